@@ -1,0 +1,1 @@
+//! Scene files, trajectory readers and the scene runner for camswarm.
