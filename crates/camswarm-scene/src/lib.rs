@@ -1,1 +1,3 @@
 //! Scene files, trajectory readers and the scene runner for camswarm.
+
+pub mod tracks;

@@ -1,0 +1,255 @@
+//! Stage 3: decides which columns give the time, the id, and each target's position and rotation.
+
+use std::collections::BTreeMap;
+
+use super::error::{COLUMNS_FLAG, TrackError, quoted, some_of};
+use super::header::{self, Header};
+use super::label::{Angle, Measure, Role};
+use super::notes::Notes;
+use super::options::TrackOptions;
+use super::report::Log;
+use super::table::{Table, is_value};
+use super::{number, stamp};
+
+pub struct Layout {
+    pub header: Header,
+    pub notes: Notes,
+    pub time: usize,
+    /// A column that completes the time: the date of a clock time, or nanoseconds after whole seconds.
+    pub time_part: Option<usize>,
+    pub id: Option<usize>,
+    /// One for a long table, and one for each target of a wide table.
+    pub groups: Vec<Group>,
+}
+
+/// The columns of one pose. It has x, and y or z or both.
+#[derive(Default, Clone)]
+pub struct Group {
+    pub owner: String,
+    pub position: [Option<usize>; 3],
+    pub rotation: Option<Rotation>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Rotation {
+    /// The columns of x, y, z and w.
+    Quaternion([usize; 4]),
+    Angle(usize, Angle),
+}
+
+pub fn name(table: &Table, options: &TrackOptions, log: &mut Log) -> Result<Layout, TrackError> {
+    let header = header::read(table, options.columns.as_deref(), log)?;
+    let notes = Notes::read(table, header.offset);
+    let has_rate = options.fps.is_some() || !notes.fps.is_empty();
+    let unsettled = |cause: String| {
+        let names = some_of(header.names.iter().map(quoted));
+        let error = TrackError::new(format!(
+            "{cause}; the columns are {names}. Say what each holds with {COLUMNS_FLAG}, such as --columns time,id,_,x,y"
+        ));
+        match header.offset.filter(|_| options.columns.is_none()) {
+            Some(offset) => error.at(table.text, offset),
+            None => error,
+        }
+    };
+    let id = choose_id(table, &header, log);
+    let groups = choose_groups(table, &header, id.is_some(), log).map_err(unsettled)?;
+    let time =
+        choose_time(table, &header, has_rate).ok_or_else(|| unsettled("no column is a time or a frame".into()))?;
+    let time_part = choose_time_part(table, &header, time);
+    let layout = Layout { header, notes, time, time_part, id, groups };
+    layout.explain(log);
+    Ok(layout)
+}
+
+/// The columns of a role, best first.
+fn with_role(header: &Header, wanted: impl Fn(Role) -> bool) -> Vec<usize> {
+    let mut columns: Vec<usize> =
+        (0..header.labels.len()).filter(|&column| wanted(header.labels[column].role)).collect();
+    columns.sort_by_key(|&column| header.labels[column].rank);
+    columns
+}
+
+fn choose_time(table: &Table, header: &Header, has_rate: bool) -> Option<usize> {
+    let candidates = with_role(header, |role| matches!(role, Role::Time | Role::Frame | Role::Date));
+    candidates.into_iter().min_by_key(|&column| {
+        let label = &header.labels[column];
+        let cell = table.first_cell(column);
+        let preference = match label.role {
+            Role::Time if label.rank < 2 => 0,
+            // A name like `dwell_time` is a weaker sign than frames at a known rate.
+            Role::Frame if has_rate => 1,
+            Role::Time => 2,
+            Role::Date if cell.contains(&b':') => 3,
+            Role::Frame => 4,
+            _ => 5,
+        };
+        // Of equals, a count is usually finer than a clock.
+        (preference, label.rank, stamp::is_calendar(cell))
+    })
+}
+
+fn choose_time_part(table: &Table, header: &Header, time: usize) -> Option<usize> {
+    let (date, clock) = stamp::split_date(table.first_cell(time));
+    if date.is_empty() && !clock.is_empty() {
+        let dates = with_role(header, |role| role == Role::Date);
+        return dates
+            .into_iter()
+            .find(|&column| stamp::is_calendar(table.first_cell(column)) && !table.first_cell(column).contains(&b':'));
+    }
+    let next = header.labels.get(time + 1).filter(|next| next.role == Role::Time)?;
+    let is_whole_seconds = header.names[time].to_lowercase().trim_end_matches('s').ends_with("sec")
+        && table.first_cell(time).iter().all(u8::is_ascii_digit);
+    (is_whole_seconds && next.measure == Some(Measure::Time(1))).then_some(time + 1)
+}
+
+fn choose_id(table: &Table, header: &Header, log: &mut Log) -> Option<usize> {
+    let candidates = with_role(header, |role| role == Role::Id);
+    let id = candidates.iter().copied().min_by_key(|&column| table.first_cell(column).is_empty())?;
+    let others =
+        some_of(candidates.iter().filter(|&&column| column != id).map(|&column| quoted(&header.names[column])));
+    let instead = if others.is_empty() { others } else { format!(", rather than {others}") };
+    log.decide("id", header.describe(id) + &instead);
+    Some(id)
+}
+
+fn choose_groups(table: &Table, header: &Header, has_id: bool, log: &mut Log) -> Result<Vec<Group>, String> {
+    let mut groups = position_groups(header)?;
+    let rank = |group: &Group| group.position[0].map(|x| header.labels[x].rank);
+    groups.sort_by_key(|group| (rank(group), group.position[0]));
+    let Some(best) = groups.first() else {
+        return Err(if with_role(header, |role| role == Role::LatitudeOrLongitude).is_empty() {
+            "no columns are named x and y".into()
+        } else {
+            "latitude and longitude are not lengths, so project them first, to UTM for one".into()
+        });
+    };
+    let owners = |groups: &[Group]| some_of(groups.iter().map(|group| quoted(&group.owner)));
+    if groups.len() > 1 && (has_id || best.owner.is_empty()) {
+        if !best.owner.is_empty() && rank(best) == rank(&groups[1]) {
+            return Err(format!("there is an id, but several positions in each row ({})", owners(&groups)));
+        }
+        if !has_id {
+            let unread = owners(&groups[1..]);
+            log.warn(format!("the positions of {unread} are not read; {COLUMNS_FLAG} can name them a_x,a_y,b_x,b_y"));
+        }
+        groups.truncate(1);
+    }
+
+    let mut rotations = rotations(table, header, log)?;
+    let alone = groups.len() == 1;
+    for group in &mut groups {
+        group.rotation = rotations.remove(&group.owner.to_lowercase());
+        if alone && group.rotation.is_none() && (rotations.len() == 1 || rotations.contains_key("")) {
+            group.rotation = rotations.pop_first().map(|(_, rotation)| rotation);
+        }
+    }
+    Ok(groups)
+}
+
+fn position_groups(header: &Header) -> Result<Vec<Group>, String> {
+    let mut groups: BTreeMap<String, Group> = BTreeMap::new();
+    for column in with_role(header, |role| matches!(role, Role::Position(_))) {
+        let label = &header.labels[column];
+        let Role::Position(axis) = label.role else { continue };
+        let new = || Group { owner: label.owner.clone(), ..Group::default() };
+        let taken = *groups.entry(label.owner.to_lowercase()).or_insert_with(new).position[axis].get_or_insert(column);
+        let is_plainer = |a: usize, b: usize| header.names[a].len() == 1 && header.names[b].len() > 1;
+        if taken == column || header.labels[taken].rank < label.rank || is_plainer(taken, column) {
+            continue;
+        } else if !is_plainer(column, taken) {
+            return Err(format!("{} and {} are the same coordinate", header.describe(taken), header.describe(column)));
+        }
+        groups.entry(label.owner.to_lowercase()).and_modify(|group| group.position[axis] = Some(column));
+    }
+    let height = groups.get("").and_then(|plain| plain.position[2]);
+    let is_whole = |group: &Group| matches!(group.position, [Some(_), Some(_), _] | [Some(_), _, Some(_)]);
+    let mut groups: Vec<Group> = groups.into_values().filter(is_whole).collect();
+    // As in `utm_x, utm_y, altitude`.
+    if let [only] = &mut groups[..] {
+        only.position[2] = only.position[2].or(height);
+    }
+    Ok(groups)
+}
+
+/// Each owner's rotation. A quaternion is preferred to an angle.
+fn rotations(table: &Table, header: &Header, log: &mut Log) -> Result<BTreeMap<String, Rotation>, String> {
+    let mut angles = BTreeMap::new();
+    let mut named: BTreeMap<String, [Option<usize>; 4]> = BTreeMap::new();
+    let mut numbered: BTreeMap<String, [Option<usize>; 5]> = BTreeMap::new();
+    for column in with_role(header, |_| true) {
+        let owner = header.labels[column].owner.to_lowercase();
+        let cell = table.first_row.get(column).map_or("", String::as_str);
+        match header.labels[column].role {
+            Role::Quaternion(part) => named.entry(owner).or_default()[part] = Some(column),
+            Role::NumberedQuaternion(part) => numbered.entry(owner).or_default()[part] = Some(column),
+            // A heading such as "north" is a remark, not a rotation.
+            Role::Angle(angle) if is_value(cell) || number::is_missing(cell.as_bytes()) => {
+                angles.entry(owner).or_insert(Rotation::Angle(column, angle));
+            }
+            _ => {}
+        }
+    }
+    let mut rotations = angles;
+    for (owner, parts) in numbered {
+        match parts {
+            [Some(w), Some(x), Some(y), Some(z), None] => {
+                log.warn(format!(
+                    "q0 is taken for the quaternion's w; if it is not, use qx,qy,qz,qw in {COLUMNS_FLAG}"
+                ));
+                rotations.insert(owner, Rotation::Quaternion([x, y, z, w]));
+            }
+            [None, Some(_), Some(_), Some(_), Some(_)] => {
+                return Err("the quaternion's w could be q1 or q4, so name them qx, qy, qz and qw".into());
+            }
+            _ => {}
+        }
+    }
+    let mut partial = None;
+    for (owner, parts) in named {
+        match parts {
+            [Some(x), Some(y), Some(z), Some(w)] => _ = rotations.insert(owner, Rotation::Quaternion([x, y, z, w])),
+            _ => partial = partial.or(parts.into_iter().flatten().next()),
+        }
+    }
+    if let Some(column) = partial.filter(|_| rotations.is_empty()) {
+        let name = header.describe(column);
+        log.warn(format!("{name} is not read: a rotation is one heading, or a quaternion with x, y, z and w"));
+    }
+    Ok(rotations)
+}
+
+impl Group {
+    pub fn columns(&self) -> impl Iterator<Item = usize> {
+        let turning = match self.rotation {
+            Some(Rotation::Quaternion(columns)) => columns.to_vec(),
+            Some(Rotation::Angle(column, _)) => vec![column],
+            None => Vec::new(),
+        };
+        self.position.into_iter().flatten().chain(turning)
+    }
+}
+
+impl Layout {
+    fn explain(&self, log: &mut Log) {
+        let header = &self.header;
+        let position = some_of(self.groups[0].position.iter().flatten().map(|&column| header.describe(column)));
+        if self.groups.len() > 1 {
+            let owners = some_of(self.groups.iter().map(|group| quoted(&group.owner)));
+            log.decide("id", format!("a wide table, with columns for {owners}"));
+            log.decide("position", format!("{position}, and likewise for the others"));
+        } else {
+            if self.id.is_none() {
+                log.decide("id", "none, so the file is one target");
+            }
+            log.decide("position", position);
+        }
+        let mut unused = vec![true; header.names.len()];
+        let used = self.groups.iter().flat_map(Group::columns).chain([self.time]).chain(self.time_part).chain(self.id);
+        used.for_each(|column| unused[column] = false);
+        let names = header.names.iter().zip(unused).filter(|(name, unused)| *unused && !matches!(&name[..], "" | "_"));
+        let names = some_of(names.map(|(name, _)| quoted(name)));
+        if !names.is_empty() {
+            log.decide("not read", names);
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! Why a file was refused, and where.
+
+use std::fmt;
+
+pub const COLUMNS_FLAG: &str = "--columns (`columns` under [tracks])";
+pub const FPS_FLAG: &str = "--fps (`fps` under [tracks])";
+pub const UNIT_FLAG: &str = "--unit (`unit` under [tracks])";
+pub const UP_FLAG: &str = "--up (`up` under [tracks])";
+
+/// A trajectory file was refused. The message names the place, the cause and any option that settles it.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct TrackError(Box<Fault>);
+
+#[derive(Debug, Clone, PartialEq, Eq, Default)]
+struct Fault {
+    file: String,
+    line: Option<usize>,
+    column: Option<usize>,
+    cause: String,
+}
+
+impl TrackError {
+    pub(super) fn new(cause: impl Into<String>) -> Self {
+        Self(Box::new(Fault { cause: cause.into(), ..Fault::default() }))
+    }
+
+    pub(super) fn in_file(mut self, file: &str) -> Self {
+        self.0.file = file.to_owned();
+        self
+    }
+
+    /// Places the error on the line of `text` that holds byte `offset`.
+    pub(super) fn at(mut self, text: &[u8], offset: usize) -> Self {
+        self.0.line = Some(line_number(text, offset));
+        self
+    }
+
+    pub(super) fn in_column(mut self, index: usize) -> Self {
+        self.0.column = Some(index + 1);
+        self
+    }
+
+    /// The line at fault, counted from 1, if one is.
+    pub fn line(&self) -> Option<usize> {
+        self.0.line
+    }
+
+    /// The table's column at fault, counted from 1, if one is.
+    pub fn column(&self) -> Option<usize> {
+        self.0.column
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.file)?;
+        if let Some(line) = self.line {
+            write!(out, ", line {line}")?;
+        }
+        if let Some(column) = self.column {
+            write!(out, ", column {column}")?;
+        }
+        write!(out, ": {}", self.cause)
+    }
+}
+
+/// Counted only when needed, so that the row loop keeps no more than an offset.
+pub fn line_number(text: &[u8], offset: usize) -> usize {
+    memchr::memchr_iter(b'\n', &text[..offset.min(text.len())]).count() + 1
+}
+
+/// The user's text made fit for a message: in quotes, cut short, and with control characters escaped.
+pub fn quoted(text: impl AsRef<[u8]>) -> String {
+    const LONGEST: usize = 60;
+    let text = String::from_utf8_lossy(text.as_ref());
+    let shown: String = text.chars().take(LONGEST).collect();
+    format!("{shown:?}{}", if shown.len() < text.len() { "..." } else { "" })
+}
+
+/// The first few of `items`, with commas between.
+pub fn some_of(items: impl IntoIterator<Item = String>) -> String {
+    const MOST: usize = 12;
+    let mut items = items.into_iter();
+    let shown = items.by_ref().take(MOST).collect::<Vec<_>>().join(", ");
+    match items.count() {
+        0 => shown,
+        rest => format!("{shown} and {rest} more"),
+    }
+}

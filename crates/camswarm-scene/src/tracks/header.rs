@@ -1,0 +1,235 @@
+//! Turns the lines above the table, or the user's list, into one label for each column.
+
+use std::collections::BTreeSet;
+
+use super::error::{COLUMNS_FLAG, TrackError, line_number, quoted, some_of};
+use super::label::{self, Label, Measure, Role};
+use super::limits;
+use super::report::Log;
+use super::rows::{self, Separator};
+use super::table::{Line, Table, is_value};
+
+/// Header rows that are looked at above the names, and again below them.
+const NEARBY_ROWS: usize = 8;
+
+pub struct Header {
+    /// As written, for messages. One for each column of the table.
+    pub names: Vec<String>,
+    pub labels: Vec<Label>,
+    /// Where the line of names begins, if the file has one.
+    pub offset: Option<usize>,
+}
+
+impl Header {
+    pub fn describe(&self, column: usize) -> String {
+        format!("{} (column {})", quoted(&self.names[column]), column + 1)
+    }
+}
+
+pub fn read(table: &Table, given: Option<&[String]>, log: &mut Log) -> Result<Header, TrackError> {
+    let found = from_file(table);
+    if let Some(given) = given {
+        log.decide("names", "from --columns");
+        return from_list(table, given, found);
+    }
+    let header = found.ok_or_else(|| {
+        TrackError::new(format!(
+            "no header says what the {} columns hold ({}); name them in order with {COLUMNS_FLAG}, \
+             such as --columns frame,id,x,y",
+            table.first_row.len(),
+            some_of(table.first_row.iter().map(quoted))
+        ))
+        .at(table.text, table.start)
+    })?;
+    log.decide("names", format!("from line {}", line_number(table.text, header.offset.unwrap_or(0))));
+    Ok(header)
+}
+
+fn from_list(table: &Table, given: &[String], found: Option<Header>) -> Result<Header, TrackError> {
+    let width = table.first_row.len().max(found.as_ref().map_or(0, |found| found.names.len()));
+    if given.len() > width {
+        let cause = format!("{COLUMNS_FLAG} names {} columns, but the table has {width}", given.len());
+        return Err(TrackError::new(cause).at(table.text, table.start));
+    }
+    let mut names: Vec<String> = given.iter().map(|name| name.trim().to_owned()).collect();
+    names.resize(width, "_".to_owned());
+    let mut labels: Vec<Label> = names.iter().map(|name| Label::parse(name)).collect();
+    for (column, (name, label)) in names.iter().zip(&mut labels).enumerate() {
+        if label.role == Role::Other && !matches!(name.as_str(), "_" | "") {
+            return Err(TrackError::new(format!(
+                "{COLUMNS_FLAG} has the unknown name {}; use time, time_ms, frame, id, x, y, z, heading_deg, \
+                 qx, qy, qz, qw, or _ to skip a column",
+                quoted(name)
+            )));
+        }
+        label.measure = label.measure.or_else(|| found.as_ref()?.labels.get(column)?.measure);
+    }
+    Ok(Header { names, labels, offset: found.and_then(|found| found.offset) })
+}
+
+fn from_file(table: &Table) -> Option<Header> {
+    // The line that names the most roles wins; of equals, a row beats a comment, and a later one an earlier.
+    let candidates = table.above.iter().enumerate().filter_map(|(index, line)| {
+        let names = names_in(table, line)?;
+        let known = names.iter().filter(|name| Label::parse(name).role != Role::Other).count();
+        let is_row = rows::comment(line.text).is_none();
+        (known > 0 || is_row).then_some(((known, is_row, index), names))
+    });
+    let ((_, _, index), mut names) = candidates.max_by_key(|(score, _)| *score)?;
+    let cells = |line: &Line| {
+        let mut cells = split(table.separator, rows::comment(line.text).unwrap_or(line.text));
+        cells.truncate(limits::COLUMNS);
+        cells
+    };
+    let above: Vec<Vec<String>> = table.above[index.saturating_sub(NEARBY_ROWS)..index].iter().map(cells).collect();
+    let below: Vec<Vec<String>> = table.above[index + 1..].iter().take(NEARBY_ROWS).map(cells).collect();
+
+    // A header of several rows may name the time in any of them.
+    for (column, name) in names.iter_mut().enumerate().filter(|(_, name)| name.is_empty()) {
+        let mut others = above.iter().chain(&below).filter(|row| row.len() > 2).filter_map(|row| row.get(column));
+        if let Some(other) = others.find(|other| matches!(Label::parse(other).role, Role::Time | Role::Frame)) {
+            name.clone_from(other);
+        }
+    }
+    let mut labels = parse_all(&names);
+    if has_repeats(&labels) {
+        labels = with_group_names(&names, &above).unwrap_or(labels);
+    } else if !labels.iter().any(|label| matches!(label.role, Role::Position(_))) {
+        name_spans(&names, &mut labels);
+    }
+    // Between spaces an empty cell vanishes, so a shorter row of units cannot be lined up.
+    for row in below.iter().filter(|row| table.separator != Separator::Spaces || row.len() == names.len()) {
+        for (label, cell) in labels.iter_mut().zip(row).filter(|(_, cell)| row.len() > 1 && cell.len() < 20) {
+            let stated = Measure::from_text(cell).filter(|_| label.role != Role::Id);
+            match (label.role, stated) {
+                (Role::Time, Some(Measure::Frames)) => label.role = Role::Frame,
+                (_, Some(Measure::Rate)) => label.role = Role::Other,
+                _ => label.measure = label.measure.or(stated),
+            }
+        }
+    }
+    Some(Header { names, labels, offset: Some(table.above[index].offset) })
+}
+
+fn parse_all(names: &[String]) -> Vec<Label> {
+    names.iter().map(|name| Label::parse(name)).collect()
+}
+
+/// The line's cells, if they could be the table's column names.
+fn names_in(table: &Table, line: &Line) -> Option<Vec<String>> {
+    let width = table.first_row.len();
+    let filled = table.first_row.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
+    let Some(comment) = rows::comment(line.text) else {
+        let mut names = split(table.separator, line.text);
+        if names.len() == 1 {
+            names = split(Separator::Spaces, line.text);
+            return (names.len() == width).then_some(names);
+        }
+        if table.separator != Separator::Spaces && names.len() + 1 == width && !is_named(names.last()?) {
+            // The last of a wide table's unnamed columns, whose separator was trimmed.
+            names.extend(names.iter().any(String::is_empty).then(String::new));
+        }
+        let fits = (3..=limits::COLUMNS).contains(&names.len()) && 2 * names.len() > filled;
+        return (fits && !names.iter().all(|name| name.is_empty() || is_value(name))).then_some(names);
+    };
+    // A comment may part its names differently from the rows, and may introduce them: "columns: t, x, y".
+    let introduced = comment.iter().position(|byte| matches!(byte, b':' | b'=')).map(|at| &comment[at + 1..]);
+    let separators = [Separator::Byte(b','), Separator::Byte(b';'), table.separator, Separator::Spaces];
+    let texts = introduced.into_iter().chain([comment]);
+    let mut names = texts.flat_map(|text| separators.map(|separator| split(separator, text))).find(|names| {
+        let known = names.iter().take(width).filter(|name| is_named(name)).count();
+        known >= 3 && ((filled..=width).contains(&names.len()) || known == names.len())
+    })?;
+    names.resize(width, String::new());
+    Some(names)
+}
+
+fn is_named(name: &str) -> bool {
+    Label::parse(name).role != Role::Other
+}
+
+/// Cuts a line of names. Between spaces, `x (m)` and `x in m` are still one name.
+fn split(separator: Separator, line: &[u8]) -> Vec<String> {
+    let cells = separator.split(line);
+    let is_bracket = |cell: &String| cell.starts_with(['(', '[']);
+    if separator != Separator::Spaces || cells.first().is_some_and(is_bracket) {
+        return cells;
+    }
+    let mut names: Vec<String> = Vec::new();
+    for cell in cells {
+        match names.last_mut() {
+            Some(name) if is_bracket(&cell) || cell == "in" || name.ends_with(" in") => {
+                name.push(' ');
+                name.push_str(&cell);
+            }
+            _ => names.push(cell),
+        }
+    }
+    names
+}
+
+fn has_repeats(labels: &[Label]) -> bool {
+    let mut seen = BTreeSet::new();
+    let mut xs = labels.iter().filter(|label| label.role == Role::Position(0));
+    xs.any(|label| !seen.insert((&label.owner, label.rank)))
+}
+
+/// Tells repeated `x, y` apart by a row above that names their owners, and one that says position or rotation.
+fn with_group_names(names: &[String], above: &[Vec<String>]) -> Option<Vec<Label>> {
+    let spread = |row: &Vec<String>| -> Vec<String> {
+        let mut last = String::new();
+        let cells = (0..names.len()).map(|column| {
+            if let Some(cell) = row.get(column).filter(|cell| !cell.is_empty()) {
+                last = cell.chars().take(100).collect();
+            }
+            last.clone()
+        });
+        cells.collect()
+    };
+    let is_kind = |cell: &String| label::is_among(cell, label::POSITION) || label::is_among(cell, label::ROTATION);
+    let (kinds, owners): (Vec<_>, Vec<_>) = above.iter().partition(|row| row.iter().any(is_kind));
+    let labels = match kinds.last().map(|row| spread(row)) {
+        Some(kinds) => {
+            let kinded = names.iter().zip(&kinds).map(|(name, kind)| Label::parse(&format!("{kind} {name}")));
+            kinded
+                .zip(parse_all(names))
+                .map(|(kinded, plain)| if is_spatial(&kinded) { kinded } else { plain })
+                .collect()
+        }
+        None => parse_all(names),
+    };
+    let first_x = labels.iter().position(|label| label.role == Role::Position(0))?;
+    // Export details above a header also differ from column to column, so rows named "Name" go first, then the nearest.
+    let (named, unnamed): (Vec<_>, Vec<_>) =
+        owners.into_iter().rev().partition(|row| row.iter().take(first_x).any(|cell| label::is_among(cell, "name")));
+    let owned = named.into_iter().chain(unnamed).map(|row| {
+        let mut labels: Vec<Label> = labels.clone();
+        for (label, owner) in labels.iter_mut().zip(spread(row)).filter(|(label, _)| is_spatial(label)) {
+            label.owner = owner;
+        }
+        labels
+    });
+    owned.chain([labels.clone()]).find(|labels| !has_repeats(labels))
+}
+
+fn is_spatial(label: &Label) -> bool {
+    matches!(label.role, Role::Position(_) | Role::Quaternion(_) | Role::Angle(_))
+}
+
+/// A name followed by one or two unnamed columns spans a target's x, y and perhaps z.
+fn name_spans(names: &[String], labels: &mut [Label]) {
+    let span = |column: usize| 1 + names[column + 1..].iter().take_while(|name| name.is_empty()).count();
+    let starts: Vec<usize> = (0..names.len()).filter(|&column| !names[column].is_empty() && span(column) > 1).collect();
+    let Some(axes @ 2..=3) = starts.iter().map(|&column| span(column)).min() else { return };
+    // A lone span at the very end is more likely a trailing separator.
+    if matches!(starts[..], [only] if only + span(only) == names.len() && labels[only].role != Role::Id) {
+        return;
+    }
+    for column in starts {
+        let measure = labels[column].measure;
+        for axis in 0..axes {
+            labels[column + axis] =
+                Label { role: Role::Position(axis), measure, owner: names[column].clone(), rank: 0 };
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! Reads trajectory files as people have them: tables of who was where, and when.
+//!
+//! ```
+//! use camswarm_scene::tracks::{TrackOptions, Tracks};
+//!
+//! let file = "time;id;x [cm];y [cm]\n0;ball;0;0\n0,5;ball;0;100\n";
+//! let tracks = Tracks::from_bytes("ball.csv", file.as_bytes(), &TrackOptions::default())?;
+//! let halfway = tracks.tracks()[0].pose_at(0.25).unwrap();
+//! assert_eq!(halfway.position, [0.0, 0.5, 0.0]);
+//! # Ok::<(), camswarm_scene::tracks::TrackError>(())
+//! ```
+
+mod assemble;
+mod columns;
+mod convert;
+mod decode;
+mod error;
+mod facing;
+mod header;
+mod label;
+mod limits;
+mod notes;
+mod number;
+mod options;
+mod plausible;
+mod report;
+mod roster;
+mod rows;
+mod stamp;
+mod table;
+mod track;
+mod units;
+
+use std::borrow::Cow;
+use std::path::Path;
+
+pub use error::TrackError;
+pub use options::{TrackOptions, Unit, Up};
+pub use report::TrackReport;
+pub use track::{Track, TrackPose};
+
+/// Every target of one trajectory file. Its first sample is time 0.
+#[derive(Debug, Clone)]
+pub struct Tracks {
+    tracks: Vec<Track>,
+    report: TrackReport,
+}
+
+impl Tracks {
+    /// Reads a file.
+    ///
+    /// # Errors
+    /// If the file cannot be read, is over a limit, holds a bad cell, or is ambiguous and `options` do not settle it.
+    pub fn read(path: impl AsRef<Path>, options: &TrackOptions) -> Result<Self, TrackError> {
+        let path = path.as_ref();
+        decode::load(path)
+            .and_then(|bytes| Self::parse(bytes.into(), options))
+            .map_err(|error| error.in_file(&path.display().to_string()))
+    }
+
+    /// Reads a file's contents. `name` stands for the file in errors.
+    ///
+    /// # Errors
+    /// As for [`Tracks::read`].
+    pub fn from_bytes(name: &str, bytes: &[u8], options: &TrackOptions) -> Result<Self, TrackError> {
+        Self::parse(bytes.into(), options).map_err(|error| error.in_file(name))
+    }
+
+    fn parse(bytes: Cow<'_, [u8]>, options: &TrackOptions) -> Result<Self, TrackError> {
+        options.validate()?;
+        let mut log = report::Log::default();
+        let text = decode::decode(bytes, &mut log)?;
+        let table = table::find(&text, &mut log)?;
+        let layout = columns::name(&table, options, &mut log)?;
+        let recording = convert::convert(&table, &layout, options, &mut log)?;
+        drop(text);
+        assemble::assemble(recording, options, log)
+    }
+
+    /// The targets, never none: whole-number ids in numeric order, then the other names in text order.
+    pub fn tracks(&self) -> &[Track] {
+        &self.tracks
+    }
+
+    /// How many positions were read, repeated stamps included.
+    pub fn samples(&self) -> usize {
+        self.report.samples
+    }
+
+    /// Seconds from the first sample to the last, 0 or more.
+    pub fn duration(&self) -> f64 {
+        self.report.duration
+    }
+
+    /// The least x, y and z of any sample: metres, Z up, with the origin not taken off.
+    pub fn min(&self) -> [f64; 3] {
+        self.report.min
+    }
+
+    /// The greatest x, y and z of any sample: metres, Z up, with the origin not taken off.
+    pub fn max(&self) -> [f64; 3] {
+        self.report.max
+    }
+
+    /// Metres taken off every pose so that map coordinates keep their precision in 32 bits.
+    ///
+    /// Whole kilometres, and zero on each axis where the middle of the file is within 2 km of zero.
+    pub fn origin(&self) -> [f64; 3] {
+        self.report.origin
+    }
+
+    /// Whether the file gives rotations. Targets without them face the way they move.
+    pub fn has_rotation(&self) -> bool {
+        self.report.has_rotation
+    }
+
+    /// Doubts about how the file was read, each with its remedy.
+    pub fn warnings(&self) -> &[String] {
+        &self.report.warnings
+    }
+
+    /// What was found and every decision taken, to print or serialise.
+    pub fn report(&self) -> &TrackReport {
+        &self.report
+    }
+}

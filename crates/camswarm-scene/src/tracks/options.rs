@@ -1,0 +1,139 @@
+//! What the user can say where a file does not.
+
+use std::fmt;
+use std::str::FromStr;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::error::{FPS_FLAG, TrackError, quoted};
+
+/// Frames a second that are believed, from a file or from the user.
+pub const FPS_RANGE: std::ops::RangeInclusive<f64> = 1e-6..=1e9;
+
+/// Settles what a file leaves open. An option that contradicts the file wins, with a warning.
+#[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
+pub struct TrackOptions {
+    /// What each column holds, from the left, such as `frame`, `id`, `x`, `y`. `_` skips a column.
+    pub columns: Option<Vec<String>>,
+    /// Frames a second, from 1e-6 to 1e9, for a file that counts frames.
+    pub fps: Option<f64>,
+    /// The unit of the coordinates. The default is the file's, else metres.
+    pub unit: Option<Unit>,
+    /// The file's vertical axis. The default is the file's, else Z.
+    pub up: Option<Up>,
+    /// Finite factors for the file's x, y and z, on top of the unit.
+    pub scale: Option<[f64; 3]>,
+    /// Seconds, above 0: a target is absent during a longer gap. The default is ten usual intervals, at least 1 s.
+    pub max_gap: Option<f64>,
+}
+
+impl TrackOptions {
+    pub(super) fn validate(&self) -> Result<(), TrackError> {
+        if let Some(fps) = self.fps.filter(|fps| !FPS_RANGE.contains(fps)) {
+            return Err(TrackError::new(format!("{FPS_FLAG} must be from 1e-6 to 1e9, not {fps}")));
+        }
+        if let Some(scale) = self.scale.filter(|scale| !scale.iter().all(|factor| factor.is_finite())) {
+            return Err(TrackError::new(format!("`scale` under [tracks] must be finite, not {scale:?}")));
+        }
+        if let Some(gap) = self.max_gap.filter(|gap| gap.is_nan() || *gap <= 0.0) {
+            return Err(TrackError::new(format!("`max_gap` under [tracks] must be above 0, not {gap}")));
+        }
+        Ok(())
+    }
+}
+
+/// A unit of length.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Unit {
+    /// Metres.
+    M,
+    /// Centimetres.
+    Cm,
+    /// Millimetres.
+    Mm,
+    /// Feet, of 0.3048 m.
+    Ft,
+    /// Yards, of 0.9144 m.
+    Yd,
+}
+
+impl Unit {
+    /// Metres in the unit as a fraction. Dividing by 100 rounds once, where multiplying by 0.01 rounds twice.
+    pub(super) fn metres(self) -> (f64, f64) {
+        match self {
+            Self::M => (1.0, 1.0),
+            Self::Cm => (1.0, 100.0),
+            Self::Mm => (1.0, 1000.0),
+            Self::Ft => (0.3048, 1.0),
+            Self::Yd => (0.9144, 1.0),
+        }
+    }
+
+    pub(super) fn from_word(word: &str) -> Option<Self> {
+        Some(match word.strip_suffix('s').filter(|stem| stem.len() > 2).unwrap_or(word) {
+            "m" | "metre" | "meter" => Self::M,
+            "cm" | "centimetre" | "centimeter" => Self::Cm,
+            "mm" | "millimetre" | "millimeter" => Self::Mm,
+            "ft" | "foot" | "feet" => Self::Ft,
+            "yd" | "yds" | "yard" => Self::Yd,
+            _ => return None,
+        })
+    }
+}
+
+impl FromStr for Unit {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        Self::from_word(&text.trim().to_lowercase())
+            .ok_or_else(|| format!("unknown unit {}; use m, cm, mm, ft or yd", quoted(text)))
+    }
+}
+
+impl fmt::Display for Unit {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(match self {
+            Self::M => "m",
+            Self::Cm => "cm",
+            Self::Mm => "mm",
+            Self::Ft => "ft",
+            Self::Yd => "yd",
+        })
+    }
+}
+
+/// The axis that points up in a file.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Up {
+    /// Z is up, as in camswarm.
+    Z,
+    /// Y is up and the axes are right-handed, as in glTF: (x, y, z) becomes (x, -z, y).
+    Y,
+}
+
+impl FromStr for Up {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        match text.trim() {
+            "z" | "Z" => Ok(Self::Z),
+            "y" | "Y" => Ok(Self::Y),
+            _ => Err(format!("unknown up axis {}; use z or y", quoted(text))),
+        }
+    }
+}
+
+impl fmt::Display for Up {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(match self {
+            Self::Z => "z",
+            Self::Y => "y",
+        })
+    }
+}

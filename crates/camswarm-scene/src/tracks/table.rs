@@ -1,0 +1,179 @@
+//! Stage 2: finds the separator, and where the rows begin below titles, comments and headers.
+
+use super::error::{TrackError, line_number, quoted};
+use super::label::{Label, Role};
+use super::report::Log;
+use super::rows::{self, Rows, Separator};
+use super::{limits, number, stamp};
+
+/// Rows that are enough to tell a separator by.
+const SAMPLE_ROWS: usize = 40;
+const DELIMITERS: [u8; 4] = *b"\t;,|";
+
+#[derive(Clone, Copy)]
+pub struct Line<'a> {
+    pub offset: usize,
+    pub text: &'a [u8],
+}
+
+pub struct Table<'a> {
+    pub text: &'a [u8],
+    pub separator: Separator,
+    /// Titles, comments and header rows.
+    pub above: Vec<Line<'a>>,
+    /// Where the first row begins.
+    pub start: usize,
+    pub first_row: Vec<String>,
+    /// False where every row begins with `#`, which is then part of an id.
+    pub has_comments: bool,
+}
+
+impl<'a> Table<'a> {
+    pub fn rows(&self) -> Rows<'a> {
+        Rows::new(self.text, self.start, self.separator)
+    }
+
+    pub fn first_cell(&self, column: usize) -> &[u8] {
+        self.first_row.get(column).map_or(b"", String::as_bytes)
+    }
+}
+
+pub fn find<'a>(text: &'a [u8], log: &mut Log) -> Result<Table<'a>, TrackError> {
+    let head = head_lines(text);
+    if head.is_empty() {
+        return Err(TrackError::new("is empty"));
+    }
+    let Some(table) = locate(text, &head, true).or_else(|| locate(text, &head, false)) else {
+        return Err(TrackError::new(format!(
+            "has no rows of a time, x and y, parted by commas, semicolons, tabs or spaces, in its first {} lines; \
+             it begins {}",
+            limits::HEAD_LINES,
+            quoted(head[0].text)
+        )));
+    };
+    if table.first_row.len() > limits::COLUMNS {
+        let cause = format!("the row has more than the limit of {} columns", limits::COLUMNS);
+        return Err(TrackError::new(cause).at(text, table.start));
+    }
+    log.decide("separator", table.separator.name());
+    log.decide("rows", format!("from line {}", line_number(text, table.start)));
+    Ok(table)
+}
+
+/// The first lines that hold anything but separators, within a few of the longest lines' worth of bytes.
+fn head_lines(text: &[u8]) -> Vec<Line<'_>> {
+    let mut next = 0;
+    let mut bytes = 0;
+    let lines = text.split(|byte| *byte == b'\n').map(|line| {
+        let offset = next;
+        next += line.len() + 1;
+        Line { offset, text: line.strip_suffix(b"\r").unwrap_or(line) }
+    });
+    lines
+        .filter(|line| !line.text.iter().all(|byte| b" \t;,|\"".contains(byte)))
+        .take(limits::HEAD_LINES)
+        .take_while(|line| {
+            bytes += line.text.len();
+            bytes <= 4 * limits::LINE_BYTES
+        })
+        .collect()
+}
+
+/// What a line looks like when cut at some separator.
+struct Shape {
+    cells: usize,
+    filled: usize,
+    /// Numbers, times and dates.
+    values: usize,
+}
+
+impl Shape {
+    fn of(cells: &[String]) -> Self {
+        let filled = cells.iter().filter(|cell| !cell.is_empty());
+        let values = filled.clone().take(limits::COLUMNS).filter(|cell| is_value(cell)).count();
+        Self { cells: cells.len(), filled: filled.count(), values }
+    }
+}
+
+pub fn is_value(cell: &str) -> bool {
+    // A trailing comma is a separator that was not split at, not a decimal comma.
+    !cell.ends_with(',') && (number::parse_either(cell.as_bytes()).is_some() || stamp::is_calendar(cell.as_bytes()))
+}
+
+fn locate<'a>(text: &'a [u8], head: &[Line<'a>], has_comments: bool) -> Option<Table<'a>> {
+    let content: Vec<Line> =
+        head.iter().copied().filter(|line| !has_comments || rows::comment(line.text).is_none()).collect();
+    let sample = &content[content.len().saturating_sub(SAMPLE_ROWS)..];
+    let separator = choose_separator(sample);
+    let usual_cells = median(sample.iter().map(|line| separator.split(line.text).len()).collect())?;
+
+    // Under a header, any line with a value is a row, so that a faulty first row is reported and not skipped.
+    // Above one, rows of numbers are shirt numbers or export details, of which there are only a few.
+    let mut first_row = None;
+    let mut under_header = false;
+    let mut rows_seen = 0;
+    for line in &content {
+        let cells = separator.split(line.text);
+        let shape = Shape::of(&cells);
+        if under_header && shape.values > 0 {
+            first_row = Some(*line);
+            break;
+        } else if shape.values == 0 && 2 * shape.cells > usual_cells && names_columns(&cells) {
+            (under_header, first_row) = (true, None);
+        } else if shape.values >= 2 && shape.cells >= 3 && (shape.cells == usual_cells || shape.values == shape.filled)
+        {
+            first_row.get_or_insert(*line);
+            rows_seen += 1;
+            if rows_seen == 12 {
+                break;
+            }
+        }
+    }
+    let start = first_row?.offset;
+    let mut rows = Rows::new(text, start, separator);
+    rows.advance();
+    Some(Table {
+        text,
+        separator,
+        above: head.iter().copied().take_while(|line| line.offset < start).collect(),
+        start,
+        first_row: rows.cells.iter().map(|cell| String::from_utf8_lossy(rows::trim(cell)).into_owned()).collect(),
+        has_comments,
+    })
+}
+
+fn names_columns(cells: &[String]) -> bool {
+    let is_needed = |cell: &String| matches!(Label::parse(cell).role, Role::Time | Role::Frame | Role::Position(_));
+    cells.len() >= 3 && cells.iter().take(limits::COLUMNS).any(is_needed)
+}
+
+/// The separator that lays bare the most numbers.
+fn choose_separator(sample: &[Line]) -> Separator {
+    let shapes = |separator: Separator| -> Vec<Shape> {
+        let shapes = sample.iter().map(|line| Shape::of(&separator.split(line.text)));
+        shapes.filter(|shape| shape.cells >= 3 && shape.values > 0).collect()
+    };
+    let values = |shapes: &[Shape]| shapes.iter().map(|shape| shape.values).sum::<usize>();
+    let is_even = |shapes: &[Shape]| shapes.windows(2).all(|pair| pair[0].cells == pair[1].cells);
+
+    let (mut best, mut delimited) = (Separator::Byte(b','), Vec::new());
+    for separator in DELIMITERS.map(Separator::Byte) {
+        let found = shapes(separator);
+        if values(&found) > values(&delimited) {
+            (best, delimited) = (separator, found);
+        }
+    }
+    // Spaces also occur inside cells ("Player 7"), so they must do more than find an extra number.
+    let spaced = shapes(Separator::Spaces);
+    let falls_short = delimited.iter().all(|shape| shape.values < 3) && values(&spaced) > values(&delimited);
+    let tabs_only_align = best == Separator::Byte(b'\t')
+        && !is_even(&delimited)
+        && is_even(&spaced)
+        && values(&spaced) >= values(&delimited);
+    if falls_short || tabs_only_align { Separator::Spaces } else { best }
+}
+
+fn median(mut counts: Vec<usize>) -> Option<usize> {
+    counts.sort_unstable();
+    counts.get(counts.len() / 2).copied()
+}
