@@ -185,7 +185,10 @@ impl Repeats {
             )));
         }
         if all > 0 {
-            log.decide("repeats", format!("{all} samples repeat a target's time, and are averaged with it"));
+            log.decide(
+                "repeats",
+                format!("{all} of the samples, each averaged with the others of its target and time"),
+            );
         }
         if elsewhere > 0 {
             log.warn(format!(

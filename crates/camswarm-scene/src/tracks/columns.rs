@@ -113,7 +113,7 @@ fn choose_id(table: &Table, header: &Header, log: &mut Log) -> Option<usize> {
 }
 
 fn choose_groups(table: &Table, header: &Header, has_id: bool, log: &mut Log) -> Result<Vec<Group>, String> {
-    let mut groups = position_groups(header)?;
+    let mut groups = position_groups(header, has_id, log)?;
     let rank = |group: &Group| group.position[0].map(|x| header.labels[x].rank);
     groups.sort_by_key(|group| (rank(group), group.position[0]));
     let Some(best) = groups.first() else {
@@ -134,6 +134,7 @@ fn choose_groups(table: &Table, header: &Header, has_id: bool, log: &mut Log) ->
         }
         groups.truncate(1);
     }
+    groups.sort_by_key(|group| group.position[0]);
 
     let mut rotations = rotations(table, header, log)?;
     let alone = groups.len() == 1;
@@ -146,7 +147,7 @@ fn choose_groups(table: &Table, header: &Header, has_id: bool, log: &mut Log) ->
     Ok(groups)
 }
 
-fn position_groups(header: &Header) -> Result<Vec<Group>, String> {
+fn position_groups(header: &Header, has_id: bool, log: &mut Log) -> Result<Vec<Group>, String> {
     let mut groups: BTreeMap<String, Group> = BTreeMap::new();
     for column in with_role(header, |role| matches!(role, Role::Position(_))) {
         let label = &header.labels[column];
@@ -163,7 +164,11 @@ fn position_groups(header: &Header) -> Result<Vec<Group>, String> {
     }
     let height = groups.get("").and_then(|plain| plain.position[2]);
     let is_whole = |group: &Group| matches!(group.position, [Some(_), Some(_), _] | [Some(_), _, Some(_)]);
-    let mut groups: Vec<Group> = groups.into_values().filter(is_whole).collect();
+    let (mut groups, halves): (Vec<Group>, Vec<Group>) = groups.into_values().partition(is_whole);
+    let mut halves = halves.iter().filter_map(|half| half.position[0].or(half.position[1]));
+    if let Some(column) = halves.next().filter(|_| !has_id && groups.iter().any(|group| !group.owner.is_empty())) {
+        log.warn(format!("{} is not read, as it has no other coordinate to go with it", header.describe(column)));
+    }
     // As in `utm_x, utm_y, altitude`.
     if let [only] = &mut groups[..] {
         only.position[2] = only.position[2].or(height);

@@ -43,6 +43,7 @@ pub fn convert(table: &Table, layout: &Layout, options: &TrackOptions, log: &mut
         samples: 0,
         without_position: 0,
         commented_row: None,
+        short_row: None,
     };
     let mut rows = table.rows();
     while rows.advance() {
@@ -71,6 +72,8 @@ struct Converter<'a> {
     without_position: usize,
     /// The offset of the first comment that looks like a row.
     commented_row: Option<usize>,
+    /// The offset of the first row that lacks a named cell.
+    short_row: Option<usize>,
 }
 
 impl Converter<'_> {
@@ -89,7 +92,8 @@ impl Converter<'_> {
         if row.cells.len() != self.layout.header.names.len() {
             self.check_width(row)?;
         }
-        for (index, group) in self.layout.groups.iter().enumerate() {
+        let reached = self.layout.groups.iter().take_while(|group| group.position[0] < Some(row.cells.len()));
+        for (index, group) in reached.enumerate() {
             let Some(position) = self.position(row, group, &self.lengths[index])? else {
                 self.without_position += 1;
                 continue;
@@ -198,12 +202,10 @@ impl Converter<'_> {
         TrackError::new(format!("{} under {name} {fault}", quoted(row.cell(column)))).in_column(column)
     }
 
-    /// A quoted `"#7"` is an id, and `#N/A` or `#REF!` is a spreadsheet's cell.
+    /// A quoted `"#7"` is an id.
     #[cold]
     fn is_comment(&mut self, row: &Rows) -> bool {
-        let first = rows::trim(row.cell(0));
-        let is_cell = number::is_missing(first) || (first.ends_with(b"!") && row.cells.len() > 2);
-        if is_cell || rows::comment(row.line()).is_none() {
+        if rows::comment(row.line()).is_none() {
             return false;
         }
         let values = row.cells.iter().filter(|cell| is_value(&String::from_utf8_lossy(cell)));
@@ -222,7 +224,7 @@ impl Converter<'_> {
 
     /// A cell too many or too few may have shifted the others under the wrong names.
     #[cold]
-    fn check_width(&self, row: &Rows) -> Result<(), TrackError> {
+    fn check_width(&mut self, row: &Rows) -> Result<(), TrackError> {
         let (found, expected) = (row.cells.len(), self.layout.header.names.len());
         let fits = if found > expected {
             let mut extra = row.cells.iter().skip(expected).map(rows::trim).skip_while(|cell| cell.is_empty());
@@ -234,6 +236,9 @@ impl Converter<'_> {
             found > self.last_needed
         };
         if fits {
+            if self.short_row.is_none() && self.layout.header.names.iter().skip(found).any(|name| !name.is_empty()) {
+                self.short_row = Some(row.offset());
+            }
             return Ok(());
         }
         Err(TrackError::new(format!(
@@ -266,6 +271,12 @@ impl Converter<'_> {
             let line = line_number(self.table.text, offset);
             log.warn(format!(
                 "line {line} looks like a row, but is skipped as a comment; quote an id that begins with #"
+            ));
+        }
+        if let Some(offset) = self.short_row {
+            let line = line_number(self.table.text, offset);
+            log.warn(format!(
+                "line {line} has too few cells; in it and any like it, the last ones are taken to be empty"
             ));
         }
         Ok(self.roster.tracks)

@@ -30,7 +30,12 @@ pub fn read(table: &Table, given: Option<&[String]>, log: &mut Log) -> Result<He
     let found = from_file(table);
     if let Some(given) = given {
         log.decide("names", "from --columns");
-        return from_list(table, given, found);
+        // A title is the best line of a file without a header, but says nothing of the columns.
+        let is_header = |found: &Header| {
+            found.labels.iter().filter(|label| label.role != Role::Other).count() >= 3
+                || found.names.len() == table.first_row.len()
+        };
+        return from_list(table, given, found.filter(is_header));
     }
     let header = found.ok_or_else(|| {
         TrackError::new(format!(
@@ -64,14 +69,15 @@ fn from_list(table: &Table, given: &[String], found: Option<Header>) -> Result<H
         }
         label.measure = label.measure.or_else(|| found.as_ref()?.labels.get(column)?.measure);
     }
-    Ok(Header { names, labels, offset: found.and_then(|found| found.offset) })
+    let offset = found.filter(|found| found.labels.iter().any(is_spatial)).and_then(|found| found.offset);
+    Ok(Header { names, labels, offset })
 }
 
 fn from_file(table: &Table) -> Option<Header> {
     // The line that names the most roles wins; of equals, a row beats a comment, and a later one an earlier.
     let candidates = table.above.iter().enumerate().filter_map(|(index, line)| {
         let names = names_in(table, line)?;
-        let known = names.iter().filter(|name| Label::parse(name).role != Role::Other).count();
+        let known = parse_all(&names).iter().filter(|label| label.role != Role::Other).count();
         let is_row = rows::comment(line.text).is_none();
         (known > 0 || is_row).then_some(((known, is_row, index), names))
     });
@@ -99,20 +105,35 @@ fn from_file(table: &Table) -> Option<Header> {
     }
     // Between spaces an empty cell vanishes, so a shorter row of units cannot be lined up.
     for row in below.iter().filter(|row| table.separator != Separator::Spaces || row.len() == names.len()) {
-        for (label, cell) in labels.iter_mut().zip(row).filter(|(_, cell)| row.len() > 1 && cell.len() < 20) {
-            let stated = Measure::from_text(cell).filter(|_| label.role != Role::Id);
-            match (label.role, stated) {
-                (Role::Time, Some(Measure::Frames)) => label.role = Role::Frame,
-                (_, Some(Measure::Rate)) => label.role = Role::Other,
-                _ => label.measure = label.measure.or(stated),
-            }
-        }
+        apply_units(row, &mut labels);
     }
     Some(Header { names, labels, offset: Some(table.above[index].offset) })
 }
 
+/// Takes from a row below the names each unit that suits its column.
+fn apply_units(row: &[String], labels: &mut [Label]) {
+    for (label, cell) in labels.iter_mut().zip(row).filter(|(_, cell)| row.len() > 1 && cell.len() < 20) {
+        match (label.role, Measure::from_text(cell)) {
+            (Role::Time, Some(Measure::Frames)) => label.role = Role::Frame,
+            (Role::Position(_) | Role::Angle(_), Some(Measure::Rate)) => label.role = Role::Other,
+            (Role::Time, stated @ Some(Measure::Time(_)))
+            | (Role::Position(_), stated @ Some(Measure::Length(_) | Measure::Unsupported | Measure::Degrees))
+            | (Role::Angle(_), stated @ Some(Measure::Degrees | Measure::Radians)) => {
+                label.measure = label.measure.or(stated);
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Parses the names without the words that all of them begin with, which would hide what `game_id` is.
 fn parse_all(names: &[String]) -> Vec<Label> {
-    names.iter().map(|name| Label::parse(name)).collect()
+    let mut filled = names.iter().filter(|name| !name.is_empty());
+    let first = filled.next().map_or("", String::as_str);
+    let shared = filled.map(|name| first.bytes().zip(name.bytes()).take_while(|(a, b)| a == b).count()).min();
+    let shared = &first.as_bytes()[..shared.unwrap_or(0)];
+    let prefix = shared.iter().rposition(|byte| b"_.:/- ".contains(byte)).map_or(0, |at| at + 1);
+    names.iter().map(|name| Label::parse(name.get(prefix..).unwrap_or(""))).collect()
 }
 
 /// The line's cells, if they could be the table's column names.
@@ -150,7 +171,8 @@ fn is_named(name: &str) -> bool {
 
 /// Cuts a line of names. Between spaces, `x (m)` and `x in m` are still one name.
 fn split(separator: Separator, line: &[u8]) -> Vec<String> {
-    let cells = separator.split(line);
+    let cells = separator.split(String::from_utf8_lossy(line).replace('\u{A0}', " ").as_bytes());
+    let is_open = |name: &str| name.len() < 60 && name.rfind(['(', '[']) > name.rfind([')', ']']);
     let is_bracket = |cell: &String| cell.starts_with(['(', '[']);
     if separator != Separator::Spaces || cells.first().is_some_and(is_bracket) {
         return cells;
@@ -158,7 +180,7 @@ fn split(separator: Separator, line: &[u8]) -> Vec<String> {
     let mut names: Vec<String> = Vec::new();
     for cell in cells {
         match names.last_mut() {
-            Some(name) if is_bracket(&cell) || cell == "in" || name.ends_with(" in") => {
+            Some(name) if is_bracket(&cell) || is_open(name) || cell == "in" || name.ends_with(" in") => {
                 name.push(' ');
                 name.push_str(&cell);
             }
@@ -221,6 +243,10 @@ fn name_spans(names: &[String], labels: &mut [Label]) {
     let span = |column: usize| 1 + names[column + 1..].iter().take_while(|name| name.is_empty()).count();
     let starts: Vec<usize> = (0..names.len()).filter(|&column| !names[column].is_empty() && span(column) > 1).collect();
     let Some(axes @ 2..=3) = starts.iter().map(|&column| span(column)).min() else { return };
+    // With an unnamed column before the first name too, a name could as well end its span as begin it.
+    if starts[0] > 0 && names[starts[0] - 1].is_empty() {
+        return;
+    }
     // A lone span at the very end is more likely a trailing separator.
     if matches!(starts[..], [only] if only + span(only) == names.len() && labels[only].role != Role::Id) {
         return;

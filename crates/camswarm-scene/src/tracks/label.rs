@@ -219,6 +219,8 @@ impl Label {
             label(Role::Date, 0)
         } else if is_among(last, "lat latitude lon lng long longitude") {
             label(Role::LatitudeOrLongitude, 0)
+        } else if let Some(axis) = ["east", "north", "up"].iter().position(|axis| *axis == joined) {
+            label(Role::Position(axis), 1)
         } else if any(CROWD) {
             Self::OTHER
         } else if counts(TRACK) || (joined.ends_with("id") && id_of(TRACK)) {
@@ -231,7 +233,7 @@ impl Label {
             label(Role::Id, 3)
         } else if is_among(last, "id uid uuid pid tid identifier identity") || is_among(words[0], "id") {
             label(Role::Id, 4)
-        } else if is_among(last, "label who jersey") || is_among(last, MOVER) {
+        } else if is_among(last, "label who jersey") || is_among(last, MOVER) || joined == "number" {
             label(Role::Id, 5)
         } else {
             Self::OTHER

@@ -1,5 +1,7 @@
 //! Warns where the motion that was read suggests that the file means something else.
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::convert::Recording;
 use super::error::{COLUMNS_FLAG, FPS_FLAG, UNIT_FLAG, UP_FLAG, quoted};
 use super::facing::next_stride;
@@ -20,11 +22,10 @@ pub fn check(tracks: &[Track], bounds: [[f64; 3]; 2], interval: f64, recording: 
     check_extent(tracks, bounds, recording.up_is_assumed, log);
     check_names(tracks, log);
     check_facing(tracks, log);
-    if recording.clock == Clock::AssumedSeconds && interval >= 10.0 {
+    if recording.clock == Clock::AssumedSeconds && interval > 0.0 && !(1e-4..10.0).contains(&interval) {
         log.warn(format!(
-            "the time has no unit and is read as seconds, which puts samples {} s apart; \
-             call it time_ms, time_us, time_ns or frame in {COLUMNS_FLAG}",
-            short(interval)
+            "the time has no unit and is read as seconds, which puts samples {interval} s apart; \
+             call it time_s, time_ms, time_us, time_ns, time_days or frame in {COLUMNS_FLAG}"
         ));
     }
 }
@@ -103,7 +104,7 @@ fn check_names(tracks: &[Track], log: &mut Log) {
     }
     let worded = tracks.iter().map(Track::name).filter(|name| name.parse::<i128>().is_err());
     let mut folded: Vec<(String, &str)> =
-        worded.map(|name| (name.trim_end_matches('.').to_lowercase(), name)).collect();
+        worded.map(|name| (name.trim_end_matches('.').nfkc().flat_map(char::to_lowercase).collect(), name)).collect();
     folded.sort_unstable();
     if let Some(pair) = folded.windows(2).find(|pair| pair[0].0 == pair[1].0) {
         let (first, second) = (quoted(pair[0].1), quoted(pair[1].1));

@@ -125,9 +125,12 @@ pub fn trim(mut cell: &[u8]) -> &[u8] {
 }
 
 /// What follows the marker, if the line is a comment or a Markdown code fence.
+#[inline]
 pub fn comment(line: &[u8]) -> Option<&[u8]> {
+    const SPREADSHEET_ERRORS: [&[u8]; 6] = [b"#N/A", b"#DIV/0!", b"#VALUE!", b"#REF!", b"#NUM!", b"#NAME?"];
     let line = line.trim_ascii_start();
     match line {
+        [b'#', ..] if SPREADSHEET_ERRORS.iter().any(|error| line.starts_with(error)) => None,
         [marker @ (b'#' | b'%'), ..] | [marker @ b'/', b'/', ..] | [marker @ b'`', b'`', b'`', ..] => {
             Some(line[line.iter().take_while(|byte| *byte == marker).count()..].trim_ascii())
         }

@@ -22,7 +22,7 @@ pub fn count(cell: &[u8], decimal: Decimal, unit: i64) -> Result<i64, &'static s
         return Ok((ticks + 0.5_f64.copysign(ticks)) as i64);
     }
     if ticks.abs() > 9.2e18 {
-        return Err("is more than 290 years from zero");
+        return Err("is too large for its unit; in --columns, call it time_ms, time_us or time_ns");
     }
     let exact = || exact_count(decimal.undress(cell)?.as_bytes(), unit);
     let plain = (decimal == Decimal::Point).then(|| exact_count(cell, unit)).flatten();

@@ -44,6 +44,9 @@ pub fn find<'a>(text: &'a [u8], log: &mut Log) -> Result<Table<'a>, TrackError> 
         return Err(TrackError::new("is empty"));
     }
     let Some(table) = locate(text, &head, true).or_else(|| locate(text, &head, false)) else {
+        if head.len() == 1 {
+            return Err(TrackError::new(format!("has no rows of data, only the line {}", quoted(head[0].text))));
+        }
         return Err(TrackError::new(format!(
             "has no rows of a time, x and y, parted by commas, semicolons, tabs or spaces, in its first {} lines; \
              it begins {}",
@@ -118,7 +121,7 @@ fn locate<'a>(text: &'a [u8], head: &[Line<'a>], has_comments: bool) -> Option<T
         if under_header && shape.values > 0 {
             first_row = Some(*line);
             break;
-        } else if shape.values == 0 && 2 * shape.cells > usual_cells && names_columns(&cells) {
+        } else if shape.values == 0 && names_columns(&cells, usual_cells, separator) {
             (under_header, first_row) = (true, None);
         } else if shape.values >= 2 && shape.cells >= 3 && (shape.cells == usual_cells || shape.values == shape.filled)
         {
@@ -142,9 +145,13 @@ fn locate<'a>(text: &'a [u8], head: &[Line<'a>], has_comments: bool) -> Option<T
     })
 }
 
-fn names_columns(cells: &[String]) -> bool {
-    let is_needed = |cell: &String| matches!(Label::parse(cell).role, Role::Time | Role::Frame | Role::Position(_));
-    cells.len() >= 3 && cells.iter().take(limits::COLUMNS).any(is_needed)
+/// Whether the line is surely a header, and not a title that happens to mention time.
+fn names_columns(cells: &[String], usual_cells: usize, separator: Separator) -> bool {
+    let roles: Vec<Role> = cells.iter().take(limits::COLUMNS).map(|cell| Label::parse(cell).role).collect();
+    let has_axes = roles.iter().filter(|role| matches!(role, Role::Position(_))).count() >= 2;
+    let has_time = roles.iter().any(|role| matches!(role, Role::Time | Role::Frame));
+    let is_full = cells.iter().filter(|cell| !cell.is_empty()).count() >= 3 && 2 * cells.len() > usual_cells;
+    is_full && if separator == Separator::Spaces { has_axes && has_time } else { has_axes || has_time }
 }
 
 /// The separator that lays bare the most numbers.

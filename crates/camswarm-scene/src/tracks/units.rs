@@ -189,14 +189,20 @@ pub fn lengths(
         )));
     }
     // A height whose unit alone is named says nothing of x and y.
-    let stated = match layout.groups.iter().find_map(|group| named(group.position[0]?)) {
+    let stated = match layout.groups.iter().flat_map(|group| &group.position[..2]).find_map(|column| named((*column)?))
+    {
         Some(unit) => Ok(Some((unit, "from the header".to_owned()))),
         None => noted(table, &layout.notes.length, UNIT_FLAG),
     };
     let (usual, source) = settle(options.unit, stated, UNIT_FLAG, log)?
         .unwrap_or_else(|| (Unit::M, format!("assumed; {UNIT_FLAG} gives another")));
     let unit_of = |column: Option<usize>| options.unit.or_else(|| named(column?)).unwrap_or(usual);
-    let exception = columns().find(|&column| unit_of(Some(column)) != usual).map_or_else(String::new, |column| {
+    let odd_one = columns().find(|&column| unit_of(Some(column)) != usual);
+    if let Some(column) = odd_one.filter(|_| source.starts_with("assumed")) {
+        let name = layout.header.describe(column);
+        log.warn(format!("only {name} has a unit, and x is read in m; if it is meant for all, give {UNIT_FLAG}"));
+    }
+    let exception = odd_one.map_or_else(String::new, |column| {
         format!(", but {} for {}", unit_of(Some(column)), layout.header.describe(column))
     });
     log.decide("unit", format!("{usual}, {source}{exception}"));
