@@ -127,6 +127,24 @@ fn other_vectors_are_not_taken_for_the_position() {
 }
 
 #[test]
+fn a_second_is_a_second_however_it_is_written() {
+    for text in [
+        "time (hh:mm:ss),x,y\n00:00:01,1,2\n00:00:02,1,2\n",
+        "time,x,y\n0 days 23:59:59.5,1,2\n1 days 00:00:00.5,1,2\n",
+        "time,x,y\n01/02/2024 10:00:00,1,2\n01/02/2024 10:00:01,1,2\n",
+        "TIMEMS,POSX,POSY\n0,1,2\n1000,1,2\n",
+        "frame (25 fps),UTM_E,UTM_N\n0,1,2\n25,1,2\n",
+        "# time step: 40 ms\nframe,x,y\n0,1,2\n25,1,2\n",
+        "# timestamps are in microseconds\nt,x,y\n0,1,2\n1000000,1,2\n",
+        "simTime startX-PID1 startY-PID1\n0 1 2\n1 1 2\n",
+        "Time,Player,Name,Date\n10:00,7,Final,2024-01-01\n\ntime,x,y\n0,1,2\n1,1,2\n",
+    ] {
+        let tracks = parse(text);
+        assert_eq!((tracks.samples(), tracks.duration(), tracks.max()), (2, 1.0, [1.0, 2.0, 0.0]), "{text}");
+    }
+}
+
+#[test]
 fn options_say_what_the_file_does_not() {
     let tracks = parse_with(&fs::read_to_string(fixture("no_header.txt")).unwrap(), |options| {
         (options.columns, options.fps, options.unit) = (columns("frame,id,x,y"), Some(20.0), Some(Unit::Ft));

@@ -39,7 +39,7 @@ pub enum Rotation {
 
 pub fn name(table: &Table, options: &TrackOptions, log: &mut Log) -> Result<Layout, TrackError> {
     let header = header::read(table, options.columns.as_deref(), log)?;
-    let notes = Notes::read(table, header.offset);
+    let notes = Notes::read(table, &header);
     let has_rate = options.fps.is_some() || !notes.fps.is_empty();
     let unsettled = |cause: String| {
         let names = some_of(header.names.iter().map(quoted));
@@ -210,7 +210,9 @@ fn rotations(table: &Table, header: &Header, log: &mut Log) -> Result<BTreeMap<S
         }
     }
     let mut partial = None;
-    for (owner, parts) in named {
+    let bare_w = header.names.iter().position(|name| name.eq_ignore_ascii_case("w"));
+    for (owner, [x, y, z, w]) in named {
+        let parts = [x, y, z, w.or(bare_w.filter(|_| owner.is_empty()))];
         match parts {
             [Some(x), Some(y), Some(z), Some(w)] => _ = rotations.insert(owner, Rotation::Quaternion([x, y, z, w])),
             _ => partial = partial.or(parts.into_iter().flatten().next()),

@@ -81,7 +81,9 @@ impl Converter<'_> {
         if self.has_quotes {
             self.check_quotes(row)?;
         }
-        if self.table.has_comments && rows::comment(row.cell(0)).is_some() && self.is_comment(row) {
+        let starts_with_digit = row.cell(0).first().is_some_and(u8::is_ascii_digit);
+        if !starts_with_digit && self.table.has_comments && rows::comment(row.line()).is_some() {
+            self.note_comment(row);
             return Ok(());
         }
         let ticks = match self.ticks(row) {
@@ -138,15 +140,19 @@ impl Converter<'_> {
     }
 
     /// The cell's value, or NaN where it says that nothing was measured.
-    #[inline]
+    #[inline(always)]
     fn number(&self, row: &Rows, column: usize) -> Result<f64, TrackError> {
-        match self.decimal.parse(row.cell(column)) {
-            Some(value) => Ok(value),
-            None if number::is_missing(row.cell(column)) => Ok(f64::NAN),
-            None if Decimal::required_by(row.cell(column)).is_some() => {
-                Err(self.bad_cell(row, column, "has another decimal mark than the rows before it"))
-            }
-            None => Err(self.bad_cell(row, column, "is not a number")),
+        self.decimal.parse(row.cell(column)).map_or_else(|| self.not_a_number(row, column), Ok)
+    }
+
+    #[cold]
+    fn not_a_number(&self, row: &Rows, column: usize) -> Result<f64, TrackError> {
+        if number::is_missing(row.cell(column)) {
+            Ok(f64::NAN)
+        } else if Decimal::required_by(row.cell(column)).is_some() {
+            Err(self.bad_cell(row, column, "has another decimal mark than the cells before it"))
+        } else {
+            Err(self.bad_cell(row, column, "is not a number"))
         }
     }
 
@@ -158,7 +164,8 @@ impl Converter<'_> {
             let Some(column) = group.position[axis] else { continue };
             let (factor, divisor) = lengths[axis];
             // Adding zero turns -0 into 0.
-            position[axis] = self.number(row, column)? * factor / divisor + 0.0;
+            let scaled = self.number(row, column)? * factor + 0.0;
+            position[axis] = if divisor > 1.0 { scaled / divisor } else { scaled };
             if position[axis].abs() > limits::COORDINATE {
                 return Err(self.bad_cell(row, column, "is beyond the limit of 1e12 m"));
             }
@@ -202,17 +209,12 @@ impl Converter<'_> {
         TrackError::new(format!("{} under {name} {fault}", quoted(row.cell(column)))).in_column(column)
     }
 
-    /// A quoted `"#7"` is an id.
     #[cold]
-    fn is_comment(&mut self, row: &Rows) -> bool {
-        if rows::comment(row.line()).is_none() {
-            return false;
-        }
+    fn note_comment(&mut self, row: &Rows) {
         let values = row.cells.iter().filter(|cell| is_value(&String::from_utf8_lossy(cell)));
         if self.commented_row.is_none() && row.cells.len() == self.layout.header.names.len() && values.count() > 2 {
             self.commented_row = Some(row.offset());
         }
-        true
     }
 
     /// Whether the row is bare separators, or repeats a line from above the table as joined files do.

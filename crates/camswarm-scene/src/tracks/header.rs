@@ -74,14 +74,16 @@ fn from_list(table: &Table, given: &[String], found: Option<Header>) -> Result<H
 }
 
 fn from_file(table: &Table) -> Option<Header> {
-    // The line that names the most roles wins; of equals, a row beats a comment, and a later one an earlier.
+    // Axes count first, then the number of known names; of equals, a row beats a comment, and a later line an earlier.
     let candidates = table.above.iter().enumerate().filter_map(|(index, line)| {
         let names = names_in(table, line)?;
-        let known = parse_all(&names).iter().filter(|label| label.role != Role::Other).count();
+        let labels = parse_all(&names);
+        let known = labels.iter().filter(|label| label.role != Role::Other).count();
+        let has_axes = labels.iter().filter(|label| matches!(label.role, Role::Position(_))).count() >= 2;
         let is_row = rows::comment(line.text).is_none();
-        (known > 0 || is_row).then_some(((known, is_row, index), names))
+        (known > 0 || is_row).then_some(((has_axes, known, is_row, index), names))
     });
-    let ((_, _, index), mut names) = candidates.max_by_key(|(score, _)| *score)?;
+    let ((.., index), mut names) = candidates.max_by_key(|(score, _)| *score)?;
     let cells = |line: &Line| {
         let mut cells = split(table.separator, rows::comment(line.text).unwrap_or(line.text));
         cells.truncate(limits::COLUMNS);

@@ -67,6 +67,10 @@ impl Measure {
 
     /// The unit that makes up a whole cell or bracket, such as `[mm]`, `in m` or `m/s`.
     pub fn from_text(text: &str) -> Option<Self> {
+        // The mm of hh:mm:ss is no length.
+        if text.contains(':') {
+            return None;
+        }
         let words: Vec<String> = words(text).iter().map(|word| word.to_lowercase()).collect();
         let mut measures = words.iter().filter_map(|word| Self::from_word(word));
         match (measures.next(), measures.next()) {
@@ -181,7 +185,8 @@ impl Label {
             // The words are slices of the stem, so the owner keeps the punctuation between them.
             (Some(first), Some(last)) => {
                 let offset = |word: &str| word.as_ptr().addr() - stem.as_ptr().addr();
-                stem[offset(first)..offset(last) + last.len()].to_owned() + number
+                let span = offset(first)..offset(last) + last.len();
+                (if span.contains(&offset(words[index])) { kept.join("_") } else { stem[span].to_owned() }) + number
             }
             _ => number.to_owned(),
         };
@@ -211,6 +216,13 @@ impl Label {
             label(Role::Time, 2)
         } else if let Some(unit @ Measure::Time(_)) = Measure::from_word(&joined).filter(|_| joined.len() > 1) {
             Self { measure: Some(unit), ..label(Role::Time, if unit == Measure::Time(SECOND) { 1 } else { 3 }) }
+        } else if let Some(unit @ Measure::Time(_)) = joined
+            .strip_prefix("timestamp")
+            .or(joined.strip_prefix("time"))
+            .filter(|unit| unit.len() > 1)
+            .and_then(Measure::from_word)
+        {
+            Self { measure: Some(unit), ..label(Role::Time, 0) }
         } else if any("stamp") && matches!(measure, Some(Measure::Time(_))) {
             label(Role::Time, 2)
         } else if is_among(last, FRAME) || counts(FRAME) {
@@ -219,7 +231,7 @@ impl Label {
             label(Role::Date, 0)
         } else if is_among(last, "lat latitude lon lng long longitude") {
             label(Role::LatitudeOrLongitude, 0)
-        } else if let Some(axis) = ["east", "north", "up"].iter().position(|axis| *axis == joined) {
+        } else if let Some(axis) = ["east utme", "north utmn", "up"].iter().position(|axis| is_among(&joined, axis)) {
             label(Role::Position(axis), 1)
         } else if any(CROWD) {
             Self::OTHER

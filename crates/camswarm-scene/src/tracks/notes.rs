@@ -1,9 +1,10 @@
 //! What titles and comments say about the frame rate, the units and the up axis.
 
-use super::label::{Measure, is_among};
+use super::header::Header;
+use super::label::{Measure, Role, is_among};
 use super::number;
 use super::options::{FPS_RANGE, Unit, Up};
-use super::table::Table;
+use super::table::{Line, Table};
 
 /// Each distinct statement, with the offset of its line. More than one is a contradiction.
 pub type Statements<T> = Vec<(T, usize)>;
@@ -18,9 +19,13 @@ pub struct Notes {
 }
 
 impl Notes {
-    pub fn read(table: &Table, header_offset: Option<usize>) -> Self {
+    pub fn read(table: &Table, header: &Header) -> Self {
         let mut notes = Self::default();
-        for line in table.above.iter().filter(|line| Some(line.offset) != header_offset) {
+        // Of the names, only one like `frame (25 fps)` is a note.
+        let frame = header.labels.iter().position(|label| label.role == Role::Frame);
+        let frame =
+            frame.zip(header.offset).map(|(column, offset)| Line { offset, text: header.names[column].as_bytes() });
+        for line in table.above.iter().filter(|line| Some(line.offset) != header.offset).chain(&frame) {
             let text = String::from_utf8_lossy(line.text).to_lowercase();
             let words = words(&text);
             for index in 0..words.len() {

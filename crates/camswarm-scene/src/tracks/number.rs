@@ -6,30 +6,46 @@ use super::rows::trim;
 
 /// The mark before the fraction. The other one may group thousands.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[repr(u8)]
 pub enum Decimal {
-    Point,
-    Comma,
+    Point = b'.',
+    Comma = b',',
 }
 
 impl Decimal {
     /// The cell's value if it is a finite number.
-    #[inline]
+    #[inline(always)]
     pub fn parse(self, cell: &[u8]) -> Option<f64> {
+        self.parse_short(cell).or_else(|| self.parse_any(cell))
+    }
+
+    /// Nearly every cell is a few plain digits. They and their power of ten are exact, so one division rounds right.
+    #[inline(always)]
+    fn parse_short(self, cell: &[u8]) -> Option<f64> {
+        const TENS: [f64; 15] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14];
+        let negative = *cell.first()? == b'-';
+        let digits = &cell[usize::from(negative)..];
+        if digits.len() > TENS.len() || !digits.last()?.is_ascii_digit() {
+            return None;
+        }
+        let (mut value, mut decimals) = (0, 0);
+        for (index, &byte) in digits.iter().enumerate() {
+            match byte {
+                b'0'..=b'9' => value = value * 10 + i64::from(byte - b'0'),
+                _ if byte == self as u8 && decimals == 0 => decimals = digits.len() - 1 - index,
+                _ => return None,
+            }
+        }
+        Some(if negative { -value } else { value } as f64 / TENS[decimals])
+    }
+
+    fn parse_any(self, cell: &[u8]) -> Option<f64> {
+        let cell = trim(cell);
         let plain = match self {
             Self::Point => fast_float2::parse(cell).ok(),
             Self::Comma => parse_plain_comma(cell),
         };
-        plain.or_else(|| self.parse_dressed(cell)).filter(|value: &f64| value.is_finite())
-    }
-
-    fn parse_dressed(self, cell: &[u8]) -> Option<f64> {
-        let cell = trim(cell);
-        if self == Self::Point
-            && let Ok(value) = fast_float2::parse(cell)
-        {
-            return Some(value);
-        }
-        self.undress(cell)?.parse().ok()
+        plain.or_else(|| self.undress(cell)?.parse().ok()).filter(|value: &f64| value.is_finite())
     }
 
     /// The cell in ASCII, with a decimal point and without grouping. `None` if it cannot be a number.
@@ -67,7 +83,7 @@ impl Decimal {
     }
 }
 
-/// The common case of a decimal comma, without an allocation.
+/// A long or scientific number with a decimal comma, without an allocation.
 fn parse_plain_comma(cell: &[u8]) -> Option<f64> {
     let mut buffer = [0; 32];
     let copy = buffer.get_mut(..cell.len())?;
@@ -90,4 +106,24 @@ pub fn is_missing(cell: &[u8]) -> bool {
     const MARKERS: [&str; 13] = ["", "nan", "-nan", "na", "n/a", "#n/a", "<na>", "null", "none", "-", "--", "?", "\\N"];
     let cell = trim(cell);
     MARKERS.iter().any(|marker| cell.eq_ignore_ascii_case(marker.as_bytes()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn short_numbers_round_as_the_standard_library_does() {
+        let mut random = fastrand::Rng::with_seed(3);
+        for _ in 0..5000 {
+            let mut text: String = (0..random.usize(1..18)).map(|_| random.digit(10)).collect();
+            text.insert(random.usize(..=text.len()), '.');
+            text.insert_str(0, if random.bool() { "-" } else { "" });
+            assert_eq!(Decimal::Point.parse(text.as_bytes()), text.parse().ok(), "{text}");
+            assert_eq!(Decimal::Comma.parse(text.replace('.', ",").as_bytes()), text.parse().ok(), "{text}");
+        }
+        for text in ["", "-", ".", "-.", "1.2.3", "1-2", "--1"] {
+            assert_eq!(Decimal::Point.parse(text.as_bytes()), None, "{text}");
+        }
+    }
 }

@@ -75,7 +75,7 @@ fn check_speeds(tracks: &[Track], log: &mut Log) {
         log.warn(format!("the usual speed is {usual:.0} m/s, which is implausible for people; {remedy}"));
     } else if top_speed > JUMP {
         log.warn(format!(
-            "{} moves at an implausible speed of {top_speed:.0} m/s at {} s; the tracker may have lost it or swapped ids",
+            "{} moves at an implausible speed of {top_speed:.0} m/s at {} s; the tracker may have swapped ids",
             quoted(name),
             short(time)
         ));

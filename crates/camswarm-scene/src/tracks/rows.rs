@@ -55,6 +55,7 @@ impl<'a> Rows<'a> {
     }
 
     /// Moves to the next row, if there is one.
+    #[inline]
     pub fn advance(&mut self) -> bool {
         self.start = self.end;
         if let Some(reader) = &mut self.reader {
@@ -84,6 +85,7 @@ impl<'a> Rows<'a> {
     }
 
     /// A cell's text, empty past the end of a short row.
+    #[inline]
     pub fn cell(&self, column: usize) -> &[u8] {
         self.cells.get(column).unwrap_or_default()
     }

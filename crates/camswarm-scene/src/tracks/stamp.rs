@@ -111,6 +111,10 @@ fn read_date(text: &[u8]) -> Option<(i64, bool)> {
         "%d-%b-%Y",
         "%b %d, %Y",
     ];
+    // An elapsed time from pandas: "0 days 00:00:01.5".
+    if let Some(days) = text.strip_suffix(b" days") {
+        return Some((digits(days)?.checked_mul(DAY)?, false));
+    }
     let mut dates = FORMATS.iter().filter_map(|format| Date::strptime(format, text).ok()).filter(|d| d.year() > 1700);
     let date = dates.next()?;
     let seconds = date.duration_since(Date::constant(1970, 1, 1)).as_secs();

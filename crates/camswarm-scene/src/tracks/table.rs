@@ -110,29 +110,7 @@ fn locate<'a>(text: &'a [u8], head: &[Line<'a>], has_comments: bool) -> Option<T
     let separator = choose_separator(sample);
     let usual_cells = median(sample.iter().map(|line| separator.split(line.text).len()).collect())?;
 
-    // Under a header, any line with a value is a row, so that a faulty first row is reported and not skipped.
-    // Above one, rows of numbers are shirt numbers or export details, of which there are only a few.
-    let mut first_row = None;
-    let mut under_header = false;
-    let mut rows_seen = 0;
-    for line in &content {
-        let cells = separator.split(line.text);
-        let shape = Shape::of(&cells);
-        if under_header && shape.values > 0 {
-            first_row = Some(*line);
-            break;
-        } else if shape.values == 0 && names_columns(&cells, usual_cells, separator) {
-            (under_header, first_row) = (true, None);
-        } else if shape.values >= 2 && shape.cells >= 3 && (shape.cells == usual_cells || shape.values == shape.filled)
-        {
-            first_row.get_or_insert(*line);
-            rows_seen += 1;
-            if rows_seen == 12 {
-                break;
-            }
-        }
-    }
-    let start = first_row?.offset;
+    let start = first_row(&content, separator, usual_cells)?.offset;
     let mut rows = Rows::new(text, start, separator);
     rows.advance();
     Some(Table {
@@ -145,13 +123,55 @@ fn locate<'a>(text: &'a [u8], head: &[Line<'a>], has_comments: bool) -> Option<T
     })
 }
 
-/// Whether the line is surely a header, and not a title that happens to mention time.
-fn names_columns(cells: &[String], usual_cells: usize, separator: Separator) -> bool {
-    let roles: Vec<Role> = cells.iter().take(limits::COLUMNS).map(|cell| Label::parse(cell).role).collect();
-    let has_axes = roles.iter().filter(|role| matches!(role, Role::Position(_))).count() >= 2;
-    let has_time = roles.iter().any(|role| matches!(role, Role::Time | Role::Frame));
-    let is_full = cells.iter().filter(|cell| !cell.is_empty()).count() >= 3 && 2 * cells.len() > usual_cells;
-    is_full && if separator == Separator::Spaces { has_axes && has_time } else { has_axes || has_time }
+/// Under a header, any line with a value is a row, so that a faulty first row is reported and not skipped.
+/// Above one, lines of numbers are shirt numbers or export details, of which there are only a few.
+fn first_row<'a>(content: &[Line<'a>], separator: Separator, usual_cells: usize) -> Option<Line<'a>> {
+    const ROWS_ABOVE_A_HEADER: usize = 12;
+    let (mut header, mut first, mut rows) = (Naming::Nothing, None, 0);
+    for line in content {
+        let cells = separator.split(line.text);
+        let shape = Shape::of(&cells);
+        let is_like_the_rest = shape.cells == usual_cells || shape.values == shape.filled;
+        if shape.values == 0 {
+            let naming = Naming::of(&cells, usual_cells, separator);
+            if naming > header {
+                (header, first) = (naming, None);
+            }
+        } else if header > Naming::Nothing || (shape.values >= 2 && shape.cells >= 3 && is_like_the_rest) {
+            first.get_or_insert(*line);
+            rows += 1;
+            if header == Naming::Axes || rows == ROWS_ABOVE_A_HEADER {
+                break;
+            }
+        }
+    }
+    first
+}
+
+/// How surely a line is the header, and not a title that happens to mention time.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Naming {
+    Nothing,
+    Time,
+    Axes,
+}
+
+impl Naming {
+    fn of(cells: &[String], usual_cells: usize, separator: Separator) -> Self {
+        let roles: Vec<Role> = cells.iter().take(limits::COLUMNS).map(|cell| Label::parse(cell).role).collect();
+        let has_axes = roles.iter().filter(|role| matches!(role, Role::Position(_))).count() >= 2;
+        let has_time = roles.iter().any(|role| matches!(role, Role::Time | Role::Frame));
+        let is_full = cells.iter().filter(|cell| !cell.is_empty()).count() >= 3 && 2 * cells.len() > usual_cells;
+        if !is_full || (separator == Separator::Spaces && !(has_axes && has_time)) {
+            Self::Nothing
+        } else if has_axes {
+            Self::Axes
+        } else if has_time {
+            Self::Time
+        } else {
+            Self::Nothing
+        }
+    }
 }
 
 /// The separator that lays bare the most numbers.
