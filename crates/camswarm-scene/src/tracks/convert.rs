@@ -5,6 +5,7 @@ use super::error::{COLUMNS_FLAG, TrackError, line_number, quoted};
 use super::label::Role;
 use super::number::{self, Decimal};
 use super::options::{TrackOptions, Up};
+use super::pieces::{self, Pieces};
 use super::report::Log;
 use super::roster::{RawTrack, Roster, Sample};
 use super::rows::{self, Rows, Separator};
@@ -24,7 +25,13 @@ pub struct Recording {
     pub lacks_ids: bool,
 }
 
-pub fn convert(table: &Table, layout: &Layout, options: &TrackOptions, log: &mut Log) -> Result<Recording, TrackError> {
+pub fn convert(
+    table: &Table,
+    rest: Option<Pieces>,
+    layout: &Layout,
+    options: &TrackOptions,
+    log: &mut Log,
+) -> Result<Recording, TrackError> {
     let decimal = units::decimal_mark(table, layout, log);
     let (clock, ticks_per_second) = units::clock(table, layout, decimal, options, log)?;
     let lengths = units::lengths(table, layout, options, log)?;
@@ -45,9 +52,9 @@ pub fn convert(table: &Table, layout: &Layout, options: &TrackOptions, log: &mut
         commented_row: None,
         short_row: None,
     };
-    let mut rows = table.rows();
-    while rows.advance() {
-        converter.read_row(&rows).map_err(|error| error.at(table.text, rows.offset()))?;
+    converter.read_rows(table.text, table.start)?;
+    if let Some(rest) = rest {
+        converter.read_pieces(rest)?;
     }
     let mut tracks = converter.finish(log)?;
     facing::resolve_angles(&mut tracks, layout, log);
@@ -77,6 +84,28 @@ struct Converter<'a> {
 }
 
 impl Converter<'_> {
+    fn read_rows(&mut self, text: &[u8], start: usize) -> Result<(), TrackError> {
+        let mut rows = Rows::new(text, start, self.table.separator);
+        while rows.advance() {
+            self.read_row(&rows).map_err(|error| error.at(text, rows.offset()))?;
+        }
+        Ok(())
+    }
+
+    fn read_pieces(&mut self, mut rest: Pieces) -> Result<(), TrackError> {
+        pieces::check_plain(&self.table.text[self.table.start..], self.table.separator)?;
+        let noted = (self.commented_row, self.short_row);
+        while let piece @ [_, ..] = rest.next_piece()? {
+            pieces::check_plain(piece, self.table.separator)?;
+            self.read_rows(piece, 0)?;
+            // An offset into a piece would name the wrong line.
+            if noted != (self.commented_row, self.short_row) {
+                return Err(pieces::not_plain());
+            }
+        }
+        Ok(())
+    }
+
     fn read_row(&mut self, row: &Rows) -> Result<(), TrackError> {
         if self.has_quotes {
             self.check_quotes(row)?;

@@ -22,6 +22,7 @@ mod limits;
 mod notes;
 mod number;
 mod options;
+mod pieces;
 mod plausible;
 mod report;
 mod roster;
@@ -32,6 +33,8 @@ mod track;
 mod units;
 
 use std::borrow::Cow;
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 
 pub use error::TrackError;
@@ -53,8 +56,15 @@ impl Tracks {
     /// If the file cannot be read, is over a limit, holds a bad cell, or is ambiguous and `options` do not settle it.
     pub fn read(path: impl AsRef<Path>, options: &TrackOptions) -> Result<Self, TrackError> {
         let path = path.as_ref();
+        let large = pieces::PIECE_BYTES..=limits::FILE_BYTES;
+        if path.metadata().is_ok_and(|file| file.is_file() && large.contains(&file.len()))
+            && let Ok(mut file) = File::open(path)
+            && let Ok(tracks) = Self::parse_pieces(&mut file, pieces::PIECE_BYTES, options)
+        {
+            return Ok(tracks);
+        }
         decode::load(path)
-            .and_then(|bytes| Self::parse(bytes.into(), options))
+            .and_then(|bytes| Self::parse(bytes.into(), None, options))
             .map_err(|error| error.in_file(&path.display().to_string()))
     }
 
@@ -63,16 +73,26 @@ impl Tracks {
     /// # Errors
     /// As for [`Tracks::read`].
     pub fn from_bytes(name: &str, bytes: &[u8], options: &TrackOptions) -> Result<Self, TrackError> {
-        Self::parse(bytes.into(), options).map_err(|error| error.in_file(name))
+        Self::parse(bytes.into(), None, options).map_err(|error| error.in_file(name))
     }
 
-    fn parse(bytes: Cow<'_, [u8]>, options: &TrackOptions) -> Result<Self, TrackError> {
+    fn parse_pieces(source: &mut dyn Read, size: u64, options: &TrackOptions) -> Result<Self, TrackError> {
+        let mut rest = pieces::Pieces::new(source, size);
+        let first = rest.next_piece()?.to_vec();
+        Self::parse(first.into(), Some(rest), options)
+    }
+
+    fn parse(
+        bytes: Cow<'_, [u8]>,
+        rest: Option<pieces::Pieces<'_>>,
+        options: &TrackOptions,
+    ) -> Result<Self, TrackError> {
         options.validate()?;
         let mut log = report::Log::default();
         let text = decode::decode(bytes, &mut log)?;
         let table = table::find(&text, &mut log)?;
         let layout = columns::name(&table, options, &mut log)?;
-        let recording = convert::convert(&table, &layout, options, &mut log)?;
+        let recording = convert::convert(&table, rest, &layout, options, &mut log)?;
         drop(text);
         assemble::assemble(recording, options, log)
     }

@@ -15,12 +15,16 @@ pub const FRAME: i64 = 1_000_000;
 const NOT_A_TIME: &str = "is not a time like the first row's";
 
 /// A number of units, each of `unit` ticks.
-#[inline]
+#[inline(always)]
 pub fn count(cell: &[u8], decimal: Decimal, unit: i64) -> Result<i64, &'static str> {
     let ticks = decimal.parse(cell).ok_or("is not a number")? * unit as f64;
     if ticks.abs() < 1e15 {
         return Ok((ticks + 0.5_f64.copysign(ticks)) as i64);
     }
+    large_count(cell, decimal, unit, ticks)
+}
+
+fn large_count(cell: &[u8], decimal: Decimal, unit: i64, ticks: f64) -> Result<i64, &'static str> {
     if ticks.abs() > 9.2e18 {
         return Err("is too large for its unit; in --columns, call it time_ms, time_us or time_ns");
     }
