@@ -1,0 +1,41 @@
+//! Keeping the subject in the middle of the picture.
+
+use super::turning::face;
+use super::{AimPasses, AimVariant, Context, Facing, Kernel};
+use crate::catalog::{Params, pack};
+use crate::lanes::Lanes;
+use crate::math::{Decay, Vec3};
+use crate::settings::stage_settings;
+
+stage_settings! {
+    /// Faces the damped target point, horizon level.
+    pub struct LookAt {}
+}
+
+impl AimVariant for LookAt {
+    fn passes(&self) -> &'static AimPasses {
+        const { &AimPasses::of::<Self>() }
+    }
+
+    fn params(&self, dt: f64) -> Params {
+        pack(Decay::new(self.halflife, dt))
+    }
+}
+
+/// Damps the look point's `lag`, and returns the line from the camera to it.
+#[inline(always)]
+pub fn damped_sight<F: Lanes>(lag: &mut Vec3<F>, decay: Decay<F>, cx: &Context<'_, F>) -> Vec3<F> {
+    *lag = decay.step(*lag, cx.subject.moved);
+    cx.subject.point - cx.position + *lag
+}
+
+impl Kernel for LookAt {
+    const TYPE_NAME: &'static str = "look_at";
+    type Params<F: Lanes> = Decay<F>;
+    type State<F: Lanes> = Vec3<F>;
+
+    #[inline(always)]
+    fn evaluate<F: Lanes>(lag: &mut Vec3<F>, decay: Decay<F>, cx: &mut Context<'_, F>) -> Facing<F> {
+        face(damped_sight(lag, decay, cx), cx)
+    }
+}

@@ -1,0 +1,142 @@
+//! Mixing the two ends of each blend into its view's pose.
+
+use super::curve;
+use super::picture::{Attitude, Picture};
+use super::timing::Weights;
+use crate::aim::turning::{NEAR_VERTICAL, NO_HEADING, NO_SIGHT, turn_by};
+use crate::camera::FOV_RANGE_DEG;
+use crate::lanes::{Lanes, Quad, Record, record, select};
+use crate::math::{Quat, add_scaled, mix, unwrap, wrap};
+use crate::pose::{self, Output, Poses, Shot};
+use crate::table::{Batch, CHUNK, Column, batches};
+
+record! {
+    /// A difference between two pictures, and its rate of change.
+    pub struct Gap<F> { value: Picture<F>, rate: Picture<F> }
+}
+
+record! {
+    /// The angles of the line to the look point, as far as the view has turned to them, in radians.
+    pub struct Gaze<F> {
+        heading: F,
+        pitch: F,
+        /// From the mixed attitude's heading to `heading`, without wrapping.
+        correction: F,
+        /// 1 while it is catching up, else 0.
+        turning: F,
+    }
+}
+
+record! {
+    pub struct Running<F> {
+        /// The heading from source to destination, without wrapping, which keeps the side that was chosen.
+        turn: F,
+        /// The same for the yaw about the pivot.
+        swing: F,
+        gaze: Gaze<F>,
+        /// What was last written, for its sign.
+        rotation: Quat<F>,
+        /// From the destination to what is on screen. An interruption starts from it.
+        on_screen: Gap<F>,
+    }
+}
+
+/// What the rows of a chunk of blends have in this tick.
+pub struct Ends<'a> {
+    pub views: &'a [u16; CHUNK],
+    pub shots: &'a [[[Quad; 3]; 2]],
+    pub weights: &'a [Column],
+    /// The rows that have an offset, and their offsets.
+    pub mixtures: u64,
+    pub offsets: &'a [Column],
+    /// The rows whose `on_screen` is still measured from what is now their source.
+    pub restarted: u64,
+    /// The rows that start from a camera in this tick, with no gaze of their own yet.
+    pub begun: u64,
+    /// The rows whose move in this tick is a jump and not a velocity.
+    pub jumped: u64,
+    pub dt: f32,
+    /// 1 / `dt`, or 0 for a step too short to measure a rate over.
+    pub per_second: f32,
+}
+
+#[inline(always)]
+fn shot<F: Lanes>(batch: Batch<F>, ends: &Ends<'_>, end: usize) -> Shot<F> {
+    batch.gather(
+        #[inline(always)]
+        |row| &ends.shots[row.min(ends.shots.len() - 1)][end],
+    )
+}
+
+/// Turns the mixed attitude to the look point, at a bounded rate where that passes close by or overhead.
+#[inline(always)]
+fn look<F: Lanes>(picture: Picture<F>, usual_distance: F, gaze: &mut Gaze<F>, slack: F, dt: f32) -> Attitude<F> {
+    let (sight, free) = (picture.look_point - picture.position, picture.attitude);
+    let (flat, distance) = (sight.flat_length(), sight.length());
+    let blind = distance.below(NO_SIGHT);
+    let wanted_heading = select(blind | flat.less_than(distance * (2.0 * NO_HEADING)), free.heading, sight.heading());
+    let wanted_pitch = select(blind, free.pitch, sight.pitch());
+    let bounded = flat.less_than(distance.greater(usual_distance) * NEAR_VERTICAL) | gaze.turning.is_set();
+    let (heading, heading_short) = turn_by(gaze.heading, wrap(wanted_heading - gaze.heading), bounded, dt);
+    let (pitch, pitch_short) = turn_by(gaze.pitch, wanted_pitch - gaze.pitch, bounded, dt);
+    // The slack shrinks to nothing, so that the blend still ends exactly on its camera.
+    let heading = wanted_heading + wrap(heading - wanted_heading).within(-slack, slack);
+    let pitch = wanted_pitch + (pitch - wanted_pitch).within(-slack, slack);
+
+    let looking = picture.looking.between(0.0, 1.0);
+    let correction = unwrap(heading - free.heading, gaze.correction);
+    // Whole turns make no difference at either extreme, so that is where they are dropped.
+    let correction = select(looking.above(0.9999) | looking.below(0.0001), wrap(correction), correction);
+    *gaze = Gaze { heading, pitch, correction, turning: flat.flag(heading_short | pitch_short) };
+    Attitude { heading: free.heading + correction * looking, pitch: mix(free.pitch, pitch, looking), roll: free.roll }
+}
+
+#[inline(always)]
+pub fn evaluate<F: Lanes>(lanes: F, ends: &Ends<'_>, columns: &mut [Column], output: &mut [Output]) {
+    for batch in batches(lanes, ends.shots.len()) {
+        let (mut state, weights): (Running<F>, Weights<F>) = (batch.load(columns), batch.load(ends.weights));
+        let (source, destination) = (shot(batch, ends, 0), shot(batch, ends, 1));
+        let (from, mut to) = (Picture::of(source), Picture::of(destination));
+        state.turn = unwrap(to.attitude.heading - from.attitude.heading, state.turn);
+        to.attitude.heading = from.attitude.heading + state.turn;
+
+        let mut picture = mix(from, to, weights.weight);
+        let curved = weights.curved.is_set();
+        if batch.any(curved) {
+            let (mut swing, any_spherical) = (state.swing, batch.any(weights.spherical.is_set()));
+            let position = curve::position(source, destination, weights, &mut swing, any_spherical);
+            (picture.position, state.swing) =
+                (select(curved, position, picture.position), select(curved, swing, state.swing));
+        }
+        if batch.any_of(ends.mixtures) {
+            let offset: Gap<F> = batch.load(ends.offsets);
+            let shifted = add_scaled(add_scaled(picture, offset.value, weights.offset), offset.rate, weights.drift);
+            picture = select(batch.mask(ends.mixtures), shifted, picture);
+        }
+
+        let gap = picture.minus(to);
+        let mut comparable = gap;
+        if batch.any_of(ends.restarted) {
+            comparable = select(batch.mask(ends.restarted), picture.minus(from), gap);
+            let at_source = Gaze { heading: from.attitude.heading, pitch: from.attitude.pitch, ..Gaze::zeroed(lanes) };
+            state.gaze = select(batch.mask(ends.begun), at_source, state.gaze);
+        }
+        let mut rate = comparable.minus(state.on_screen.value).scaled(lanes.splat(ends.per_second));
+        if batch.any_of(ends.jumped) {
+            rate = select(batch.mask(ends.jumped), state.on_screen.rate, rate);
+        }
+        state.on_screen = Gap { value: gap, rate };
+
+        let usual_distance = mix(source.focus, destination.focus, weights.weight);
+        let attitude = look(picture, usual_distance, &mut state.gaze, weights.slack, ends.dt);
+        state.rotation = attitude.rotation().aligned(state.rotation);
+        batch.store(columns, state);
+        let fov_deg = picture.fov_deg.between(FOV_RANGE_DEG[0], FOV_RANGE_DEG[1]);
+        pose::scatter(
+            batch,
+            ends.views,
+            output,
+            Poses { position: picture.position, fov_deg, rotation: state.rotation },
+        );
+    }
+}

@@ -1,0 +1,67 @@
+//! Which blend a pair of cameras gets.
+
+use super::Blend;
+use crate::plain::plain_state;
+
+plain_state! {
+    /// The entries that name one camera. Nothing is stored for a pair without an entry.
+    #[derive(Debug, Default)]
+    struct Entries {
+        from_any: Option<Blend>,
+        to_any: Option<Blend>,
+        /// Entries that lead here, sorted by the camera that they leave.
+        from_camera: Vec<(u32, Blend)>,
+    }
+}
+
+plain_state! {
+    #[derive(Debug, Default)]
+    pub struct Profile {
+        pub default: Blend,
+        any_to_any: Option<Blend>,
+        by_camera: Vec<Entries>,
+    }
+}
+
+impl Profile {
+    /// Sets or clears an entry. `None` for a camera means any.
+    pub fn set(&mut self, from: Option<u32>, to: Option<u32>, blend: Option<Blend>) {
+        let Some(camera) = to.or(from).map(|camera| camera as usize) else {
+            self.any_to_any = blend;
+            return;
+        };
+        if self.by_camera.len() <= camera {
+            self.by_camera.resize_with(camera + 1, Entries::default);
+        }
+        let entries = &mut self.by_camera[camera];
+        match (from, to) {
+            (Some(from), Some(_)) => {
+                entries.from_camera.retain(|&(camera, _)| camera != from);
+                let place = entries.from_camera.partition_point(|&(camera, _)| camera < from);
+                entries.from_camera.splice(place..place, blend.map(|blend| (from, blend)));
+            }
+            (Some(_), None) => entries.to_any = blend,
+            (None, _) => entries.from_any = blend,
+        }
+    }
+
+    /// The first that exists of from→to, any→to, from→any and any→any.
+    #[inline]
+    pub fn entry(&self, from: Option<u32>, to: u32) -> Option<Blend> {
+        let arriving = self.by_camera.get(to as usize).and_then(|entries| {
+            let pair = from.and_then(|from| entries.from_camera.binary_search_by_key(&from, |entry| entry.0).ok());
+            pair.map(|index| entries.from_camera[index].1).or(entries.from_any)
+        });
+        arriving.or_else(|| self.by_camera.get(from? as usize)?.to_any).or(self.any_to_any)
+    }
+
+    /// Drops the entries that name a camera whose slot is about to be reused.
+    pub fn forget(&mut self, camera: u32) {
+        if let Some(entries) = self.by_camera.get_mut(camera as usize) {
+            *entries = Entries::default();
+        }
+        for entries in &mut self.by_camera {
+            entries.from_camera.retain(|&(from, _)| from != camera);
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! A running blend's clock, and the weights that it gives the kernel.
+
+use super::{Blend, BlendPivot, BlendShape, Easing};
+use crate::lanes::record;
+
+/// What a blend left when it began.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub enum Origin {
+    /// A camera, so it can be reversed.
+    Camera,
+    /// A camera on another target or of an older definition, or a held pose.
+    Gone,
+    /// Another blend: the difference from its source camera dies out as an offset.
+    Mixture,
+}
+
+record! {
+    /// One tick's inputs to the blend kernel. Those that are flags are 0 or 1.
+    pub struct Weights<F> {
+        /// The destination's share.
+        weight: F,
+        /// The share of the starting offset that is left.
+        offset: F,
+        /// The seconds' worth of the starting velocity that is added.
+        drift: F,
+        /// How far its rotation may still trail the subject, in radians.
+        slack: F,
+        curved: F,
+        spherical: F,
+        /// -1 for the source's pivot, 1 for the destination's, 0 for both.
+        pivot: F,
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Timing {
+    /// In seconds. It is 64-bit so that a long blend of short steps ends on time.
+    remaining: f64,
+    duration: f32,
+    /// The seconds that remained at the start: less than `duration` after a reversal.
+    span: f32,
+    /// The seconds over which a carried velocity dies out.
+    horizon: f32,
+    /// A reversal's difference from its easing at the start, and that difference's rate.
+    lead: f32,
+    lead_rate: f32,
+    weight: f32,
+    weight_rate: f32,
+    easing: Easing,
+    shape: BlendShape,
+    pivot: BlendPivot,
+    pub origin: Origin,
+}
+
+impl Timing {
+    pub fn new(blend: &Blend, origin: Origin) -> Self {
+        let Blend { duration, easing, shape, pivot, .. } = *blend;
+        let (lead, lead_rate, weight, weight_rate) = (0.0, 0.0, 0.0, 0.0);
+        let (remaining, span, horizon) = (f64::from(duration), duration, duration);
+        Self { remaining, duration, span, horizon, lead, lead_rate, weight, weight_rate, easing, shape, pivot, origin }
+    }
+
+    /// A blend that takes over from this one.
+    pub fn interrupted_by(&self, blend: &Blend) -> Self {
+        // A quick blend's speed would carry the view far away over the whole of a slow one.
+        let carried = self.elapsed() < f64::from(self.horizon);
+        let horizon = blend.duration.min(if carried { self.horizon } else { self.duration });
+        Self { horizon, ..Self::new(blend, Origin::Mixture) }
+    }
+
+    /// The way back along the same path, timed by `blend`, for steps of about `dt`.
+    pub fn reversed_by(&self, blend: &Blend, dt: f64) -> Self {
+        let (duration, start) = (f64::from(blend.duration), 1.0 - self.progress());
+        let (remaining, probe) = (duration * self.progress(), dt.max(1e-4));
+        let easing_rate = (blend.easing.at(start + probe / duration) - blend.easing.at(start)) / probe;
+        let pivot = match self.pivot {
+            BlendPivot::Source => BlendPivot::Destination,
+            BlendPivot::Destination => BlendPivot::Source,
+            BlendPivot::Shared => BlendPivot::Shared,
+        };
+        let back = self.interrupted_by(blend);
+        Self {
+            remaining,
+            span: remaining as f32,
+            horizon: back.horizon.min(remaining as f32),
+            lead: 1.0 - self.weight - blend.easing.at(start) as f32,
+            lead_rate: -self.weight_rate - easing_rate as f32,
+            weight: 1.0 - self.weight,
+            weight_rate: -self.weight_rate,
+            shape: self.shape,
+            pivot,
+            origin: Origin::Camera,
+            ..back
+        }
+    }
+
+    /// Before easing, 0 to 1.
+    #[inline]
+    pub fn progress(&self) -> f64 {
+        (1.0 - self.remaining / f64::from(self.duration)).clamp(0.0, 1.0)
+    }
+
+    /// The destination's share in the last tick.
+    pub fn weight(&self) -> f32 {
+        self.weight
+    }
+
+    fn elapsed(&self) -> f64 {
+        (f64::from(self.span) - self.remaining).max(0.0)
+    }
+
+    /// Returns whether the blend has ended.
+    #[inline]
+    pub fn advance(&mut self, dt: f64) -> bool {
+        self.remaining -= dt;
+        // The slack covers a duration's rounding to 32 bits.
+        self.remaining <= f64::from(self.duration) * 1e-6 + 1e-9
+    }
+
+    #[inline]
+    pub fn weights(&mut self, per_second: f32) -> Weights<f32> {
+        let progress = self.progress();
+        let mut weight = self.easing.at(progress) as f32;
+        let (mut offset, mut drift) = (0.0, 0.0);
+        if self.origin == Origin::Mixture || self.lead != 0.0 || self.lead_rate != 0.0 {
+            // The two cubic Hermite curves that start with a value or with a slope, and end with neither.
+            let elapsed = self.elapsed() as f32;
+            let (done, left) = (elapsed / self.span, (1.0 - elapsed / self.horizon).max(0.0));
+            offset = 1.0 - done * done * (3.0 - 2.0 * done);
+            drift = if self.easing.kicks() { 0.0 } else { elapsed * left * left };
+            weight += self.lead * offset + self.lead_rate * drift;
+            offset = if self.easing.kicks() { 1.0 - weight } else { offset };
+        }
+        if per_second > 0.0 {
+            self.weight_rate = (weight - self.weight) * per_second;
+        }
+        self.weight = weight;
+        Weights {
+            weight,
+            offset,
+            drift,
+            slack: 4.0 * std::f32::consts::PI * (1.0 - progress as f32),
+            curved: f32::from(self.shape != BlendShape::Linear),
+            spherical: f32::from(self.shape == BlendShape::Spherical),
+            pivot: f32::from(self.pivot == BlendPivot::Destination) - f32::from(self.pivot == BlendPivot::Source),
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! The surface that a dynamic orbit moves on.
+
+use std::f32::consts::{FRAC_2_PI, FRAC_PI_2};
+
+use crate::lanes::{Lanes, record, select};
+use crate::math::{mix, sin_cos};
+use crate::settings::{Checker, metres, settings};
+
+/// A ring about the pivot.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Band {
+    /// Above the pivot, in metres.
+    pub height: f32,
+    /// From the vertical through the pivot, in metres, 0 or more.
+    pub radius: f32,
+}
+
+impl Band {
+    /// A ring of this height and radius, in metres.
+    pub const fn new(height: f32, radius: f32) -> Self {
+        Self { height, radius }
+    }
+}
+
+settings! {
+    /// Three rings, and the profile through them along which pitch runs.
+    #[derive(Copy)]
+    pub struct OrbitShape {
+        /// The ring at pitch -90°.
+        low: Band = Band::new(-2.0, 4.0),
+        /// The ring at pitch 0.
+        mid: Band = Band::new(0.0, 5.0),
+        /// The ring at pitch +90°.
+        high: Band = Band::new(3.0, 3.0),
+        /// 0 joins the rings with straight lines, 1 with quarter ellipses.
+        roundness: f32 = 1.0,
+    }
+}
+
+impl OrbitShape {
+    /// A sphere of this radius, in metres.
+    pub const fn sphere(radius: f32) -> Self {
+        Self { low: Band::new(-radius, 0.0), mid: Band::new(0.0, radius), high: Band::new(radius, 0.0), roundness: 1.0 }
+    }
+
+    pub(crate) fn check(&self, check: &mut Checker) {
+        for (key, band) in [("low", self.low), ("mid", self.mid), ("high", self.high)] {
+            check.under(key, |check| {
+                check.finite("height", &[band.height]);
+                check.not_negative("radius", band.radius);
+            });
+        }
+        check.range("roundness", self.roundness, 0.0..=1.0);
+    }
+
+    pub(crate) fn profile(&self) -> Profile<f32> {
+        let ring = |band: Band| Ring { height: metres(band.height), radius: metres(band.radius) };
+        Profile { low: ring(self.low), mid: ring(self.mid), high: ring(self.high), roundness: self.roundness }
+    }
+}
+
+record! {
+    pub struct Ring<F> { height: F, radius: F }
+}
+
+record! {
+    pub struct Profile<F> { low: Ring<F>, mid: Ring<F>, high: Ring<F>, roundness: F }
+}
+
+record! {
+    /// A pitch with its sine and cosine, which a search carries along in place of computing them.
+    struct Pitch<F> { angle: F, sin: F, cos: F }
+}
+
+impl<F: Lanes> Pitch<F> {
+    #[inline(always)]
+    fn new(angle: F) -> Self {
+        let (sin, cos) = sin_cos(angle);
+        Self { angle, sin, cos }
+    }
+
+    #[inline(always)]
+    fn constant(lanes: F, angle: f32) -> Self {
+        let Pitch { sin, cos, .. } = Pitch::new(angle);
+        Self { angle: lanes.splat(angle), sin: lanes.splat(sin), cos: lanes.splat(cos) }
+    }
+
+    #[inline(always)]
+    fn plus(self, other: Self) -> Self {
+        let (sin, cos) = (self.sin * other.cos + self.cos * other.sin, self.cos * other.cos - self.sin * other.sin);
+        Self { angle: self.angle + other.angle, sin, cos }
+    }
+}
+
+impl<F: Lanes> Profile<F> {
+    /// The profile's point at a pitch within ±π/2.
+    #[inline(always)]
+    pub fn at(self, pitch: F) -> Ring<F> {
+        self.ring(Pitch::new(pitch))
+    }
+
+    #[inline(always)]
+    fn ring(self, pitch: Pitch<F>) -> Ring<F> {
+        let end = select(pitch.angle.below(0.0), self.low, self.high);
+        let share = pitch.angle.abs() * FRAC_2_PI;
+        let rise = mix(share, pitch.sin.abs(), self.roundness);
+        let spread = mix(share.one_minus(), pitch.cos, self.roundness);
+        Ring { height: mix(self.mid.height, end.height, rise), radius: mix(end.radius, self.mid.radius, spread) }
+    }
+
+    /// Where a higher pitch comes closer to `wanted`.
+    #[inline(always)]
+    fn closer_above(self, pitch: Pitch<F>, wanted: Ring<F>) -> F::Mask {
+        let (below, ring) = (pitch.angle.below(0.0), self.ring(pitch));
+        let (end, straight) = (select(below, self.low, self.high), pitch.angle.splat(FRAC_2_PI));
+        let rising = (end.height - self.mid.height) * mix(straight, pitch.cos, self.roundness);
+        let widening = (end.radius - self.mid.radius) * mix(straight, pitch.sin.abs(), self.roundness);
+        let outwards = (wanted.height - ring.height) * rising + (wanted.radius - ring.radius) * widening;
+        select(below, -outwards, outwards).above(0.0)
+    }
+
+    /// The pitch of the profile's point nearest to `wanted`: the best of some samples, then bisection.
+    #[inline(always)]
+    pub fn pitch_nearest(self, wanted: Ring<F>) -> F {
+        const SAMPLES_A_SIDE: i32 = 6;
+        const SPACING: f32 = FRAC_PI_2 / SAMPLES_A_SIDE as f32;
+        let lanes = wanted.height;
+        let (mut best, mut least) = (Pitch::constant(lanes, 0.0), lanes.splat(f32::MAX));
+        for sample in 0..=2 * SAMPLES_A_SIDE {
+            // Level first, so that it wins where all are equally near.
+            let steps = if sample % 2 == 0 { -sample / 2 } else { (sample + 1) / 2 };
+            let pitch = Pitch::constant(lanes, steps as f32 * SPACING);
+            let ring = self.ring(pitch);
+            let (up, out) = (wanted.height - ring.height, wanted.radius - ring.radius);
+            let gap = up * up + out * out;
+            (best, least) = (select(gap.less_than(least), pitch, best), gap.lesser(least));
+        }
+        for halving in 1..=15 {
+            let step = SPACING / (1 << halving) as f32;
+            let up = (self.closer_above(best, wanted) & best.angle.below(FRAC_PI_2)) | !best.angle.above(-FRAC_PI_2);
+            let forth = Pitch::constant(lanes, step);
+            best = best.plus(select(up, forth, Pitch { angle: -forth.angle, sin: -forth.sin, cos: forth.cos }));
+        }
+        best.angle.between(-FRAC_PI_2, FRAC_PI_2)
+    }
+}

@@ -1,0 +1,258 @@
+//! The dolly on a rail.
+
+use super::{BodyPasses, BodyVariant, Context, Kernel, Placement};
+use crate::catalog::{Params, pack};
+use crate::lanes::{Lanes, record, select};
+use crate::limits::MAX_PATH_POINTS;
+use crate::math::{Spring, Vec3, round};
+use crate::path::{Path, Piece, Route, Spot};
+use crate::settings::{Checker, metres, point, stage_settings};
+use crate::snapshot::Seed;
+use crate::table::{Mark, Spill};
+use crate::{Curve, Outcome};
+
+/// The nearest point is tracked locally. The whole path is searched again when the target has gone this share of
+/// its distance from the path, so the tracked point is never more than about twice that further than the nearest.
+const SEARCH_AFTER_SHARE: f32 = 0.05;
+const SEARCH_AFTER_METRES: f32 = 0.25;
+/// And this long after any smaller move, so that a target at rest always gets the true nearest point.
+const SEARCH_AFTER_SECONDS: f32 = 0.5;
+
+stage_settings! {
+    /// Rides a path: at a set speed, or damping along it to the point nearest the target point.
+    pub struct Track {
+        /// The path's points, in metres: two or more that differ.
+        points: Vec<[f32; 3]> as impl Into<Vec<[f32; 3]>> = Vec::new(),
+        /// Whether the last point joins the first.
+        closed: bool = false,
+        /// How the points are joined.
+        curve: Curve = Curve::Smooth,
+        /// Where it starts, as a share of the path's length, 0 to 1.
+        start: f32 = 0.0,
+        /// Rides at this many metres a second, backwards if negative, in place of following the target.
+        speed: Option<f32> as f32 = None,
+        /// Refuses a snapshot that is further than this from the path, in metres, 0 or more.
+        adopt_within: f32 = 5.0,
+        /// Whether it wakes up where it was left.
+        resume: bool = false,
+    }
+}
+
+impl BodyVariant for Track {
+    fn passes(&self) -> &'static BodyPasses {
+        const { &BodyPasses::of::<Self>() }
+    }
+
+    fn params(&self, dt: f64, path: Option<&Path>) -> Params {
+        let length = path.map_or(0.0, Path::length);
+        let stride = f64::from(self.speed.unwrap_or(0.0)) * dt;
+        pack(Rail {
+            origin: point(self.points[0]),
+            length,
+            closed: f32::from(self.closed),
+            rides: f32::from(self.speed.is_some()),
+            spring: Spring::new(self.halflife, dt),
+            stride: if self.closed { (stride % f64::from(length)) as f32 } else { metres(stride as f32) },
+            start: self.start * length,
+            adopt_within: self.adopt_within,
+        })
+    }
+
+    fn check(&self, check: &mut Checker) {
+        check.finite("points", self.points.as_flattened());
+        check.require("points", self.points.len() <= MAX_PATH_POINTS, || {
+            format!("may hold at most {MAX_PATH_POINTS} points, not {}", self.points.len())
+        });
+        let finite = self.points.as_flattened().iter().all(|value| value.is_finite());
+        let enough = !finite || self.route().is_some_and(|route| route.knots().len() >= 2);
+        check.require("points", enough, || "must hold two or more points that differ".into());
+        check.range("start", self.start, 0.0..=1.0);
+        check.finite("speed", self.speed.as_slice());
+        check.not_negative("adopt_within", self.adopt_within);
+    }
+
+    fn resumes(&self) -> bool {
+        self.resume
+    }
+
+    fn route(&self) -> Option<Route<'_>> {
+        Some(Route { points: &self.points, closed: self.closed, curve: self.curve })
+    }
+
+    fn shift(&mut self, by: Vec3<f32>) {
+        self.points.iter_mut().for_each(|place| *place = (point(*place) + by).bounded().into());
+    }
+}
+
+record! {
+    pub struct Rail<F> {
+        /// The first point. A path is stored relative to it.
+        origin: Vec3<F>,
+        length: F,
+        closed: F,
+        /// 1 if it has a speed, else 0.
+        rides: F,
+        spring: Spring<F>,
+        /// Its speed times this step's length.
+        stride: F,
+        start: F,
+        adopt_within: F,
+    }
+}
+
+record! {
+    pub struct State<F> {
+        /// Where it is heading.
+        goal: Spot<F>,
+        /// From the goal, in metres along the path.
+        lag: F,
+        velocity: F,
+        /// From the path to an adopted position, of which `adrift` is left.
+        adopted_gap: Vec3<F>,
+        adrift: F,
+        adrift_rate: F,
+        /// Where the target point was when the whole path was last searched.
+        searched_for: Vec3<F>,
+        /// Seconds since it left there.
+        search_age: F,
+    }
+}
+
+record! {
+    /// A point, and the place on the path that is nearest to it.
+    struct Query<F> { point: Vec3<F>, spot: Spot<F> }
+}
+
+impl<F: Lanes> Rail<F> {
+    /// A difference along the path, the short way round a closed one.
+    #[inline(always)]
+    fn shortest(self, gap: F) -> F {
+        select(self.closed.is_set(), gap - round(gap / self.length) * self.length, gap)
+    }
+
+    #[inline(always)]
+    fn on_path(self, along: F) -> F {
+        let half = self.length * 0.5;
+        let outside = self.closed.is_set() & (along.below(0.0) | self.length.less_than(along));
+        select(outside, self.shortest(along - half) + half, along).within(along.zero(), self.length)
+    }
+}
+
+#[inline(always)]
+fn path<'a, F>(cx: &Context<'a, F>, row: usize) -> &'a Path {
+    // Lanes past the table's end may name a definition without a path.
+    cx.chunk.inputs.catalog.path(cx.chunk.definition(row.min(cx.chunk.rows - 1)))
+}
+
+/// The piece of each row's path that `index` picks, given that row's `key`.
+#[inline(always)]
+fn pieces<F: Lanes>(cx: &Context<'_, F>, key: F, index: impl Fn(&Path, f32) -> usize) -> Piece<F> {
+    let keys = Spill::new(key);
+    cx.batch.gather(
+        #[inline(always)]
+        |row| {
+            let path = path(cx, row);
+            path.piece(index(path, keys.get(0.0, row % F::WIDTH)))
+        },
+    )
+}
+
+#[inline(always)]
+fn point_at<F: Lanes>(along: F, cx: &Context<'_, F>) -> Vec3<F> {
+    let piece = pieces(cx, along, Path::locate);
+    piece.point(along - piece.start)
+}
+
+#[inline(always)]
+fn nearest<F: Lanes>(mask: F::Mask, point: Vec3<F>, cx: &Context<'_, F>) -> Spot<F> {
+    let search = |row, query: Query<f32>| Query { spot: path(cx, row).nearest(query.point, None), ..query };
+    cx.batch.patch(mask, Query { point, spot: cx.zero() }, search).spot
+}
+
+/// At rest at `along`, for the masked rows.
+#[inline(always)]
+fn starting<F: Lanes>(mask: F::Mask, along: F, point: Vec3<F>, rail: Rail<F>, cx: &Context<'_, F>) -> State<F> {
+    let rides = rail.rides.is_set();
+    let goal = select(rides, Spot { along, piece: cx.zero() }, nearest(mask & !rides, point, cx));
+    State { goal, lag: rail.shortest(along - goal.along), searched_for: point, ..cx.zero() }
+}
+
+/// Moves the goal to the place nearest the target point.
+#[inline(always)]
+fn chase<F: Lanes>(state: State<F>, rail: Rail<F>, cx: &Context<'_, F>) -> State<F> {
+    let (point, chasing) = (cx.subject.point - rail.origin, !rail.rides.is_set());
+    let piece = pieces(cx, state.goal.piece, |_, index| index as usize);
+    let within = state.goal.along - piece.start;
+    let (step, away) = (piece.step_towards(within, point), point - piece.point(within));
+    let slides = (within + step).above(0.0)
+        & (within + step).less_than(piece.length)
+        & (step.abs() * 2.0).less_than(piece.length);
+
+    let travel = point - state.searched_for;
+    let allowed = (away.dot(away) * (SEARCH_AFTER_SHARE * SEARCH_AFTER_SHARE))
+        .at_least(SEARCH_AFTER_METRES * SEARCH_AFTER_METRES);
+    let age = select(travel.dot(travel).above(0.0), state.search_age + cx.chunk.inputs.dt, state.search_age);
+    let stale = allowed.less_than(travel.dot(travel)) | age.above(SEARCH_AFTER_SECONDS);
+
+    let stale_rows = cx.batch.rows(stale);
+    let spot = Spot { along: select(slides, state.goal.along + step, state.goal.along), ..state.goal };
+    let query = cx.batch.patch(chasing & (stale | !slides), Query { point, spot }, |row, query: Query<f32>| {
+        let (path, point) = (path(cx, row), query.point);
+        let local = path.descend(point, query.spot);
+        Query { point, spot: if stale_rows >> row & 1 == 1 { path.nearest(point, Some(local)) } else { local } }
+    });
+    let searched_for = select(stale, point, state.searched_for);
+    State { goal: query.spot, searched_for, search_age: select(stale, cx.zero(), age), ..state }
+}
+
+impl Kernel for Track {
+    const TYPE_NAME: &'static str = "track";
+    const ADOPTS: bool = true;
+    type Params<F: Lanes> = Rail<F>;
+    type State<F: Lanes> = State<F>;
+
+    #[inline(always)]
+    fn snap<F: Lanes>(left: State<F>, resuming: F::Mask, rail: Rail<F>, cx: &Context<'_, F>) -> State<F> {
+        let along = rail.on_path(select(resuming, left.goal.along, rail.start));
+        starting(cx.batch.mask(cx.chunk.marks.snapping()), along, cx.subject.point - rail.origin, rail, cx)
+    }
+
+    #[inline(always)]
+    fn evaluate<F: Lanes>(state: State<F>, rail: Rail<F>, cx: &Context<'_, F>) -> State<F> {
+        let (rides, mut next) = (rail.rides.is_set(), chase(state, rail, cx));
+        let moved = select(rides, cx.zero(), rail.shortest(next.goal.along - state.goal.along));
+        let lag = rail.shortest(state.lag - moved) + moved;
+        next.goal.along = select(rides, rail.on_path(state.goal.along + rail.stride), next.goal.along);
+        (next.lag, next.velocity) = rail.spring.step(lag, state.velocity, moved);
+        (next.adrift, next.adrift_rate) = rail.spring.step(state.adrift, state.adrift_rate, cx.zero());
+        next
+    }
+
+    #[inline(always)]
+    fn place<F: Lanes>(state: State<F>, rail: Rail<F>, cx: &Context<'_, F>) -> Placement<F> {
+        let on_rail = rail.origin + point_at(rail.on_path(state.goal.along + state.lag), cx);
+        Placement { position: on_rail + state.adopted_gap * state.adrift, pivot: cx.subject.point }
+    }
+
+    #[inline(always)]
+    fn consume<F: Lanes>(seed: Seed<F>, rail: Rail<F>, cx: &Context<'_, F>) -> (State<F>, F::Mask) {
+        let (adopting, position) = (cx.batch.mask(cx.chunk.marks[Mark::Adopting]), seed.position - rail.origin);
+        let along = nearest(adopting, position, cx).along;
+        let adopted_gap = position - point_at(along, cx);
+        let near = !rail.adopt_within.less_than(adopted_gap.length());
+        let state = starting(adopting & near, along, cx.previous_point() - rail.origin, rail, cx);
+        (State { adopted_gap, adrift: along.splat(1.0), ..state }, near)
+    }
+
+    fn outcome(_: &Seed<f32>, accepted: bool) -> Outcome {
+        if accepted { Outcome::Path } else { Outcome::TooFar }
+    }
+
+    fn keep(state: State<f32>) -> [f32; 2] {
+        [state.goal.along + state.lag, 0.0]
+    }
+
+    fn resume([along, _]: [f32; 2]) -> State<f32> {
+        State { goal: Spot { along, piece: 0.0 }, ..State::default() }
+    }
+}

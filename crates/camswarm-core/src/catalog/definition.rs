@@ -1,0 +1,106 @@
+//! A camera as the rows use it: which table they live in, and the numbers that they share.
+
+use std::sync::Arc;
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::Camera;
+use crate::aim::AimPasses;
+use crate::body::BodyPasses;
+use crate::lanes::{Quad, Record, to_floats};
+use crate::path::Path;
+use crate::settings::{Watch, point};
+use crate::subject::Mount;
+
+/// A stage's record of what is the same for every row of a definition.
+pub type Params = [Quad; 5];
+
+pub fn pack(record: impl Record<Lanes = f32>) -> Params {
+    bytemuck::cast(to_floats::<_, 20>(record))
+}
+
+/// The stages that a table's rows have. Cameras that agree on them share a table.
+#[derive(Clone, Copy, Debug)]
+pub struct Layout {
+    pub body: &'static BodyPasses,
+    pub aim: &'static AimPasses,
+    /// Whether body and aim may watch different targets.
+    pub two_targets: bool,
+}
+
+impl Layout {
+    pub fn of(camera: &Camera) -> Self {
+        let (body, aim) = (camera.body.variant(), camera.aim.variant());
+        Self { body: body.passes(), aim: aim.passes(), two_targets: body.watch().role != aim.watch().role }
+    }
+
+    pub fn aim_field(&self) -> usize {
+        self.body.fields
+    }
+
+    pub fn fields(&self) -> usize {
+        self.aim_field() + self.aim.fields
+    }
+}
+
+impl PartialEq for Layout {
+    fn eq(&self, other: &Self) -> bool {
+        // One type of body can have several kernels, which then differ in their fields.
+        let key = |layout: &Self| (layout.body.type_name, layout.body.fields, layout.aim.type_name, layout.two_targets);
+        key(self) == key(other)
+    }
+}
+
+/// One version of a camera. An edit that rows cannot take in place makes a new one, and the old lasts as long as its rows.
+#[derive(Clone, Debug)]
+pub struct Definition {
+    pub camera: Arc<Camera>,
+    pub path: Option<Arc<Path>>,
+    /// The slot of the camera that this is a version of.
+    pub owner: u32,
+    /// The index of its [`Layout`], and so of its table in every page.
+    pub table: u16,
+    pub resumes: bool,
+    /// What its body and its aim watch, or `NONE` for the view's target.
+    pub roles: [u32; 2],
+}
+
+/// A definition's numbers for the current step length. What every row needs is in the first cache line.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct Tuning {
+    /// The body's [`Mount`] and the aim's.
+    pub mounts: [Quad; 2],
+    pub lens: [Quad; 1],
+    pub aim: Params,
+    pub body: Params,
+    pub spare: [Quad; 1],
+    /// The mounts in the last tick, so that an edited offset is damped like any other move.
+    pub previous_mounts: [Quad; 2],
+}
+
+impl Definition {
+    pub fn tuning(&self, dt: f64) -> Tuning {
+        let (body, aim) = (self.camera.body.variant(), self.camera.aim.variant());
+        let mount =
+            |watch: Watch<'_>| to_floats(Mount { offset: point(watch.offset), relative: f32::from(watch.relative) });
+        let mounts = [mount(body.watch()), mount(aim.watch())];
+        Tuning {
+            mounts,
+            lens: [[self.camera.lens.fov_deg, 0.0, 0.0, 0.0]],
+            aim: aim.params(dt),
+            body: body.params(dt, self.path.as_deref()),
+            spare: [[0.0; 4]],
+            previous_mounts: mounts,
+        }
+    }
+
+    /// Whether rows of this version can go on as rows of `next`.
+    pub fn continues_as(&self, next: &Self) -> bool {
+        let place = |definition: &Self| {
+            let route = definition.camera.body.variant().route();
+            (definition.path.as_ref().map(Arc::as_ptr), route.map(|route| route.points[0]))
+        };
+        self.table == next.table && self.roles == next.roles && place(self) == place(next)
+    }
+}

@@ -1,0 +1,51 @@
+//! Getting snapshots from the outgoing bodies, and handing them to the incoming ones.
+
+use super::{Change, HandoffQueue, Request};
+use crate::catalog::Catalog;
+use crate::page::Page;
+use crate::pose::Output;
+use crate::table::{Inputs, Mark};
+
+impl Page {
+    /// Runs before any row changes, so that every snapshot is of the last tick.
+    pub(crate) fn get_snapshots(&self, inputs: Inputs<'_>, queue: &mut HandoffQueue) {
+        for index in 0..queue.requests.len() {
+            let Request { view, get, .. } = queue.requests[index];
+            if let Some(seed) = self.view(view).row.filter(|_| get).and_then(|row| self.publish(row, inputs)) {
+                queue.store(view, seed);
+                queue.requests[index].adopt = true;
+            }
+        }
+    }
+
+    /// Wakes the incoming cameras. Adopting only marks the row: the consume pass does the work.
+    pub(crate) fn adopt_snapshots(&mut self, catalog: &Catalog, queue: &HandoffQueue, output: &[Output]) {
+        for &Request { view, change, to, adopt, .. } in &queue.requests {
+            let slot = usize::from(view);
+            match change {
+                Change::None => {}
+                Change::Reversal => {
+                    let record = &mut self.views[slot];
+                    std::mem::swap(&mut record.row, &mut record.source);
+                    self.mark_ends(view, true);
+                }
+                Change::Switch | Change::Restart => {
+                    let kept = if change == Change::Restart { self.kept_over_restart(view, to, catalog) } else { None };
+                    self.leave(view, catalog);
+                    self.views[slot].row = Some(self.wake(view, to, kept, &output[slot].0, catalog));
+                }
+            }
+            let record = &mut self.views[slot];
+            (record.live, record.has_shown) = (to, true);
+            if let Some((table, row)) = record.row.filter(|_| adopt).map(|id| self.table_mut(id)) {
+                table.mark(row, Mark::Adopting, table.layout.body.adopts);
+            }
+        }
+    }
+
+    fn kept_over_restart(&self, view: u16, camera: u32, catalog: &Catalog) -> Option<[f32; 2]> {
+        let (id, next) = (self.view(view).row?, catalog.current(camera));
+        let (before, after) = (self.table(id).0.layout.body, self.tables[usize::from(next.table)].layout.body);
+        (before.type_name == after.type_name && (after.steered || next.resumes)).then(|| self.keep(id))
+    }
+}

@@ -1,0 +1,36 @@
+//! The two masked passes that run before any damping.
+
+use super::HandoffQueue;
+use crate::page::{Page, Tick};
+use crate::subject::{Frame, resolve};
+use crate::table::Mark;
+
+impl Page {
+    /// Starts the adopting rows from their snapshots, and marks those that did.
+    pub(crate) fn consume_adoptions(&mut self, tick: Tick<'_>, queue: &HandoffQueue, frame: &mut Frame) {
+        for table in &mut self.tables {
+            for index in 0..table.state.chunks() {
+                if table.marks[index][Mark::Adopting] != 0 {
+                    let (body, (chunk, state)) = (table.layout.body, table.chunk(index, tick.inputs, &self.controls));
+                    resolve(tick.level, &chunk, frame);
+                    table.marks[index][Mark::ConsumedAdoption] =
+                        (body.consume)(tick.level, &chunk, state, frame, queue.seeds());
+                }
+            }
+        }
+    }
+
+    /// The consumed-adoption gate: lands the activated rows on their authored pose, except those that adopted.
+    pub(crate) fn gate_and_snap(&mut self, tick: Tick<'_>, frame: &mut Frame) {
+        for table in &mut self.tables {
+            for index in 0..table.state.chunks() {
+                let snapping = table.marks[index].snapping();
+                if snapping != 0 {
+                    let (body, (chunk, state)) = (table.layout.body, table.chunk(index, tick.inputs, &self.controls));
+                    resolve(tick.level, &chunk, frame);
+                    (body.snap)(tick.level, &chunk, state, frame, snapping);
+                }
+            }
+        }
+    }
+}

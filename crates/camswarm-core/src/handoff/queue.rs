@@ -1,0 +1,113 @@
+//! Turning the net result of a view's requests into a handoff.
+
+use super::{Change, HandoffQueue, Request};
+use crate::blend::Origin;
+use crate::catalog::Catalog;
+use crate::handle::NONE;
+use crate::page::{Note, Page, PoseNote};
+use crate::snapshot::Seed;
+use crate::{Blend, Outcome, Transition};
+
+impl Page {
+    /// Queues whatever it takes for a view to show `wanted`.
+    #[inline]
+    pub(crate) fn queue_handoff(
+        &mut self,
+        view: u16,
+        wanted: Option<u32>,
+        catalog: &Catalog,
+        queue: &mut HandoffQueue,
+    ) {
+        let snap = std::mem::take(&mut self.views[usize::from(view)].snap_requested);
+        let from = self.view(view).live();
+        let given = self.take_transition(view, wanted.filter(|_| wanted != from));
+        let Some(to) = wanted else {
+            return self.hold(view, catalog);
+        };
+        let change = self.change_to(view, to, snap, catalog);
+        let snapshot = if change == Change::Reversal { None } else { self.take_snapshot(view, to) };
+        if change == Change::None && snapshot.is_none() {
+            return;
+        }
+
+        let entry = catalog.entry(to);
+        let edited =
+            from == wanted && self.view(view).row.is_some_and(|row| self.header(row).definition != entry.definition);
+        let transition = given.or(edited.then_some(entry.refresh)).unwrap_or_default();
+        let matched = match transition {
+            Transition::Blend(blend) => Some(blend),
+            _ => catalog.profile.entry(from, to).filter(|_| from != wanted),
+        };
+        let mut blend = matched.unwrap_or(catalog.profile.default);
+        if snap || !self.view(view).has_shown || transition == Transition::Cut {
+            blend = Blend { duration: 0.0, inherit_state: blend.inherit_state && !snap, ..blend };
+        }
+        let outcome = match (from, change, matched) {
+            (None, ..) => Outcome::First,
+            (_, Change::Reversal, _) => Outcome::Reversed,
+            (_, _, None) => Outcome::NoEntry,
+            _ if blend.inherit_state => Outcome::NoSnapshot,
+            _ => Outcome::NotRequested,
+        };
+        // A snapshot that the host gave wins over the automatic one.
+        let (get, adopt) =
+            (change == Change::Switch && outcome == Outcome::NoSnapshot && snapshot.is_none(), snapshot.is_some());
+        if let Some(seed) = snapshot {
+            queue.store(view, seed);
+        }
+        let cut_beyond = if let Transition::CutBeyond(metres) = transition { metres } else { f32::INFINITY };
+        queue.requests.push(Request {
+            view,
+            change,
+            from,
+            to,
+            blend,
+            cut_beyond,
+            matched: matched.is_some(),
+            get,
+            adopt,
+            outcome,
+        });
+    }
+
+    #[inline]
+    fn change_to(&self, view: u16, to: u32, snap: bool, catalog: &Catalog) -> Change {
+        let record = self.view(view);
+        let current =
+            |row: Option<_>| !snap && row.is_some_and(|row| self.header(row) == self.fresh_header(view, to, catalog));
+        if record.live == to {
+            if current(record.row) { Change::None } else { Change::Restart }
+        } else if current(record.source)
+            && self.blends.timing(view).is_some_and(|timing| timing.origin == Origin::Camera)
+        {
+            Change::Reversal
+        } else {
+            Change::Switch
+        }
+    }
+
+    /// The last transition given for the switch to `camera` or for a change of target. They all last one tick.
+    #[inline]
+    fn take_transition(&mut self, view: u16, camera: Option<u32>) -> Option<Transition> {
+        let mut latest = None;
+        self.notes.remove(&mut self.views[usize::from(view)].notes, |about, note| {
+            let Note::Transition(transition) = note else { return false };
+            latest = latest.or((about == NONE || Some(about) == camera).then_some(transition));
+            true
+        });
+        latest
+    }
+
+    #[inline]
+    fn take_snapshot(&mut self, view: u16, camera: u32) -> Option<Seed<f32>> {
+        let mut taken = None;
+        self.pose_notes.remove(&mut self.views[usize::from(view)].pose_notes, |about, note| match note {
+            PoseNote::Snapshot(seed) if about == camera => {
+                taken = Some(seed);
+                true
+            }
+            _ => false,
+        });
+        taken
+    }
+}

@@ -1,0 +1,65 @@
+//! One lane: the scalar level, and the way that code outside the kernels shares their formulas.
+
+use super::{Lanes, Mask, Quad};
+
+impl Mask for bool {
+    #[inline(always)]
+    fn bits(self) -> u64 {
+        u64::from(self)
+    }
+}
+
+impl Lanes for f32 {
+    const WIDTH: usize = 1;
+    type Mask = bool;
+
+    #[inline(always)]
+    fn splat(self, value: f32) -> Self {
+        value
+    }
+
+    #[inline(always)]
+    fn load(self, values: &[f32]) -> Self {
+        values[0]
+    }
+
+    #[inline(always)]
+    fn store(self, values: &mut [f32]) {
+        values[0] = self;
+    }
+
+    #[inline(always)]
+    fn mask(self, bits: u64) -> bool {
+        bits & 1 != 0
+    }
+
+    #[inline(always)]
+    fn sqrt(self) -> Self {
+        f32::sqrt(self)
+    }
+
+    #[inline(always)]
+    fn abs(self) -> Self {
+        f32::abs(self)
+    }
+
+    #[inline(always)]
+    fn less_than(self, other: Self) -> bool {
+        self < other
+    }
+
+    #[inline(always)]
+    fn choose(mask: bool, yes: Self, no: Self) -> Self {
+        if mask { yes } else { no }
+    }
+
+    #[inline(always)]
+    fn gather<'a>(self, quad: impl Fn(usize) -> &'a Quad) -> [Self; 4] {
+        *quad(0)
+    }
+
+    #[inline(always)]
+    fn scatter(values: [Self; 4], mut put: impl FnMut(usize, Quad)) {
+        put(0, values);
+    }
+}

@@ -1,0 +1,148 @@
+//! Lanes in vector registers: four for SSE2, NEON and WebAssembly, eight for AVX2 and AVX-512.
+
+use fearless_simd::{Select, Simd, SimdBase, SimdFloat, SimdMask, f32x4, mask32x4};
+
+use super::{Lanes, Mask, Quad};
+
+/// The operations that read the same at every width.
+macro_rules! elementwise {
+    ($width:literal, $mask:ty) => {
+        const WIDTH: usize = $width;
+        type Mask = $mask;
+
+        #[inline(always)]
+        fn splat(self, value: f32) -> Self {
+            SimdBase::splat(self.simd, value)
+        }
+
+        #[inline(always)]
+        fn load(self, values: &[f32]) -> Self {
+            SimdBase::from_slice(self.simd, &values[..$width])
+        }
+
+        #[inline(always)]
+        fn store(self, values: &mut [f32]) {
+            self.store_slice(&mut values[..$width]);
+        }
+
+        #[inline(always)]
+        fn mask(self, bits: u64) -> $mask {
+            SimdMask::from_bitmask(self.simd, bits)
+        }
+
+        #[inline(always)]
+        fn sqrt(self) -> Self {
+            SimdFloat::sqrt(self)
+        }
+
+        #[inline(always)]
+        fn abs(self) -> Self {
+            SimdBase::abs(self)
+        }
+
+        #[inline(always)]
+        fn less_than(self, other: Self) -> $mask {
+            self.simd_lt(other)
+        }
+
+        #[inline(always)]
+        fn choose(mask: $mask, yes: Self, no: Self) -> Self {
+            mask.select(yes, no)
+        }
+    };
+}
+
+impl<S: Simd> Mask for mask32x4<S> {
+    #[inline(always)]
+    fn bits(self) -> u64 {
+        self.to_bitmask()
+    }
+}
+
+#[inline(always)]
+fn transpose<S: Simd>([a, b, c, d]: [f32x4<S>; 4]) -> [f32x4<S>; 4] {
+    let ((ac_low, ac_high), (bd_low, bd_high)) = (a.interleave(c), b.interleave(d));
+    let ((x, y), (z, w)) = (ac_low.interleave(bd_low), ac_high.interleave(bd_high));
+    [x, y, z, w]
+}
+
+impl<S: Simd> Lanes for f32x4<S> {
+    elementwise!(4, mask32x4<S>);
+
+    #[inline(always)]
+    fn gather<'a>(self, quad: impl Fn(usize) -> &'a Quad) -> [Self; 4] {
+        transpose([self.load(quad(0)), self.load(quad(1)), self.load(quad(2)), self.load(quad(3))])
+    }
+
+    #[inline(always)]
+    fn scatter(values: [Self; 4], mut put: impl FnMut(usize, Quad)) {
+        let [a, b, c, d] = transpose(values);
+        put(0, *a);
+        put(1, *b);
+        put(2, *c);
+        put(3, *d);
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+mod avx {
+    use std::arch::x86_64::{_mm256_shuffle_ps, _mm256_unpackhi_ps, _mm256_unpacklo_ps};
+
+    use fearless_simd::{Avx2, Avx512, SimdCombine, SimdInto, SimdSplit, f32x8, mask32x8};
+
+    use super::*;
+
+    impl<S: Simd> Mask for mask32x8<S> {
+        #[inline(always)]
+        fn bits(self) -> u64 {
+            self.to_bitmask()
+        }
+    }
+
+    macro_rules! eight_lanes {
+        ($level:ident, $transpose_halves:ident) => {
+            // Shuffles that stay within a 128-bit half are the cheap ones, and have no portable name.
+            fearless_simd::kernel!(
+                #[inline(always)]
+                fn $transpose_halves(simd: $level, rows: [f32x8<$level>; 4]) -> [f32x8<$level>; 4] {
+                    let [a, b, c, d] = [rows[0].into(), rows[1].into(), rows[2].into(), rows[3].into()];
+                    let (ab_low, ab_high) = (_mm256_unpacklo_ps(a, b), _mm256_unpackhi_ps(a, b));
+                    let (cd_low, cd_high) = (_mm256_unpacklo_ps(c, d), _mm256_unpackhi_ps(c, d));
+                    [
+                        _mm256_shuffle_ps::<0x44>(ab_low, cd_low).simd_into(simd),
+                        _mm256_shuffle_ps::<0xEE>(ab_low, cd_low).simd_into(simd),
+                        _mm256_shuffle_ps::<0x44>(ab_high, cd_high).simd_into(simd),
+                        _mm256_shuffle_ps::<0xEE>(ab_high, cd_high).simd_into(simd),
+                    ]
+                }
+            );
+
+            impl Lanes for f32x8<$level> {
+                elementwise!(8, mask32x8<$level>);
+
+                #[inline(always)]
+                fn gather<'a>(self, quad: impl Fn(usize) -> &'a Quad) -> [Self; 4] {
+                    let mut rows = [self; 4];
+                    for (lane, row) in rows.iter_mut().enumerate() {
+                        let low = f32x4::from_slice(self.simd, quad(lane));
+                        *row = low.combine(f32x4::from_slice(self.simd, quad(lane + 4)));
+                    }
+                    $transpose_halves(self.simd, rows)
+                }
+
+                #[inline(always)]
+                fn scatter(values: [Self; 4], mut put: impl FnMut(usize, Quad)) {
+                    let rows = $transpose_halves(values[0].simd, values);
+                    for (lane, row) in rows.iter().enumerate() {
+                        let (low, high) = row.split();
+                        put(lane, *low);
+                        put(lane + 4, *high);
+                    }
+                }
+            }
+        };
+    }
+
+    eight_lanes!(Avx2, transpose_halves_avx2);
+    eight_lanes!(Avx512, transpose_halves_avx512);
+}

@@ -1,0 +1,18 @@
+//! How much an engine takes. A call that would pass a count is refused with [`Error::Limit`](crate::Error::Limit).
+
+/// Views at one time.
+pub const MAX_VIEWS: usize = 1 << 27;
+/// Targets at one time.
+pub const MAX_TARGETS: usize = 1 << 24;
+/// Camera definitions at one time.
+pub const MAX_CAMERAS: usize = 1 << 20;
+/// Cameras in one view's list.
+pub const MAX_VIEW_CAMERAS: usize = 4096;
+/// Points of one path.
+pub const MAX_PATH_POINTS: usize = 100_000;
+/// Distinct role names.
+pub const MAX_ROLES: usize = 1 << 20;
+/// The largest coordinate or length, in metres. Larger ones are taken as this, so that poses stay finite.
+pub const MAX_METRES: f32 = 1e12;
+/// The longest step, in seconds (about 32 years). Longer ones are taken as this.
+pub const MAX_STEP_SECONDS: f64 = 1e9;

@@ -1,0 +1,43 @@
+//! Vectors, rotations, angles and damping over lanes. Nothing here calls the platform's maths library.
+
+mod angle;
+mod damping;
+mod quat;
+mod vec3;
+
+pub use angle::{atan2, half_sin_cos, round, sin_cos, unwrap, wrap};
+pub use damping::{Decay, Spring};
+pub use quat::Quat;
+pub use vec3::Vec3;
+
+use crate::lanes::{Lanes, Record};
+
+/// Keeps a divisor away from zero, and is far below any length that matters.
+pub const TINY: f32 = 1e-18;
+
+/// `a` at weight 0 and `b` at weight 1.
+#[inline(always)]
+pub fn mix<R: Record>(a: R, b: R, weight: R::Lanes) -> R {
+    a.zip(
+        b,
+        #[inline(always)]
+        move |a, b| a + (b - a) * weight,
+    )
+}
+
+/// `a + b · scale`.
+#[inline(always)]
+pub fn add_scaled<R: Record>(a: R, b: R, scale: R::Lanes) -> R {
+    a.zip(
+        b,
+        #[inline(always)]
+        move |a, b| a + b * scale,
+    )
+}
+
+/// Rises from 0 to 1 with level ends as `x` does, and holds outside.
+#[inline(always)]
+pub fn smoothstep<F: Lanes>(x: F) -> F {
+    let x = x.between(0.0, 1.0);
+    x * x * (x * -2.0 + 3.0)
+}

@@ -1,0 +1,138 @@
+use std::ops::Mul;
+
+use super::{TINY, Vec3, atan2, half_sin_cos};
+use crate::lanes::{Lanes, record, select};
+
+record! {
+    /// A rotation in each lane. Unrotated, a thing faces +Y.
+    pub struct Quat<F> { axis: Vec3<F>, w: F }
+}
+
+impl<F: Lanes> Quat<F> {
+    /// Turns about +Z, then tilts up, with a level horizon.
+    #[inline(always)]
+    pub fn level(heading: F, pitch: F) -> Self {
+        Self::from_half_angles(half_sin_cos(heading), half_sin_cos(pitch))
+    }
+
+    #[inline(always)]
+    fn from_half_angles((turn_sin, turn_cos): (F, F), (tilt_sin, tilt_cos): (F, F)) -> Self {
+        let axis = Vec3::new(turn_cos * tilt_sin, turn_sin * tilt_sin, turn_sin * tilt_cos);
+        Self { axis, w: turn_cos * tilt_cos }
+    }
+
+    /// Faces along `sight` with a level horizon. It must not be vertical, nor longer than 1e8.
+    #[inline(always)]
+    pub fn facing(sight: Vec3<F>) -> Self {
+        // A direction plus its own length along the zero axis points at half the angle, so no trigonometry is needed.
+        let (flat, length) = (sight.flat_length(), sight.length());
+        let (ahead, rise) = (flat + sight.y.abs(), length + flat);
+        let scale = (flat * ahead * (length * rise) * 4.0).sqrt().inverse();
+        let behind = sight.y.below(0.0);
+        let turn = (select(behind, ahead, -sight.x), select(behind, -sight.x, ahead));
+        Self::from_half_angles(turn, (sight.z * scale, rise * scale))
+    }
+
+    /// Turns about `vector` by its length.
+    #[inline(always)]
+    pub fn from_vector(vector: Vec3<F>) -> Self {
+        let angle = vector.length();
+        let (sin, cos) = half_sin_cos(angle);
+        Self { axis: vector * (sin / angle.at_least(TINY)), w: cos }
+    }
+
+    /// The inverse of [`Quat::from_vector`], the short way round.
+    #[inline(always)]
+    pub fn to_vector(self) -> Vec3<F> {
+        let short = select(self.w.below(0.0), self.negated(), self);
+        let sin = short.axis.length();
+        short.axis * (atan2(sin, short.w) * 2.0 / sin.at_least(TINY))
+    }
+
+    #[inline(always)]
+    pub fn dot(self, other: Self) -> F {
+        self.axis.dot(other.axis) + self.w * other.w
+    }
+
+    #[inline(always)]
+    pub fn inverse(self) -> Self {
+        Self { axis: -self.axis, w: self.w }
+    }
+
+    #[inline(always)]
+    pub fn scaled(self, scale: F) -> Self {
+        Self { axis: self.axis * scale, w: self.w * scale }
+    }
+
+    #[inline(always)]
+    fn negated(self) -> Self {
+        Self { axis: -self.axis, w: -self.w }
+    }
+
+    #[inline(always)]
+    pub fn normalized(self) -> Self {
+        self.scaled(self.dot(self).sqrt().inverse())
+    }
+
+    /// The same rotation, with the sign that is closer to `other`.
+    #[inline(always)]
+    pub fn aligned(self, other: Self) -> Self {
+        let one = self.w.splat(1.0);
+        self.scaled(select(self.dot(other).below(0.0), -one, one))
+    }
+
+    #[inline(always)]
+    pub fn rotate(self, vector: Vec3<F>) -> Vec3<F> {
+        let twice = self.axis.cross(vector) * self.w.splat(2.0);
+        vector + twice * self.w + self.axis.cross(twice)
+    }
+
+    #[inline(always)]
+    pub fn forward(self) -> Vec3<F> {
+        let (Vec3 { x, y, z }, w) = (self.axis, self.w);
+        Vec3::new((x * y - w * z) * 2.0, ((x * x + z * z) * 2.0).one_minus(), (y * z + w * x) * 2.0)
+    }
+
+    /// The turn about +Z. Unlike the heading of [`Quat::forward`] it is still defined when facing straight down.
+    #[inline(always)]
+    pub fn heading(self) -> F {
+        atan2(self.axis.z, self.w) * 2.0
+    }
+
+    /// The level unit direction that this faces.
+    #[inline(always)]
+    pub fn flat_forward(self) -> Vec3<F> {
+        let (z, w) = (self.axis.z, self.w);
+        let north = Vec3::new(w.zero(), w.splat(1.0), w.zero());
+        let by_heading = Vec3::new(w * z * -2.0, w * w - z * z, w.zero()).direction_or(1e-6, north);
+        self.forward().flat().direction_or(1e-3, by_heading)
+    }
+}
+
+impl<F: Lanes> Mul for Quat<F> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(self, other: Self) -> Self {
+        let axis = other.axis * self.w + self.axis * other.w + self.axis.cross(other.axis);
+        Self { axis, w: self.w * other.w - self.axis.dot(other.axis) }
+    }
+}
+
+impl Quat<f32> {
+    pub const IDENTITY: Self = Self { axis: Vec3 { x: 0.0, y: 0.0, z: 0.0 }, w: 1.0 };
+}
+
+impl From<[f32; 4]> for Quat<f32> {
+    #[inline(always)]
+    fn from([x, y, z, w]: [f32; 4]) -> Self {
+        Self { axis: Vec3 { x, y, z }, w }
+    }
+}
+
+impl From<Quat<f32>> for [f32; 4] {
+    #[inline(always)]
+    fn from(Quat { axis, w }: Quat<f32>) -> Self {
+        [axis.x, axis.y, axis.z, w]
+    }
+}

@@ -1,0 +1,56 @@
+//! Choosing the live camera of each view that has had a request.
+
+use super::view::Recency;
+use super::{Note, Page, View};
+use crate::catalog::Catalog;
+use crate::handle::NONE;
+use crate::handoff::HandoffQueue;
+use crate::lanes::set_bits;
+
+impl Page {
+    pub(super) fn choose_live_cameras(&mut self, catalog: &Catalog, queue: &mut HandoffQueue) {
+        queue.clear();
+        if !std::mem::take(&mut self.any_requested) && !catalog.review_all {
+            return;
+        }
+        for word in 0..self.views.len().div_ceil(64) {
+            let everyone =
+                if catalog.review_all { u64::MAX >> (64 - (self.views.len() - word * 64).min(64)) } else { 0 };
+            for bit in set_bits(std::mem::take(&mut self.requested[word]) | everyone) {
+                let view = (word * 64 + bit) as u16;
+                if self.view(view).has_leftovers {
+                    self.hold(view, catalog);
+                    self.views[usize::from(view)].has_leftovers = false;
+                }
+                if self.view(view).list != NONE {
+                    self.queue_handoff(view, self.best_camera(self.view(view), catalog), catalog, queue);
+                }
+            }
+        }
+    }
+
+    /// The enabled camera of highest priority; among equals, the one activated last.
+    #[inline]
+    fn best_camera(&self, view: &View, catalog: &Catalog) -> Option<u32> {
+        let list = catalog.lists.get(view.list);
+        let mut best: Option<(i32, u32)> = None;
+        let mut consider = |camera: u32| {
+            let entry = catalog.entry(camera);
+            let (mut priority, mut enabled) = (entry.priority, entry.enabled);
+            for (_, note) in self.notes.iter(view.notes).filter(|note| note.0 == camera) {
+                match note {
+                    Note::Priority(own) => priority = own,
+                    Note::Enabled(own) => enabled = own,
+                    _ => {}
+                }
+            }
+            if enabled && !entry.removed && best.is_none_or(|(highest, _)| priority > highest) {
+                best = Some((priority, camera));
+            }
+        };
+        self.notes.iter(view.notes).filter(|note| note.1 == Note::Activated).for_each(|note| consider(note.0));
+        view.recency.iter().take(list.len()).for_each(|place| consider(list[place]));
+        list.iter().skip(Recency::CAPACITY).for_each(|&camera| consider(camera));
+        best.map(|(_, camera)| camera)
+    }
+}

@@ -1,0 +1,80 @@
+//! A page: some thousands of views with their own tables, handoff queue and slice of the output.
+//!
+//! No page reads another, so each is one parallel task and small enough to stay in the cache.
+
+mod choose;
+mod controls;
+mod evaluate;
+mod notes;
+mod report;
+mod requests;
+mod rows;
+mod step;
+mod validate;
+mod view;
+
+pub use controls::{Adjustments, Angles, Controls, Steering};
+pub use notes::{Note, Notes, PoseNote};
+pub use report::{Happening, Report};
+pub use step::{Scratch, Tick};
+pub use view::{RowId, View};
+
+use crate::blend::Blends;
+use crate::plain::plain_state;
+use crate::table::Table;
+
+/// Views in a page.
+pub const PAGE: usize = 4096;
+
+plain_state! {
+    #[derive(Debug)]
+    pub struct Page {
+        pub views: Vec<View>,
+        /// A bit for each view that has had a request since the last step.
+        requested: [u64; PAGE / 64],
+        any_requested: bool,
+        pub notes: Notes<Note>,
+        pub pose_notes: Notes<PoseNote>,
+        pub controls: Controls,
+        /// One for each layout in the catalog.
+        pub tables: Vec<Table>,
+        pub blends: Blends,
+        pub reports: Vec<Report>,
+    }
+}
+
+impl Default for Page {
+    fn default() -> Self {
+        Self {
+            views: Vec::new(),
+            requested: [0; PAGE / 64],
+            any_requested: false,
+            notes: Notes::default(),
+            pose_notes: Notes::default(),
+            controls: Controls::default(),
+            tables: Vec::new(),
+            blends: Blends::default(),
+            reports: Vec::new(),
+        }
+    }
+}
+
+impl Page {
+    #[inline]
+    pub fn view(&self, view: u16) -> &View {
+        &self.views[usize::from(view)]
+    }
+
+    /// The view, which the next step will look at again.
+    #[inline]
+    pub fn request(&mut self, view: u16) -> &mut View {
+        self.requested[usize::from(view) / 64] |= 1 << (view % 64);
+        self.any_requested = true;
+        &mut self.views[usize::from(view)]
+    }
+
+    #[inline]
+    pub fn report(&mut self, view: u16, what: Happening) {
+        self.reports.push(Report { view, what });
+    }
+}

@@ -1,0 +1,179 @@
+//! Waking cameras and putting them to sleep. Only awake cameras have rows.
+
+use super::{Note, Page, PoseNote, RowId, View};
+use crate::body::Context;
+use crate::catalog::Catalog;
+use crate::handle::NONE;
+use crate::lanes::from_floats;
+use crate::math::{Quat, Vec3};
+use crate::pose::Pose;
+use crate::snapshot::Seed;
+use crate::subject::{Mount, Subject};
+use crate::table::{Batch, CHUNK, Header, Inputs, Mark, Table};
+
+impl Page {
+    #[inline]
+    pub fn table(&self, id: RowId) -> (&Table, usize) {
+        (&self.tables[usize::from(id.table)], usize::from(id.row))
+    }
+
+    #[inline]
+    pub fn table_mut(&mut self, id: RowId) -> (&mut Table, usize) {
+        (&mut self.tables[usize::from(id.table)], usize::from(id.row))
+    }
+
+    #[inline]
+    pub fn header(&self, id: RowId) -> Header {
+        let (table, row) = self.table(id);
+        table.header(row)
+    }
+
+    /// The header that a camera of this view would get if it woke now.
+    #[inline]
+    pub fn fresh_header(&self, view: u16, camera: u32, catalog: &Catalog) -> Header {
+        let (record, definition) = (self.view(view), catalog.entry(camera).definition);
+        let [body_target, aim_target] =
+            catalog.definition(definition).roles.map(|role| self.target_in(record, role, catalog));
+        Header { view, definition, body_target, aim_target }
+    }
+
+    /// The view's own target in a role, else the shared one, else the one that it follows.
+    #[inline]
+    fn target_in(&self, view: &View, role: u32, catalog: &Catalog) -> u32 {
+        if role == NONE {
+            return view.target;
+        }
+        let own =
+            self.notes.find(view.notes, role, |note| if let Note::Role(target) = note { Some(target) } else { None });
+        own.or(Some(catalog.roles.shared[role as usize]).filter(|&target| target != NONE)).unwrap_or(view.target)
+    }
+
+    /// The view's live row and its source row, where they are this camera's.
+    pub fn rows_of(&self, view: u16, camera: u32, catalog: &Catalog) -> [Option<RowId>; 2] {
+        let record = self.view(view);
+        let owned =
+            |id: &RowId| !record.has_leftovers && catalog.definition(self.header(*id).definition).owner == camera;
+        [record.row.filter(owned), record.source.filter(owned)]
+    }
+
+    /// Adds a row for a camera of a view that `shows` a pose, with what it `kept` or else what it was left at.
+    #[inline]
+    pub fn wake(&mut self, view: u16, camera: u32, kept: Option<[f32; 2]>, shows: &Pose, catalog: &Catalog) -> RowId {
+        let (header, record) = (self.fresh_header(view, camera, catalog), self.views[usize::from(view)]);
+        let definition = catalog.definition(header.definition);
+        let left_at = |note| if let Note::Resume(values) = note { Some(values) } else { None };
+        let kept = kept.or_else(|| self.notes.find(record.notes, camera, left_at).filter(|_| definition.resumes));
+        let table = &mut self.tables[usize::from(definition.table)];
+        let (row, layout) = (table.push(header), table.layout);
+        table.mark(row, Mark::Activated, true);
+        if let Some(kept) = kept {
+            (layout.body.resume)(&mut table.state, row, kept);
+            table.mark(row, Mark::Resuming, true);
+        }
+        let id = RowId { table: definition.table, row: row as u16 };
+        if layout.body.hosted || layout.aim.hosted {
+            let hosted = self.pose_notes.find(record.pose_notes, camera, |note| match note {
+                PoseNote::Hosted { position, rotation } => Some((position, rotation)),
+                PoseNote::Snapshot(_) => None,
+            });
+            let (position, rotation) = hosted.unwrap_or((shows.position, shows.rotation));
+            self.host(id, position.into(), rotation.into());
+        }
+        id
+    }
+
+    /// Writes the host's pose into whichever stages of a row are external.
+    pub fn host(&mut self, id: RowId, position: Vec3<f32>, rotation: Quat<f32>) {
+        let (table, row) = self.table_mut(id);
+        if table.layout.body.hosted {
+            table.state.set(row, 0, position);
+        }
+        if table.layout.aim.hosted {
+            table.state.set(row, table.layout.aim_field(), rotation);
+        }
+    }
+
+    pub fn keep(&self, id: RowId) -> [f32; 2] {
+        let (table, row) = self.table(id);
+        (table.layout.body.keep)(&table.state, row)
+    }
+
+    /// Puts the camera that the view's blend leaves to sleep, if there is one.
+    #[inline]
+    pub fn sleep_source(&mut self, view: u16, catalog: &Catalog) {
+        let Some(id) = self.views[usize::from(view)].source.take() else { return };
+        let (definition, mut record) = (catalog.definition(self.header(id).definition), *self.view(view));
+        if definition.resumes && !record.has_leftovers && catalog.lists.get(record.list).contains(&definition.owner) {
+            let kept = self.keep(id);
+            self.notes.set(&mut record.notes, definition.owner, Note::Resume(kept));
+            self.views[usize::from(view)].notes = record.notes;
+        }
+        let (table, row) = self.table_mut(id);
+        table.swap_remove(row);
+        if row < table.rows() {
+            let (moved, is_source) = (table.header(row).view, table.is(row, Mark::Source));
+            let owner = &mut self.views[usize::from(moved)];
+            *(if is_source { &mut owner.source } else { &mut owner.row }) = Some(id);
+        }
+    }
+
+    /// Makes the live camera the one that is left, in place of any other.
+    #[inline]
+    pub fn leave(&mut self, view: u16, catalog: &Catalog) {
+        self.sleep_source(view, catalog);
+        let record = &mut self.views[usize::from(view)];
+        record.source = record.row.take();
+        self.mark_ends(view, true);
+    }
+
+    /// Tells the view's rows which end of a blend they are, if it is `blending`.
+    #[inline]
+    pub fn mark_ends(&mut self, view: u16, blending: bool) {
+        let record = *self.view(view);
+        for (id, is_source) in [(record.row, false), (record.source, true)] {
+            if let Some((table, row)) = id.map(|id| self.table_mut(id)) {
+                table.mark(row, Mark::Source, is_source);
+                table.mark(row, Mark::Destination, blending && !is_source);
+            }
+        }
+    }
+
+    /// Leaves the view with its live camera alone.
+    #[inline]
+    pub fn end_blend(&mut self, view: u16, catalog: &Catalog) {
+        self.blends.remove(view);
+        self.sleep_source(view, catalog);
+        self.mark_ends(view, false);
+    }
+
+    /// Puts all of a view's cameras to sleep, so that it holds its pose.
+    pub fn hold(&mut self, view: u16, catalog: &Catalog) {
+        self.leave(view, catalog);
+        self.end_blend(view, catalog);
+        self.views[usize::from(view)].live = NONE;
+    }
+
+    /// What a row's body would publish with its target at a pose, be it one that publishes or not.
+    #[inline]
+    pub fn read_body(&self, id: RowId, (target, rotation): (Vec3<f32>, Quat<f32>), inputs: Inputs<'_>) -> Seed<f32> {
+        let (table, row) = self.table(id);
+        let chunk = table.view_of(row / CHUNK, inputs, &self.controls);
+        let mount: Mount<f32> =
+            from_floats(0.0, &inputs.catalog.tuning(chunk.definition(row % CHUNK)).previous_mounts[0]);
+        let offset = if mount.relative > 0.0 { rotation.rotate(mount.offset) } else { mount.offset };
+        let subject = Subject { point: target + offset, moved: Vec3::default() };
+        let cx = Context { batch: Batch::single(row), chunk: &chunk, subject, target };
+        (table.layout.body.get)(table.state.chunk(row / CHUNK), &cx)
+    }
+
+    /// A row's snapshot, from the state that the last tick committed.
+    #[inline]
+    pub fn publish(&self, id: RowId, inputs: Inputs<'_>) -> Option<Seed<f32>> {
+        let (table, row) = self.table(id);
+        table
+            .layout
+            .body
+            .publishes
+            .then(|| self.read_body(id, inputs.targets.committed(table.header(row).body_target), inputs))
+    }
+}

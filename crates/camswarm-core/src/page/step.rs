@@ -1,0 +1,91 @@
+//! One page's step, stage by stage.
+
+use bytemuck::Zeroable;
+
+use super::{Happening, PAGE, Page};
+use crate::handoff::HandoffQueue;
+use crate::lanes::Level;
+use crate::pose::Output;
+use crate::subject::Frame;
+use crate::table::{Inputs, Mark, Table};
+
+/// What a step is run with.
+#[derive(Clone, Copy)]
+pub struct Tick<'a> {
+    pub inputs: Inputs<'a>,
+    pub level: Level,
+    /// In seconds, with the precision that clocks need.
+    pub dt: f64,
+}
+
+/// A thread's working memory. Nothing in it outlives a page's step.
+pub struct Scratch {
+    queue: HandoffQueue,
+    frame: Box<Frame>,
+    ended: Vec<u16>,
+}
+
+impl Default for Scratch {
+    fn default() -> Self {
+        Self { queue: HandoffQueue::default(), frame: Box::new(Frame::zeroed()), ended: Vec::new() }
+    }
+}
+
+impl Scratch {
+    pub fn reserve(&mut self, views: usize) {
+        self.queue.reserve(views);
+        self.ended.clear();
+        self.ended.reserve(views.min(PAGE));
+    }
+}
+
+impl Page {
+    pub fn step(&mut self, tick: Tick<'_>, scratch: &mut Scratch, output: &mut [Output]) {
+        let (Scratch { queue, frame, ended }, catalog) = (scratch, tick.inputs.catalog);
+        self.reports.clear();
+        self.tables.extend(catalog.layouts()[self.tables.len()..].iter().copied().map(Table::new));
+
+        self.choose_live_cameras(catalog, queue);
+        if !queue.is_empty() {
+            self.get_snapshots(tick.inputs, queue);
+            self.adopt_snapshots(catalog, queue, output);
+            self.consume_adoptions(tick, queue, frame);
+            self.gate_and_snap(tick, frame);
+            self.start_blends(tick, queue, output);
+        }
+        self.finish_blends(tick, ended);
+        self.report_warps(tick.inputs);
+        self.evaluate_cameras(tick, frame, output);
+        self.blends.evaluate(tick.level, tick.inputs.dt, output);
+
+        self.controls.end_step();
+        self.reports.sort_unstable();
+        self.reports.dedup();
+    }
+
+    /// A blend that ends in this tick goes first, so that its view is exactly on its camera.
+    fn finish_blends(&mut self, tick: Tick<'_>, ended: &mut Vec<u16>) {
+        self.blends.advance(tick.dt, ended);
+        for &view in ended.iter() {
+            self.end_blend(view, tick.inputs.catalog);
+            self.report(view, Happening::BlendFinished { camera: self.view(view).live });
+        }
+    }
+
+    /// Rows hold lags, so they follow a warp by themselves. The host still has to hear of the jump.
+    fn report_warps(&mut self, inputs: Inputs<'_>) {
+        if !inputs.targets.any_warped() {
+            return;
+        }
+        for table in &self.tables {
+            for (row, header) in table.headers().enumerate() {
+                if inputs.targets.is_warped(header.body_target) || inputs.targets.is_warped(header.aim_target) {
+                    self.reports.push(super::Report { view: header.view, what: Happening::Cut });
+                    if table.is(row, Mark::Source) || table.is(row, Mark::Destination) {
+                        self.blends.mark_jump(header.view);
+                    }
+                }
+            }
+        }
+    }
+}

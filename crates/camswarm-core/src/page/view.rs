@@ -1,0 +1,83 @@
+//! What a view stores. Only requests and handoffs read it; a steady step does not.
+
+use super::notes::Chain;
+use crate::handle::NONE;
+
+/// Where an awake camera's row is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct RowId {
+    pub table: u16,
+    pub row: u16,
+}
+
+/// The order in which the first 16 cameras of a list were last activated: four bits each, the latest lowest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Recency(pub u64);
+
+impl Recency {
+    pub const CAPACITY: usize = 16;
+    const AS_LISTED: Self = Self(0xFEDC_BA98_7654_3210);
+
+    /// Places in the list, the latest first.
+    #[inline]
+    pub fn iter(self) -> impl Iterator<Item = usize> {
+        (0..Self::CAPACITY).map(move |rank| (self.0 >> (4 * rank) & 0xF) as usize)
+    }
+
+    #[inline]
+    pub fn promote(&mut self, place: usize) {
+        let rank = self.iter().position(|other| other == place).unwrap_or(0);
+        let later = (1_u64 << (4 * rank)) - 1;
+        self.0 = self.0 & !(later << 4 | 0xF) | (self.0 & later) << 4 | place as u64;
+    }
+
+    /// Closes the gap that a camera leaves in the list.
+    pub fn remove(&mut self, place: usize) {
+        if place < Self::CAPACITY {
+            let renumbered =
+                self.iter().filter(|&other| other != place).map(|other| other - usize::from(other > place));
+            let places = renumbered.chain([Self::CAPACITY - 1]).enumerate();
+            self.0 = places.fold(0, |packed, (rank, place)| packed | (place as u64) << (4 * rank));
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct View {
+    /// Its camera list, or `NONE` in a hole.
+    pub list: u32,
+    pub target: u32,
+    pub recency: Recency,
+    /// Its live camera, or `NONE`.
+    pub live: u32,
+    pub notes: Chain,
+    pub pose_notes: Chain,
+    pub row: Option<RowId>,
+    /// The camera that its blend leaves. A blend from a held pose has none.
+    pub source: Option<RowId>,
+    pub snap_requested: bool,
+    /// Whether it has ever had a live camera.
+    pub has_shown: bool,
+    /// Its rows belong to a removed view. The step drops them, in parallel with the other pages.
+    pub has_leftovers: bool,
+}
+
+impl View {
+    pub const HOLE: Self = Self {
+        list: NONE,
+        target: 0,
+        recency: Recency::AS_LISTED,
+        live: NONE,
+        notes: Chain::EMPTY,
+        pose_notes: Chain::EMPTY,
+        row: None,
+        source: None,
+        snap_requested: false,
+        has_shown: false,
+        has_leftovers: false,
+    };
+
+    pub fn live(&self) -> Option<u32> {
+        (self.live != NONE).then_some(self.live)
+    }
+}

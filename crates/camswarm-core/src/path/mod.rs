@@ -1,0 +1,157 @@
+//! Paths, measured by arc length.
+
+mod fit;
+mod nearest;
+
+use crate::lanes::{Lanes, Quad, from_floats, record, to_floats};
+use crate::math::Vec3;
+use crate::settings::{choices, point};
+
+choices! {
+    /// How a path's points are joined.
+    pub enum Curve {
+        /// By a curve through them with no kink.
+        #[default]
+        Smooth,
+        /// By straight lines.
+        Straight,
+    }
+}
+
+/// A path as it is authored.
+#[derive(Clone, Copy)]
+pub struct Route<'a> {
+    pub points: &'a [[f32; 3]],
+    pub closed: bool,
+    pub curve: Curve,
+}
+
+impl Route<'_> {
+    /// The points relative to the first, without repeats.
+    pub fn knots(&self) -> Vec<[f32; 3]> {
+        let same = |a: &[f32; 3], b: &[f32; 3]| (Vec3::from(*a) - Vec3::from(*b)).length() < 1e-6;
+        let mut knots: Vec<[f32; 3]> =
+            self.points.iter().map(|&at| (point(at) - point(self.points[0])).into()).collect();
+        knots.dedup_by(|a, b| same(a, b));
+        while self.closed && knots.len() > 1 && same(&knots[0], &knots[knots.len() - 1]) {
+            knots.pop();
+        }
+        knots
+    }
+
+    pub fn shape(&self) -> PathShape {
+        let knots = self.knots().into_iter().map(|knot| knot.map(f32::to_bits)).collect();
+        PathShape { knots, closed: self.closed, straight: self.curve == Curve::Straight }
+    }
+}
+
+/// All that a [`Path`] is built from. Definitions with the same shape share one path, wherever they put it.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct PathShape {
+    /// The bits of each coordinate.
+    pub knots: Vec<[u32; 3]>,
+    pub closed: bool,
+    pub straight: bool,
+}
+
+record! {
+    /// A cubic whose parameter is the distance along it, from 0 to `length`.
+    pub struct Piece<F> {
+        from: Vec3<F>,
+        /// The distance along the whole path at which it starts.
+        start: F,
+        linear: Vec3<F>,
+        length: F,
+        quadratic: Vec3<F>,
+        cubic: Vec3<F>,
+    }
+}
+
+impl<F: Lanes> Piece<F> {
+    #[inline(always)]
+    pub fn point(self, within: F) -> Vec3<F> {
+        self.from + (self.linear + (self.quadratic + self.cubic * within) * within) * within
+    }
+
+    /// One Newton step towards the place nearest to `point`.
+    #[inline(always)]
+    pub fn step_towards(self, within: F, point: Vec3<F>) -> F {
+        let (away, third) = (point - self.point(within), self.cubic * (within * 3.0));
+        let half_bend = self.quadratic + third;
+        let tangent = self.linear + (self.quadratic + half_bend) * within;
+        // Near the centre of a bend all places are as near, and a full step would fly off.
+        away.dot(tangent) / (tangent.dot(tangent) - away.dot(half_bend) * 2.0).at_least(0.125)
+    }
+}
+
+record! {
+    /// A place on a path.
+    pub struct Spot<F> {
+        /// From the path's start, in metres.
+        along: F,
+        /// The index of the piece that holds it.
+        piece: F,
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+#[repr(align(64))]
+struct StoredPiece([Quad; 4]);
+
+/// A path that starts at the origin.
+#[derive(Debug)]
+pub struct Path {
+    pub shape: PathShape,
+    pieces: Vec<StoredPiece>,
+    /// Where each piece ends; the last never does.
+    ends: Vec<f32>,
+    /// The first piece in each equal stretch of the path.
+    stretches: Vec<u32>,
+    stretches_per_metre: f32,
+    length: f32,
+    capsules: Vec<nearest::Capsule>,
+}
+
+impl Path {
+    pub fn new(shape: PathShape) -> Self {
+        let pieces = fit::pieces(&shape);
+        let mut ends: Vec<f32> = pieces.iter().skip(1).map(|piece| piece.start).collect();
+        ends.push(f32::INFINITY);
+        let length = pieces.last().map_or(0.0, |last| last.start + last.length);
+        let count = (pieces.len() * 4).max(64);
+        let stretches_per_metre = count as f32 / length;
+        let stretch_of = |along: f32| (along * stretches_per_metre) as usize;
+        let stretches =
+            (0..=count).map(|stretch| ends.partition_point(|&end| stretch_of(end) < stretch) as u32).collect();
+        let capsules = nearest::capsules(&pieces);
+        let pieces = pieces.into_iter().map(|piece| StoredPiece(bytemuck::cast(to_floats::<_, 16>(piece)))).collect();
+        Self { shape, pieces, ends, stretches, stretches_per_metre, length, capsules }
+    }
+
+    pub fn length(&self) -> f32 {
+        self.length
+    }
+
+    /// The index of the piece that holds a distance.
+    #[inline(always)]
+    pub fn locate(&self, along: f32) -> usize {
+        let stretch = ((along * self.stretches_per_metre) as u32 as usize).min(self.stretches.len() - 1);
+        let mut index = self.stretches[stretch] as usize;
+        // One step without a branch is nearly always enough.
+        index += usize::from(self.ends[index] < along);
+        while self.ends[index] < along {
+            index += 1;
+        }
+        index
+    }
+
+    #[inline(always)]
+    pub fn piece(&self, index: usize) -> &[Quad; 4] {
+        &self.pieces[index.min(self.pieces.len() - 1)].0
+    }
+
+    #[inline(always)]
+    fn unpacked(&self, index: usize) -> Piece<f32> {
+        from_floats(0.0, self.piece(index).as_flattened())
+    }
+}

@@ -1,0 +1,227 @@
+//! Declaring authored settings, and checking their ranges.
+
+use std::ops::RangeInclusive;
+
+use crate::math::Vec3;
+use crate::{Error, Problem};
+
+/// Declares a public struct of settings with its defaults, a builder method for each field, and its serde form.
+///
+/// `field: Type as Argument = default` makes the builder take `Argument`.
+macro_rules! settings {
+    ($(#[$meta:meta])* pub struct $name:ident {
+        $($(#[doc = $doc:literal])* $field:ident: $type:ty $(as $argument:ty)? = $default:expr),* $(,)?
+    } $($(#[doc = $role_doc:literal])* role $role:ident)?) => {
+        $(#[$meta])*
+        #[derive(Clone, Debug, PartialEq)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
+        #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+        #[non_exhaustive]
+        pub struct $name {
+            $($(#[doc = $role_doc])* pub $role: Option<String>,)?
+            $($(#[doc = $doc])* pub $field: $type),*
+        }
+
+        impl Default for $name {
+            fn default() -> Self {
+                Self { $($role: None,)? $($field: $default),* }
+            }
+        }
+
+        impl $name {
+            /// The defaults.
+            pub fn new() -> Self {
+                Self::default()
+            }
+
+            $(
+                $(#[doc = $role_doc])*
+                #[must_use]
+                pub fn $role(mut self, role: impl Into<String>) -> Self {
+                    self.$role = Some(role.into());
+                    self
+                }
+            )?
+
+            $(
+                $(#[doc = $doc])*
+                #[must_use]
+                pub fn $field(mut self, value: $crate::settings::last_type!($type $(, $argument)?)) -> Self {
+                    self.$field = value.into();
+                    self
+                }
+            )*
+        }
+    };
+}
+
+macro_rules! last_type {
+    ($only:ty) => {
+        $only
+    };
+    ($first:ty, $last:ty) => {
+        $last
+    };
+}
+
+/// Declares the settings of a body or an aim: its own, after those that all of them have.
+macro_rules! stage_settings {
+    ($(#[$meta:meta])* pub struct $name:ident { $($fields:tt)* }) => {
+        $crate::settings::settings! {
+            $(#[$meta])*
+            pub struct $name {
+                /// Added to the target's position to give the target point, in metres.
+                offset: [f32; 3] as impl Into<[f32; 3]> = [0.0; 3],
+                /// Whether `offset` turns with the target.
+                relative: bool = false,
+                /// Seconds to cover half of a step from rest, 0 or more. 0 is rigid.
+                halflife: f32 = 0.1,
+                $($fields)*
+            }
+            /// The role to watch in place of the view's target; in a scene, a target's name.
+            role target
+        }
+
+        impl $crate::settings::Stage for $name {
+            fn watch(&self) -> $crate::settings::Watch<'_> {
+                let Self { offset, relative, halflife, .. } = *self;
+                $crate::settings::Watch { role: self.target.as_deref(), offset, relative, halflife }
+            }
+        }
+    };
+}
+
+/// Declares a public enum of plain choices with its serde form.
+macro_rules! choices {
+    ($(#[$meta:meta])* pub enum $name:ident { $($variants:tt)* }) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
+        #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+        #[non_exhaustive]
+        pub enum $name { $($variants)* }
+    };
+}
+
+/// Declares the enum of bodies or of aims, with a module for each variant.
+macro_rules! variants {
+    ($(#[$meta:meta])* pub enum $name:ident: $behaviour:ident {
+        $($(#[doc = $doc:literal])* $variant:ident($settings:ty),)+
+    }) => {
+        $(#[$meta])*
+        #[derive(Clone, Debug, PartialEq)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+        #[cfg_attr(feature = "serde", serde(tag = "type", rename_all = "snake_case"))]
+        #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+        #[non_exhaustive]
+        pub enum $name {
+            $($(#[doc = $doc])* $variant($settings)),+
+        }
+
+        impl $name {
+            pub(crate) fn variant(&self) -> &dyn $behaviour {
+                match self { $(Self::$variant(settings) => settings),+ }
+            }
+
+            #[allow(dead_code, reason = "only bodies hold world positions")]
+            pub(crate) fn variant_mut(&mut self) -> &mut dyn $behaviour {
+                match self { $(Self::$variant(settings) => settings),+ }
+            }
+        }
+
+        $(impl From<$settings> for $name {
+            fn from(settings: $settings) -> Self {
+                Self::$variant(settings)
+            }
+        })+
+    };
+}
+pub(crate) use {choices, last_type, settings, stage_settings, variants};
+
+/// What a body or an aim watches.
+#[derive(Clone, Copy)]
+pub struct Watch<'a> {
+    pub role: Option<&'a str>,
+    pub offset: [f32; 3],
+    pub relative: bool,
+    pub halflife: f32,
+}
+
+pub trait Stage {
+    fn watch(&self) -> Watch<'_>;
+}
+
+/// An authored length, within the world.
+pub fn metres(length: f32) -> f32 {
+    length.clamp(-crate::limits::MAX_METRES, crate::limits::MAX_METRES)
+}
+
+/// An authored point or offset, within the world.
+pub fn point(value: [f32; 3]) -> Vec3<f32> {
+    Vec3::from(value).bounded()
+}
+
+/// Collects every bad value of a definition, by key path.
+#[derive(Default)]
+pub struct Checker {
+    prefix: String,
+    problems: Vec<Problem>,
+}
+
+impl Checker {
+    pub fn run(checks: impl FnOnce(&mut Self)) -> Vec<Problem> {
+        let mut checker = Self::default();
+        checks(&mut checker);
+        checker.problems
+    }
+
+    pub fn under(&mut self, key: &str, checks: impl FnOnce(&mut Self)) {
+        let outer = self.prefix.len();
+        self.prefix.extend([key, "."]);
+        checks(self);
+        self.prefix.truncate(outer);
+    }
+
+    pub fn require(&mut self, key: &str, holds: bool, reason: impl FnOnce() -> String) {
+        if !holds {
+            self.problems.push(Problem { key: format!("{}{key}", self.prefix), reason: reason() });
+        }
+    }
+
+    pub fn finite(&mut self, key: &str, values: &[f32]) {
+        if let Some(bad) = values.iter().find(|value| !value.is_finite()) {
+            self.require(key, false, || format!("must be finite, not {bad}"));
+        }
+    }
+
+    pub fn not_negative(&mut self, key: &str, value: f32) {
+        self.require(key, value.is_finite() && value >= 0.0, || format!("must be finite and 0 or more, not {value}"));
+    }
+
+    pub fn positive(&mut self, key: &str, value: f32) {
+        self.require(key, value.is_finite() && value > 0.0, || format!("must be finite and above 0, not {value}"));
+    }
+
+    pub fn range(&mut self, key: &str, value: f32, range: RangeInclusive<f32>) {
+        self.require(key, range.contains(&value), || {
+            format!("must be from {} to {}, not {value}", range.start(), range.end())
+        });
+    }
+
+    /// A low and a high end, in order and within `range`.
+    pub fn interval(&mut self, key: &str, [low, high]: [f32; 2], range: RangeInclusive<f32>) {
+        self.require(key, range.contains(&low) && range.contains(&high) && low <= high, || {
+            format!("must be a low and a high value from {} to {}, not [{low}, {high}]", range.start(), range.end())
+        });
+    }
+
+    pub fn watch(&mut self, watch: Watch<'_>) {
+        self.finite("offset", &watch.offset);
+        self.not_negative("halflife", watch.halflife);
+    }
+}
+
+/// The first problem as an error.
+pub fn refuse(problems: Vec<Problem>) -> Result<(), Error> {
+    problems.into_iter().next().map_or(Ok(()), |problem| Err(Error::Invalid(problem)))
+}

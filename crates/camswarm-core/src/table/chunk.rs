@@ -1,0 +1,72 @@
+//! What a kernel can read about the rows in hand.
+
+use super::{Batch, CHUNK, Marks};
+use crate::catalog::{Catalog, Tuning};
+use crate::handle::NONE;
+use crate::lanes::{Lanes, Quad, Record, from_floats};
+use crate::page::{Adjustments, Controls};
+use crate::targets::{Motions, Targets, Turns};
+
+/// What all pages share during a step.
+#[derive(Clone, Copy)]
+pub struct Inputs<'a> {
+    pub targets: &'a Targets,
+    pub catalog: &'a Catalog,
+    /// The step's length, in seconds.
+    pub dt: f32,
+}
+
+pub struct Chunk<'a> {
+    pub rows: usize,
+    pub views: &'a [u16; CHUNK],
+    pub definitions: &'a [u32; CHUNK],
+    pub sole_definition: u32,
+    pub body_targets: &'a [u32; CHUNK],
+    pub aim_targets: &'a [u32; CHUNK],
+    pub two_targets: bool,
+    pub marks: &'a Marks,
+    pub inputs: Inputs<'a>,
+    pub controls: &'a Controls,
+}
+
+impl Chunk<'_> {
+    #[inline(always)]
+    pub fn definition(&self, row: usize) -> u32 {
+        if self.sole_definition == NONE { self.definitions[row] } else { self.sole_definition }
+    }
+
+    /// A part of each row's definition.
+    #[inline(always)]
+    pub fn params<R: Record>(&self, batch: Batch<R::Lanes>, part: impl Fn(&Tuning) -> &[Quad]) -> R {
+        let catalog = self.inputs.catalog;
+        if self.sole_definition == NONE {
+            batch.gather(
+                #[inline(always)]
+                |row| part(catalog.tuning(self.definitions[row])),
+            )
+        } else {
+            from_floats(batch.lanes, part(catalog.tuning(self.sole_definition)).as_flattened())
+        }
+    }
+
+    #[inline(always)]
+    pub fn motions<F: Lanes>(&self, batch: Batch<F>, targets: &[u32; CHUNK]) -> Motions<F> {
+        batch.gather(
+            #[inline(always)]
+            |row| self.inputs.targets.motion(targets[row]),
+        )
+    }
+
+    #[inline(always)]
+    pub fn turns<F: Lanes>(&self, batch: Batch<F>, targets: &[u32; CHUNK]) -> Turns<F> {
+        batch.gather(
+            #[inline(always)]
+            |row| self.inputs.targets.turn(targets[row]),
+        )
+    }
+
+    #[inline(always)]
+    pub fn adjustments<F: Lanes>(&self, batch: Batch<F>) -> Adjustments<F> {
+        self.controls.adjustments.gather(batch, self.views)
+    }
+}

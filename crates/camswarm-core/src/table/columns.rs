@@ -1,0 +1,267 @@
+//! Struct-of-arrays storage, and the batches in which kernels walk it.
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::lanes::{Lanes, Mask, Quad, Record, Sink, Source};
+use crate::plain::plain_state;
+
+/// Rows in a chunk. All stages run over one chunk before the next, so that they meet in the first-level cache.
+pub const CHUNK: usize = 64;
+
+/// One field of a chunk's rows.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct Column(pub [f32; CHUNK]);
+
+plain_state! {
+    /// A table of floats, stored as a column for each field of each chunk.
+    #[derive(Debug, Default)]
+    pub struct Columns {
+        fields: usize,
+        rows: usize,
+        columns: Vec<Column>,
+    }
+}
+
+impl Columns {
+    pub fn new(fields: usize) -> Self {
+        Self { fields, ..Self::default() }
+    }
+
+    pub fn rows(&self) -> usize {
+        self.rows
+    }
+
+    pub fn chunks(&self) -> usize {
+        self.rows.div_ceil(CHUNK)
+    }
+
+    pub fn rows_in(&self, chunk: usize) -> usize {
+        (self.rows - chunk * CHUNK).min(CHUNK)
+    }
+
+    #[inline]
+    pub fn chunk(&self, chunk: usize) -> &[Column] {
+        &self.columns[chunk * self.fields..][..self.fields]
+    }
+
+    #[inline]
+    pub fn chunk_mut(&mut self, chunk: usize) -> &mut [Column] {
+        &mut self.columns[chunk * self.fields..][..self.fields]
+    }
+
+    /// Adds a row of zeros.
+    #[inline]
+    pub fn push(&mut self) -> usize {
+        let row = self.rows;
+        if row.is_multiple_of(CHUNK) {
+            grow(&mut self.columns, self.fields, Column::zeroed());
+        } else {
+            self.chunk_mut(row / CHUNK).iter_mut().for_each(|column| column.0[row % CHUNK] = 0.0);
+        }
+        self.rows += 1;
+        row
+    }
+
+    /// Removes a row by moving the last one into its place.
+    #[inline]
+    pub fn swap_remove(&mut self, row: usize) {
+        self.rows -= 1;
+        let last = self.rows;
+        let (from, to) = (last / CHUNK * self.fields, row / CHUNK * self.fields);
+        for field in 0..self.fields {
+            self.columns[to + field].0[row % CHUNK] = self.columns[from + field].0[last % CHUNK];
+        }
+        if last.is_multiple_of(CHUNK) {
+            self.columns.truncate(from);
+        }
+    }
+
+    /// Reads the record that starts at `field` of a row.
+    #[inline]
+    pub fn get<R: Record<Lanes = f32>>(&self, row: usize, field: usize) -> R {
+        Batch::single(row).load(&self.chunk(row / CHUNK)[field..])
+    }
+
+    #[inline]
+    pub fn set<R: Record<Lanes = f32>>(&mut self, row: usize, field: usize, record: R) {
+        Batch::single(row).store(&mut self.chunk_mut(row / CHUNK)[field..], record);
+    }
+}
+
+/// Appends copies of `value`, growing by a quarter: there are many tables, and doubling would waste too much.
+pub fn grow<T: Clone>(values: &mut Vec<T>, more: usize, value: T) {
+    if values.capacity() - values.len() < more {
+        values.reserve_exact(more.max(values.len() / 4));
+    }
+    values.resize(values.len() + more, value);
+}
+
+/// The rows of a chunk that one vector holds.
+///
+/// The last batch may reach past the table's end. Those lanes compute leftovers that nothing reads.
+#[derive(Clone, Copy)]
+pub struct Batch<F> {
+    pub lanes: F,
+    first: usize,
+    /// A bit for each lane that is a row.
+    valid: u64,
+}
+
+/// The batches that cover a chunk's first `rows`.
+#[inline(always)]
+pub fn batches<F: Lanes>(lanes: F, rows: usize) -> Batches<F> {
+    Batches { lanes, first: 0, left: if rows >= CHUNK { u64::MAX } else { (1 << rows) - 1 } }
+}
+
+pub struct Batches<F> {
+    lanes: F,
+    first: usize,
+    left: u64,
+}
+
+impl<F: Lanes> Iterator for Batches<F> {
+    type Item = Batch<F>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Batch<F>> {
+        if self.left == 0 {
+            return None;
+        }
+        // The mask changes nothing, but lets the compiler drop the columns' bounds checks.
+        let first = self.first & (CHUNK - F::WIDTH);
+        let batch = Batch { lanes: self.lanes, first, valid: self.left & ((1 << F::WIDTH) - 1) };
+        self.first += F::WIDTH;
+        self.left >>= F::WIDTH;
+        Some(batch)
+    }
+}
+
+impl Batch<f32> {
+    #[inline(always)]
+    pub fn single(row: usize) -> Self {
+        Self { lanes: 0.0, first: row % CHUNK, valid: 1 }
+    }
+}
+
+impl<F: Lanes> Batch<F> {
+    /// The row of the chunk that a lane holds.
+    #[inline(always)]
+    pub fn row(self, lane: usize) -> usize {
+        (self.first + lane) % CHUNK
+    }
+
+    #[inline(always)]
+    pub fn load<R: Record<Lanes = F>>(self, columns: &[Column]) -> R {
+        R::read(&mut Cursor { batch: self, columns: &columns[..R::FIELDS], field: 0 })
+    }
+
+    #[inline(always)]
+    pub fn store<R: Record<Lanes = F>>(self, columns: &mut [Column], record: R) {
+        record.write(&mut Cursor { batch: self, columns: &mut columns[..R::FIELDS], field: 0 });
+    }
+
+    /// Loads a record for each row, whole, and transposes them.
+    #[inline(always)]
+    pub fn gather<'a, R: Record<Lanes = F>>(self, quads_of_row: impl Fn(usize) -> &'a [Quad]) -> R {
+        let mut records: [&[Quad]; 8] = [&[]; 8];
+        for (lane, record) in records[..F::WIDTH].iter_mut().enumerate() {
+            *record = &quads_of_row(self.row(lane))[..R::FIELDS.div_ceil(4)];
+        }
+        R::read(&mut Gather { records, quad: [self.lanes; 4], field: 0 })
+    }
+
+    /// Transposes four fields and hands each row's quad to `put`.
+    #[inline(always)]
+    pub fn scatter(self, fields: [F; 4], mut put: impl FnMut(usize, Quad)) {
+        if self.valid == (1 << F::WIDTH) - 1 {
+            F::scatter(
+                fields,
+                #[inline(always)]
+                |lane, quad| put(self.row(lane), quad),
+            );
+        } else {
+            F::scatter(
+                fields,
+                #[inline(always)]
+                |lane, quad| {
+                    if self.valid >> lane & 1 == 1 {
+                        put(self.row(lane), quad);
+                    }
+                },
+            );
+        }
+    }
+
+    /// This batch's part of a bit for each row of the chunk.
+    #[inline(always)]
+    pub fn mask(self, rows: u64) -> F::Mask {
+        self.lanes.mask(rows >> self.first)
+    }
+
+    /// The inverse of [`Batch::mask`].
+    #[inline(always)]
+    pub fn rows(self, mask: F::Mask) -> u64 {
+        (mask.bits() & self.valid) << self.first
+    }
+
+    /// A bit for each of this batch's rows.
+    #[inline(always)]
+    pub fn all_rows(self) -> u64 {
+        self.valid << self.first
+    }
+
+    #[inline(always)]
+    pub fn any(self, mask: F::Mask) -> bool {
+        mask.bits() & self.valid != 0
+    }
+
+    #[inline(always)]
+    pub fn any_of(self, rows: u64) -> bool {
+        rows & self.all_rows() != 0
+    }
+}
+
+struct Cursor<F, C> {
+    batch: Batch<F>,
+    columns: C,
+    field: usize,
+}
+
+impl<F: Lanes> Source<F> for Cursor<F, &[Column]> {
+    #[inline(always)]
+    fn take(&mut self) -> F {
+        self.field += 1;
+        self.batch.lanes.load(&self.columns[self.field - 1].0[self.batch.first..])
+    }
+}
+
+impl<F: Lanes> Sink<F> for Cursor<F, &mut [Column]> {
+    #[inline(always)]
+    fn put(&mut self, value: F) {
+        value.store(&mut self.columns[self.field].0[self.batch.first..]);
+        self.field += 1;
+    }
+}
+
+struct Gather<'a, F> {
+    records: [&'a [Quad]; 8],
+    quad: [F; 4],
+    field: usize,
+}
+
+impl<F: Lanes> Source<F> for Gather<'_, F> {
+    #[inline(always)]
+    fn take(&mut self) -> F {
+        let (quad, part) = (self.field / 4, self.field % 4);
+        if part == 0 {
+            let records = &self.records;
+            self.quad = self.quad[0].gather(
+                #[inline(always)]
+                |lane| &records[lane][quad],
+            );
+        }
+        self.field += 1;
+        self.quad[part]
+    }
+}

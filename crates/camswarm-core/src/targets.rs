@@ -1,0 +1,172 @@
+//! Where every target is, and where it was a step ago.
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::handle::{Slots, put};
+use crate::lanes::{Quad, record};
+use crate::math::{Quat, Vec3};
+use crate::plain::plain_state;
+
+/// The slot of a target that stands at the origin for good, for views that have none.
+pub const NO_TARGET: u32 = 0;
+
+/// What the kernels load for every row, in half a cache line.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C, align(32))]
+pub struct Motion {
+    pub position: [f32; 3],
+    /// How far a group reaches from its position, in metres; 0 for a plain target.
+    pub radius: f32,
+    pub previous: [f32; 3],
+    /// The last tick in which it was set.
+    stamp: u32,
+}
+
+record! {
+    /// A [`Motion`] in each lane.
+    pub struct Motions<F> { position: Vec3<F>, radius: F, previous: Vec3<F> }
+}
+
+record! {
+    pub struct Turns<F> { rotation: Quat<F>, previous: Quat<F> }
+}
+
+plain_state! {
+    #[derive(Debug)]
+    pub struct Targets {
+        pub slots: Slots,
+        motions: Vec<Motion>,
+        /// The rotation and the previous one. Few cameras read them, so they are kept apart.
+        turns: Vec<[Quad; 2]>,
+        is_warped: Vec<bool>,
+        warped: Vec<u32>,
+        tick: u32,
+        set_this_tick: usize,
+        set_last_tick: usize,
+    }
+}
+
+impl Default for Targets {
+    fn default() -> Self {
+        let mut targets = Self {
+            slots: Slots::default(),
+            motions: Vec::new(),
+            turns: Vec::new(),
+            is_warped: Vec::new(),
+            warped: Vec::new(),
+            tick: 0,
+            set_this_tick: 0,
+            set_last_tick: 0,
+        };
+        targets.add(Vec3::default());
+        // Retired, so that no handle names it; sweeps always count it as referenced.
+        targets.slots.retire(NO_TARGET);
+        targets
+    }
+}
+
+impl Targets {
+    pub fn add(&mut self, position: Vec3<f32>) -> u32 {
+        let slot = self.slots.take();
+        let (position, stamp) = (position.into(), self.tick.wrapping_sub(1));
+        put(&mut self.motions, slot, Motion { position, radius: 0.0, previous: position, stamp });
+        put(&mut self.turns, slot, [Quat::IDENTITY.into(); 2]);
+        put(&mut self.is_warped, slot, false);
+        slot
+    }
+
+    /// The first change in a tick keeps the pose that the last step saw.
+    #[inline]
+    fn touch(&mut self, slot: u32) -> (&mut Motion, &mut Quad) {
+        let (motion, turn) = (&mut self.motions[slot as usize], &mut self.turns[slot as usize]);
+        if motion.stamp != self.tick {
+            (motion.stamp, motion.previous, turn[1]) = (self.tick, motion.position, turn[0]);
+            self.set_this_tick += 1;
+        }
+        (motion, &mut turn[0])
+    }
+
+    #[inline]
+    pub fn set(&mut self, slot: u32, position: Vec3<f32>, rotation: Quat<f32>) {
+        let (motion, turn) = self.touch(slot);
+        (motion.position, *turn) = (position.into(), rotation.into());
+    }
+
+    pub fn set_radius(&mut self, slot: u32, radius: f32) {
+        self.motions[slot as usize].radius = radius;
+    }
+
+    /// Moves a target without its cameras seeing motion.
+    pub fn warp(&mut self, slot: u32, by: Vec3<f32>) {
+        self.motions[slot as usize].shift(by);
+        if !std::mem::replace(&mut self.is_warped[slot as usize], true) {
+            self.warped.push(slot);
+        }
+    }
+
+    pub fn shift_all(&mut self, by: Vec3<f32>) {
+        self.motions.iter_mut().for_each(|motion| motion.shift(by));
+    }
+
+    /// Brings to rest the targets that moved in the last step and were not set for this one.
+    pub fn begin_step(&mut self) {
+        let all_were_set = self.set_this_tick + 1 >= self.motions.len();
+        if self.set_last_tick == 0 || all_were_set {
+            return;
+        }
+        let last_tick = self.tick.wrapping_sub(1);
+        for (motion, turn) in self.motions.iter_mut().zip(&mut self.turns) {
+            if motion.stamp == last_tick {
+                (motion.previous, turn[1]) = (motion.position, turn[0]);
+            }
+        }
+    }
+
+    pub fn end_step(&mut self) {
+        self.tick = self.tick.wrapping_add(1);
+        self.set_last_tick = std::mem::take(&mut self.set_this_tick);
+        for slot in self.warped.drain(..) {
+            self.is_warped[slot as usize] = false;
+        }
+    }
+
+    pub fn pose(&self, slot: u32) -> (Vec3<f32>, Quat<f32>) {
+        (self.motions[slot as usize].position.into(), self.turns[slot as usize][0].into())
+    }
+
+    /// The pose that the last step saw, warps since then included.
+    pub fn committed(&self, slot: u32) -> (Vec3<f32>, Quat<f32>) {
+        let motion = &self.motions[slot as usize];
+        if motion.stamp == self.tick {
+            (motion.previous.into(), self.turns[slot as usize][1].into())
+        } else {
+            self.pose(slot)
+        }
+    }
+
+    #[inline(always)]
+    pub fn motion(&self, slot: u32) -> &[Quad; 2] {
+        bytemuck::cast_ref(&self.motions[slot as usize])
+    }
+
+    #[inline(always)]
+    pub fn turn(&self, slot: u32) -> &[Quad; 2] {
+        &self.turns[slot as usize]
+    }
+
+    pub fn any_warped(&self) -> bool {
+        !self.warped.is_empty()
+    }
+
+    pub fn is_warped(&self, slot: u32) -> bool {
+        self.is_warped[slot as usize]
+    }
+}
+
+impl Motion {
+    fn shift(&mut self, by: Vec3<f32>) {
+        for point in [&mut self.position, &mut self.previous] {
+            *point = (Vec3::from(*point) + by).bounded().into();
+        }
+    }
+}

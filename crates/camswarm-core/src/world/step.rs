@@ -1,0 +1,86 @@
+//! A step of the whole engine.
+
+use std::sync::{Mutex, PoisonError};
+
+use super::World;
+use super::sweep::Referenced;
+use crate::lanes::Level;
+use crate::page::{PAGE, Page, Scratch, Tick};
+use crate::pose::Output;
+use crate::table::Inputs;
+
+/// What steps run on. None of it is state: any of it can change without changing a result.
+#[derive(Default)]
+pub struct Workers {
+    pub level: Level,
+    pub single_threaded: bool,
+    /// One for each thread.
+    scratch: Vec<Mutex<Scratch>>,
+    referenced: Referenced,
+}
+
+impl Workers {
+    /// Runs `work` on every page and its slice of the output.
+    pub(crate) fn for_each_page(
+        &mut self,
+        pages: &mut [Page],
+        output: &mut [Output],
+        work: impl Fn(&mut Page, &mut Scratch, &mut [Output]) + Sync,
+    ) {
+        /// With fewer views, waking a thread costs more than it saves.
+        #[cfg(feature = "rayon")]
+        const PARALLEL_FROM: usize = 16_384;
+        #[cfg(feature = "rayon")]
+        if !self.single_threaded && output.len() >= PARALLEL_FROM && rayon::current_num_threads() > 1 {
+            use rayon::prelude::*;
+            let scratch = &*self.prepare(rayon::current_num_threads(), output.len());
+            return pages.par_iter_mut().zip(output.par_chunks_mut(PAGE)).with_max_len(4).for_each(|(page, output)| {
+                let own = &scratch[rayon::current_thread_index().unwrap_or(0) % scratch.len()];
+                work(page, &mut own.lock().unwrap_or_else(PoisonError::into_inner), output);
+            });
+        }
+        let scratch = self.prepare(1, output.len())[0].get_mut().unwrap_or_else(PoisonError::into_inner);
+        pages.iter_mut().zip(output.chunks_mut(PAGE)).for_each(|(page, output)| work(page, scratch, output));
+    }
+
+    fn prepare(&mut self, threads: usize, views: usize) -> &mut [Mutex<Scratch>] {
+        if self.scratch.len() < threads {
+            self.scratch.resize_with(threads, Mutex::default);
+        }
+        for scratch in &mut self.scratch[..threads] {
+            scratch.get_mut().unwrap_or_else(PoisonError::into_inner).reserve(views);
+        }
+        &mut self.scratch[..threads]
+    }
+}
+
+impl World {
+    /// Advances by `dt` seconds. [`Page::step`] lists the stages that each view goes through.
+    pub fn step(&mut self, dt: f64, workers: &mut Workers) {
+        self.time += dt;
+        self.targets.begin_step();
+        self.catalog.begin_step(dt);
+
+        let inputs = Inputs { targets: &self.targets, catalog: &self.catalog, dt: dt as f32 };
+        let tick = Tick { inputs, level: workers.level, dt };
+        workers
+            .for_each_page(&mut self.pages, &mut self.output, |page, scratch, output| page.step(tick, scratch, output));
+
+        self.collect_events();
+        self.targets.end_step();
+        self.catalog.end_step();
+        self.sweep_if_due(&mut workers.referenced);
+    }
+
+    fn collect_events(&mut self) {
+        self.events.clear();
+        self.events.reserve(self.pages.iter().map(|page| page.reports.len()).sum());
+        for (index, page) in self.pages.iter().enumerate() {
+            let events = page
+                .reports
+                .iter()
+                .map(|report| report.event((index * PAGE) as u32, &self.views, &self.catalog.cameras));
+            self.events.extend(events);
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! Numbers from the host, checked once on their way in.
+
+use camswarm_core::lanes::Lanes;
+use camswarm_core::math::{Quat, Vec3};
+use camswarm_core::page::Angles;
+use camswarm_core::settings::{Checker, refuse};
+
+use crate::Error;
+
+#[cold]
+fn not_finite(key: &str, values: &[f32]) -> Error {
+    Error::invalid(key, format!("must be finite, not {values:?}"))
+}
+
+#[inline]
+pub(crate) fn point(key: &str, value: [f32; 3]) -> Result<Vec3<f32>, Error> {
+    if value.iter().all(|part| part.is_finite()) {
+        Ok(Vec3::from(value).bounded())
+    } else {
+        Err(not_finite(key, &value))
+    }
+}
+
+/// The unit quaternion in the direction of `value`.
+#[inline]
+pub(crate) fn rotation(value: [f32; 4]) -> Result<Quat<f32>, Error> {
+    let quat = Quat::from(value);
+    match quat.dot(quat) {
+        0.999_999..=1.000_001 => Ok(quat),
+        1e-12..=1e12 => Ok(quat.normalized()),
+        _ => {
+            Err(Error::invalid("rotation", format!("must be a finite quaternion of about unit length, not {value:?}")))
+        }
+    }
+}
+
+#[inline]
+pub(crate) fn angles(yaw_deg: f32, pitch_deg: f32) -> Result<Angles<f32>, Error> {
+    if !yaw_deg.is_finite() || !pitch_deg.is_finite() {
+        return Err(not_finite("yaw_deg, pitch_deg", &[yaw_deg, pitch_deg]));
+    }
+    // The bound keeps sums of input, and a rate times the longest step, finite.
+    let radians = |degrees: f32| degrees.between(-1e9, 1e9).to_radians();
+    Ok(Angles { yaw: radians(yaw_deg), pitch: radians(pitch_deg) })
+}
+
+pub(crate) fn within(key: &str, value: f32, range: std::ops::RangeInclusive<f32>) -> Result<f32, Error> {
+    refuse(Checker::run(|check| check.range(key, value, range))).map(|()| value)
+}
+
+pub(crate) fn step(dt: f64) -> Result<f64, Error> {
+    if dt.is_finite() && dt >= 0.0 {
+        Ok(dt.abs().min(crate::limits::MAX_STEP_SECONDS))
+    } else {
+        Err(Error::invalid("dt", format!("must be finite and 0 or more, not {dt}")))
+    }
+}

@@ -1,0 +1,120 @@
+//! Other programs' axes.
+
+use std::f32::consts::FRAC_1_SQRT_2;
+use std::fmt;
+use std::str::FromStr;
+
+use camswarm_core::math::Quat;
+
+use crate::{Error, Pose};
+
+/// The rotation of something that faces `heading_deg`, counter-clockwise from +Y, with the same bits everywhere.
+pub fn heading_rotation(heading_deg: f32) -> [f32; 4] {
+    let (sin, cos) = camswarm_core::math::half_sin_cos(heading_deg.to_radians());
+    if heading_deg.is_finite() { [0.0, 0.0, sin, cos] } else { [f32::NAN; 4] }
+}
+
+/// A choice of world axes and of the local axes that a camera faces along. All are right-handed.
+///
+/// Targets convert like cameras: one that is unrotated in glTF faces -Z.
+///
+/// ```
+/// use camswarm::Convention;
+///
+/// // Two metres up and five ahead.
+/// assert_eq!(Convention::Gltf.position_from_native([0.0, 5.0, 2.0]), [0.0, 2.0, -5.0]);
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "lowercase"))]
+#[non_exhaustive]
+pub enum Convention {
+    /// The engine's own: +Z up, and a camera faces +Y with +Z up.
+    #[default]
+    Native,
+    /// glTF, Bevy, Godot and three.js: +Y up, and a camera faces -Z with +Y up.
+    Gltf,
+    /// Blender: +Z up, and a camera faces -Z with +Y up.
+    Blender,
+    /// OpenCV's camera-to-world pose in a +Z-up world: a camera faces +Z with +Y down.
+    OpenCv,
+}
+
+// Subtracting from zero negates without making a -0 that would show in files.
+fn to_y_up([x, y, z]: [f32; 3]) -> [f32; 3] {
+    [x, z, 0.0 - y]
+}
+
+fn to_z_up([x, y, z]: [f32; 3]) -> [f32; 3] {
+    [x, 0.0 - z, y]
+}
+
+impl Convention {
+    /// Every convention.
+    pub const ALL: &'static [Self] = &[Self::Native, Self::Gltf, Self::Blender, Self::OpenCv];
+
+    /// The lower-case name, which [`FromStr`] accepts.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Native => "native",
+            Self::Gltf => "gltf",
+            Self::Blender => "blender",
+            Self::OpenCv => "opencv",
+        }
+    }
+
+    /// A position or direction of the engine's, in these axes.
+    pub fn position_from_native(self, position: impl Into<[f32; 3]>) -> [f32; 3] {
+        if self == Self::Gltf { to_y_up(position.into()) } else { position.into() }
+    }
+
+    /// A position or direction in these axes, in the engine's.
+    pub fn position_to_native(self, position: impl Into<[f32; 3]>) -> [f32; 3] {
+        if self == Self::Gltf { to_z_up(position.into()) } else { position.into() }
+    }
+
+    /// A rotation of the engine's, in these axes.
+    pub fn rotation_from_native(self, rotation: impl Into<[f32; 4]>) -> [f32; 4] {
+        self.convert(rotation.into(), to_y_up, FRAC_1_SQRT_2)
+    }
+
+    /// A rotation in these axes, in the engine's.
+    pub fn rotation_to_native(self, rotation: impl Into<[f32; 4]>) -> [f32; 4] {
+        self.convert(rotation.into(), to_z_up, -FRAC_1_SQRT_2)
+    }
+
+    /// A view's pose in these axes. The result's [`Pose::forward`] and the like no longer apply.
+    pub fn pose_from_native(self, pose: Pose) -> Pose {
+        Pose {
+            position: self.position_from_native(pose.position),
+            rotation: self.rotation_from_native(pose.rotation),
+            ..pose
+        }
+    }
+
+    fn convert(self, rotation: [f32; 4], world: fn([f32; 3]) -> [f32; 3], quarter_turn: f32) -> [f32; 4] {
+        let about_x = |sin: f32| (Quat::from(rotation) * Quat::from([sin, 0.0, 0.0, FRAC_1_SQRT_2])).into();
+        match self {
+            Self::Native => rotation,
+            Self::Gltf => {
+                let [x, y, z] = world([rotation[0], rotation[1], rotation[2]]);
+                [x, y, z, rotation[3]]
+            }
+            Self::Blender => about_x(quarter_turn),
+            Self::OpenCv => about_x(-quarter_turn),
+        }
+    }
+}
+
+impl fmt::Display for Convention {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for Convention {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        camswarm_core::by_name("convention", name, Self::ALL, Self::name)
+    }
+}

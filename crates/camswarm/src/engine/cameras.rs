@@ -1,0 +1,102 @@
+use camswarm_core::settings::refuse;
+
+use crate::{Blend, Camera, CameraId, Engine, Error, Transition};
+
+/// Camera definitions and the blend profile.
+impl Engine {
+    /// Adds a definition, which any number of views can list.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] with the first of [`Camera::problems`]; [`Error::Limit`] past
+    /// [`MAX_CAMERAS`](crate::limits::MAX_CAMERAS).
+    pub fn add_camera(&mut self, camera: Camera) -> Result<CameraId, Error> {
+        let slot = self.world.catalog.add(camera)?;
+        Ok(self.world.catalog.cameras.handle(slot))
+    }
+
+    /// A camera's definition.
+    pub fn camera(&self, camera: CameraId) -> Result<&Camera, Error> {
+        Ok(&self.world.catalog.current(self.camera_slot(camera)?).camera)
+    }
+
+    /// Replaces a definition while it runs, cheaply enough to do on every tick.
+    ///
+    /// Its cameras keep their state and use the new numbers from the next step on; a new `offset` is damped like a
+    /// move of the target. A change of type, role or path restarts them instead, by the default blend.
+    pub fn edit_camera(&mut self, camera: CameraId, definition: Camera) -> Result<(), Error> {
+        let slot = self.camera_slot(camera)?;
+        self.world.catalog.edit(slot, definition, None)
+    }
+
+    /// Replaces a definition and restarts its cameras, so that even a large change comes without a pop.
+    pub fn edit_camera_with(
+        &mut self,
+        camera: CameraId,
+        definition: Camera,
+        transition: Transition,
+    ) -> Result<(), Error> {
+        let slot = self.camera_slot(camera)?;
+        self.world.catalog.edit(slot, definition, Some(transition))
+    }
+
+    /// Removes a camera from the engine and from every view. Those that show it blend to their next best.
+    pub fn remove_camera(&mut self, camera: CameraId) -> Result<(), Error> {
+        let slot = self.camera_slot(camera)?;
+        self.world.catalog.remove(slot);
+        Ok(())
+    }
+
+    /// How many definitions there are.
+    pub fn camera_count(&self) -> usize {
+        self.world.catalog.cameras.count()
+    }
+
+    /// Sets the blend for switches that no entry matches, and for changes of target. At first it is [`Blend::new`].
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] if it asks for `inherit_state`: use an entry from any camera to any camera for that.
+    pub fn set_default_blend(&mut self, blend: Blend) -> Result<(), Error> {
+        refuse(blend.problems())?;
+        if blend.inherit_state {
+            return Err(Error::invalid(
+                "inherit_state",
+                "is not for the default blend; use an entry from any camera to any",
+            ));
+        }
+        self.world.catalog.profile.default = blend;
+        Ok(())
+    }
+
+    /// Sets the profile's entry for a pair of cameras, where `None` is any camera.
+    ///
+    /// A switch takes the first entry that exists of from→to, any→to, from→any and any→any.
+    pub fn set_blend(
+        &mut self,
+        from: impl Into<Option<CameraId>>,
+        to: impl Into<Option<CameraId>>,
+        blend: Blend,
+    ) -> Result<(), Error> {
+        refuse(blend.problems())?;
+        self.change_entry(from.into(), to.into(), Some(blend))
+    }
+
+    /// Removes the entry that [`set_blend`](Self::set_blend) made for the same pair, if there is one.
+    pub fn remove_blend(
+        &mut self,
+        from: impl Into<Option<CameraId>>,
+        to: impl Into<Option<CameraId>>,
+    ) -> Result<(), Error> {
+        self.change_entry(from.into(), to.into(), None)
+    }
+
+    fn change_entry(
+        &mut self,
+        from: Option<CameraId>,
+        to: Option<CameraId>,
+        blend: Option<Blend>,
+    ) -> Result<(), Error> {
+        let [from, to] = [from, to].map(|camera| camera.map(|camera| self.camera_slot(camera)).transpose());
+        self.world.catalog.profile.set(from?, to?, blend);
+        Ok(())
+    }
+}

@@ -1,0 +1,79 @@
+use camswarm_core::page::{Adjustments, Steering};
+
+use crate::bulk::apply_each;
+use crate::{CameraId, Engine, Error, Rejected, ViewId, checked};
+
+/// What a viewer controls.
+impl Engine {
+    /// Turns the view's live dynamic orbit by this many degrees, as a mouse does. Calls before a step add up.
+    #[inline]
+    pub fn orbit(&mut self, view: ViewId, yaw_deg: f32, pitch_deg: f32) -> Result<(), Error> {
+        let by = checked::angles(yaw_deg, pitch_deg)?;
+        let (page, view, _) = self.world.page_mut(self.view_slot(view)?);
+        page.controls.displace(view, by);
+        Ok(())
+    }
+
+    /// [`orbit`](Self::orbit) for each view, yaw and pitch.
+    pub fn orbit_many(&mut self, turns: impl IntoIterator<Item = (ViewId, f32, f32)>) -> Result<(), Rejected> {
+        apply_each(turns, |(view, yaw_deg, pitch_deg)| self.orbit(view, yaw_deg, pitch_deg))
+    }
+
+    /// Turns whichever dynamic orbit is live by this many degrees a second, as a stick does, until it is set again.
+    #[inline]
+    pub fn set_orbit_rate(&mut self, view: ViewId, yaw_deg: f32, pitch_deg: f32) -> Result<(), Error> {
+        let rate = checked::angles(yaw_deg, pitch_deg)?;
+        let (page, view, _) = self.world.page_mut(self.view_slot(view)?);
+        page.controls.steering.change(view, |steering| Steering { rate, ..steering });
+        Ok(())
+    }
+
+    /// [`set_orbit_rate`](Self::set_orbit_rate) for each view, yaw and pitch.
+    pub fn set_orbit_rates(&mut self, rates: impl IntoIterator<Item = (ViewId, f32, f32)>) -> Result<(), Rejected> {
+        apply_each(rates, |(view, yaw_deg, pitch_deg)| self.set_orbit_rate(view, yaw_deg, pitch_deg))
+    }
+
+    /// Multiplies the distance of the view's orbit bodies by 0.001 to 1000, damped by their half-life. At first it is 1.
+    pub fn set_zoom(&mut self, view: ViewId, distance_factor: f32) -> Result<(), Error> {
+        let zoom = checked::within("distance_factor", distance_factor, 1e-3..=1e3)?;
+        self.adjust(view, |adjustments| Adjustments { zoom, ..adjustments })
+    }
+
+    /// Adds -178 to 178 degrees to the field of view of all the view's cameras. The sum stays within 1 to 179.
+    pub fn set_fov_offset_deg(&mut self, view: ViewId, offset_deg: f32) -> Result<(), Error> {
+        let fov_offset_deg = checked::within("offset_deg", offset_deg, -178.0..=178.0)?;
+        self.adjust(view, |adjustments| Adjustments { fov_offset_deg, ..adjustments })
+    }
+
+    /// Sets the view's width over its height, 0.01 to 100. At first it is 16:9.
+    pub fn set_aspect(&mut self, view: ViewId, aspect: f32) -> Result<(), Error> {
+        let aspect = checked::within("aspect", aspect, 0.01..=100.0)?;
+        self.adjust(view, |adjustments| Adjustments { aspect, ..adjustments })
+    }
+
+    pub(super) fn adjust(
+        &mut self,
+        view: ViewId,
+        change: impl FnOnce(Adjustments<f32>) -> Adjustments<f32>,
+    ) -> Result<(), Error> {
+        let (page, view, _) = self.world.page_mut(self.view_slot(view)?);
+        page.controls.adjustments.change(view, change);
+        Ok(())
+    }
+
+    /// Places one view's camera, awake or not: an [`External`](crate::External) body takes the position, in metres,
+    /// and an [`ExternalAim`](crate::ExternalAim) the rotation. Other stages ignore them.
+    pub fn set_external_pose(
+        &mut self,
+        view: ViewId,
+        camera: CameraId,
+        position: impl Into<[f32; 3]>,
+        rotation: impl Into<[f32; 4]>,
+    ) -> Result<(), Error> {
+        let (position, rotation) = (checked::point("position", position.into())?, checked::rotation(rotation.into())?);
+        let (view, camera, _) = self.listed(view, camera)?;
+        let (page, view, catalog) = self.world.page_mut(view);
+        page.set_hosted_pose(view, camera, position, rotation, catalog);
+        Ok(())
+    }
+}

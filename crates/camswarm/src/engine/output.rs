@@ -1,0 +1,85 @@
+use camswarm_core::page::{Adjustments, RowId};
+
+use crate::{CameraId, Engine, Error, Event, Frustum, Lens, Pose, Projection, TargetId, ViewId};
+
+/// What a view is doing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ViewStatus {
+    /// The camera that it showed or was blending to in the last step, if any. It may have been removed since.
+    pub live: Option<CameraId>,
+    /// The camera that its blend leaves, if any.
+    pub blending_from: Option<CameraId>,
+    /// Its blend's progress before easing, 0 to 1; 1 when there is none.
+    pub blend_progress: f32,
+    /// The target that it follows, unless it has none or that was removed.
+    pub target: Option<TargetId>,
+    /// The target that its live camera aims at, unless it has none or that was removed.
+    pub subject: Option<TargetId>,
+}
+
+/// Results.
+impl Engine {
+    /// Every view's pose, indexed by [`ViewId::slot`]. Slots without a view are [holes](Pose::is_hole).
+    pub fn poses(&self) -> &[Pose] {
+        self.world.poses()
+    }
+
+    /// One view's pose.
+    pub fn pose(&self, view: ViewId) -> Result<Pose, Error> {
+        Ok(self.poses()[self.view_slot(view)? as usize])
+    }
+
+    /// What happened in the last step.
+    pub fn events(&self) -> &[Event] {
+        &self.world.events
+    }
+
+    /// What a view is doing.
+    pub fn status(&self, view: ViewId) -> Result<ViewStatus, Error> {
+        let (page, view) = self.world.page(self.view_slot(view)?);
+        let (record, catalog) = (page.view(view), &self.world.catalog);
+        let header = |row: Option<RowId>| row.filter(|_| !record.has_leftovers).map(|row| page.header(row));
+        let timing = page.blends.timing(view).filter(|_| !record.has_leftovers);
+        Ok(ViewStatus {
+            live: record.live().map(|camera| catalog.cameras.handle(camera)),
+            blending_from: header(record.source)
+                .map(|source| catalog.cameras.handle(catalog.definition(source.definition).owner)),
+            blend_progress: timing.map_or(1.0, |timing| timing.progress() as f32),
+            target: self.target_in(record.target),
+            subject: header(record.row).and_then(|live| self.target_in(live.aim_target)),
+        })
+    }
+
+    /// A view's pose with its blended lens, from which its matrices and frustum follow.
+    pub fn projection(&self, view: ViewId) -> Result<Projection, Error> {
+        Ok(self.projection_at(self.view_slot(view)?))
+    }
+
+    /// Every view's frustum, in the order of [`poses`](Self::poses), with [`Frustum::EMPTY`] for holes.
+    pub fn frustums(&self) -> impl ExactSizeIterator<Item = Frustum> {
+        let slots = self.poses().iter().enumerate();
+        slots
+            .map(|(slot, pose)| if pose.is_hole() { Frustum::EMPTY } else { self.projection_at(slot as u32).frustum() })
+    }
+
+    fn projection_at(&self, slot: u32) -> Projection {
+        let (page, view) = self.world.page(slot);
+        let record = page.view(view);
+        let lens = |row: Option<RowId>| {
+            let row = row.filter(|_| !record.has_leftovers)?;
+            Some(self.world.catalog.definition(page.header(row).definition).camera.lens)
+        };
+        let to = lens(record.row).unwrap_or_default();
+        let from: Lens = lens(record.source).unwrap_or(to);
+        let weight = page.blends.timing(view).map_or(1.0, |timing| timing.weight().clamp(0.0, 1.0));
+        let mix = |from: f32, to: f32| if from == to { to } else { from * (1.0 - weight) + to * weight };
+        let Adjustments { aspect, .. } = page.controls.adjustments.get(view);
+        Projection {
+            pose: self.poses()[slot as usize],
+            aspect,
+            near: mix(from.near, to.near),
+            far: mix(from.far, to.far),
+        }
+    }
+}

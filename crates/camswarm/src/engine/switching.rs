@@ -1,0 +1,89 @@
+use camswarm_core::settings::refuse;
+use camswarm_core::snapshot::Seed;
+
+use crate::bulk::apply_each;
+use crate::{CameraId, Engine, Error, Rejected, Snapshot, Transition, ViewId};
+
+/// Choosing the live camera, and inheritance.
+///
+/// A view shows its enabled camera of highest priority, and among equals the one activated last. These calls refuse
+/// a camera that the view does not list with [`Error::NotListed`].
+impl Engine {
+    /// Enables a camera and makes it the latest of its priority.
+    #[inline]
+    pub fn activate(&mut self, view: ViewId, camera: CameraId) -> Result<(), Error> {
+        self.activate_checked(view, camera, Transition::Profile)
+    }
+
+    /// [`activate`](Self::activate) by a transition of its own, which counts if the next step switches to this camera.
+    pub fn activate_with(&mut self, view: ViewId, camera: CameraId, transition: Transition) -> Result<(), Error> {
+        refuse(transition.problems())?;
+        self.activate_checked(view, camera, transition)
+    }
+
+    /// [`activate`](Self::activate) for each view and camera.
+    pub fn activate_many(&mut self, switches: impl IntoIterator<Item = (ViewId, CameraId)>) -> Result<(), Rejected> {
+        apply_each(switches, |(view, camera)| self.activate(view, camera))
+    }
+
+    #[inline]
+    fn activate_checked(&mut self, view: ViewId, camera: CameraId, transition: Transition) -> Result<(), Error> {
+        let (view, _, place) = self.listed(view, camera)?;
+        let (page, view, catalog) = self.world.page_mut(view);
+        page.activate(view, place, transition, catalog);
+        Ok(())
+    }
+
+    /// Lets a camera be live in this view.
+    pub fn enable(&mut self, view: ViewId, camera: CameraId) -> Result<(), Error> {
+        self.set_enabled(view, camera, true)
+    }
+
+    /// Keeps a camera from being live in this view. With none enabled, a view holds its pose.
+    pub fn disable(&mut self, view: ViewId, camera: CameraId) -> Result<(), Error> {
+        self.set_enabled(view, camera, false)
+    }
+
+    fn set_enabled(&mut self, view: ViewId, camera: CameraId, enabled: bool) -> Result<(), Error> {
+        let (view, camera, _) = self.listed(view, camera)?;
+        let (page, view, catalog) = self.world.page_mut(view);
+        page.set_enabled(view, camera, enabled, catalog);
+        Ok(())
+    }
+
+    /// Sets a camera's priority for this view alone. Giving it the definition's makes it follow the definition again.
+    pub fn set_priority(&mut self, view: ViewId, camera: CameraId, priority: i32) -> Result<(), Error> {
+        let (view, camera, _) = self.listed(view, camera)?;
+        let (page, view, catalog) = self.world.page_mut(view);
+        page.set_priority(view, camera, priority, catalog);
+        Ok(())
+    }
+
+    /// Lands the view's live camera on its authored pose and ends any blend. A dynamic orbit keeps its angles.
+    pub fn snap(&mut self, view: ViewId) -> Result<(), Error> {
+        let (page, view, _) = self.world.page_mut(self.view_slot(view)?);
+        page.request(view).snap_requested = true;
+        Ok(())
+    }
+
+    /// A camera's snapshot as of the last step; `None` if it is asleep or its body publishes nothing.
+    pub fn publish(&self, view: ViewId, camera: CameraId) -> Result<Option<Snapshot>, Error> {
+        let (view, camera, _) = self.listed(view, camera)?;
+        let (page, view) = self.world.page(view);
+        let [live, source] = page.rows_of(view, camera, &self.world.catalog);
+        Ok(live.or(source).and_then(|row| {
+            Some(page.publish(row, self.world.inputs())?.snapshot(self.target_in(page.header(row).body_target)))
+        }))
+    }
+
+    /// Gives a camera a snapshot to start from, which may be another view's or the host's own.
+    ///
+    /// A live camera takes it in the next step, and any other when it next wakes. The last one given wins, also over
+    /// the one that a blend entry would get.
+    pub fn adopt(&mut self, view: ViewId, camera: CameraId, snapshot: &Snapshot) -> Result<(), Error> {
+        let ((view, camera, _), seed) = (self.listed(view, camera)?, Seed::checked(snapshot)?);
+        let (page, view, _) = self.world.page_mut(view);
+        page.give_snapshot(view, camera, seed);
+        Ok(())
+    }
+}

@@ -1,0 +1,52 @@
+//! A virtual-camera engine for a million viewers at once.
+//!
+//! A *target* is something to watch. A [`Camera`] is a definition: a [`Body`] for its position, an [`Aim`] for its
+//! rotation and a [`Lens`]. A *view* is one viewer's output: it lists cameras and shows one of them. When it
+//! switches, a [`Blend`] takes it there, and with `inherit_state` the new camera starts from the old one's pose, so
+//! that the switch is a small drift and not a swing.
+//!
+//! ```
+//! use camswarm::{Blend, Camera, DynamicOrbit, Engine, Event, Orbit, Outcome};
+//!
+//! let mut engine = Engine::new();
+//! let hero = engine.add_target([0.0, 0.0, 0.0])?;
+//! let wide = engine.add_camera(Camera::new(Orbit::new().yaw_deg(40.0).radius(8.0)))?;
+//! let free = engine.add_camera(Camera::new(DynamicOrbit::new()))?;
+//! engine.set_blend(wide, free, Blend::new().duration(0.5).inherit_state(true))?;
+//! let view = engine.add_view(hero, &[wide, free])?;
+//! engine.step(1.0 / 60.0)?;
+//!
+//! engine.set_target_position(hero, [0.0, 0.1, 0.0])?;
+//! engine.activate(view, free)?;
+//! engine.step(1.0 / 60.0)?;
+//! assert!(matches!(engine.events(), [Event::Handoff(handoff)] if handoff.outcome == Outcome::Angular));
+//! println!("{:?}", engine.pose(view)?);
+//! # Ok::<(), camswarm::Error>(())
+//! ```
+//!
+//! Units are metres and seconds, and an angle's unit is in its name. Axes are right-handed with +Z up, and cameras
+//! and targets face local +Y; [`Convention`] converts to and from other engines'. Vectors are plain arrays, and
+//! quaternions are `[x, y, z, w]`.
+//!
+//! # Features
+//!
+//! - `rayon` (default): large steps run on the caller's rayon pool.
+//! - `serde`: definitions serialize in the shape of a scene file.
+//! - `schemars`: definitions describe themselves as JSON Schema.
+
+mod bulk;
+mod checked;
+mod convention;
+mod engine;
+mod projection;
+
+pub use bulk::Rejected;
+#[doc(inline)]
+pub use camswarm_core::{
+    Aim, Band, Blend, BlendPivot, BlendShape, Body, Camera, CameraId, ClampedLook, Curve, DynamicOrbit, Easing, Error,
+    Event, External, ExternalAim, Fixed, Follow, Handoff, LeadingFollow, Lens, LookAt, Match, Orbit, OrbitShape,
+    Outcome, Pose, Problem, Simd, Snapshot, TargetId, Track, Transition, ViewId, limits,
+};
+pub use convention::{Convention, heading_rotation};
+pub use engine::{Engine, TargetPose, ViewStatus};
+pub use projection::{Frustum, Projection};
