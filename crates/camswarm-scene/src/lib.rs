@@ -1,3 +1,38 @@
 //! Scene files, trajectory readers and the scene runner for camswarm.
+//!
+//! A [`Scene`] is checked once, and a [`Runner`] plays it tick by tick through a [`camswarm::Engine`].
+//!
+//! ```
+//! use camswarm_scene::{Overrides, RunOptions, Runner, Scene};
+//!
+//! let text = r#"
+//!     target = [{ name = "hero", velocity = [1, 0, 0] }]
+//!     camera = [{ name = "chase", body = { type = "follow", offset = [0, -5, 2], halflife = 0 } }]
+//! "#;
+//! let scene = Scene::parse("walk.toml", text, &Overrides::default())?;
+//! let mut runner = Runner::new(&scene, &RunOptions::default().until(2.0))?;
+//! while runner.step()? {
+//!     for view in runner.views() {
+//!         let pose = runner.engine().poses()[view.id.slot()];
+//!         assert!((f64::from(pose.position[0]) - runner.time()).abs() < 1e-5);
+//!     }
+//! }
+//! assert_eq!(runner.summary().ticks, 121);
+//! # Ok::<(), camswarm_scene::SceneError>(())
+//! ```
 
+mod clock;
+mod diagnostic;
+mod document;
+mod format;
+pub mod limits;
+mod motion;
+mod random;
+mod runner;
+mod scene;
 pub mod tracks;
+
+pub use diagnostic::{Diagnostic, SceneError};
+pub use format::schema;
+pub use runner::{RunOptions, Runner, Shard, Summary, ViewLabel};
+pub use scene::{Overrides, Scene};

@@ -1,0 +1,179 @@
+//! The commands and their flags. The comments here are the text of `--help`.
+
+use std::path::PathBuf;
+
+use camswarm::{Convention, Simd};
+use camswarm_scene::Shard;
+use camswarm_scene::tracks::{TrackOptions, Unit, Up};
+use clap::{Args, Parser, Subcommand, value_parser};
+use clap_complete::Shell;
+
+const EXAMPLES: &str = "\
+Examples:
+  camswarm run                                10,000 spectators watch a generated crowd
+  camswarm run --tracks match.csv             the same cameras, fitted to your own file
+  camswarm run scene.toml --poses poses.csv   your own scene, with every pose written out
+  camswarm check scene.toml                   find mistakes without running it
+  camswarm inspect match.csv                  see how a trajectory file is read";
+
+const RUN_EXAMPLES: &str = "\
+Examples:
+  camswarm run --views 1000000 --until 5
+  camswarm run --tracks walk.txt --columns frame,id,x,y --fps 25 --views 4 --poses poses.csv
+  camswarm run scene.toml --poses - --output-rate 10 --convention blender | head
+  camswarm run scene.toml --shard 0/4 --handoffs part0.jsonl --json";
+
+/// Virtual cameras for a million viewers at once
+#[derive(Parser)]
+#[command(name = "camswarm", version, after_help = EXAMPLES)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Run a scene and print a summary
+    #[command(after_help = RUN_EXAMPLES)]
+    Run(Box<Run>),
+    /// Validate a scene, and warn of authoring slips
+    #[command(after_help = "Example:\n  camswarm check scene.toml --strict")]
+    Check(Check),
+    /// Say how a trajectory file is read
+    #[command(after_help = "Example:\n  camswarm inspect walk.txt --columns frame,id,x,y --fps 25")]
+    Inspect(Inspect),
+    /// Print the JSON Schema of scenes, for editors
+    #[command(after_help = "Example:\n  camswarm schema > scene.schema.json")]
+    Schema,
+    /// Print a completion script for a shell
+    #[command(after_help = "Example:\n  source <(camswarm completions bash)")]
+    Completions {
+        /// The shell to complete in
+        shell: Shell,
+    },
+}
+
+#[derive(Args)]
+pub struct Run {
+    /// A TOML or JSON scene [default: a built-in spectator scene]
+    pub scene: Option<PathBuf>,
+    /// Set the number of views, in a scene with one [[view]]
+    #[arg(long, value_name = "N", value_parser = view_count)]
+    pub views: Option<u64>,
+    /// Stop early, with the last tick at or before this time
+    #[arg(long, value_name = "SECONDS", value_parser = not_negative, allow_negative_numbers = true)]
+    pub until: Option<f64>,
+    /// Run only share I (from 0) of N of the views; their rows are the same as in the whole run
+    #[arg(long, value_name = "I/N")]
+    pub shard: Option<Shard>,
+    /// Use this many threads [default: one a core]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+    /// Use this instruction set: auto, scalar, sse2, avx2, avx512 or neon
+    #[arg(long, value_name = "LEVEL", default_value = "auto")]
+    pub simd: Simd,
+    /// Take the targets from this file, in place of the scene's [tracks] or [crowd]
+    #[arg(long, value_name = "FILE", help_heading = "Trajectory file")]
+    pub tracks: Option<PathBuf>,
+    #[command(flatten)]
+    pub reading: Reading,
+    #[command(flatten)]
+    pub outputs: Outputs,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Output")]
+pub struct Outputs {
+    /// Write each view's pose at each tick, as CSV (- is standard output)
+    #[arg(long, value_name = "FILE")]
+    pub poses: Option<PathBuf>,
+    /// Write each change of camera and its outcome, as JSON Lines (- is standard output)
+    #[arg(long, value_name = "FILE")]
+    pub handoffs: Option<PathBuf>,
+    /// Write poses only this many times a second [default: every tick]
+    #[arg(long, value_name = "HZ", value_parser = positive, allow_negative_numbers = true)]
+    pub output_rate: Option<f64>,
+    /// Write poses in these axes: native, gltf, blender or opencv
+    #[arg(long, value_name = "NAME", default_value = "native")]
+    pub convention: Convention,
+    /// Print the summary as one JSON object
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Check {
+    /// A TOML or JSON scene
+    pub scene: PathBuf,
+    /// Exit with 1 if there are warnings
+    #[arg(long)]
+    pub strict: bool,
+}
+
+#[derive(Args)]
+pub struct Inspect {
+    /// A table of who was where, and when
+    #[arg(value_name = "FILE")]
+    pub tracks: PathBuf,
+    /// Print the findings as one JSON object
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub reading: Reading,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Trajectory file")]
+pub struct Reading {
+    /// What each column holds, such as frame,id,x,y; _ skips a column
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', requires = "tracks")]
+    columns: Option<Vec<String>>,
+    /// Frames a second, for a file that counts frames
+    #[arg(long, value_parser = positive, allow_negative_numbers = true, requires = "tracks")]
+    fps: Option<f64>,
+    /// The unit of the coordinates: m, cm, mm, ft or yd
+    #[arg(long, requires = "tracks")]
+    unit: Option<Unit>,
+    /// The vertical axis: z or y
+    #[arg(long, value_name = "AXIS", requires = "tracks")]
+    up: Option<Up>,
+    /// Multiply the coordinates, such as by 105,68,1 for fractions of a pitch
+    #[arg(long, value_name = "X,Y,Z", value_parser = three_numbers, allow_hyphen_values = true, requires = "tracks")]
+    scale: Option<[f64; 3]>,
+    /// A target is absent during a longer gap [default: ten usual intervals, at least 1]
+    #[arg(long, value_name = "SECONDS", value_parser = positive, allow_negative_numbers = true, requires = "tracks")]
+    max_gap: Option<f64>,
+}
+
+impl Reading {
+    pub fn options(&self) -> TrackOptions {
+        let mut options = TrackOptions::default();
+        options.columns.clone_from(&self.columns);
+        (options.fps, options.unit, options.up) = (self.fps, self.unit, self.up);
+        (options.scale, options.max_gap) = (self.scale, self.max_gap);
+        options
+    }
+}
+
+fn finite(text: &str) -> Option<f64> {
+    text.trim().parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+fn not_negative(text: &str) -> Result<f64, &'static str> {
+    finite(text).filter(|number| *number >= 0.0).ok_or("expected a number, 0 or more")
+}
+
+fn positive(text: &str) -> Result<f64, &'static str> {
+    finite(text).filter(|number| *number > 0.0).ok_or("expected a number above 0")
+}
+
+fn three_numbers(text: &str) -> Result<[f64; 3], &'static str> {
+    let numbers: Option<Vec<f64>> = text.split(',').map(finite).collect();
+    numbers.and_then(|numbers| numbers.try_into().ok()).ok_or("expected three numbers, such as 105,68,1")
+}
+
+/// Takes `1_000_000` and `1e6` too, as a scene does.
+fn view_count(text: &str) -> Result<u64, &'static str> {
+    let count = finite(&text.replace('_', "")).filter(|count| *count >= 1.0 && count.fract() == 0.0);
+    count.map(|count| count as u64).ok_or("expected a whole number, 1 or more")
+}

@@ -1,0 +1,57 @@
+//! The ways in which a command ends early, and their exit codes.
+
+use std::fmt::Display;
+use std::io::{self, ErrorKind};
+use std::process::ExitCode;
+
+use camswarm_scene::SceneError;
+use camswarm_scene::tracks::TrackError;
+
+use crate::terminal::tell;
+
+#[derive(Debug)]
+pub enum Failure {
+    /// Bad input or a failed write, as it is to be shown.
+    Error(String),
+    /// Flags that do not go together.
+    Usage(String),
+    /// The reader has all that it wants, as with `| head`.
+    ClosedPipe,
+    Interrupted,
+}
+
+impl Failure {
+    pub fn input(message: impl Display) -> Self {
+        Self::Error(format!("error: {message}"))
+    }
+
+    pub fn writing(name: impl Display, error: &io::Error) -> Self {
+        match error.kind() {
+            ErrorKind::BrokenPipe => Self::ClosedPipe,
+            _ => Self::input(format_args!("cannot write {name}: {error}")),
+        }
+    }
+
+    pub fn report(self) -> ExitCode {
+        let (message, code) = match self {
+            Self::Error(message) => (message, 1),
+            Self::Usage(message) => (format!("error: {message}"), 2),
+            Self::ClosedPipe => return ExitCode::SUCCESS,
+            Self::Interrupted => ("interrupted: output files are as they were".to_owned(), 130),
+        };
+        tell(message);
+        ExitCode::from(code)
+    }
+}
+
+impl From<SceneError> for Failure {
+    fn from(error: SceneError) -> Self {
+        Self::Error(error.to_string())
+    }
+}
+
+impl From<TrackError> for Failure {
+    fn from(error: TrackError) -> Self {
+        Self::input(error)
+    }
+}

@@ -1,0 +1,52 @@
+//! The `camswarm` command.
+
+mod args;
+mod failure;
+mod output;
+mod progress;
+mod run;
+mod summary;
+mod terminal;
+
+use std::process::ExitCode;
+
+use camswarm_scene::tracks::Tracks;
+use camswarm_scene::{Overrides, Scene};
+use clap::{CommandFactory, Parser};
+
+use args::{Check, Cli, Command, Inspect};
+use failure::Failure;
+use terminal::{print, tell, warn};
+
+fn main() -> ExitCode {
+    let result = match Cli::parse().command {
+        Command::Run(args) => run::run(&args),
+        Command::Check(args) => check(&args),
+        Command::Inspect(args) => inspect(&args),
+        Command::Schema => print(camswarm_scene::schema()),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "camswarm", &mut script);
+            print(String::from_utf8_lossy(&script).trim_end())
+        }
+    };
+    result.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}
+
+fn check(args: &Check) -> Result<(), Failure> {
+    let scene = Scene::read(&args.scene, &Overrides::default())?;
+    let doubts = scene.tracks().map_or(&[][..], Tracks::warnings);
+    doubts.iter().for_each(warn);
+    scene.warnings().iter().for_each(|warning| tell(format_args!("{warning}\n")));
+    let warnings = doubts.len() + scene.warnings().len();
+    if args.strict && warnings > 0 {
+        return Err(Failure::input(format!("{}: {}, and --strict", scene.name(), summary::count(warnings, "warning"))));
+    }
+    print(summary::of_check(&scene, warnings))
+}
+
+fn inspect(args: &Inspect) -> Result<(), Failure> {
+    let tracks = Tracks::read(&args.tracks, &args.reading.options())?;
+    tracks.warnings().iter().for_each(warn);
+    if args.json { print(terminal::json(tracks.report())?) } else { print(tracks.report()) }
+}

@@ -1,0 +1,101 @@
+//! `camswarm run`.
+
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
+
+use camswarm_scene::tracks::Tracks;
+use camswarm_scene::{Overrides, RunOptions, Runner, Scene, Shard};
+
+use crate::args::Run;
+use crate::failure::Failure;
+use crate::output::Recorders;
+use crate::progress::Progress;
+use crate::summary;
+use crate::terminal::{json, print, tell, warn};
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+pub fn run(args: &Run) -> Result<(), Failure> {
+    let scene = load(args)?;
+    let threads = args.threads.map_or(0, usize::from);
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+    // The whole run stays inside the pool, so that no tick pays for crossing into it.
+    pool.map_err(|error| Failure::input(format!("cannot start threads: {error}")))?.install(|| play(args, &scene))
+}
+
+fn load(args: &Run) -> Result<Scene, Failure> {
+    let mut overrides = Overrides::default();
+    if let Some(path) = &args.tracks {
+        overrides = overrides.tracks(Tracks::read(path, &args.reading.options())?);
+    }
+    if let Some(count) = args.views {
+        overrides = overrides.views(count);
+    }
+    let scene = match &args.scene {
+        Some(path) => Scene::read(path, &overrides).map_err(|error| unreadable(path, error.into()))?,
+        None => Scene::built_in(&overrides)?,
+    };
+    scene.tracks().into_iter().flat_map(Tracks::warnings).for_each(warn);
+    Ok(scene)
+}
+
+/// A trajectory file given as the scene is an easy mistake, and its syntax error would not explain it.
+fn unreadable(path: &Path, failure: Failure) -> Failure {
+    let is_table = path.extension().is_some_and(|end| ["csv", "tsv", "txt", "gz"].iter().any(|table| end == *table));
+    match failure {
+        Failure::Error(message) if is_table => {
+            Failure::Error(format!("{message}\n\nhint: a trajectory file goes after --tracks"))
+        }
+        failure => failure,
+    }
+}
+
+fn run_options(args: &Run) -> RunOptions {
+    let options = RunOptions::default().simd(args.simd).shard(args.shard.unwrap_or(Shard::WHOLE));
+    if let Some(seconds) = args.until { options.until(seconds) } else { options }
+}
+
+fn play(args: &Run, scene: &Scene) -> Result<(), Failure> {
+    let started = Instant::now();
+    let mut runner = Runner::new(scene, &run_options(args))?;
+    stop_between_ticks_on_interrupt();
+    let inputs: Vec<&Path> =
+        [args.scene.as_deref(), args.tracks.as_deref(), scene.tracks_file()].into_iter().flatten().collect();
+    let mut recorders = Recorders::open(&args.outputs, &inputs, &runner)?;
+    let rows_on_stdout = recorders.use_standard_output();
+
+    let mut progress = Progress::new(runner.ticks_left(), !rows_on_stdout);
+    while runner.step()? {
+        recorders.record(&runner)?;
+        progress.advance();
+        if INTERRUPTED.load(Ordering::Relaxed) {
+            return Err(Failure::Interrupted);
+        }
+    }
+    drop(progress);
+    let written = recorders.finish(&runner)?;
+
+    let totals = runner.summary();
+    let text =
+        if args.outputs.json { json(&totals)? } else { summary::of_run(scene, &totals, started.elapsed(), &written) };
+    if rows_on_stdout {
+        tell(text);
+    } else {
+        print(text)?;
+    }
+    if let Some(hint) = runner.hint() {
+        tell(format_args!("\n{hint}"));
+    }
+    Ok(())
+}
+
+/// Lets the run clear its unfinished files away. A second signal ends it at once, in case a write is stuck.
+fn stop_between_ticks_on_interrupt() {
+    // Without a handler the signal simply ends the process, which is no reason to refuse the run.
+    let _ = ctrlc::set_handler(|| {
+        if INTERRUPTED.swap(true, Ordering::Relaxed) {
+            std::process::exit(130);
+        }
+    });
+}

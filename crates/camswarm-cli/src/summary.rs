@@ -1,0 +1,77 @@
+//! Summaries for people.
+
+use std::cmp::Reverse;
+use std::time::Duration;
+
+use camswarm::Outcome;
+use camswarm_scene::{Scene, Summary};
+use indicatif::HumanCount;
+
+pub fn of_run(scene: &Scene, totals: &Summary, took: Duration, written: &[String]) -> String {
+    let Summary { step_ms_median, step_ms_p99, simd, hash, .. } = totals;
+    let (ticks, threads) = (count(totals.ticks as usize, "tick"), count(totals.threads, "thread"));
+    let mut lines = vec![
+        format!("Ran {}: {}", scene.name(), contents(totals.views, scene)),
+        format!("  time      {} s in {ticks}, which took {:.2} s", seconds(totals.time), took.as_secs_f64()),
+        format!(
+            "  step      {step_ms_median:.3} ms median, {step_ms_p99:.3} ms at the 99th percentile ({threads}, {simd})"
+        ),
+    ];
+    lines.extend(switches(totals));
+    lines.push(format!("  hash      {hash:016x}"));
+    lines.extend(written.iter().map(|name| format!("  wrote     {name}")));
+    lines.join("\n")
+}
+
+pub fn of_check(scene: &Scene, warnings: usize) -> String {
+    let verdict =
+        if warnings == 0 { "valid".to_owned() } else { format!("valid, with {}", count(warnings, "warning")) };
+    let duration = seconds(scene.time_of(scene.ticks() - 1));
+    format!("{} is {verdict}: {}, for {duration} s", scene.name(), contents(scene.view_count(), scene))
+}
+
+fn contents(views: usize, scene: &Scene) -> String {
+    [count(views, "view"), count(scene.cameras().len(), "camera"), count(scene.target_count(), "target")].join(", ")
+}
+
+fn switches(totals: &Summary) -> Vec<String> {
+    let mut seen: Vec<(Outcome, u64)> = totals.outcomes.iter().map(|(outcome, count)| (*outcome, *count)).collect();
+    seen.retain(|(outcome, count)| *count > 0 && *outcome != Outcome::First);
+    seen.sort_by_key(|(outcome, count)| (!outcome.adopted(), Reverse(*count)));
+    if seen.is_empty() {
+        return vec!["  switches  none".to_owned()];
+    }
+    let all: u64 = seen.iter().map(|(_, count)| count).sum();
+    let inherited: u64 = seen.iter().filter(|(outcome, _)| outcome.adopted()).map(|(_, count)| count).sum();
+    let width = HumanCount(all).to_string().len();
+    let mut lines = vec![format!("  switches  {}, of which {} inherited", HumanCount(all), HumanCount(inherited))];
+    lines.extend(seen.iter().map(|(outcome, count)| {
+        format!("            {:>width$}  {outcome:<13}  {}", HumanCount(*count).to_string(), meaning(*outcome))
+    }));
+    lines
+}
+
+fn meaning(outcome: Outcome) -> &'static str {
+    match outcome {
+        Outcome::Reversed => "went back to a camera that was still on screen",
+        Outcome::NoEntry => "no [[blend]] matched",
+        Outcome::NotRequested => "the [[blend]] does not ask to inherit",
+        Outcome::NoSnapshot => "the old body publishes no pose",
+        Outcome::NotAdoptable => "the new body cannot adopt a pose",
+        Outcome::TooFar => "too far from the track to join it",
+        Outcome::Angular => "an orbit kept the old angles",
+        Outcome::Position => "an orbit started from the old position",
+        Outcome::Facing => "a leading follow kept the old facing",
+        Outcome::Path => "a track started from the old position",
+        _ => "",
+    }
+}
+
+/// Such as `1 view` and `10,000 views`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{} {noun}{}", HumanCount(number as u64), if number == 1 { "" } else { "s" })
+}
+
+fn seconds(time: f64) -> f64 {
+    (time * 1000.0).round() / 1000.0
+}

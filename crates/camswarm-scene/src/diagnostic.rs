@@ -1,0 +1,158 @@
+//! Faults and warnings that point at a place in a scene's text.
+
+use std::fmt;
+use std::ops::Range;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+/// A range of bytes in a scene's text.
+pub(crate) type Span = Range<usize>;
+
+/// More faults than anybody reads: the rest are only counted.
+const MOST_SHOWN: usize = 50;
+
+/// What is wrong, before it is tied to a file.
+#[derive(Clone, Debug)]
+pub(crate) struct Fault {
+    /// A path such as `camera[0].body.radius`; empty for the scene as a whole.
+    pub key: String,
+    pub span: Option<Span>,
+    pub message: String,
+    pub help: Option<String>,
+}
+
+impl Fault {
+    pub fn new(key: impl Into<String>, span: Option<Span>, message: impl Into<String>) -> Self {
+        Self { key: key.into(), span, message: message.into(), help: None }
+    }
+
+    pub fn help(mut self, help: impl Into<Option<String>>) -> Self {
+        self.help = help.into();
+        self
+    }
+}
+
+/// Advice for a name that is not among `known`: the nearest of them, or else the list.
+pub(crate) fn suggest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    const MOST_LISTED: usize = 16;
+    const MOST_COMPARED: usize = 2000;
+    let known: Vec<&str> = known.into_iter().take(MOST_COMPARED).collect();
+    let folded = |text: &str| text.chars().take(64).collect::<String>().to_lowercase();
+    let typed = folded(name);
+    let likeness = |candidate: &str| strsim::jaro_winkler(&typed, &folded(candidate));
+    let nearest = known.iter().rev().map(|name| (likeness(name), name)).max_by(|a, b| a.0.total_cmp(&b.0))?;
+    if nearest.0 > 0.8 {
+        return Some(format!("did you mean `{}`?", nearest.1));
+    }
+    let listed: Vec<String> = known.iter().take(MOST_LISTED).map(|name| format!("`{name}`")).collect();
+    Some(format!("expected one of {}{}", listed.join(", "), if known.len() > MOST_LISTED { ", ..." } else { "" }))
+}
+
+/// A scene's text, and the name that messages give it.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Source {
+    pub name: String,
+    pub text: String,
+}
+
+impl Source {
+    pub fn error(&self, mut faults: Vec<Fault>) -> SceneError {
+        faults.sort_by_key(|fault| fault.span.as_ref().map(|span| span.start));
+        let diagnostics = faults.iter().take(MOST_SHOWN).map(|fault| self.locate(Level::ERROR, fault)).collect();
+        SceneError { diagnostics, left_out: faults.len().saturating_sub(MOST_SHOWN) }
+    }
+
+    pub fn warnings(&self, faults: &[Fault]) -> Vec<Diagnostic> {
+        faults.iter().take(MOST_SHOWN).map(|fault| self.locate(Level::WARNING, fault)).collect()
+    }
+
+    pub fn hint(&self, fault: &Fault) -> Diagnostic {
+        self.locate(Level::HELP.with_name("hint"), fault)
+    }
+
+    fn locate(&self, level: Level<'_>, fault: &Fault) -> Diagnostic {
+        let span = fault.span.clone().filter(|span| self.text.get(span.clone()).is_some());
+        let mut title = fault.message.clone();
+        if !fault.key.is_empty() {
+            title = format!("{}: {title}", fault.key);
+        }
+        if span.is_none() {
+            title = format!("{}: {title}", self.name);
+        }
+        let mut group = Group::with_title(level.primary_title(title));
+        if let Some(span) = &span {
+            // The first line of a long table or array is enough to find it by.
+            let first_line = span.start..self.text[span.clone()].find('\n').map_or(span.end, |end| span.start + end);
+            let mark = AnnotationKind::Primary.span(first_line);
+            group = group.element(Snippet::source(&self.text).path(&self.name).annotation(mark));
+        }
+        if let Some(help) = &fault.help {
+            group = group.element(Level::HELP.message(help.replace(char::is_control, "\u{fffd}")));
+        }
+        Diagnostic {
+            key: fault.key.clone(),
+            line: span.map(|span| self.text[..span.start].matches('\n').count() + 1),
+            message: fault.message.clone(),
+            rendered: Renderer::plain().render(&[group]),
+        }
+    }
+}
+
+/// One error, warning or hint about a scene. It displays as the scene's line with the place underlined.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic {
+    key: String,
+    line: Option<usize>,
+    message: String,
+    rendered: String,
+}
+
+impl Diagnostic {
+    /// The key it is about, such as `camera[0].body.radius`. Empty if it is about the whole file.
+    pub fn key(&self) -> &str {
+        &self.key
+    }
+
+    /// The line in the scene's text, from 1.
+    pub fn line(&self) -> Option<usize> {
+        self.line
+    }
+
+    /// What is wrong, without the place.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.rendered)
+    }
+}
+
+/// Why a scene cannot be read or run: every fault that could be found in one go.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SceneError {
+    diagnostics: Vec<Diagnostic>,
+    left_out: usize,
+}
+
+impl SceneError {
+    /// The faults in file order: at least one, and at most the first fifty.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+}
+
+impl fmt::Display for SceneError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let shown: Vec<&str> = self.diagnostics.iter().map(|diagnostic| diagnostic.rendered.as_str()).collect();
+        f.write_str(&shown.join("\n\n"))?;
+        if self.left_out > 0 {
+            write!(f, "\n\nand {} more errors", self.left_out)?;
+        }
+        Ok(())
+    }
+}
+
+impl std::error::Error for SceneError {}

@@ -1,0 +1,186 @@
+//! The scene's views in the engine, and whom each of them watches.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+
+use camswarm::{CameraId, Engine, Error, ViewId};
+use serde::{Deserialize, Serialize};
+
+use super::cast::{Cast, Turnover};
+use crate::random::Key;
+use crate::scene::{Action, Scene, ViewAction};
+
+/// Stands for the target of views that wait for one to arrive.
+const NOBODY: usize = u32::MAX as usize;
+
+/// The views of this shard. A view's place among them is its seat.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Audience {
+    /// By seat.
+    pub handles: Vec<ViewId>,
+    /// One for each of the scene's groups.
+    pub sections: Vec<Section>,
+    /// The seats of dealt views by target and group, kept only for targets that can leave.
+    watchers: BTreeMap<(usize, usize), Vec<u32>>,
+    /// The targets that some event removes.
+    doomed: BTreeSet<usize>,
+}
+
+/// One group's views in this shard.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Section {
+    pub seats: Range<usize>,
+    /// The index, within the group, of the view in the first seat.
+    first_index: usize,
+    /// The target that all of them watch whenever it is present. `None` while they are dealt out.
+    wanted: Option<usize>,
+    /// The cameras that no event has removed.
+    pub cameras: Vec<usize>,
+}
+
+impl Section {
+    pub fn index(&self, seat: usize) -> usize {
+        self.first_index + seat - self.seats.start
+    }
+
+    /// The root of one view's random choices: the same in any shard, and beside any other views.
+    pub fn view_key(&self, group_key: Key, seat: usize) -> Key {
+        group_key.with(self.index(seat) as u64)
+    }
+}
+
+impl Audience {
+    /// Adds the views in `share`, which counts through all groups.
+    pub fn new(
+        scene: &Scene,
+        share: Range<usize>,
+        engine: &mut Engine,
+        cameras: &[CameraId],
+        cast: &Cast,
+    ) -> Result<Self, Error> {
+        let removals = scene.cues.iter().filter_map(|cue| match cue.action {
+            Action::RemoveTarget(target) => Some(target),
+            _ => None,
+        });
+        let handles = Vec::with_capacity(share.len());
+        let mut audience =
+            Self { handles, sections: Vec::new(), watchers: BTreeMap::new(), doomed: removals.collect() };
+        let mut before = 0;
+        for (number, group) in scene.groups.iter().enumerate() {
+            let [first_index, end] = [share.start, share.end].map(|edge| edge.saturating_sub(before).min(group.count));
+            before += group.count;
+            let seats = audience.handles.len()..audience.handles.len() + end - first_index;
+            let section = Section { seats, first_index, wanted: group.target, cameras: group.cameras.clone() };
+            let list: Vec<CameraId> = group.cameras.iter().map(|camera| cameras[*camera]).collect();
+            for seat in section.seats.clone() {
+                let target = group.target.unwrap_or_else(|| {
+                    let turn = (number + section.index(seat)).checked_rem(cast.present().len());
+                    audience.note_watcher(scene, turn.map(|turn| cast.present()[turn]), number, seat)
+                });
+                let view = engine.add_view(cast.handle(target), &list)?;
+                engine.set_view_key(view, section.view_key(group.key, seat).bits())?;
+                audience.handles.push(view);
+            }
+            audience.sections.push(section);
+        }
+        Ok(audience)
+    }
+
+    pub fn group_of(&self, seat: usize) -> usize {
+        self.sections.partition_point(|section| section.seats.end <= seat)
+    }
+
+    /// Moves on the views whose target has left, and gives waiting views the target that has come.
+    pub fn respond(
+        &mut self,
+        scene: &Scene,
+        engine: &mut Engine,
+        cast: &Cast,
+        turnover: &Turnover,
+        time: f64,
+    ) -> Result<(), Error> {
+        if turnover.is_empty() {
+            return Ok(());
+        }
+        let mut to_deal: Vec<(usize, Vec<u32>)> = Vec::new();
+        for (group, section) in self.sections.iter_mut().enumerate() {
+            let Some(wanted) = section.wanted else { continue };
+            if let Some(target) = cast.handle(wanted).filter(|_| turnover.arrived.binary_search(&wanted).is_ok()) {
+                self.handles[section.seats.clone()].iter().try_for_each(|view| engine.follow(*view, target))?;
+            } else if scene.groups[group].target.is_none() && turnover.left.binary_search(&wanted).is_ok() {
+                section.wanted = None;
+                to_deal.push((group, section.seats.clone().map(|seat| seat as u32).collect()));
+            }
+        }
+        let waiting = (!turnover.arrived.is_empty()).then_some(NOBODY);
+        for target in turnover.left.iter().copied().chain(waiting) {
+            while let Some((&key, _)) = self.watchers.range((target, 0)..=(target, usize::MAX)).next() {
+                to_deal.extend(self.watchers.remove(&key).map(|seats| (key.1, seats)));
+            }
+        }
+        for (group, seats) in to_deal {
+            for seat in seats.into_iter().map(|seat| seat as usize) {
+                let draw = self.sections[group].view_key(scene.groups[group].key, seat).with(!time.to_bits());
+                let drawn = cast.present().get(draw.below(cast.present().len())).copied();
+                if let Some(target) = cast.handle(self.note_watcher(scene, drawn, group, seat)) {
+                    engine.follow(self.handles[seat], target)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Remembers a dealt view if it may have to move on, and returns its target's number.
+    fn note_watcher(&mut self, scene: &Scene, target: Option<u32>, group: usize, seat: usize) -> usize {
+        let target = target.map_or(NOBODY, |target| target as usize);
+        if target == NOBODY || scene.roster.comes_and_goes(target) || self.doomed.contains(&target) {
+            self.watchers.entry((target, group)).or_default().push(seat as u32);
+        }
+        target
+    }
+
+    /// Applies an action, `times` over, to one group. A group that lacks the camera is left alone.
+    pub fn apply(
+        &mut self,
+        engine: &mut Engine,
+        (cameras, cast): (&[CameraId], &Cast),
+        group: usize,
+        action: ViewAction,
+        times: u64,
+    ) -> Result<(), Error> {
+        let section = &mut self.sections[group];
+        if action.camera().is_some_and(|camera| !section.cameras.contains(&camera)) {
+            return Ok(());
+        }
+        let mut views = self.handles[section.seats.clone()].iter().copied();
+        match action {
+            ViewAction::Activate(camera) => {
+                super::all_applied(engine.activate_many(views.map(|view| (view, cameras[camera]))))
+            }
+            ViewAction::Enable(camera) => views.try_for_each(|view| engine.enable(view, cameras[camera])),
+            ViewAction::Disable(camera) => views.try_for_each(|view| engine.disable(view, cameras[camera])),
+            ViewAction::RemoveCamera(camera) => {
+                section.cameras.retain(|listed| *listed != camera);
+                views.try_for_each(|view| engine.remove_view_camera(view, cameras[camera]))
+            }
+            ViewAction::Priority(camera, value) => {
+                views.try_for_each(|view| engine.set_priority(view, cameras[camera], value))
+            }
+            ViewAction::Orbit(turn) => {
+                let [yaw, pitch] = [turn.yaw_deg, turn.pitch_deg].map(|deg| (deg * times as f32).clamp(-1e30, 1e30));
+                views.try_for_each(|view| engine.orbit(view, yaw, pitch))
+            }
+            ViewAction::OrbitRate(turn) => {
+                views.try_for_each(|view| engine.set_orbit_rate(view, turn.yaw_deg, turn.pitch_deg))
+            }
+            ViewAction::Follow(target) if cast.is_removed(target) => Ok(()),
+            ViewAction::Follow(target) => {
+                if section.wanted.replace(target).is_none() {
+                    self.watchers.retain(|(_, watching), _| *watching != group);
+                }
+                cast.handle(target).map_or(Ok(()), |target| views.try_for_each(|view| engine.follow(view, target)))
+            }
+            ViewAction::Snap => views.try_for_each(|view| engine.snap(view)),
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! The scene's targets in the engine: who is present, and where.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use camswarm::limits::MAX_METRES;
+use camswarm::{Engine, Error, TargetId};
+use glam::DVec3;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::scene::Scene;
+
+/// Fewer targets than this are sampled faster on one thread.
+const PARALLEL_FROM: usize = 2048;
+
+/// A target's position and rotation for the coming tick, or `None` if it is absent.
+pub(super) type Sample = Option<([f32; 3], [f32; 4])>;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Cast {
+    /// By target number; `None` while absent.
+    handles: Vec<Option<TargetId>>,
+    /// The numbers of those present, in order.
+    present: Vec<u32>,
+    /// The sum of each warped target's warps.
+    shifts: BTreeMap<usize, [f64; 3]>,
+    removed: BTreeSet<usize>,
+}
+
+/// The targets that have just come and gone, each in order of number.
+#[derive(Default)]
+pub(super) struct Turnover {
+    pub arrived: Vec<usize>,
+    pub left: Vec<usize>,
+}
+
+impl Cast {
+    pub fn new(scene: &Scene) -> Self {
+        let handles = vec![None; scene.roster.len()];
+        Self { handles, present: Vec::new(), shifts: BTreeMap::new(), removed: BTreeSet::new() }
+    }
+
+    pub fn handle(&self, target: usize) -> Option<TargetId> {
+        *self.handles.get(target)?
+    }
+
+    pub fn present(&self) -> &[u32] {
+        &self.present
+    }
+
+    pub fn sample_all(&self, scene: &Scene, time: f64, samples: &mut [Sample]) {
+        let sample_one = |(target, sample): (usize, &mut Sample)| *sample = self.sample(scene, target, time);
+        if samples.len() < 2 * PARALLEL_FROM {
+            samples.iter_mut().enumerate().for_each(sample_one);
+        } else {
+            samples.par_iter_mut().enumerate().with_min_len(PARALLEL_FROM).for_each(sample_one);
+        }
+    }
+
+    pub fn sample(&self, scene: &Scene, target: usize, time: f64) -> Sample {
+        let placement = scene.roster.placement(target, time).filter(|_| !self.is_removed(target))?;
+        let shift = self.shifts.get(&target).copied().unwrap_or_default();
+        Some((within_the_world(placement.position + DVec3::from(shift)), placement.rotation))
+    }
+
+    /// Adds and removes the engine's targets to match `samples`.
+    pub fn turn_over(&mut self, scene: &Scene, engine: &mut Engine, samples: &[Sample]) -> Result<Turnover, Error> {
+        let mut turnover = Turnover::default();
+        for (target, (handle, sample)) in self.handles.iter_mut().zip(samples).enumerate() {
+            match (*handle, sample) {
+                (None, Some((position, _))) => {
+                    let added = engine.add_target(*position)?;
+                    if let Some(role) = scene.roles.get(&target) {
+                        engine.bind_shared_role(role, added)?;
+                    }
+                    *handle = Some(added);
+                    turnover.arrived.push(target);
+                }
+                (Some(gone), None) => {
+                    engine.remove_target(gone)?;
+                    *handle = None;
+                    turnover.left.push(target);
+                }
+                _ => {}
+            }
+        }
+        if !turnover.is_empty() {
+            self.present.clear();
+            self.present.extend((0..).zip(&self.handles).filter_map(|(target, handle)| handle.map(|_| target)));
+        }
+        Ok(turnover)
+    }
+
+    /// From now on the target is absent. It leaves the engine at the next turnover.
+    pub fn remove(&mut self, target: usize) {
+        self.removed.insert(target);
+    }
+
+    pub fn is_removed(&self, target: usize) -> bool {
+        self.removed.contains(&target)
+    }
+
+    pub fn warp(&mut self, engine: &mut Engine, target: usize, by: DVec3) -> Result<(), Error> {
+        let shift = self.shifts.entry(target).or_default();
+        *shift = (DVec3::from(*shift) + by).into();
+        self.handle(target).map_or(Ok(()), |handle| engine.warp_target(handle, within_the_world(by)))
+    }
+
+    pub fn send(&self, engine: &mut Engine, samples: &[Sample]) -> Result<(), Error> {
+        let poses = self.handles.iter().zip(samples).filter_map(|(handle, sample)| {
+            let (position, rotation) = (*sample)?;
+            Some(((*handle)?, position, rotation))
+        });
+        super::all_applied(engine.set_targets(poses))
+    }
+}
+
+impl Turnover {
+    pub fn is_empty(&self) -> bool {
+        self.arrived.is_empty() && self.left.is_empty()
+    }
+}
+
+fn within_the_world(position: DVec3) -> [f32; 3] {
+    position.to_array().map(|metres| (metres as f32).clamp(-MAX_METRES, MAX_METRES))
+}

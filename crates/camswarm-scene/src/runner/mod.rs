@@ -1,0 +1,274 @@
+//! Plays a scene through an engine, one tick at a time.
+
+mod audience;
+mod cast;
+mod options;
+mod setup;
+mod summary;
+mod switcher;
+mod timeline;
+
+use std::collections::BTreeMap;
+use std::time::Instant;
+
+use camswarm::{CameraId, Engine, Error, Event, Handoff, Outcome, Rejected, TargetId, ViewId};
+use serde::{Deserialize, Serialize};
+
+use audience::Audience;
+use cast::{Cast, Sample};
+pub use options::{RunOptions, Shard};
+use summary::StepTimes;
+pub use summary::Summary;
+use switcher::Switcher;
+use timeline::Timeline;
+
+use crate::diagnostic::{Diagnostic, Fault, SceneError};
+use crate::scene::{Action, Scene};
+
+/// One run of a scene. Call [`step`](Self::step) until it returns `false`, and read what you need after each tick.
+///
+/// The work is spread over the caller's rayon pool.
+pub struct Runner<'s> {
+    scene: &'s Scene,
+    engine: Engine,
+    state: State,
+    /// The tick that is not run.
+    end: u64,
+    step_times: StepTimes,
+    /// This tick's requests, prepared before the engine is timed.
+    samples: Vec<Sample>,
+    switches: Vec<(ViewId, CameraId)>,
+}
+
+/// All that the runner carries from tick to tick. With the engine's state and the scene, it determines the rest.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct State {
+    next_tick: u64,
+    /// By camera number.
+    cameras: Vec<CameraId>,
+    cast: Cast,
+    audience: Audience,
+    switcher: Switcher,
+    timeline: Timeline,
+    outcomes: BTreeMap<Outcome, u64>,
+    /// The first switch, by camera numbers, that could have inherited had its entry said so.
+    slip: Option<(usize, usize)>,
+}
+
+/// A view as the scene knows it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ViewLabel<'s> {
+    /// Its handle in [`Runner::engine`].
+    pub id: ViewId,
+    /// The number of its `[[view]]` table, from 0.
+    pub table: usize,
+    /// That table's name.
+    pub name: &'s str,
+    /// Its index within that table's `count`, from 0.
+    pub index: usize,
+}
+
+impl<'s> Runner<'s> {
+    /// Sets up the cameras, targets and views. No tick has run yet.
+    ///
+    /// # Errors
+    /// If the views would not fit in memory, or the processor lacks the instruction set.
+    pub fn new(scene: &'s Scene, options: &RunOptions) -> Result<Self, SceneError> {
+        let views = options.shard.share_of(scene.view_count()).len();
+        setup::check_memory(scene, views).map_err(|fault| scene.source.error(vec![fault]))?;
+        Self::set_up(scene, options).map_err(|error| refused(scene, &error))
+    }
+
+    fn set_up(scene: &'s Scene, options: &RunOptions) -> Result<Self, Error> {
+        let (mut engine, cameras) = setup::define(scene, options)?;
+        let (mut cast, mut samples) = (Cast::new(scene), vec![None; scene.roster.len()]);
+        cast.sample_all(scene, 0.0, &mut samples);
+        cast.turn_over(scene, &mut engine, &samples)?;
+        let audience = Audience::new(scene, options.shard.share_of(scene.view_count()), &mut engine, &cameras, &cast)?;
+        let state = State {
+            next_tick: 0,
+            cameras,
+            cast,
+            switcher: Switcher::new(scene, &audience),
+            audience,
+            timeline: Timeline::new(scene),
+            outcomes: Outcome::ALL.iter().map(|outcome| (*outcome, 0)).collect(),
+            slip: None,
+        };
+        let end = options.until.map_or(scene.ticks, |until| scene.clock.ticks_through(until).clamp(1, scene.ticks));
+        Ok(Self { scene, engine, state, end, step_times: StepTimes::default(), samples, switches: Vec::new() })
+    }
+
+    /// Runs the next tick, and returns `true`. Once the run is over it does nothing, and returns `false`.
+    ///
+    /// # Errors
+    /// If the engine refuses a request. The run is then over.
+    pub fn step(&mut self) -> Result<bool, SceneError> {
+        let (scene, tick, state) = (self.scene, self.state.next_tick, &mut self.state);
+        if tick >= self.end {
+            return Ok(false);
+        }
+        state.cast.sample_all(scene, scene.clock.time(tick), &mut self.samples);
+        state.switcher.choose((scene, &state.audience), &self.engine, &state.cameras, tick, &mut self.switches);
+
+        let started = Instant::now();
+        if let Err(error) = self.drive_engine(tick) {
+            self.end = tick;
+            return Err(refused(scene, &error));
+        }
+        self.step_times.record(started.elapsed());
+
+        self.count_outcomes();
+        self.state.next_tick += 1;
+        Ok(true)
+    }
+
+    /// The library's whole step: this tick's requests, then the poses.
+    fn drive_engine(&mut self, tick: u64) -> Result<(), Error> {
+        let time = self.scene.clock.time(tick);
+        if self.scene.roster.tracks.is_some() {
+            self.turn_over(time)?;
+        }
+        all_applied(self.engine.activate_many(self.switches.iter().copied()))?;
+        while let Some((cue, times)) = self.state.timeline.next_due(self.scene, tick) {
+            self.apply(self.scene.cues[cue].action, times, time)?;
+        }
+        self.state.cast.send(&mut self.engine, &self.samples)?;
+        self.engine.step(self.scene.clock.step(tick))
+    }
+
+    fn turn_over(&mut self, time: f64) -> Result<(), Error> {
+        let State { cast, audience, .. } = &mut self.state;
+        let turnover = cast.turn_over(self.scene, &mut self.engine, &self.samples)?;
+        audience.respond(self.scene, &mut self.engine, cast, &turnover, time)
+    }
+
+    fn apply(&mut self, action: Action, times: u64, time: f64) -> Result<(), Error> {
+        let State { cameras, cast, audience, .. } = &mut self.state;
+        match action {
+            Action::Views(group, action) => group
+                .map_or(0..self.scene.groups.len(), |group| group..group + 1)
+                .try_for_each(|group| audience.apply(&mut self.engine, (cameras, cast), group, action, times)),
+            Action::Warp(target, by) => {
+                cast.warp(&mut self.engine, target, by * times as f64)?;
+                self.samples[target] = cast.sample(self.scene, target, time);
+                Ok(())
+            }
+            Action::RemoveTarget(target) => {
+                cast.remove(target);
+                self.samples[target] = None;
+                self.turn_over(time)
+            }
+        }
+    }
+
+    fn count_outcomes(&mut self) {
+        let mut counts = [0; Outcome::ALL.len()];
+        let mut slip = self.state.slip;
+        for handoff in self.handoffs() {
+            counts[handoff.outcome as usize] += 1;
+            if handoff.outcome == Outcome::NotRequested && slip.is_none() {
+                let pair = handoff.from.and_then(|from| self.camera_number(from)).zip(self.camera_number(handoff.to));
+                slip = pair.filter(|(from, to)| self.scene.is_undecided(*from, *to));
+            }
+        }
+        self.state.slip = slip;
+        self.state.outcomes.iter_mut().for_each(|(outcome, total)| *total += counts[*outcome as usize]);
+    }
+
+    /// The scene that is being run.
+    pub fn scene(&self) -> &'s Scene {
+        self.scene
+    }
+
+    /// The engine as the last tick left it. Add [`Scene::origin`] to its positions.
+    pub fn engine(&self) -> &Engine {
+        &self.engine
+    }
+
+    /// The number of the last tick run; 0 before the first.
+    pub fn tick(&self) -> u64 {
+        self.state.next_tick.saturating_sub(1)
+    }
+
+    /// The time of that tick, in seconds.
+    pub fn time(&self) -> f64 {
+        self.scene.clock.time(self.tick())
+    }
+
+    /// How many ticks are still to run.
+    pub fn ticks_left(&self) -> u64 {
+        self.end.saturating_sub(self.state.next_tick)
+    }
+
+    /// This run's views, by table and then by index.
+    pub fn views(&self) -> impl Iterator<Item = ViewLabel<'s>> {
+        let sections = self.state.audience.sections.iter().enumerate();
+        sections.flat_map(move |(table, section)| section.seats.clone().map(move |seat| self.label(table, seat)))
+    }
+
+    /// The label of one of the engine's views.
+    pub fn view(&self, id: ViewId) -> Option<ViewLabel<'s>> {
+        let seat = place_of(&self.state.audience.handles, id, id.slot())?;
+        Some(self.label(self.state.audience.group_of(seat), seat))
+    }
+
+    fn label(&self, table: usize, seat: usize) -> ViewLabel<'s> {
+        let Audience { handles, sections, .. } = &self.state.audience;
+        ViewLabel { id: handles[seat], table, name: &self.scene.groups[table].name, index: sections[table].index(seat) }
+    }
+
+    /// The place of one of the engine's cameras in [`Scene::cameras`].
+    pub fn camera_number(&self, id: CameraId) -> Option<usize> {
+        place_of(&self.state.cameras, id, id.slot())
+    }
+
+    /// The targets present, in order: the number of each in the scene, and its handle in the engine.
+    pub fn targets(&self) -> impl Iterator<Item = (usize, TargetId)> {
+        let cast = &self.state.cast;
+        cast.present().iter().filter_map(|target| Some((*target as usize, cast.handle(*target as usize)?)))
+    }
+
+    /// The last tick's handoffs, in the order of [`Runner::views`].
+    pub fn handoffs(&self) -> impl Iterator<Item = &Handoff> {
+        self.engine.events().iter().filter_map(|event| if let Event::Handoff(it) = event { Some(it) } else { None })
+    }
+
+    /// Advice, if a switch so far could have inherited and its blend entry leaves `inherit_state` out.
+    pub fn hint(&self) -> Option<Diagnostic> {
+        let (from, to) = self.state.slip?;
+        Some(self.scene.source.hint(&self.scene.undecided_inheritance(from, to)?))
+    }
+
+    /// The totals so far. It reads every pose, so it is for the end of a run rather than for each tick.
+    pub fn summary(&self) -> Summary {
+        Summary {
+            ticks: self.state.next_tick,
+            time: self.time(),
+            views: self.state.audience.handles.len(),
+            cameras: self.scene.cameras.len(),
+            targets: self.scene.roster.len(),
+            outcomes: self.state.outcomes.clone(),
+            hash: summary::hash(self.engine.poses()),
+            step_ms_median: self.step_times.percentile_ms(0.5),
+            step_ms_p99: self.step_times.percentile_ms(0.99),
+            threads: rayon::current_num_threads(),
+            simd: self.engine.simd().name(),
+        }
+    }
+}
+
+/// A fresh engine gives out slots in order, so the slot is the place and the search is only a fallback.
+fn place_of<H: PartialEq>(handles: &[H], handle: H, slot: usize) -> Option<usize> {
+    if handles.get(slot) == Some(&handle) { Some(slot) } else { handles.iter().position(|other| *other == handle) }
+}
+
+/// The first refusal of a bulk call.
+fn all_applied(result: Result<(), Rejected>) -> Result<(), Error> {
+    result.map_err(|rejected| rejected.items()[0].1.clone())
+}
+
+fn refused(scene: &Scene, error: &Error) -> SceneError {
+    scene.source.error(vec![Fault::new("", None, format!("cannot be run: {error}"))])
+}

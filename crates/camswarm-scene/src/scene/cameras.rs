@@ -1,0 +1,97 @@
+//! Resolves `[[camera]]`, `[default_blend]` and `[[blend]]`.
+
+use std::collections::BTreeMap;
+
+use camswarm::{Blend, Body, Camera};
+use glam::DVec3;
+
+use super::checker::{Checker, Names};
+use crate::diagnostic::Span;
+use crate::document::Node;
+use crate::format::{ANY, SceneFile};
+use crate::motion::Roster;
+
+/// The `[[blend]]` entries by their cameras' numbers, where `None` is any.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Profile(pub BTreeMap<(Option<usize>, Option<usize>), BlendEntry>);
+
+#[derive(Clone, Debug)]
+pub(crate) struct BlendEntry {
+    /// Its place among the `[[blend]]` tables.
+    pub number: usize,
+    pub span: Option<Span>,
+    pub blend: Blend,
+    /// Whether the author wrote `inherit_state`, either way.
+    pub decided: bool,
+}
+
+impl Profile {
+    /// The most specific entry for a switch.
+    pub fn entry(&self, from: usize, to: usize) -> Option<&BlendEntry> {
+        let (from, to) = (Some(from), Some(to));
+        [(from, to), (None, to), (from, None), (None, None)].iter().find_map(|pair| self.0.get(pair))
+    }
+}
+
+pub(super) fn resolve(check: &mut Checker<'_>, cameras: &mut [Camera], roster: &Roster) -> Names {
+    check.limit("camera", cameras.len() as u64, camswarm::limits::MAX_CAMERAS, "cameras");
+    for (number, camera) in cameras.iter_mut().enumerate() {
+        let path = format!("camera[{number}]");
+        if roster.origin != DVec3::ZERO && !check.is_misshapen(&path) {
+            take_off_origin(camera, check.document.get(&path), roster.origin);
+        }
+        check.refuse_problems(&path, camera.problems());
+        for role in camera.roles() {
+            let names_it = |key: &String| check.document.get(key).and_then(Node::text) == Some(role);
+            let key = ["body", "aim"].map(|stage| format!("{path}.{stage}.target")).into_iter().find(names_it);
+            check.find_target(key.as_ref().unwrap_or(&path), roster, role);
+        }
+    }
+    check.number("camera", cameras.iter().map(|camera| camera.name.as_str()))
+}
+
+/// Reads world positions from the document again, because the definition has already rounded them to 32 bits.
+fn take_off_origin(camera: &mut Camera, table: Option<&Node>, origin: DVec3) {
+    let local = |key: &str| {
+        let along = |axis: usize| table?.get(&format!("{key}[{axis}]"))?.number();
+        (DVec3::from([0, 1, 2].map(|axis| along(axis).unwrap_or(0.0))) - origin).as_vec3().to_array()
+    };
+    match &mut camera.body {
+        Body::Fixed(fixed) => fixed.position = local("body.position"),
+        Body::Track(track) => {
+            for (number, point) in track.points.iter_mut().enumerate() {
+                *point = local(&format!("body.points[{number}]"));
+            }
+        }
+        _ => {}
+    }
+}
+
+pub(super) fn resolve_blends(check: &mut Checker<'_>, file: &SceneFile, cameras: &Names) -> Profile {
+    check.refuse_problems("default_blend", file.default_blend.problems());
+    if file.default_blend.inherit_state {
+        let help = || Some("put it in a `[[blend]]`, which matches every switch if it names no camera".to_owned());
+        check.refuse_with("default_blend.inherit_state", "the default blend never inherits", help);
+    }
+    let mut profile = Profile::default();
+    for (number, table) in file.blend.iter().enumerate() {
+        let path = format!("blend[{number}]");
+        let mut problems = table.blend.problems();
+        problems.retain(|problem| check.has(&format!("{path}.{}", problem.key)));
+        check.refuse_problems(&path, problems);
+
+        let [from, to] = [("from", &table.from), ("to", &table.to)].map(|(key, name)| {
+            if name == ANY { Some(None) } else { check.find(&format!("{path}.{key}"), cameras, name).map(Some) }
+        });
+        let entry = BlendEntry {
+            number,
+            span: check.document.get(&path).map(|node| node.span.clone()),
+            blend: table.blend,
+            decided: check.has(&format!("{path}.inherit_state")),
+        };
+        if let Some(pair) = from.zip(to) {
+            profile.0.entry(pair).or_insert(entry);
+        }
+    }
+    profile
+}

@@ -1,0 +1,102 @@
+//! Collects the faults that the schema cannot see: names, and values that depend on each other.
+
+use std::collections::BTreeMap;
+
+use camswarm::Problem;
+
+use crate::diagnostic::{Fault, suggest};
+use crate::document::{Node, paths_overlap};
+use crate::format::ANY;
+use crate::motion::Roster;
+
+/// Beyond this many faults of shape, looking for more would only be slow.
+const MOST_FAULTS: usize = 200;
+
+pub(super) struct Checker<'d> {
+    pub document: &'d Node,
+    pub faults: Vec<Fault>,
+    /// How many of `faults` the schema found. What it put in their place must not be blamed again.
+    of_shape: usize,
+    /// Some targets' names could not be read, so an unknown one may be right.
+    pub targets_unknown: bool,
+}
+
+impl<'d> Checker<'d> {
+    pub fn new(document: &'d Node, faults: Vec<Fault>) -> Self {
+        Self { document, of_shape: faults.len(), faults, targets_unknown: false }
+    }
+
+    pub fn has(&self, path: &str) -> bool {
+        self.document.get(path).is_some()
+    }
+
+    /// Whether the schema found a fault at, within or around `path`.
+    pub fn is_misshapen(&self, path: &str) -> bool {
+        self.of_shape > MOST_FAULTS || self.faults[..self.of_shape].iter().any(|fault| paths_overlap(&fault.key, path))
+    }
+
+    pub fn refuse(&mut self, path: &str, message: impl Into<String>) {
+        self.refuse_with(path, message, || None);
+    }
+
+    pub fn refuse_with(&mut self, path: &str, message: impl Into<String>, help: impl FnOnce() -> Option<String>) {
+        if !self.is_misshapen(path) {
+            let help = (self.faults.len() < MOST_FAULTS).then(help).flatten();
+            self.faults.push(self.document.fault(path, message).help(help));
+        }
+    }
+
+    pub fn refuse_problems(&mut self, table: &str, problems: impl IntoIterator<Item = Problem>) {
+        for problem in problems {
+            self.refuse(&format!("{table}.{}", problem.key), problem.reason);
+        }
+    }
+
+    /// Whether `count` is within `limit`.
+    pub fn limit(&mut self, path: &str, count: u64, limit: usize, what: &str) -> bool {
+        let within = count <= limit as u64;
+        if !within {
+            self.refuse(path, format!("{count} {what} are more than the limit of {limit}"));
+        }
+        within
+    }
+
+    /// Numbers the names of an array of tables, which must be distinct.
+    pub fn number<'n>(&mut self, kind: &'static str, names: impl IntoIterator<Item = &'n str>) -> Names {
+        let mut numbers = BTreeMap::new();
+        for (number, name) in names.into_iter().enumerate() {
+            let path = format!("{kind}[{number}].name");
+            if name.is_empty() || name == ANY {
+                self.refuse(&path, format!("a {kind} needs a name, and `*` is not one"));
+            } else if *numbers.entry(name.to_owned()).or_insert(number) != number {
+                self.refuse(&path, format!("another {kind} is already named `{name}`"));
+            }
+        }
+        Names { kind, numbers }
+    }
+
+    pub fn find(&mut self, path: &str, names: &Names, name: &str) -> Option<usize> {
+        let found = names.numbers.get(name).copied();
+        if found.is_none() {
+            let known = names.numbers.keys().map(String::as_str);
+            self.refuse_with(path, format!("no {} is named `{name}`", names.kind), || suggest(name, known));
+        }
+        found
+    }
+
+    pub fn find_target(&mut self, path: &str, roster: &Roster, name: &str) -> Option<usize> {
+        let found = roster.find(name);
+        if found.is_none() && !self.targets_unknown {
+            self.refuse_with(path, format!("no target is named `{name}`"), || {
+                let known: Vec<_> = (0..roster.len()).take(1000).map(|target| roster.name(target)).collect();
+                suggest(name, known.iter().map(AsRef::as_ref))
+            });
+        }
+        found
+    }
+}
+
+pub(super) struct Names {
+    kind: &'static str,
+    pub numbers: BTreeMap<String, usize>,
+}

@@ -1,0 +1,134 @@
+//! Resolves `[[event]]`. They are cues here, since events are what the engine reports.
+
+use glam::DVec3;
+
+use super::Group;
+use super::checker::{Checker, Names};
+use crate::clock::Clock;
+use crate::format::{EventTable, Turn};
+use crate::motion::Roster;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Cue {
+    pub first_tick: u64,
+    /// The seconds that repeats count from.
+    pub at: f64,
+    pub every: Option<f64>,
+    pub action: Action,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Action {
+    /// For the views of one group, or of all.
+    Views(Option<usize>, ViewAction),
+    RemoveTarget(usize),
+    Warp(usize, DVec3),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum ViewAction {
+    Activate(usize),
+    Enable(usize),
+    Disable(usize),
+    RemoveCamera(usize),
+    Priority(usize, i32),
+    Orbit(Turn),
+    OrbitRate(Turn),
+    Follow(usize),
+    Snap,
+}
+
+impl ViewAction {
+    pub fn camera(self) -> Option<usize> {
+        match self {
+            Self::Activate(camera)
+            | Self::Enable(camera)
+            | Self::Disable(camera)
+            | Self::RemoveCamera(camera)
+            | Self::Priority(camera, _) => Some(camera),
+            Self::Orbit(_) | Self::OrbitRate(_) | Self::Follow(_) | Self::Snap => None,
+        }
+    }
+}
+
+pub(super) struct Lookup<'a> {
+    pub cameras: &'a Names,
+    pub views: &'a Names,
+    pub groups: &'a [Group],
+    pub roster: &'a Roster,
+}
+
+pub(super) fn resolve(check: &mut Checker<'_>, tables: &[EventTable], clock: &Clock, lookup: &Lookup<'_>) -> Vec<Cue> {
+    let resolve_one = |(number, table): (usize, &EventTable)| {
+        let path = format!("event[{number}]");
+        let action = resolve_action(check, &path, table, lookup);
+        let (first_tick, at) = match (table.tick, table.at) {
+            (Some(tick), None) => (tick, clock.time(tick)),
+            (None, Some(at)) => (clock.first_tick_from(at), at),
+            _ => {
+                check.refuse(&path, "needs either `at` or `tick`");
+                return None;
+            }
+        };
+        Some(Cue { first_tick, at, every: table.every, action: action? })
+    };
+    tables.iter().enumerate().filter_map(resolve_one).collect()
+}
+
+fn resolve_action(check: &mut Checker<'_>, path: &str, table: &EventTable, lookup: &Lookup<'_>) -> Option<Action> {
+    let group = table.view.as_ref().and_then(|name| check.find(&format!("{path}.view"), lookup.views, name));
+    let mut event = Event { check, path, lookup, group };
+    let views = |action: ViewAction| Action::Views(group, action);
+    // Each action that the table gives, which is `None` in turn if it has a fault.
+    let given = [
+        table.activate.as_ref().map(|name| event.camera("activate", name).map(ViewAction::Activate).map(views)),
+        table.enable.as_ref().map(|name| event.camera("enable", name).map(ViewAction::Enable).map(views)),
+        table.disable.as_ref().map(|name| event.camera("disable", name).map(ViewAction::Disable).map(views)),
+        (table.remove_camera.as_ref())
+            .map(|name| event.camera("remove_camera", name).map(ViewAction::RemoveCamera).map(views)),
+        table.priority.as_ref().map(|change| {
+            Some(views(ViewAction::Priority(event.camera("priority.camera", &change.camera)?, change.value)))
+        }),
+        table.orbit.map(|turn| Some(views(ViewAction::Orbit(turn)))),
+        table.orbit_rate.map(|turn| Some(views(ViewAction::OrbitRate(turn)))),
+        table.follow.as_ref().map(|name| event.target("follow", name).map(ViewAction::Follow).map(views)),
+        table.remove_target.as_ref().map(|name| event.target("remove_target", name).map(Action::RemoveTarget)),
+        table.warp.as_ref().map(|warp| Some(Action::Warp(event.target("warp.target", &warp.target)?, warp.by.into()))),
+        (table.snap == Some(true)).then_some(Some(views(ViewAction::Snap))),
+    ];
+    let given: Vec<Option<Action>> = given.into_iter().flatten().collect();
+    let [action] = given[..] else {
+        let help = "the actions are `activate`, `enable`, `disable`, `remove_camera`, `priority`, `orbit`, \
+                    `orbit_rate`, `follow`, `remove_target`, `warp` and `snap = true`";
+        check.refuse_with(path, format!("needs exactly one action, and has {}", given.len()), || Some(help.to_owned()));
+        return None;
+    };
+    if group.is_some() && matches!(action, Some(Action::RemoveTarget(_) | Action::Warp(..))) {
+        check.refuse(&format!("{path}.view"), "this action changes a target for every view, so it takes no `view`");
+    }
+    action
+}
+
+/// Looks up the names in one event.
+struct Event<'a, 'd> {
+    check: &'a mut Checker<'d>,
+    path: &'a str,
+    lookup: &'a Lookup<'a>,
+    group: Option<usize>,
+}
+
+impl Event<'_, '_> {
+    fn camera(&mut self, key: &str, name: &str) -> Option<usize> {
+        let path = format!("{}.{key}", self.path);
+        let camera = self.check.find(&path, self.lookup.cameras, name)?;
+        let group = self.group.map(|group| &self.lookup.groups[group]);
+        if let Some(group) = group.filter(|group| !group.cameras.contains(&camera)) {
+            self.check.refuse(&path, format!("view `{}` does not list the camera `{name}`", group.name));
+        }
+        Some(camera)
+    }
+
+    fn target(&mut self, key: &str, name: &str) -> Option<usize> {
+        self.check.find_target(&format!("{}.{key}", self.path), self.lookup.roster, name)
+    }
+}

@@ -1,0 +1,169 @@
+//! Authoring slips: what a scene is allowed to say, but probably does not mean.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Action, Group, Scene, ViewAction};
+use crate::diagnostic::Fault;
+use crate::document::Node;
+
+/// With more pairs of cameras than this to switch between, trying them all would hold up every load.
+const MOST_PAIRS: u64 = 4_000_000;
+
+pub(super) fn slips(scene: &Scene, document: &Node) -> Vec<Fault> {
+    let mut slips = Vec::new();
+    if scene.groups.iter().map(|group| group.cameras.len().pow(2) as u64).sum::<u64>() <= MOST_PAIRS {
+        let changes = camera_changes(scene);
+        let groups = scene.groups.iter().enumerate();
+        let live = groups.map(|(number, group)| can_be_live(scene, number, group, &changes)).collect();
+        slips.extend(unreachable_cameras(scene, document, &live));
+        slips.extend(blend_slips(scene, document, &live));
+    }
+    for (number, group) in scene.groups.iter().enumerate() {
+        if group.switch_every.is_some() && group.cameras.len() == 1 {
+            slips.push(document.fault(format!("view[{number}].switch_every"), "there is no other camera to switch to"));
+        }
+    }
+    for (number, _) in scene.cues.iter().enumerate().filter(|(_, cue)| cue.first_tick >= scene.ticks) {
+        slips.push(document.fault(format!("event[{number}]"), "this comes after the end of the run"));
+    }
+    if scene.roster.len() == 0 {
+        let help = "add a `[[target]]`, a `[crowd]` or `[tracks]`".to_owned();
+        slips.push(Fault::new("", None, "there is nothing to watch").help(help));
+    }
+    slips.sort_by_key(|slip| slip.span.as_ref().map(|span| span.start));
+    slips
+}
+
+impl Scene {
+    /// The classic slip: this switch could inherit, and its entry does not say whether it should.
+    pub(crate) fn is_undecided(&self, from: usize, to: usize) -> bool {
+        self.can_inherit(from, to) && self.profile.entry(from, to).is_some_and(|entry| !entry.decided)
+    }
+
+    /// That slip in words, if the switch has it.
+    pub(crate) fn undecided_inheritance(&self, from: usize, to: usize) -> Option<Fault> {
+        let entry = self.profile.entry(from, to).filter(|_| self.is_undecided(from, to))?;
+        let (from, to) = (&self.cameras[from].name, &self.cameras[to].name);
+        let message =
+            format!("`{to}` could start from where `{from}` is, but `inherit_state` is left out, so it snaps");
+        let help = "add `inherit_state = true`, or `inherit_state = false` if the swing is meant".to_owned();
+        Some(Fault::new(format!("blend[{}]", entry.number), entry.span.clone(), message).help(help))
+    }
+
+    fn can_inherit(&self, from: usize, to: usize) -> bool {
+        self.cameras[from].body.publishes() && self.cameras[to].body.adopts()
+    }
+}
+
+/// What events may do to one camera.
+#[derive(Clone, Copy, Default)]
+struct Changes {
+    activated: bool,
+    enabled: bool,
+    /// Disabled or removed.
+    withdrawn: bool,
+    /// The lowest and the highest priority given.
+    priorities: Option<(i32, i32)>,
+}
+
+/// By camera, and by group where `None` is all.
+type ChangesByCamera = BTreeMap<(usize, Option<usize>), Changes>;
+
+fn camera_changes(scene: &Scene) -> ChangesByCamera {
+    let mut all = ChangesByCamera::new();
+    for cue in &scene.cues {
+        let Action::Views(group, action) = cue.action else { continue };
+        let Some(camera) = action.camera() else { continue };
+        let changes = all.entry((camera, group)).or_default();
+        match action {
+            ViewAction::Activate(_) => changes.activated = true,
+            ViewAction::Enable(_) => changes.enabled = true,
+            ViewAction::Priority(_, value) => {
+                let (low, high) = changes.priorities.unwrap_or((value, value));
+                changes.priorities = Some((low.min(value), high.max(value)));
+            }
+            _ => changes.withdrawn = true,
+        }
+    }
+    all
+}
+
+/// The group's cameras, less those that are never enabled or always outranked. It errs towards keeping one.
+fn can_be_live(scene: &Scene, number: usize, group: &Group, all: &ChangesByCamera) -> Vec<usize> {
+    struct Standing {
+        ever_enabled: bool,
+        always_enabled: bool,
+        activated: bool,
+        priorities: (i32, i32),
+    }
+    let standing = |camera: &usize| {
+        let changes = [None, Some(number)].map(|group| all.get(&(*camera, group)).copied().unwrap_or_default());
+        let definition = &scene.cameras[*camera];
+        let activated = group.switch_every.is_some() || changes.iter().any(|changes| changes.activated);
+        let given = changes.iter().filter_map(|changes| changes.priorities);
+        Standing {
+            ever_enabled: definition.enabled || activated || changes.iter().any(|changes| changes.enabled),
+            always_enabled: definition.enabled && !changes.iter().any(|changes| changes.withdrawn),
+            activated,
+            priorities: given.fold((definition.priority, definition.priority), |a, b| (a.0.min(b.0), a.1.max(b.1))),
+        }
+    };
+    let standings: Vec<Standing> = group.cameras.iter().map(standing).collect();
+    let outranked = |place: usize| {
+        let own = &standings[place];
+        standings.iter().enumerate().any(|(rival_place, rival)| {
+            let wins_ties = rival_place < place && !own.activated;
+            let (rival_lowest, own_highest) = (rival.priorities.0, own.priorities.1);
+            rival.always_enabled && (rival_lowest > own_highest || (rival_lowest == own_highest && wins_ties))
+        })
+    };
+    let places = (0..standings.len()).filter(|place| standings[*place].ever_enabled && !outranked(*place));
+    places.map(|place| group.cameras[place]).collect()
+}
+
+fn unreachable_cameras(scene: &Scene, document: &Node, live: &BTreeSet<Vec<usize>>) -> Vec<Fault> {
+    let reached: BTreeSet<&usize> = live.iter().flatten().collect();
+    let listed: BTreeSet<&usize> = scene.groups.iter().flat_map(|group| &group.cameras).collect();
+    let unreached = scene.cameras.iter().enumerate().filter(|(number, _)| !reached.contains(number));
+    let slips = unreached.map(|(number, camera)| {
+        let help = if listed.contains(&number) {
+            "no event or `switch_every` ever puts it ahead of its view's other cameras"
+        } else {
+            "no `[[view]]` lists it"
+        };
+        let message = format!("`{}` can never be live", camera.name);
+        document.fault(format!("camera[{number}].name"), message).help(help.to_owned())
+    });
+    slips.collect()
+}
+
+fn blend_slips(scene: &Scene, document: &Node, live: &BTreeSet<Vec<usize>>) -> Vec<Fault> {
+    // For each entry in use, a switch that it serves: one that can inherit, if there is any.
+    let mut served: BTreeMap<usize, (usize, usize)> = BTreeMap::new();
+    let pairs = live.iter().flat_map(|list| list.iter().flat_map(move |from| list.iter().map(move |to| (*from, *to))));
+    for (from, to) in pairs.filter(|(from, to)| from != to) {
+        let Some(entry) = scene.profile.entry(from, to) else { continue };
+        let example = served.entry(entry.number).or_insert((from, to));
+        if !scene.can_inherit(example.0, example.1) && scene.can_inherit(from, to) {
+            *example = (from, to);
+        }
+    }
+    let entries = (0..).map(|number| (number, format!("blend[{number}]")));
+    let slips = entries.take_while(|(_, path)| document.get(path).is_some()).filter_map(|(number, path)| {
+        let Some(&(from, to)) = served.get(&number) else {
+            let help = "no view can make a switch that it matches, or another entry wins every time".to_owned();
+            return Some(document.fault(path, "this entry is never used").help(help));
+        };
+        if scene.can_inherit(from, to) || !scene.profile.entry(from, to)?.blend.inherit_state {
+            return scene.undecided_inheritance(from, to);
+        }
+        let (from, to) = (&scene.cameras[from], &scene.cameras[to]);
+        let reason = if from.body.publishes() {
+            format!("the body of `{}` cannot adopt a pose", to.name)
+        } else {
+            format!("the body of `{}` publishes no pose", from.name)
+        };
+        Some(document.fault(format!("{path}.inherit_state"), format!("nothing can be inherited here: {reason}")))
+    });
+    slips.collect()
+}

@@ -1,0 +1,91 @@
+//! From text to a [`Scene`]: parse, check the shape, then resolve each part.
+
+use std::path::Path;
+
+use camswarm::Camera;
+use serde_json::Value as Json;
+
+use super::checker::Checker;
+use super::{Overrides, Scene, cameras, cues, groups, lint, roster};
+use crate::clock::Clock;
+use crate::diagnostic::{Fault, SceneError, Source};
+use crate::document::{conform, parse};
+use crate::format::{DEFAULT_DURATION, DEFAULT_RATE, RunTable, SceneFile, shared_schema};
+use crate::limits;
+use crate::tracks::Tracks;
+
+pub(super) fn load(source: Source, folder: &Path, overrides: &Overrides) -> Result<Scene, SceneError> {
+    let document = parse(&source).map_err(|fault| source.error(vec![fault]))?;
+    let (mut value, mut faults) = conform(&document, shared_schema());
+    fill_blend_entries(&mut value);
+    let mut file: SceneFile = match serde_json::from_value(value) {
+        Ok(file) => file,
+        Err(error) => {
+            if faults.is_empty() {
+                faults.push(Fault::new("", None, error.to_string()));
+            }
+            return Err(source.error(faults));
+        }
+    };
+
+    let mut check = Checker::new(&document, faults);
+    let (roster, tracks_file) = roster::resolve(&mut check, &file, folder, overrides);
+    let (clock, ticks) = resolve_clock(&mut check, &file.run, roster.tracks.as_deref());
+    let camera_names = cameras::resolve(&mut check, &mut file.camera, &roster);
+    let profile = cameras::resolve_blends(&mut check, &file, &camera_names);
+    let (groups, view_names) = groups::resolve(&mut check, &file, &camera_names, &roster, overrides);
+    let lookup = cues::Lookup { cameras: &camera_names, views: &view_names, groups: &groups, roster: &roster };
+    let cues = cues::resolve(&mut check, &file.event, &clock, &lookup);
+    if !check.faults.is_empty() {
+        return Err(source.error(check.faults));
+    }
+
+    let roles = file.camera.iter().flat_map(Camera::roles);
+    let mut scene = Scene {
+        roles: roles.filter_map(|role| Some((roster.find(role)?, role.to_owned()))).collect(),
+        source,
+        clock,
+        ticks,
+        seed: file.run.seed,
+        roster,
+        tracks_file,
+        cameras: file.camera,
+        default_blend: file.default_blend,
+        profile,
+        groups,
+        cues,
+        warnings: Vec::new(),
+    };
+    scene.warnings = scene.source.warnings(&lint::slips(&scene, &document));
+    Ok(scene)
+}
+
+/// Gives each `[[blend]]` the keys of `[default_blend]` that it leaves out.
+fn fill_blend_entries(scene: &mut Json) {
+    let Some(defaults) = scene["default_blend"].as_object().cloned() else { return };
+    let entries = scene.get_mut("blend").and_then(Json::as_array_mut);
+    for entry in entries.into_iter().flatten().filter_map(Json::as_object_mut) {
+        for (key, value) in &defaults {
+            entry.entry(key).or_insert_with(|| value.clone());
+        }
+    }
+}
+
+fn resolve_clock(check: &mut Checker<'_>, run: &RunTable, tracks: Option<&Tracks>) -> (Clock, u64) {
+    if run.rate.is_some() && run.steps.is_some() {
+        check.refuse("run.steps", "give `rate` or `steps`, not both");
+    }
+    let clock = run.steps.as_deref().map_or(Clock::Rate(run.rate.unwrap_or(DEFAULT_RATE)), Clock::from_steps);
+    let ticks = match (run.duration.or(tracks.map(Tracks::duration)), &run.steps) {
+        (None, Some(steps)) => steps.len() as u64 + 1,
+        (Some(_), Some(steps)) if steps.iter().all(|step| *step == 0.0) => {
+            check.refuse("run.steps", "steps of length 0 never reach the end of the run");
+            1
+        }
+        (duration, _) => clock.ticks_through(duration.unwrap_or(DEFAULT_DURATION)),
+    };
+    if ticks > limits::TICKS {
+        check.refuse("run.duration", format!("the run would take more than the limit of {} ticks", limits::TICKS));
+    }
+    (clock, ticks)
+}

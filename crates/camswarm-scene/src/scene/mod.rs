@@ -1,0 +1,170 @@
+//! A scene that has been read and checked, with every name resolved to a number.
+
+mod built_in;
+mod cameras;
+mod checker;
+mod cues;
+mod groups;
+mod lint;
+mod load;
+mod roster;
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use camswarm::{Blend, Camera};
+
+pub(crate) use cameras::Profile;
+pub(crate) use cues::{Action, Cue, ViewAction};
+pub(crate) use groups::Group;
+
+use crate::clock::Clock;
+use crate::diagnostic::{Diagnostic, SceneError, Source};
+use crate::document::read_text;
+use crate::motion::Roster;
+use crate::tracks::Tracks;
+
+/// What to use in place of a scene's own settings.
+#[derive(Clone, Debug, Default)]
+pub struct Overrides {
+    tracks: Option<Arc<Tracks>>,
+    views: Option<u64>,
+}
+
+impl Overrides {
+    /// Takes the targets from `tracks` in place of the scene's `[tracks]` and `[crowd]`.
+    #[must_use]
+    pub fn tracks(mut self, tracks: Tracks) -> Self {
+        self.tracks = Some(Arc::new(tracks));
+        self
+    }
+
+    /// Sets the number of views, 1 or more. The scene must have a single `[[view]]`.
+    #[must_use]
+    pub fn views(mut self, count: u64) -> Self {
+        self.views = Some(count);
+        self
+    }
+}
+
+/// A valid scene, ready for any number of [`Runner`](crate::Runner)s.
+///
+/// Cameras, targets and `[[view]]` tables are numbered from 0 in file order. Among targets, those of `[[target]]`
+/// come first, then those of `[tracks]`, then those of `[crowd]`.
+#[derive(Clone, Debug)]
+pub struct Scene {
+    pub(crate) source: Source,
+    pub(crate) clock: Clock,
+    pub(crate) ticks: u64,
+    pub(crate) seed: u64,
+    pub(crate) roster: Roster,
+    pub(crate) tracks_file: Option<PathBuf>,
+    /// With the origin taken off their world positions.
+    pub(crate) cameras: Vec<Camera>,
+    /// The targets that cameras name, by number.
+    pub(crate) roles: BTreeMap<usize, String>,
+    pub(crate) default_blend: Blend,
+    pub(crate) profile: Profile,
+    pub(crate) groups: Vec<Group>,
+    pub(crate) cues: Vec<Cue>,
+    warnings: Vec<Diagnostic>,
+}
+
+impl Scene {
+    /// Reads a TOML or JSON file, and the trajectory file that it names.
+    ///
+    /// # Errors
+    /// Every fault that can be found in one go, each with its line and key.
+    pub fn read(path: impl AsRef<Path>, overrides: &Overrides) -> Result<Self, SceneError> {
+        let path = path.as_ref();
+        let mut source = Source { name: path.display().to_string(), text: String::new() };
+        source.text = read_text(path).map_err(|fault| source.error(vec![fault]))?;
+        load::load(source, path.parent().unwrap_or(Path::new("")), overrides)
+    }
+
+    /// Reads TOML or JSON text. `name` stands for it in messages, and its paths are relative to the current folder.
+    ///
+    /// # Errors
+    /// As for [`Scene::read`].
+    pub fn parse(name: &str, text: &str, overrides: &Overrides) -> Result<Self, SceneError> {
+        let text = text.trim_start_matches('\u{feff}').to_owned();
+        load::load(Source { name: name.to_owned(), text }, Path::new(""), overrides)
+    }
+
+    /// 10,000 spectators who switch between five kinds of camera.
+    ///
+    /// They watch a generated crowd, or the tracks in `overrides` with the cameras fitted to their extent.
+    ///
+    /// # Errors
+    /// If `overrides` take the scene over a limit.
+    pub fn built_in(overrides: &Overrides) -> Result<Self, SceneError> {
+        Self::parse("the built-in scene", &built_in::text(overrides.tracks.as_deref()), overrides)
+    }
+
+    /// The file's path, or the name given with the text.
+    pub fn name(&self) -> &str {
+        &self.source.name
+    }
+
+    /// Authoring slips: things that are allowed, but probably not meant. At most the first fifty.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+
+    /// The number of ticks in a whole run, tick 0 included.
+    pub fn ticks(&self) -> u64 {
+        self.ticks
+    }
+
+    /// The seed of every random choice.
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// The time of a tick, in seconds.
+    pub fn time_of(&self, tick: u64) -> f64 {
+        self.clock.time(tick)
+    }
+
+    /// Metres to add to every position that a run gives. It is zero unless the targets are far from the origin.
+    pub fn origin(&self) -> [f64; 3] {
+        self.roster.origin.into()
+    }
+
+    /// The camera definitions, with [`Scene::origin`] taken off their world positions.
+    pub fn cameras(&self) -> &[Camera] {
+        &self.cameras
+    }
+
+    /// The number of targets, whether present at one time or not.
+    pub fn target_count(&self) -> usize {
+        self.roster.len()
+    }
+
+    /// A target's name, or `None` if there is no target of that number.
+    pub fn target_name(&self, target: usize) -> Option<Cow<'_, str>> {
+        (target < self.roster.len()).then(|| self.roster.name(target))
+    }
+
+    /// The number of views, over all `[[view]]` tables.
+    pub fn view_count(&self) -> usize {
+        self.groups.iter().map(|group| group.count).sum()
+    }
+
+    /// The name of each `[[view]]` table.
+    pub fn view_names(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.groups.iter().map(|group| group.name.as_str())
+    }
+
+    /// The trajectories that targets come from, if any.
+    pub fn tracks(&self) -> Option<&Tracks> {
+        self.roster.tracks.as_deref()
+    }
+
+    /// The file that `[tracks]` named, unless it was overridden.
+    pub fn tracks_file(&self) -> Option<&Path> {
+        self.tracks_file.as_deref()
+    }
+}
