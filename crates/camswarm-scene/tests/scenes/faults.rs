@@ -80,7 +80,7 @@ fn each_mistake_is_blamed_once_on_its_own_key() {
         ("event = [{ at = 1, activat = 'a' }]", "event[0].activat"),
         ("event = [{ at = 1, view = 'other', snap = true }]", "event[0].view"),
         ("event = [{ at = 1, priority = { camera = 'a', value = 3e9 } }]", "event[0].priority.value"),
-        ("view = [{ cameras = ['a'] }]\nevent = [{ at = 1, activate = 'b' }]", "event[0].activate"),
+        ("view = [{ cameras = ['a'] }]\nevent = [{ at = 1, view = 'main', activate = 'b' }]", "event[0].activate"),
     ] {
         let error = refusal(&format!("{RIGID}{text}"));
         assert_eq!(keys(&error), [key], "{error}");
