@@ -110,7 +110,7 @@ impl<'s> Runner<'s> {
             return Ok(false);
         }
         state.cast.sample_all(scene, scene.clock.time(tick), &mut self.samples);
-        state.switcher.choose((scene, &state.audience), &self.engine, &state.cameras, tick, &mut self.switches);
+        state.switcher.choose(scene, &state.audience, &state.cameras, tick, &mut self.switches);
 
         let started = Instant::now();
         if let Err(error) = self.drive_engine(tick) {
@@ -119,6 +119,7 @@ impl<'s> Runner<'s> {
         }
         self.step_times.record(started.elapsed());
 
+        self.state.switcher.observe(handoffs_of(&self.engine));
         self.count_outcomes();
         self.state.next_tick += 1;
         Ok(true)
@@ -232,7 +233,7 @@ impl<'s> Runner<'s> {
 
     /// The last tick's handoffs, in the order of [`Runner::views`].
     pub fn handoffs(&self) -> impl Iterator<Item = &Handoff> {
-        self.engine.events().iter().filter_map(|event| if let Event::Handoff(it) = event { Some(it) } else { None })
+        handoffs_of(&self.engine)
     }
 
     /// Advice, if a switch so far could have inherited and its blend entry leaves `inherit_state` out.
@@ -257,6 +258,10 @@ impl<'s> Runner<'s> {
             simd: self.engine.simd().name(),
         }
     }
+}
+
+fn handoffs_of(engine: &Engine) -> impl Iterator<Item = &Handoff> {
+    engine.events().iter().filter_map(|event| if let Event::Handoff(handoff) = event { Some(handoff) } else { None })
 }
 
 /// A fresh engine gives out slots in order, so the slot is the place and the search is only a fallback.

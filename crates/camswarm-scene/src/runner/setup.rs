@@ -6,7 +6,7 @@ use super::RunOptions;
 use crate::diagnostic::Fault;
 use crate::scene::Scene;
 
-/// What a view and a target take in the engine and the runner together, with every view in mid-blend.
+/// About what a view and a target take in the engine and the runner together.
 const BYTES_A_VIEW: usize = 300;
 const BYTES_A_TARGET: usize = 150;
 

@@ -23,8 +23,9 @@ pub(super) fn text(tracks: Option<&Tracks>) -> String {
     // Positions on the ground need lifting to eye level; recorded heights are taken as they are.
     let eyes = if max.z == 0.0 && min.z == 0.0 { 1.6 * scale } else { 0.0 };
     let above = eyes + m1;
-    let (middle, reach) = ((min + max) / 2.0, (max - min) / 2.0 + m2);
-    let rail = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)]
+    let (middle, reach) = ((min + max) / 2.0, (max - min) / 3.0 + m2);
+    // A loop above the targets and not round them, so that other cameras come near enough to hand over to it.
+    let rail = [(0.0, -1.0), (1.0, 0.0), (0.0, 1.0), (-1.0, 0.0)]
         .map(|(x, y)| [middle.x + x * reach.x, middle.y + y * reach.y, middle.z + m4]);
     let aim = format!(r#"aim = {{ type = "look_at", offset = [0, 0, {eyes}] }}"#);
 
@@ -60,7 +61,7 @@ body = {{ type = "leading_follow", offset = [0, 0, {above}], inner_radius = {m2}
 
 [[camera]]
 name = "rail"
-body = {{ type = "track", points = {rail:?}, closed = true, halflife = 0.5 }}
+body = {{ type = "track", points = {rail:?}, closed = true, adopt_within = {m5}, halflife = 0.5 }}
 {aim}
 
 [[blend]]

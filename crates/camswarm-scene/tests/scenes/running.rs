@@ -92,6 +92,20 @@ fn views_switch_to_another_camera_at_intervals_within_their_range_at_any_rate() 
 }
 
 #[test]
+fn a_switch_thousands_of_ticks_ahead_is_on_time() {
+    let rows = play(&rigid("run = { duration = 10, rate = 1000 }\nview = [{ switch_every = [4.5, 4.5] }]"));
+    assert_eq!(switch_times(&rows, 0), [4.5, 9.0]);
+}
+
+#[test]
+fn a_random_switch_avoids_the_camera_that_an_event_made_live() {
+    let text = "run = { duration = 2, rate = 1 }
+        view = [{ count = 20, cameras = ['a', 'b'], switch_every = [2, 2] }]
+        event = [{ at = 1, activate = 'b' }]";
+    assert_eq!(cameras(&play(&rigid(text))), ["a", "b", "a"].map(|camera| camera.repeat(20)).concat());
+}
+
+#[test]
 fn switching_goes_on_at_the_shortest_intervals_and_after_months() {
     for (run, range) in [("rate = 10, duration = 2", "[0, 0.001]"), ("steps = [1e6], duration = 2e7", "[1e6, 1e6]")] {
         let rows = play(&rigid(&format!("run = {{ {run} }}\nview = [{{ switch_every = {range} }}]")));
