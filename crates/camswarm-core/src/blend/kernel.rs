@@ -1,5 +1,6 @@
 //! Mixing the two ends of each blend into its view's pose.
 
+use super::arrival::arriving;
 use super::curve;
 use super::picture::{Attitude, Picture};
 use super::timing::Weights;
@@ -70,7 +71,14 @@ fn shot<F: Lanes>(batch: Batch<F>, ends: &Ends<'_>, end: usize) -> Shot<F> {
 
 /// Turns the mixed attitude to the look point, at a bounded rate where that passes close by or overhead.
 #[inline(always)]
-fn look<F: Lanes>(picture: Picture<F>, usual_distance: F, gaze: &mut Gaze<F>, slack: F, dt: f32) -> Attitude<F> {
+fn look<F: Lanes>(
+    picture: Picture<F>,
+    destination: Picture<F>,
+    usual_distance: F,
+    gaze: &mut Gaze<F>,
+    slack: F,
+    dt: f32,
+) -> Attitude<F> {
     let (sight, free) = (picture.look_point - picture.position, picture.attitude);
     let (flat, distance) = (sight.flat_length(), sight.length());
     let blind = distance.below(NO_SIGHT);
@@ -82,6 +90,7 @@ fn look<F: Lanes>(picture: Picture<F>, usual_distance: F, gaze: &mut Gaze<F>, sl
     // The slack shrinks to nothing, so that the blend still ends exactly on its camera.
     let heading = wanted_heading + wrap(heading - wanted_heading).within(-slack, slack);
     let pitch = wanted_pitch + (pitch - wanted_pitch).within(-slack, slack);
+    let (heading, pitch) = arriving(heading, pitch, gaze.heading, destination, slack);
 
     let looking = picture.looking.between(0.0, 1.0);
     let correction = unwrap(heading - free.heading, gaze.correction);
@@ -128,7 +137,7 @@ pub fn evaluate<F: Lanes>(lanes: F, ends: &Ends<'_>, columns: &mut [Column], out
         state.on_screen = Gap { value: gap, rate };
 
         let usual_distance = mix(source.focus, destination.focus, weights.weight);
-        let attitude = look(picture, usual_distance, &mut state.gaze, weights.slack, ends.dt);
+        let attitude = look(picture, to, usual_distance, &mut state.gaze, weights.slack, ends.dt);
         state.rotation = attitude.rotation().aligned(state.rotation);
         batch.store(columns, state);
         let fov_deg = picture.fov_deg.between(FOV_RANGE_DEG[0], FOV_RANGE_DEG[1]);

@@ -1,5 +1,6 @@
 //! The running blends of a page: a table with a row for each view that is between two cameras.
 
+mod arrival;
 mod curve;
 mod easing;
 mod kernel;

@@ -137,11 +137,13 @@ impl Timing {
             self.weight_rate = (weight - self.weight) * per_second;
         }
         self.weight = weight;
+        // The slack runs out a few ticks early, since a camera that looks straight down keeps the heading it is left.
+        let early = (self.span * 0.25).min(0.05);
         Weights {
             weight,
             offset,
             drift,
-            slack: 4.0 * std::f32::consts::PI * (1.0 - progress as f32),
+            slack: 4.0 * std::f32::consts::PI * ((self.remaining as f32 - early) / self.span).max(0.0),
             curved: f32::from(self.shape != BlendShape::Linear),
             spherical: f32::from(self.shape == BlendShape::Spherical),
             pivot: f32::from(self.pivot == BlendPivot::Destination) - f32::from(self.pivot == BlendPivot::Source),
