@@ -223,6 +223,8 @@ impl Kernel for Track {
         let moved = select(rides, cx.zero(), rail.shortest(next.goal.along - state.goal.along));
         let lag = rail.shortest(state.lag - moved) + moved;
         next.goal.along = select(rides, rail.on_path(state.goal.along + rail.stride), next.goal.along);
+        // If an edit takes its speed away, the whole path is searched at once.
+        next.search_age = select(rides, moved.splat(2.0 * SEARCH_AFTER_SECONDS), next.search_age);
         (next.lag, next.velocity) = rail.spring.step(lag, state.velocity, moved);
         (next.adrift, next.adrift_rate) = rail.spring.step(state.adrift, state.adrift_rate, cx.zero());
         next
