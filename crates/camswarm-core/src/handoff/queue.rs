@@ -22,10 +22,12 @@ impl Page {
         let from = self.view(view).live();
         let given = self.take_transition(view, wanted.filter(|_| wanted != from));
         let Some(to) = wanted else {
+            self.keep_clipping(view, catalog);
             return self.hold(view, catalog);
         };
         let change = self.change_to(view, to, snap, catalog);
-        let snapshot = if change == Change::Reversal { None } else { self.take_snapshot(view, to) };
+        // A reversal uses a snapshot up without adopting it, or the view's next request would spring it.
+        let snapshot = self.take_snapshot(view, to).filter(|_| change != Change::Reversal);
         if change == Change::None && snapshot.is_none() {
             return;
         }

@@ -12,8 +12,10 @@ use crate::snapshot::Seed;
 pub enum Note {
     Priority(i32),
     Enabled(bool),
-    /// What it was left at.
-    Resume([f32; 2]),
+    /// What it was left at, and whether those are angles: an edit may have changed its body since.
+    Resume([f32; 2], bool),
+    /// About no camera: the near and far planes of the pose that the view last held.
+    Clipping([f32; 2]),
     /// It was activated. The order of these notes is the recency of a list too long to pack.
     Activated,
     /// For this tick's switch to it; with `NONE` for the camera, for this tick's change of target.

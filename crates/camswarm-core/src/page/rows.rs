@@ -61,7 +61,12 @@ impl Page {
     pub fn wake(&mut self, view: u16, camera: u32, kept: Option<[f32; 2]>, shows: &Pose, catalog: &Catalog) -> RowId {
         let (header, record) = (self.fresh_header(view, camera, catalog), self.views[usize::from(view)]);
         let definition = catalog.definition(header.definition);
-        let left_at = |note| if let Note::Resume(values) = note { Some(values) } else { None };
+        let left_at = |note| match note {
+            Note::Resume(values, angles) if angles == catalog.layouts()[usize::from(definition.table)].body.steered => {
+                Some(values)
+            }
+            _ => None,
+        };
         let kept = kept.or_else(|| self.notes.find(record.notes, camera, left_at).filter(|_| definition.resumes));
         let table = &mut self.tables[usize::from(definition.table)];
         let (row, layout) = (table.push(header), table.layout);
@@ -104,8 +109,8 @@ impl Page {
         let Some(id) = self.views[usize::from(view)].source.take() else { return };
         let (definition, mut record) = (catalog.definition(self.header(id).definition), *self.view(view));
         if definition.resumes && !record.has_leftovers && catalog.lists.get(record.list).contains(&definition.owner) {
-            let kept = self.keep(id);
-            self.notes.set(&mut record.notes, definition.owner, Note::Resume(kept));
+            let kept = Note::Resume(self.keep(id), self.table(id).0.layout.body.steered);
+            self.notes.set(&mut record.notes, definition.owner, kept);
             self.views[usize::from(view)].notes = record.notes;
         }
         let (table, row) = self.table_mut(id);
@@ -151,6 +156,20 @@ impl Page {
         self.leave(view, catalog);
         self.end_blend(view, catalog);
         self.views[usize::from(view)].live = NONE;
+    }
+
+    /// Notes the live camera's near and far planes, for a view that is about to hold its pose.
+    pub fn keep_clipping(&mut self, view: u16, catalog: &Catalog) {
+        if let Some(row) = self.view(view).row {
+            let lens = catalog.definition(self.header(row).definition).camera.lens;
+            self.notes.set(&mut self.views[usize::from(view)].notes, NONE, Note::Clipping([lens.near, lens.far]));
+        }
+    }
+
+    /// The near and far planes of the pose that a view last held, if it ever did.
+    pub fn held_clipping(&self, view: u16) -> Option<[f32; 2]> {
+        let planes = |note| if let Note::Clipping(planes) = note { Some(planes) } else { None };
+        self.notes.find(self.view(view).notes, NONE, planes)
     }
 
     /// What a row's body would publish with its target at a pose, be it one that publishes or not.

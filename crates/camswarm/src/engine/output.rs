@@ -70,8 +70,9 @@ impl Engine {
             let row = row.filter(|_| !record.has_leftovers)?;
             Some(self.world.catalog.definition(page.header(row).definition).camera.lens)
         };
-        let to = lens(record.row).unwrap_or_default();
-        let from: Lens = lens(record.source).unwrap_or(to);
+        let held = || page.held_clipping(view).map(|[near, far]| Lens::new().near(near).far(far));
+        let to = lens(record.row).or_else(held).unwrap_or_default();
+        let from = lens(record.source).or_else(held).unwrap_or(to);
         let weight = page.blends.timing(view).map_or(1.0, |timing| timing.weight().clamp(0.0, 1.0));
         let mix = |from: f32, to: f32| if from == to { to } else { from * (1.0 - weight) + to * weight };
         let Adjustments { aspect, .. } = page.controls.adjustments.get(view);
