@@ -1,0 +1,90 @@
+//! A warmed-up step allocates nothing.
+//!
+//! The count is of the whole process, so this binary holds a single test.
+
+use std::alloc::System;
+
+use camswarm::*;
+use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
+
+#[global_allocator]
+static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
+
+/// The ticks after which the requests repeat.
+const CYCLE: usize = 12;
+
+struct Crowd {
+    engine: Engine,
+    targets: [TargetId; 2],
+    cameras: [CameraId; 6],
+    views: Vec<ViewId>,
+}
+
+impl Crowd {
+    /// `slots` views, of which one in `spacing` has cameras.
+    fn new(slots: usize, spacing: usize) -> Result<Self, Error> {
+        let mut engine = Engine::new();
+        let targets = [engine.add_target([0.0; 3])?, engine.add_target([2.0; 3])?];
+        let cameras = [
+            Camera::new(Follow::new().offset([0.0, -5.0, 2.0])).aim(Match::new()),
+            Camera::new(Orbit::new()),
+            Camera::new(DynamicOrbit::new().resume(true)),
+            Camera::new(LeadingFollow::new()),
+            Camera::new(Track::new().points([[-9.0, -4.0, 1.0], [0.0, -5.0, 1.0], [9.0, 0.0, 1.0]])),
+            Camera::new(Fixed::new().position([9.0; 3])).aim(ClampedLook::new()),
+        ]
+        .map(|camera| engine.add_camera(camera).unwrap());
+        engine.set_blend(None, None, Blend::new().duration(0.05).shape(BlendShape::Spherical).inherit_state(true))?;
+        let mut views = Vec::new();
+        for slot in 0..slots {
+            if slot % spacing == 0 {
+                views.push(engine.add_view(targets[0], &cameras)?);
+            } else {
+                engine.add_view(None, &[])?;
+            }
+        }
+        Ok(Self { engine, targets, cameras, views })
+    }
+
+    /// Switches, interrupts, steers, warps and changes targets, with steps of two lengths.
+    fn play_cycle(&mut self) -> Result<(), Error> {
+        let engine = &mut self.engine;
+        for tick in 0..CYCLE {
+            engine.set_target(self.targets[0], [tick as f32, 0.0, 0.0], heading_rotation(30.0 * tick as f32))?;
+            engine.warp_target(self.targets[1], [0.1, 0.0, 0.0])?;
+            for (index, &view) in self.views.iter().enumerate() {
+                match (index + tick) % CYCLE {
+                    phase @ (0 | 1 | 6) => engine.activate(view, self.cameras[(index / CYCLE + phase) % 6])?,
+                    2 => engine.activate_with(view, self.cameras[index % 6], Transition::CutBeyond(6.0))?,
+                    phase @ (4 | 9) => engine.follow(view, self.targets[phase % 2])?,
+                    _ => engine.orbit(view, 3.0, 0.0)?,
+                }
+            }
+            engine.step(if tick % 2 == 0 { 0.016 } else { 0.017 })?;
+            assert!(engine.events().iter().any(|event| matches!(event, Event::Handoff(_))));
+        }
+        Ok(())
+    }
+
+    fn allocations_once_warm(mut self) -> usize {
+        (0..3).for_each(|_| self.play_cycle().unwrap());
+        let region = Region::new(ALLOCATOR);
+        self.play_cycle().unwrap();
+        let change = region.change();
+        change.allocations + change.reallocations
+    }
+}
+
+#[test]
+fn a_warm_step_allocates_nothing() {
+    let region = Region::new(ALLOCATOR);
+    let crowd = Crowd::new(100, 1).unwrap();
+    assert!(region.change().allocations > 0, "the allocator does not count");
+    assert_eq!(crowd.allocations_once_warm(), 0, "on one thread");
+
+    let (crowd, pool) =
+        (Crowd::new(17_000, 170).unwrap(), rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap());
+    // A thread allocates as it starts.
+    pool.broadcast(|_| ());
+    assert_eq!(pool.install(|| crowd.allocations_once_warm()), 0, "in a pool");
+}

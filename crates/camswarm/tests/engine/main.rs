@@ -1,0 +1,22 @@
+//! The engine's behaviour, seen through the facade. It is one binary, since each takes long to link.
+
+mod aims;
+mod blends;
+mod bodies;
+mod choosing;
+mod determinism;
+mod easings;
+mod edits;
+mod handles;
+mod inheritance;
+mod interruptions;
+mod lenses;
+mod model;
+mod paths;
+mod random_calls;
+#[cfg(feature = "serde")]
+mod serde_shape;
+mod snapshots;
+mod support;
+mod transitions;
+mod world_changes;
