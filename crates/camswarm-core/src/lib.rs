@@ -9,6 +9,7 @@ mod camera;
 pub mod catalog;
 mod error;
 mod event;
+mod frame;
 pub mod handle;
 mod handoff;
 pub mod lanes;

@@ -84,18 +84,25 @@ record! {
     }
 }
 
+/// The rotation that each row's view shows.
+#[inline(always)]
+pub fn rotations<F: Lanes>(batch: Batch<F>, views: &[u16; CHUNK], output: &[Output]) -> Quat<F> {
+    batch.gather(
+        #[inline(always)]
+        |row| &output[usize::from(views[row])].quads()[1..],
+    )
+}
+
 /// Writes each row's pose to its view's slot.
 #[inline(always)]
 pub fn scatter<F: Lanes>(batch: Batch<F>, views: &[u16; CHUNK], output: &mut [Output], poses: Poses<F>) {
     let Poses { position, fov_deg, rotation: Quat { axis, w } } = poses;
-    batch.scatter(
-        [position.x, position.y, position.z, fov_deg],
-        #[inline(always)]
-        |row, quad| output[usize::from(views[row])].quads_mut()[0] = quad,
-    );
-    batch.scatter(
-        [axis.x, axis.y, axis.z, w],
-        #[inline(always)]
-        |row, quad| output[usize::from(views[row])].quads_mut()[1] = quad,
-    );
+    let places = F::transpose([position.x, position.y, position.z, fov_deg]);
+    let rotations = F::transpose([axis.x, axis.y, axis.z, w]);
+    for lane in 0..F::WIDTH {
+        if batch.has(lane) {
+            *output[usize::from(views[batch.row(lane)])].quads_mut() =
+                [F::quad(&places, lane), F::quad(&rotations, lane)];
+        }
+    }
 }

@@ -1,9 +1,9 @@
 //! Resolving targets: the point that each body and each aim watches, and how it moved.
 
-use crate::lanes::{Lanes, Level, Mask, record, select, with_lanes};
+use crate::frame::{AIM, BODY, Frame};
+use crate::lanes::{Lanes, Level, Record, record, select, with_lanes};
 use crate::math::Vec3;
-use crate::table::{Batch, CHUNK, Chunk, Column, Mark, batches};
-use crate::targets::Motions;
+use crate::table::{Batch, CHUNK, Chunk, Mark, batches};
 
 record! {
     /// A target point.
@@ -23,61 +23,76 @@ record! {
     }
 }
 
-/// What one stage hands to the next, for a chunk.
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C)]
-pub struct Frame {
-    pub body_subject: [Column; 6],
-    pub aim_subject: [Column; 6],
-    pub position: [Column; 3],
-    /// The body's target itself, until the body says otherwise.
-    pub pivot: [Column; 3],
-    pub fov_deg: [Column; 1],
-    /// The last tick's rotation. Rows that are blending get this tick's from their aim.
-    pub rotation: [Column; 4],
-    pub focus: [Column; 1],
+/// Fills the frame's parameters and target points.
+#[inline]
+pub fn resolve(level: Level, chunk: &Chunk<'_>, frame: &mut Frame) {
+    frame.load_params(level, chunk);
+    with_lanes!(level, |lanes| resolve_plain(lanes, chunk, frame));
+    frame.aim_moved = BODY as u32;
+    let special = chunk.layout.two_targets || chunk.layout.turns_offsets || chunk.inputs.catalog.any_edited();
+    if special || chunk.marks[Mark::Activated] != 0 {
+        with_lanes!(level, |lanes| resolve_special(lanes, chunk, frame, special));
+        frame.aim_moved = AIM as u32;
+    }
 }
 
-const BODY: usize = 0;
-const AIM: usize = 1;
+/// As if both stages watched the body's target at offsets that never change.
+#[inline(always)]
+fn resolve_plain<F: Lanes>(lanes: F, chunk: &Chunk<'_>, frame: &mut Frame) {
+    let (motions, targets, blending) =
+        (chunk.inputs.targets.motions(), chunk.body_targets, chunk.marks.blending() != 0);
+    for batch in batches(lanes, chunk.rows) {
+        let target = motions.gather(batch, targets);
+        batch.store(&mut frame.moved[BODY], target.position - target.previous);
+        batch.store(&mut frame.points[BODY], target.position + batch.load(&frame.mounts));
+        batch.store(&mut frame.points[AIM], target.position + batch.load(&frame.mounts[4..]));
+        if blending {
+            batch.store(&mut frame.pivot, target.position);
+        }
+    }
+}
 
 #[inline(always)]
-fn subject<F: Lanes, const STAGE: usize>(
+fn resolve_special<F: Lanes>(lanes: F, chunk: &Chunk<'_>, frame: &mut Frame, in_full: bool) {
+    for batch in batches(lanes, chunk.rows) {
+        let shared: Vec3<F> = batch.load(&frame.moved[BODY]);
+batch.store(&mut frame.moved[AIM], shared);
+        if in_full {
+            for (stage, targets) in [chunk.body_targets, chunk.aim_targets].into_iter().enumerate() {
+                let subject = subject(batch, chunk, targets, batch.load(&frame.mounts[4 * stage..]), stage);
+                batch.store(&mut frame.points[stage], subject.point);
+                batch.store(&mut frame.moved[stage], subject.moved);
+            }
+        }
+        // An aim never inherits: it starts on its point, with no lag.
+        let moved =
+            select(batch.mask(chunk.marks[Mark::Activated]), Vec3::zeroed(lanes), batch.load(&frame.moved[AIM]));
+        batch.store(&mut frame.moved[AIM], moved);
+    }
+}
+
+#[inline(always)]
+fn subject<F: Lanes>(
     batch: Batch<F>,
     chunk: &Chunk<'_>,
     targets: &[u32; CHUNK],
-    target: Motions<F>,
+    mount: Mount<F>,
+    stage: usize,
 ) -> Subject<F> {
-    let mount: Mount<F> = chunk.params(batch, |tuning| &tuning.mounts[STAGE..]);
-    let (relative, moved) = (mount.relative.is_set(), target.position - target.previous);
-    if relative.bits() == 0 && !chunk.inputs.catalog.any_edited() {
-        return Subject { point: target.position + mount.offset, moved };
+    let (target, catalog) = (chunk.inputs.targets.motions().gather(batch, targets), chunk.inputs.catalog);
+    let mut before = mount;
+    if catalog.any_edited() {
+        before = batch.gather(
+            #[inline(always)]
+            |row| &catalog.tuning(chunk.definition(row)).previous_mounts[stage..],
+        );
     }
-    let before: Mount<F> = chunk.params(batch, |tuning| &tuning.previous_mounts[STAGE..]);
-    let turns = chunk.turns(batch, targets);
-    let offset = select(relative, turns.rotation.rotate(mount.offset), mount.offset);
-    let offset_before = select(before.relative.is_set(), turns.previous.rotate(before.offset), before.offset);
-    Subject { point: target.position + offset, moved: moved + (offset - offset_before) }
-}
-
-pub fn resolve(level: Level, chunk: &Chunk<'_>, frame: &mut Frame) {
-    with_lanes!(level, |lanes| resolve_batches(lanes, chunk, frame))
-}
-
-#[inline(always)]
-fn resolve_batches<F: Lanes>(lanes: F, chunk: &Chunk<'_>, frame: &mut Frame) {
-    let fresh = chunk.marks[Mark::Activated];
-    for batch in batches(lanes, chunk.rows) {
-        let target = chunk.motions(batch, chunk.body_targets);
-        batch.store(&mut frame.pivot, target.position);
-        batch.store(&mut frame.body_subject, subject::<F, BODY>(batch, chunk, chunk.body_targets, target));
-
-        let target = if chunk.two_targets { chunk.motions(batch, chunk.aim_targets) } else { target };
-        let mut watched = subject::<F, AIM>(batch, chunk, chunk.aim_targets, target);
-        if batch.any_of(fresh) {
-            // An aim never inherits: it starts on its point, with no lag.
-            watched.moved = select(batch.mask(fresh), Vec3::new(lanes, lanes, lanes), watched.moved);
-        }
-        batch.store(&mut frame.aim_subject, watched);
+    let (mut offset, mut offset_before) = (mount.offset, before.offset);
+    if batch.any(mount.relative.is_set() | before.relative.is_set()) {
+        let turns = chunk.turns(batch, targets);
+        offset = select(mount.relative.is_set(), turns.rotation.rotate(offset), offset);
+        offset_before = select(before.relative.is_set(), turns.previous.rotate(offset_before), offset_before);
     }
+    // Subtracting a zero keeps every bit, so rows without a change get what the plain pass gives them.
+    Subject { point: target.position + offset, moved: target.position - target.previous - (offset_before - offset) }
 }

@@ -3,9 +3,10 @@
 use bytemuck::{Pod, Zeroable};
 
 use crate::handle::{Slots, put};
-use crate::lanes::{Quad, record};
+use crate::lanes::{Lanes, Quad, record};
 use crate::math::{Quat, Vec3};
 use crate::plain::plain_state;
+use crate::table::{Batch, CHUNK};
 
 /// The slot of a target that stands at the origin for good, for views that have none.
 pub const NO_TARGET: u32 = 0;
@@ -25,6 +26,19 @@ pub struct Motion {
 record! {
     /// A [`Motion`] in each lane.
     pub struct Motions<F> { position: Vec3<F>, radius: F, previous: Vec3<F> }
+}
+
+#[derive(Clone, Copy)]
+pub struct MotionTable<'a>(pub &'a [Motion]);
+
+impl MotionTable<'_> {
+    #[inline(always)]
+    pub fn gather<F: Lanes>(self, batch: Batch<F>, targets: &[u32; CHUNK]) -> Motions<F> {
+        batch.gather(
+            #[inline(always)]
+            |row| bytemuck::cast_ref::<_, [Quad; 2]>(&self.0[targets[row] as usize]),
+        )
+    }
 }
 
 record! {
@@ -145,13 +159,18 @@ impl Targets {
     }
 
     #[inline(always)]
-    pub fn motion(&self, slot: u32) -> &[Quad; 2] {
-        bytemuck::cast_ref(&self.motions[slot as usize])
+    pub fn motions(&self) -> MotionTable<'_> {
+        MotionTable(&self.motions)
     }
 
     #[inline(always)]
     pub fn turn(&self, slot: u32) -> &[Quad; 2] {
         &self.turns[slot as usize]
+    }
+
+    /// The number of steps so far, wrapping.
+    pub fn tick(&self) -> u32 {
+        self.tick
     }
 
     pub fn any_warped(&self) -> bool {

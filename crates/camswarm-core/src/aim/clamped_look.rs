@@ -3,7 +3,7 @@
 use std::f32::consts::{FRAC_PI_2, PI};
 
 use super::look_at::damped_sight;
-use super::turning::{NO_SIGHT, turn_by, wanted_heading};
+use super::turning::{Heading, NO_SIGHT, turn_by};
 use super::{AimPasses, AimVariant, Context, Facing, Kernel};
 use crate::catalog::{Params, pack};
 use crate::lanes::{Lanes, record, select};
@@ -53,19 +53,24 @@ impl Kernel for ClampedLook {
     type State<F: Lanes> = Vec3<F>;
 
     #[inline(always)]
-    fn evaluate<F: Lanes>(lag: &mut Vec3<F>, head: Head<F>, cx: &mut Context<'_, F>) -> Facing<F> {
+    fn evaluate<F: Lanes>(lag: &mut Vec3<F>, head: Head<F>, cx: &Context<'_, F>) -> Facing<F> {
         let sight = damped_sight(lag, head.decay, cx);
-        let (distance, (wanted, bounded)) = (sight.length(), wanted_heading(sight, cx));
-        let (wanted, last) = (wrap(wanted - head.heading), wrap(cx.last_rotation.heading() - head.heading));
+        let (distance, last_rotation) = (sight.length(), cx.screens.last_rotation(cx.batch, cx.chunk));
+        let (wanted, bounded) = Heading { batch: cx.batch, chunk: cx.chunk, last_rotation }.wanted(sight);
+        let (wanted, last) = (wrap(wanted - head.heading), wrap(last_rotation.heading() - head.heading));
         let (blind, limited) = (distance.below(NO_SIGHT), head.yaw_limit.below(PI - 1e-4));
         let turn = select(blind, last, wanted).within(-head.yaw_limit, head.yaw_limit) - last;
         // A subject that passes behind sends the head from one limit to the other, through the front.
         let passed_behind = limited & (wanted * last).below(0.0) & wanted.abs().above(FRAC_PI_2) & !cx.fresh();
-        let (yaw, short) =
+        let (yaw, turning) =
             turn_by(last, select(limited, turn, wrap(turn)), bounded | passed_behind, cx.chunk.inputs.dt);
-        cx.turning = cx.batch.rows(short);
-        let pitch = select(blind, cx.last_rotation.forward().pitch(), sight.pitch())
-            .within(-head.pitch_limit, head.pitch_limit);
-        Facing { rotation: Quat::level(head.heading + yaw, pitch), focus: distance.at_least(NO_SIGHT) }
+
+        let pitch =
+            select(blind, last_rotation.forward().pitch(), sight.pitch()).within(-head.pitch_limit, head.pitch_limit);
+        Facing::Rotation {
+            rotation: Quat::level(head.heading + yaw, pitch),
+            focus: distance.at_least(NO_SIGHT),
+            turning,
+        }
     }
 }

@@ -28,7 +28,7 @@ impl Kernel for ExternalAim {
     type State<F: Lanes> = Quat<F>;
 
     #[inline(always)]
-    fn evaluate<F: Lanes>(rotation: &mut Quat<F>, _: Nothing<F>, cx: &mut Context<'_, F>) -> Facing<F> {
-        Facing { rotation: *rotation, focus: cx.batch.lanes.zero() }
+    fn evaluate<F: Lanes>(rotation: &mut Quat<F>, _: Nothing<F>, _: &Context<'_, F>) -> Facing<F> {
+        Facing::free(*rotation)
     }
 }

@@ -1,22 +1,21 @@
 //! What an aim variant computes, and running it over a chunk.
 
+use super::write::Screens;
+use crate::frame::{AIM, Frame};
 use crate::lanes::{Lanes, Level, Record, with_lanes};
 use crate::math::{Quat, Vec3};
-use crate::pose::Output;
-use crate::subject::{Frame, Subject};
+use crate::subject::Subject;
 use crate::table::{Batch, Chunk, Column, Mark, batches};
 
 /// What an aim knows about the rows of one batch.
 pub struct Context<'a, F> {
     pub batch: Batch<F>,
     pub chunk: &'a Chunk<'a>,
+    pub screens: &'a Screens<'a>,
     pub subject: Subject<F>,
     /// Where the body has put the camera in this tick.
     pub position: Vec3<F>,
     pub fov_deg: F,
-    pub last_rotation: Quat<F>,
-    /// The rows that are still catching up after this tick. The aim sets them.
-    pub turning: u64,
 }
 
 impl<F: Lanes> Context<'_, F> {
@@ -27,14 +26,27 @@ impl<F: Lanes> Context<'_, F> {
     }
 }
 
-#[derive(Clone, Copy)]
-pub struct Facing<F> {
-    pub rotation: Quat<F>,
-    /// The distance to the point that it looks at, in metres; 0 if it has none.
-    pub focus: F,
+pub enum Facing<F: Lanes> {
+    /// Along this line from the camera to its look point, horizon level, without flipping at the vertical.
+    Along(Vec3<F>),
+    Rotation {
+        rotation: Quat<F>,
+        /// The distance to the point that it looks at, in metres; 0 if it has none.
+        focus: F,
+        /// The lanes that are still catching up after this tick.
+        turning: F::Mask,
+    },
 }
 
-/// An aim variant's formula. It must be `#[inline(always)]`.
+impl<F: Lanes> Facing<F> {
+    /// A rotation with no look point.
+    #[inline(always)]
+    pub fn free(rotation: Quat<F>) -> Self {
+        Self::Rotation { rotation, focus: rotation.w.zero(), turning: rotation.w.mask(0) }
+    }
+}
+
+/// An aim variant's formula. It must be `#[inline(always)]`, and always give the same kind of [`Facing`].
 pub trait Kernel {
     const TYPE_NAME: &'static str;
     /// Whether its state is a rotation that the host writes.
@@ -45,7 +57,14 @@ pub trait Kernel {
     /// Its columns, which start as zeros.
     type State<F: Lanes>: Record<Lanes = F>;
 
-    fn evaluate<F: Lanes>(state: &mut Self::State<F>, params: Self::Params<F>, cx: &mut Context<'_, F>) -> Facing<F>;
+    fn evaluate<F: Lanes>(state: &mut Self::State<F>, params: Self::Params<F>, cx: &Context<'_, F>) -> Facing<F>;
+}
+
+/// What an aim left in the frame.
+#[derive(Clone, Copy)]
+pub enum Aimed {
+    Sights,
+    Rotations { turning: u64 },
 }
 
 /// An aim variant with its types erased.
@@ -53,9 +72,9 @@ pub trait Kernel {
 pub struct AimPasses {
     pub type_name: &'static str,
     pub fields: usize,
+    pub params: usize,
     pub hosted: bool,
-    /// Aims every row and writes its pose. Returns the rows that are still turning.
-    pub evaluate: fn(Level, &Chunk<'_>, &mut [Column], &mut Frame, &mut [Output]) -> u64,
+    pub evaluate: fn(Level, &Chunk<'_>, &mut [Column], &mut Frame, &Screens<'_>) -> Aimed,
 }
 
 impl AimPasses {
@@ -63,9 +82,10 @@ impl AimPasses {
         Self {
             type_name: K::TYPE_NAME,
             fields: K::State::<f32>::FIELDS,
+            params: K::Params::<f32>::FIELDS,
             hosted: K::HOSTED,
-            evaluate: |level, chunk, state, frame, poses| {
-                with_lanes!(level, |lanes| evaluate::<K, _>(lanes, chunk, state, frame, poses))
+            evaluate: |level, chunk, state, frame, screens| {
+                with_lanes!(level, |lanes| evaluate::<K, _>(lanes, chunk, state, frame, screens))
             },
         }
     }
@@ -77,36 +97,29 @@ fn evaluate<K: Kernel, F: Lanes>(
     chunk: &Chunk<'_>,
     state: &mut [Column],
     frame: &mut Frame,
-    poses: &mut [Output],
-) -> u64 {
-    let mut turning = 0;
+    screens: &Screens<'_>,
+) -> Aimed {
+    let (state, moved) = (&mut state[..K::State::<F>::FIELDS], frame.aim_moved as usize % 2);
+    let (mut aimed, mut all_turning) = (Aimed::Sights, 0);
     for batch in batches(lanes, chunk.rows) {
-        let mut cx = Context {
-            batch,
-            chunk,
-            subject: batch.load(&frame.aim_subject),
-            position: batch.load(&frame.position),
-            fov_deg: batch.load(&frame.fov_deg),
-            last_rotation: batch.load(&frame.rotation),
-            turning: 0,
-        };
+        let subject = Subject { point: batch.load(&frame.points[AIM]), moved: batch.load(&frame.moved[moved]) };
+        let (position, fov_deg) = (batch.load(&frame.position), batch.load(&frame.fov_deg));
         let mut aim = batch.load(state);
-        let facing = K::evaluate(&mut aim, chunk.params(batch, |tuning| &tuning.aim), &mut cx);
-        batch.store(state, aim);
-        turning |= cx.turning;
-
-        let rotation = facing.rotation.aligned(cx.last_rotation);
-        // Rows that are blending write too, which saves a branch for each row: their blend writes over it.
-        crate::pose::scatter(
-            batch,
-            chunk.views,
-            poses,
-            crate::pose::Poses { position: cx.position, fov_deg: cx.fov_deg, rotation },
+        let facing = K::evaluate(
+            &mut aim,
+            batch.load(&frame.aim_params),
+            &Context { batch, chunk, screens, subject, position, fov_deg },
         );
-        if batch.any_of(chunk.marks.blending()) {
-            batch.store(&mut frame.rotation, rotation);
-            batch.store(&mut frame.focus, facing.focus);
+        batch.store(state, aim);
+        match facing {
+            Facing::Along(sight) => batch.store(&mut frame.sight, sight),
+            Facing::Rotation { rotation, focus, turning } => {
+                batch.store(&mut frame.rotation, rotation);
+                batch.store(&mut frame.focus, focus);
+                all_turning |= batch.rows(turning);
+                aimed = Aimed::Rotations { turning: all_turning };
+            }
         }
     }
-    turning
+    aimed
 }

@@ -1,6 +1,5 @@
 //! Keeping the subject in the middle of the picture.
 
-use super::turning::face;
 use super::{AimPasses, AimVariant, Context, Facing, Kernel};
 use crate::catalog::{Params, pack};
 use crate::lanes::Lanes;
@@ -35,7 +34,7 @@ impl Kernel for LookAt {
     type State<F: Lanes> = Vec3<F>;
 
     #[inline(always)]
-    fn evaluate<F: Lanes>(lag: &mut Vec3<F>, decay: Decay<F>, cx: &mut Context<'_, F>) -> Facing<F> {
-        face(damped_sight(lag, decay, cx), cx)
+    fn evaluate<F: Lanes>(lag: &mut Vec3<F>, decay: Decay<F>, cx: &Context<'_, F>) -> Facing<F> {
+        Facing::Along(damped_sight(lag, decay, cx))
     }
 }

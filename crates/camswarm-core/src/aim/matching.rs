@@ -30,7 +30,7 @@ impl Kernel for Match {
     type State<F: Lanes> = Vec3<F>;
 
     #[inline(always)]
-    fn evaluate<F: Lanes>(lag: &mut Vec3<F>, decay: Decay<F>, cx: &mut Context<'_, F>) -> Facing<F> {
+    fn evaluate<F: Lanes>(lag: &mut Vec3<F>, decay: Decay<F>, cx: &Context<'_, F>) -> Facing<F> {
         let target = cx.chunk.turns(cx.batch, cx.chunk.aim_targets);
         let turned = (target.rotation * target.previous.inverse()).to_vector();
         let turned = select(cx.fresh(), Vec3::zeroed(cx.batch.lanes), turned);
@@ -38,6 +38,6 @@ impl Kernel for Match {
         let angle = left.length();
         let short_way = select(angle.above(PI), left * (wrap(angle) / angle.at_least(TINY)) + turned, *lag);
         *lag = decay.step(short_way, turned);
-        Facing { rotation: Quat::from_vector(*lag) * target.rotation, focus: angle.zero() }
+        Facing::free(Quat::from_vector(*lag) * target.rotation)
     }
 }

@@ -6,8 +6,10 @@ mod kernel;
 pub mod look_at;
 pub mod matching;
 pub mod turning;
+mod write;
 
 pub use kernel::{AimPasses, Context, Facing, Kernel};
+pub use write::Screens;
 
 use crate::catalog::Params;
 use crate::settings::{Checker, Stage, variants};

@@ -2,10 +2,9 @@
 
 use std::f32::consts::{FRAC_1_SQRT_2, PI};
 
-use super::{Context, Facing};
 use crate::lanes::{Lanes, select};
 use crate::math::{Quat, TINY, Vec3, wrap};
-use crate::table::Mark;
+use crate::table::{Batch, Chunk, Mark};
 
 /// The bounded rate of turn, 720° a second.
 pub const MAX_TURN_RATE: f32 = 4.0 * PI;
@@ -24,37 +23,52 @@ pub fn turn_by<F: Lanes>(last: F, turn: F, bounded: F::Mask, dt: f32) -> (F, F::
     (last + select(short, turn.between(-most, most), turn), short)
 }
 
-/// The heading that a line of sight asks for, and where the rate of turn is bounded.
+/// The lanes where `rotation`, the plain way to face along `sight`, may not do; and those where `sight` is steep.
 #[inline(always)]
-pub fn wanted_heading<F: Lanes>(sight: Vec3<F>, cx: &Context<'_, F>) -> (F, F::Mask) {
-    let now = sight * sight.length().at_least(TINY).inverse();
-    let before = cx.last_rotation.forward();
-    // A fast subject can cross the whole cone within a step, so the path between two steep directions counts too.
-    let steep = before.z.abs().above(FRAC_1_SQRT_2) & now.z.abs().above(FRAC_1_SQRT_2) & (before.z * now.z).above(0.0);
-    let way = (now - before).flat();
-    let closest = before.flat() + way * (-before.dot(way) / way.dot(way).at_least(TINY)).between(0.0, 1.0);
-    let near_vertical = now.flat_length().below(NEAR_VERTICAL) | (steep & closest.flat_length().below(NEAR_VERTICAL));
-    let bounded = (near_vertical | cx.batch.mask(cx.chunk.marks[Mark::Turning])) & !cx.fresh();
-    let held = select(cx.fresh(), now.x.zero(), cx.last_rotation.heading());
-    (select(now.flat_length().below(NO_HEADING), held, sight.heading()), bounded)
+pub fn is_awkward<F: Lanes>(sight: Vec3<F>, rotation: Quat<F>, last: Quat<F>) -> (F::Mask, F::Mask) {
+    let (flat, distance) = (sight.flat_length(), sight.length());
+    let steep = flat.less_than(sight.z.abs());
+    // Crossing the cone unseen takes a turn of 20° or more, and 0.985 is the cosine of half that.
+    let whipped = rotation.dot(last).abs().below(0.985) & steep;
+    (flat.less_than(distance * NEAR_VERTICAL) | whipped | distance.below(NO_SIGHT) | distance.above(1e8), steep)
 }
 
-/// Faces along `sight`, horizon level.
-#[inline(always)]
-pub fn face<F: Lanes>(sight: Vec3<F>, cx: &mut Context<'_, F>) -> Facing<F> {
-    let (flat, distance, dt) = (sight.flat_length(), sight.length(), cx.chunk.inputs.dt);
-    let mut rotation = Quat::facing(sight);
-    // Crossing the cone unseen takes a turn of 20° or more, and 0.985 is the cosine of half that.
-    let whipped = rotation.dot(cx.last_rotation).abs().below(0.985) & flat.less_than(distance * FRAC_1_SQRT_2);
-    let awkward = flat.less_than(distance * NEAR_VERTICAL) | whipped | distance.below(NO_SIGHT) | distance.above(1e8);
-    let turning = cx.chunk.marks[Mark::Turning];
-    if cx.batch.any(awkward) || cx.batch.any_of(turning) {
-        let awkward = awkward | cx.batch.mask(turning);
-        let ((wanted, bounded), last) = (wanted_heading(sight, cx), cx.last_rotation.heading());
-        let (heading, short) = turn_by(last, wrap(wanted - last), bounded, dt);
-        let turned = select(distance.below(NO_SIGHT), cx.last_rotation, Quat::level(heading, sight.pitch()));
-        rotation = select(awkward, turned, rotation);
-        cx.turning = cx.batch.rows(awkward & short);
+/// The rows of a batch, with what decides how fast they may turn.
+pub struct Heading<'a, F> {
+    pub batch: Batch<F>,
+    pub chunk: &'a Chunk<'a>,
+    pub last_rotation: Quat<F>,
+}
+
+impl<F: Lanes> Heading<'_, F> {
+    /// The heading that a line of sight asks for, and where the rate of turn is bounded.
+    #[inline(always)]
+    pub fn wanted(&self, sight: Vec3<F>) -> (F, F::Mask) {
+        let (now, before) = (sight * sight.length().at_least(TINY).inverse(), self.last_rotation.forward());
+        // A fast subject can cross the whole cone within a step, so the path between two steep directions counts too.
+        let steep =
+            before.z.abs().above(FRAC_1_SQRT_2) & now.z.abs().above(FRAC_1_SQRT_2) & (before.z * now.z).above(0.0);
+        let way = (now - before).flat();
+        let closest = before.flat() + way * (-before.dot(way) / way.dot(way).at_least(TINY)).between(0.0, 1.0);
+        let near_vertical =
+            now.flat_length().below(NEAR_VERTICAL) | (steep & closest.flat_length().below(NEAR_VERTICAL));
+        let fresh = self.batch.mask(self.chunk.marks[Mark::Activated]);
+        let bounded = (near_vertical | self.batch.mask(self.chunk.marks[Mark::Turning])) & !fresh;
+        let held = select(fresh, now.x.zero(), self.last_rotation.heading());
+        (select(now.flat_length().below(NO_HEADING), held, sight.heading()), bounded)
     }
-    Facing { rotation, focus: distance.at_least(NO_SIGHT) }
+
+    /// The level rotation that faces along `sight`, the distance, and the rows that are still turning.
+    #[inline(always)]
+    pub fn face(&self, sight: Vec3<F>) -> (Quat<F>, F, u64) {
+        let (plain, distance) = (Quat::facing(sight), sight.length());
+        let awkward = is_awkward(sight, plain, self.last_rotation).0 | self.batch.mask(self.chunk.marks[Mark::Turning]);
+        if !self.batch.any(awkward) {
+            return (plain, distance, 0);
+        }
+        let ((wanted, bounded), last) = (self.wanted(sight), self.last_rotation.heading());
+        let (heading, short) = turn_by(last, wrap(wanted - last), bounded, self.chunk.inputs.dt);
+        let turned = select(distance.below(NO_SIGHT), self.last_rotation, Quat::level(heading, sight.pitch()));
+        (select(awkward, turned, plain), distance.at_least(NO_SIGHT), self.batch.rows(awkward & short))
+    }
 }

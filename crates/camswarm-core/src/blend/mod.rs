@@ -80,6 +80,11 @@ impl Blends {
     }
 
     #[inline]
+    pub fn shot(&self, view: u16, end: usize) -> &StoredShot {
+        &self.shots[self.row(view)][end]
+    }
+
+    #[inline]
     pub fn shot_mut(&mut self, view: u16, end: usize) -> &mut StoredShot {
         let row = self.row(view);
         &mut self.shots[row][end]

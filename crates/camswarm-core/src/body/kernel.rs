@@ -12,7 +12,7 @@ pub struct Context<'a, F> {
     pub batch: Batch<F>,
     pub chunk: &'a Chunk<'a>,
     pub subject: Subject<F>,
-    /// The target's own position, without the offset.
+    /// The target's own position, without the offset. It is only there for a blend's pivot.
     pub target: Vec3<F>,
 }
 

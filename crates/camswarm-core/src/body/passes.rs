@@ -2,9 +2,10 @@
 
 use super::{Context, Kernel};
 use crate::Outcome;
-use crate::lanes::{Lanes, Level, Quad, Record, select, with_lanes};
+use crate::frame::{BODY, Frame};
+use crate::lanes::{Lanes, Level, Quad, Record, from_floats, select, set_bits, with_lanes};
 use crate::snapshot::Seed;
-use crate::subject::Frame;
+use crate::subject::Subject;
 use crate::table::{Batch, Chunk, Column, Columns, Mark, batches};
 
 /// The snapshots that wait to be consumed, by the view's place in its page.
@@ -19,6 +20,7 @@ pub struct Seeds<'a> {
 pub struct BodyPasses {
     pub type_name: &'static str,
     pub fields: usize,
+    pub params: usize,
     pub publishes: bool,
     pub adopts: bool,
     pub steered: bool,
@@ -28,7 +30,9 @@ pub struct BodyPasses {
     /// Masked: lands these rows on their authored pose.
     pub snap: fn(Level, &Chunk<'_>, &mut [Column], &Frame, u64),
     /// The damping kernel, over every row.
-    pub evaluate: fn(Level, &Chunk<'_>, &mut [Column], &mut Frame),
+    evaluate: fn(Level, &Chunk<'_>, &mut [Column], &Frame),
+    /// Every row's ideal position and pivot.
+    place: fn(Level, &Chunk<'_>, &[Column], &mut Frame),
     /// One row's position and forward, and whatever else it publishes.
     pub get: fn(&[Column], &Context<'_, f32>) -> Seed<f32>,
     pub outcome: fn(&Seed<f32>, bool) -> Outcome,
@@ -41,6 +45,7 @@ impl BodyPasses {
         Self {
             type_name: K::TYPE_NAME,
             fields: K::State::<f32>::FIELDS,
+            params: K::Params::<f32>::FIELDS,
             publishes: K::PUBLISHES,
             adopts: K::ADOPTS,
             steered: K::STEERED,
@@ -54,22 +59,35 @@ impl BodyPasses {
             evaluate: |level, chunk, state, frame| {
                 with_lanes!(level, |lanes| evaluate::<K, _>(lanes, chunk, state, frame))
             },
+            place: |level, chunk, state, frame| with_lanes!(level, |lanes| place::<K, _>(lanes, chunk, state, frame)),
             get: get::<K>,
             outcome: K::outcome,
             keep: |state, row| K::keep(state.get(row, 0)),
             resume: |state, row, kept| state.set(row, 0, K::resume(kept)),
         }
     }
+
+    #[inline]
+    pub fn evaluate_and_place(&self, level: Level, chunk: &Chunk<'_>, state: &mut [Column], frame: &mut Frame) {
+        let snapped = chunk.marks.snapping();
+        if snapped == 0 {
+            (self.evaluate)(level, chunk, state, frame);
+        } else {
+            // A camera that has just snapped damps from the next tick on. Undoing its step keeps the kernel plain.
+            frame.undo[..state.len()].copy_from_slice(state);
+            (self.evaluate)(level, chunk, state, frame);
+            for (column, before) in state.iter_mut().zip(&frame.undo) {
+                set_bits(snapped).for_each(|row| column.0[row] = before.0[row]);
+            }
+        }
+        (self.place)(level, chunk, state, frame);
+    }
 }
 
 #[inline(always)]
 fn context<'a, F: Lanes>(batch: Batch<F>, chunk: &'a Chunk<'a>, frame: &Frame) -> Context<'a, F> {
-    Context { batch, chunk, subject: batch.load(&frame.body_subject), target: batch.load(&frame.pivot) }
-}
-
-#[inline(always)]
-fn params<K: Kernel, F: Lanes>(cx: &Context<'_, F>) -> K::Params<F> {
-    cx.chunk.params(cx.batch, |tuning| &tuning.body)
+    let subject = Subject { point: batch.load(&frame.points[BODY]), moved: batch.load(&frame.moved[BODY]) };
+    Context { batch, chunk, subject, target: batch.load(&frame.pivot) }
 }
 
 #[inline(always)]
@@ -93,7 +111,7 @@ fn consume<K: Kernel, F: Lanes>(
                 &seeds.seeds[usize::from(index)]
             },
         );
-        let (seeded, accepted) = K::consume(seed, params::<K, F>(&cx), &cx);
+        let (seeded, accepted) = K::consume(seed, batch.load(&frame.body_params), &cx);
         let accepted = accepted & batch.mask(adopting);
         batch.store(state, select(accepted, seeded, batch.load(state)));
         consumed |= batch.rows(accepted);
@@ -106,34 +124,36 @@ fn snap<K: Kernel, F: Lanes>(lanes: F, chunk: &Chunk<'_>, state: &mut [Column], 
     for batch in batches(lanes, chunk.rows) {
         if batch.any_of(rows) {
             let (cx, left) = (context(batch, chunk, frame), batch.load(state));
-            let snapped = K::snap(left, batch.mask(chunk.marks[Mark::Resuming]), params::<K, F>(&cx), &cx);
+            let snapped = K::snap(left, batch.mask(chunk.marks[Mark::Resuming]), batch.load(&frame.body_params), &cx);
             batch.store(state, select(batch.mask(rows), snapped, left));
         }
     }
 }
 
 #[inline(always)]
-fn evaluate<K: Kernel, F: Lanes>(lanes: F, chunk: &Chunk<'_>, state: &mut [Column], frame: &mut Frame) {
-    let snapped = chunk.marks.snapping();
+fn evaluate<K: Kernel, F: Lanes>(lanes: F, chunk: &Chunk<'_>, state: &mut [Column], frame: &Frame) {
+    let state = &mut state[..K::State::<F>::FIELDS];
     for batch in batches(lanes, chunk.rows) {
-        let cx = context(batch, chunk, frame);
-        let params = params::<K, F>(&cx);
-        let mut after = K::evaluate(batch.load(state), params, &cx);
-        if batch.any_of(snapped) {
-            // A camera that has just snapped damps from the next tick on.
-            after = select(batch.mask(snapped), batch.load(state), after);
-        }
+        let after = K::evaluate(batch.load(state), batch.load(&frame.body_params), &context(batch, chunk, frame));
         batch.store(state, after);
-        let placement = K::place(after, params, &cx);
+    }
+}
+
+#[inline(always)]
+fn place<K: Kernel, F: Lanes>(lanes: F, chunk: &Chunk<'_>, state: &[Column], frame: &mut Frame) {
+    let (state, blending) = (&state[..K::State::<F>::FIELDS], chunk.marks.blending() != 0);
+    for batch in batches(lanes, chunk.rows) {
+        let placement = K::place(batch.load(state), batch.load(&frame.body_params), &context(batch, chunk, frame));
         batch.store(&mut frame.position, placement.position);
-        if batch.any_of(chunk.marks.blending()) {
+        if blending {
             batch.store(&mut frame.pivot, placement.pivot);
         }
     }
 }
 
 fn get<K: Kernel>(state: &[Column], cx: &Context<'_, f32>) -> Seed<f32> {
-    let (state, params) = (cx.batch.load(state), params::<K, f32>(cx));
+    let tuning = cx.chunk.inputs.catalog.tuning(cx.chunk.definition(cx.batch.row(0)));
+    let (state, params) = (cx.batch.load(state), from_floats(0.0, tuning.body.as_flattened()));
     let placement = K::place(state, params, cx);
     K::publish(Seed::towards(placement.position, placement.pivot), state, params, placement.pivot)
 }

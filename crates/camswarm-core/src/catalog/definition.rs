@@ -26,12 +26,19 @@ pub struct Layout {
     pub aim: &'static AimPasses,
     /// Whether body and aim may watch different targets.
     pub two_targets: bool,
+    /// Whether an offset turns with its target.
+    pub turns_offsets: bool,
 }
 
 impl Layout {
     pub fn of(camera: &Camera) -> Self {
         let (body, aim) = (camera.body.variant(), camera.aim.variant());
-        Self { body: body.passes(), aim: aim.passes(), two_targets: body.watch().role != aim.watch().role }
+        Self {
+            body: body.passes(),
+            aim: aim.passes(),
+            two_targets: body.watch().role != aim.watch().role,
+            turns_offsets: body.watch().relative || aim.watch().relative,
+        }
     }
 
     pub fn aim_field(&self) -> usize {
@@ -46,7 +53,9 @@ impl Layout {
 impl PartialEq for Layout {
     fn eq(&self, other: &Self) -> bool {
         // One type of body can have several kernels, which then differ in their fields.
-        let key = |layout: &Self| (layout.body.type_name, layout.body.fields, layout.aim.type_name, layout.two_targets);
+        let key = |layout: &Self| {
+            (layout.body.type_name, layout.body.fields, layout.aim.type_name, layout.two_targets, layout.turns_offsets)
+        };
         key(self) == key(other)
     }
 }

@@ -1,8 +1,9 @@
 //! The two masked passes that run before any damping.
 
 use super::HandoffQueue;
+use crate::frame::Frame;
 use crate::page::{Page, Tick};
-use crate::subject::{Frame, resolve};
+use crate::subject::resolve;
 use crate::table::Mark;
 
 impl Page {
@@ -11,7 +12,8 @@ impl Page {
         for table in &mut self.tables {
             for index in 0..table.state.chunks() {
                 if table.marks[index][Mark::Adopting] != 0 {
-                    let (body, (chunk, state)) = (table.layout.body, table.chunk(index, tick.inputs, &self.controls));
+                    let (body, (chunk, state, _)) =
+                        (table.layout.body, table.chunk(index, tick.inputs, &self.controls));
                     resolve(tick.level, &chunk, frame);
                     table.marks[index][Mark::ConsumedAdoption] =
                         (body.consume)(tick.level, &chunk, state, frame, queue.seeds());
@@ -26,7 +28,8 @@ impl Page {
             for index in 0..table.state.chunks() {
                 let snapping = table.marks[index].snapping();
                 if snapping != 0 {
-                    let (body, (chunk, state)) = (table.layout.body, table.chunk(index, tick.inputs, &self.controls));
+                    let (body, (chunk, state, _)) =
+                        (table.layout.body, table.chunk(index, tick.inputs, &self.controls));
                     resolve(tick.level, &chunk, frame);
                     (body.snap)(tick.level, &chunk, state, frame, snapping);
                 }

@@ -50,8 +50,14 @@ pub trait Lanes:
     fn choose(mask: Self::Mask, yes: Self, no: Self) -> Self;
     /// Loads a quad for each lane and transposes them.
     fn gather<'a>(self, quad: impl Fn(usize) -> &'a Quad) -> [Self; 4];
-    /// The inverse of [`Lanes::gather`].
-    fn scatter(values: [Self; 4], put: impl FnMut(usize, Quad));
+    /// The first half of the inverse of [`Lanes::gather`].
+    fn transpose(values: [Self; 4]) -> [Self; 4];
+    /// The second half: one lane's quad.
+    fn quad(transposed: &[Self; 4], lane: usize) -> Quad;
+
+    /// Asks for a cache line. It is only a hint, and any address will do.
+    #[inline(always)]
+    fn prefetch<T>(self, _address: *const T) {}
 
     #[inline(always)]
     fn zero(self) -> Self {

@@ -59,7 +59,12 @@ impl Lanes for f32 {
     }
 
     #[inline(always)]
-    fn scatter(values: [Self; 4], mut put: impl FnMut(usize, Quad)) {
-        put(0, values);
+    fn transpose(values: [Self; 4]) -> [Self; 4] {
+        values
+    }
+
+    #[inline(always)]
+    fn quad(transposed: &[Self; 4], _: usize) -> Quad {
+        *transposed
     }
 }

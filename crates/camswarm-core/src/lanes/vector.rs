@@ -75,18 +75,19 @@ impl<S: Simd> Lanes for f32x4<S> {
     }
 
     #[inline(always)]
-    fn scatter(values: [Self; 4], mut put: impl FnMut(usize, Quad)) {
-        let [a, b, c, d] = transpose(values);
-        put(0, *a);
-        put(1, *b);
-        put(2, *c);
-        put(3, *d);
+    fn transpose(values: [Self; 4]) -> [Self; 4] {
+        transpose(values)
+    }
+
+    #[inline(always)]
+    fn quad(transposed: &[Self; 4], lane: usize) -> Quad {
+        *transposed[lane]
     }
 }
 
 #[cfg(target_arch = "x86_64")]
 mod avx {
-    use std::arch::x86_64::{_mm256_shuffle_ps, _mm256_unpackhi_ps, _mm256_unpacklo_ps};
+    use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch, _mm256_shuffle_ps, _mm256_unpackhi_ps, _mm256_unpacklo_ps};
 
     use fearless_simd::{Avx2, Avx512, SimdCombine, SimdInto, SimdSplit, f32x8, mask32x8};
 
@@ -131,13 +132,25 @@ mod avx {
                 }
 
                 #[inline(always)]
-                fn scatter(values: [Self; 4], mut put: impl FnMut(usize, Quad)) {
-                    let rows = $transpose_halves(values[0].simd, values);
-                    for (lane, row) in rows.iter().enumerate() {
-                        let (low, high) = row.split();
-                        put(lane, *low);
-                        put(lane + 4, *high);
-                    }
+                fn transpose(values: [Self; 4]) -> [Self; 4] {
+                    $transpose_halves(values[0].simd, values)
+                }
+
+                #[inline(always)]
+                fn quad(transposed: &[Self; 4], lane: usize) -> Quad {
+                    let (low, high) = transposed[lane % 4].split();
+                    if lane < 4 { *low } else { *high }
+                }
+
+                #[inline(always)]
+                fn prefetch<T>(self, address: *const T) {
+                    fearless_simd::kernel!(
+                        #[inline(always)]
+                        fn hint(_simd: $level, address: *const i8) {
+                            _mm_prefetch::<_MM_HINT_T0>(address);
+                        }
+                    );
+                    hint(self.simd, address.cast());
                 }
             }
         };

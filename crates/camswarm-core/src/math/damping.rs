@@ -3,15 +3,28 @@
 //! The state is the *lag*, the damped value minus its goal. A warp or an origin shift moves both, so it never
 //! touches a row.
 
-use crate::lanes::{Lanes, Record, record, select};
+use crate::lanes::{Lanes, Level, Record, record, select, with_lanes};
+use crate::table::{Column, batches};
 
 /// Half-lives below this are rigid, which bounds a spring's velocity.
 const RIGID_BELOW: f32 = 1e-6;
 
-/// Left alone, a lag decays into denormal numbers and stays there, at twice the cost.
+/// Left alone, a lag decays into denormal numbers and stays there, at twice the cost. It takes many ticks to get
+/// from 1e-9 to there, so lags are flushed to zero once in this many and not in every kernel.
+pub const FLUSH_EVERY: u32 = 16;
+
+pub fn flush(level: Level, state: &mut [Column], rows: usize) {
+    with_lanes!(level, |lanes| flush_columns(lanes, state, rows));
+}
+
 #[inline(always)]
-fn flushed<F: Lanes>(value: F) -> F {
-    select(value.abs().below(1e-9), value.zero(), value)
+fn flush_columns<F: Lanes>(lanes: F, state: &mut [Column], rows: usize) {
+    for column in state.chunks_exact_mut(1) {
+        for batch in batches(lanes, rows) {
+            let value: F = batch.load(column);
+            batch.store(column, select(value.abs().below(1e-9), lanes.zero(), value));
+        }
+    }
 }
 
 /// `(1 - exp(-z)) / z`: the mean of the decay over a step.
@@ -51,14 +64,18 @@ impl<F: Lanes> Decay<F> {
         lag.zip(
             moved,
             #[inline(always)]
-            move |lag, moved| flushed(lag * self.keep - moved * self.trail),
+            move |lag, moved| lag * self.keep - moved * self.trail,
         )
     }
 
     /// The lag after a step with a still goal.
     #[inline(always)]
     pub fn fade<R: Record<Lanes = F>>(self, lag: R) -> R {
-        self.step(lag, R::zeroed(self.keep))
+        lag.zip(
+            lag,
+            #[inline(always)]
+            move |lag, _| lag * self.keep,
+        )
     }
 }
 
@@ -106,7 +123,7 @@ impl<F: Lanes> Shares<F> {
         free.zip(
             moved,
             #[inline(always)]
-            move |free, moved| flushed(free + moved * self.moved),
+            move |free, moved| free + moved * self.moved,
         )
     }
 }

@@ -50,6 +50,12 @@ impl PerView {
         }
     }
 
+    /// Whether any view may differ from the default.
+    #[inline]
+    pub fn any(&self) -> bool {
+        !self.values.is_empty()
+    }
+
     #[inline]
     pub fn get<R: Record<Lanes = f32>>(&self, view: u16) -> R {
         from_floats(0.0, self.values.get(usize::from(view)).unwrap_or(&self.default))

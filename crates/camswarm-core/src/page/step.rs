@@ -3,10 +3,10 @@
 use bytemuck::Zeroable;
 
 use super::{Happening, PAGE, Page};
+use crate::frame::Frame;
 use crate::handoff::HandoffQueue;
 use crate::lanes::Level;
 use crate::pose::Output;
-use crate::subject::Frame;
 use crate::table::{Inputs, Mark, Table};
 
 /// What a step is run with.
@@ -16,6 +16,8 @@ pub struct Tick<'a> {
     pub level: Level,
     /// In seconds, with the precision that clocks need.
     pub dt: f64,
+    /// Whether lags are flushed in this step.
+    pub flush: bool,
 }
 
 /// A thread's working memory. Nothing in it outlives a page's step.
@@ -43,6 +45,7 @@ impl Page {
     pub fn step(&mut self, tick: Tick<'_>, scratch: &mut Scratch, output: &mut [Output]) {
         let (Scratch { queue, frame, ended }, catalog) = (scratch, tick.inputs.catalog);
         self.reports.clear();
+        frame.forget();
         self.tables.extend(catalog.layouts()[self.tables.len()..].iter().copied().map(Table::new));
 
         self.choose_live_cameras(catalog, queue);

@@ -1,11 +1,11 @@
 //! What a kernel can read about the rows in hand.
 
 use super::{Batch, CHUNK, Marks};
-use crate::catalog::{Catalog, Tuning};
+use crate::catalog::{Catalog, Layout};
 use crate::handle::NONE;
-use crate::lanes::{Lanes, Quad, Record, from_floats};
+use crate::lanes::Lanes;
 use crate::page::{Adjustments, Controls};
-use crate::targets::{Motions, Targets, Turns};
+use crate::targets::{Targets, Turns};
 
 /// What all pages share during a step.
 #[derive(Clone, Copy)]
@@ -23,7 +23,7 @@ pub struct Chunk<'a> {
     pub sole_definition: u32,
     pub body_targets: &'a [u32; CHUNK],
     pub aim_targets: &'a [u32; CHUNK],
-    pub two_targets: bool,
+    pub layout: &'a Layout,
     pub marks: &'a Marks,
     pub inputs: Inputs<'a>,
     pub controls: &'a Controls,
@@ -33,28 +33,6 @@ impl Chunk<'_> {
     #[inline(always)]
     pub fn definition(&self, row: usize) -> u32 {
         if self.sole_definition == NONE { self.definitions[row] } else { self.sole_definition }
-    }
-
-    /// A part of each row's definition.
-    #[inline(always)]
-    pub fn params<R: Record>(&self, batch: Batch<R::Lanes>, part: impl Fn(&Tuning) -> &[Quad]) -> R {
-        let catalog = self.inputs.catalog;
-        if self.sole_definition == NONE {
-            batch.gather(
-                #[inline(always)]
-                |row| part(catalog.tuning(self.definitions[row])),
-            )
-        } else {
-            from_floats(batch.lanes, part(catalog.tuning(self.sole_definition)).as_flattened())
-        }
-    }
-
-    #[inline(always)]
-    pub fn motions<F: Lanes>(&self, batch: Batch<F>, targets: &[u32; CHUNK]) -> Motions<F> {
-        batch.gather(
-            #[inline(always)]
-            |row| self.inputs.targets.motion(targets[row]),
-        )
     }
 
     #[inline(always)]

@@ -50,6 +50,13 @@ impl Columns {
         &mut self.columns[chunk * self.fields..][..self.fields]
     }
 
+    /// A chunk, and the one after it if there is one.
+    #[inline]
+    pub fn chunk_and_next(&mut self, chunk: usize) -> (&mut [Column], &[Column]) {
+        let (state, rest) = self.columns[chunk * self.fields..].split_at_mut(self.fields);
+        (state, &rest[..self.fields.min(rest.len())])
+    }
+
     /// Adds a row of zeros.
     #[inline]
     pub fn push(&mut self) -> usize {
@@ -171,26 +178,15 @@ impl<F: Lanes> Batch<F> {
         R::read(&mut Gather { records, quad: [self.lanes; 4], field: 0 })
     }
 
-    /// Transposes four fields and hands each row's quad to `put`.
+    /// Whether a lane is a row.
     #[inline(always)]
-    pub fn scatter(self, fields: [F; 4], mut put: impl FnMut(usize, Quad)) {
-        if self.valid == (1 << F::WIDTH) - 1 {
-            F::scatter(
-                fields,
-                #[inline(always)]
-                |lane, quad| put(self.row(lane), quad),
-            );
-        } else {
-            F::scatter(
-                fields,
-                #[inline(always)]
-                |lane, quad| {
-                    if self.valid >> lane & 1 == 1 {
-                        put(self.row(lane), quad);
-                    }
-                },
-            );
-        }
+    pub fn has(self, lane: usize) -> bool {
+        self.is_full() || self.valid >> lane & 1 == 1
+    }
+
+    #[inline(always)]
+    pub fn is_full(self) -> bool {
+        self.valid == (1 << F::WIDTH) - 1
     }
 
     /// This batch's part of a bit for each row of the chunk.

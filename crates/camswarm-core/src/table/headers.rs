@@ -1,6 +1,7 @@
 //! The columns that say whose camera a row is, and what it watches.
 
 use super::{CHUNK, Chunk, Inputs, Marks, grow};
+use crate::catalog::Layout;
 use crate::handle::NONE;
 use crate::page::Controls;
 use crate::plain::plain_state;
@@ -69,11 +70,18 @@ impl Headers {
         }
     }
 
+    /// The views and targets of the chunk after this one, or its own if it is the last.
+    #[inline]
+    pub fn after(&self, index: usize) -> (&[u16; CHUNK], &[u32; CHUNK]) {
+        let next = (index + 1).min(self.views.len() - 1);
+        (&self.views[next], &self.body_targets[next])
+    }
+
     #[inline]
     pub fn chunk<'a>(
         &'a self,
-        index: usize,
-        rows: usize,
+        layout: &'a Layout,
+        (index, rows): (usize, usize),
         marks: &'a Marks,
         inputs: Inputs<'a>,
         controls: &'a Controls,
@@ -86,7 +94,7 @@ impl Headers {
             sole_definition: self.sole_definition,
             body_targets: &self.body_targets[index],
             aim_targets: &aim_targets[index],
-            two_targets: self.two_targets,
+            layout,
             marks,
             inputs,
             controls,

@@ -1,5 +1,6 @@
 //! The awake cameras of one page that share a body variant and an aim variant, packed into columns.
 
+mod ahead;
 mod chunk;
 mod columns;
 mod headers;
@@ -7,12 +8,14 @@ mod spill;
 
 use std::ops::{Index, IndexMut};
 
+pub use ahead::Ahead;
 pub use chunk::{Chunk, Inputs};
 pub use columns::{Batch, CHUNK, Column, Columns, batches, grow};
 pub use headers::Header;
 pub use spill::Spill;
 
 use self::headers::Headers;
+use crate::blend::{DESTINATION, SOURCE};
 use crate::catalog::Layout;
 use crate::page::Controls;
 use crate::plain::plain_state;
@@ -66,6 +69,16 @@ impl Marks {
     #[inline(always)]
     pub fn blending(&self) -> u64 {
         self[Mark::Source] | self[Mark::Destination]
+    }
+
+    /// Which end of a blend a row is, if any.
+    #[inline(always)]
+    pub fn end(&self, row: usize) -> Option<usize> {
+        (self.blending() >> row & 1 == 1).then_some(if self[Mark::Source] >> row & 1 == 1 {
+            SOURCE
+        } else {
+            DESTINATION
+        })
     }
 
     pub fn end_tick(&mut self) {
@@ -146,7 +159,7 @@ impl Table {
     /// One chunk as the kernels see it.
     #[inline]
     pub fn view_of<'a>(&'a self, index: usize, inputs: Inputs<'a>, controls: &'a Controls) -> Chunk<'a> {
-        self.headers.chunk(index, self.state.rows_in(index), &self.marks[index], inputs, controls)
+        self.headers.chunk(&self.layout, (index, self.state.rows_in(index)), &self.marks[index], inputs, controls)
     }
 
     /// The same, with its state to work on.
@@ -156,8 +169,10 @@ impl Table {
         index: usize,
         inputs: Inputs<'a>,
         controls: &'a Controls,
-    ) -> (Chunk<'a>, &'a mut [Column]) {
-        let chunk = self.headers.chunk(index, self.state.rows_in(index), &self.marks[index], inputs, controls);
-        (chunk, self.state.chunk_mut(index))
+    ) -> (Chunk<'a>, &'a mut [Column], Ahead<'a>) {
+        let chunk =
+            self.headers.chunk(&self.layout, (index, self.state.rows_in(index)), &self.marks[index], inputs, controls);
+        let ((state, next), (views, targets)) = (self.state.chunk_and_next(index), self.headers.after(index));
+        (chunk, state, Ahead { state: next, views, targets, motions: inputs.targets.motions() })
     }
 }

@@ -5,6 +5,7 @@ use std::sync::{Mutex, PoisonError};
 use super::World;
 use super::sweep::Referenced;
 use crate::lanes::Level;
+use crate::math::FLUSH_EVERY;
 use crate::page::{PAGE, Page, Scratch, Tick};
 use crate::pose::Output;
 use crate::table::Inputs;
@@ -62,7 +63,7 @@ impl World {
         self.catalog.begin_step(dt);
 
         let inputs = Inputs { targets: &self.targets, catalog: &self.catalog, dt: dt as f32 };
-        let tick = Tick { inputs, level: workers.level, dt };
+        let tick = Tick { inputs, level: workers.level, dt, flush: self.targets.tick().is_multiple_of(FLUSH_EVERY) };
         workers
             .for_each_page(&mut self.pages, &mut self.output, |page, scratch, output| page.step(tick, scratch, output));
 

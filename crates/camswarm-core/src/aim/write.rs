@@ -1,0 +1,126 @@
+//! Turning what the aims left in the frame into poses.
+//!
+//! Rows in a blend write their view's pose too, which saves a branch for each row: the blend writes over it.
+
+use super::kernel::Aimed;
+use super::turning::{Heading, is_awkward};
+use crate::blend::Blends;
+use crate::frame::Frame;
+use crate::lanes::{Lanes, Level, set_bits, to_floats, with_lanes};
+use crate::math::{Quat, Vec3};
+use crate::pose::{self, Output, Poses, Shot};
+use crate::table::{Ahead, Batch, Chunk, Mark, batches};
+
+/// Where cameras put their poses. It doubles as their last rotation, which saves a sixth of a row's traffic.
+pub struct Screens<'a> {
+    pub output: &'a mut [Output],
+    pub blends: &'a mut Blends,
+}
+
+impl Screens<'_> {
+    /// Each camera's own rotation in the last tick. One in a blend finds it there, and not on screen.
+    #[inline(always)]
+    pub fn last_rotation<F: Lanes>(&self, batch: Batch<F>, chunk: &Chunk<'_>) -> Quat<F> {
+        batch.gather(
+            #[inline(always)]
+            |row| match chunk.marks.end(row) {
+                Some(end) => &self.blends.shot(chunk.views[row], end)[1..],
+                None => &self.output[usize::from(chunk.views[row])].quads()[1..],
+            },
+        )
+    }
+
+    /// Writes every row's pose, and returns the rows that are still turning.
+    #[inline]
+    pub fn write(
+        &mut self,
+        level: Level,
+        chunk: &Chunk<'_>,
+        frame: &mut Frame,
+        aimed: Aimed,
+        ahead: &Ahead<'_>,
+    ) -> u64 {
+        let (left, turning) = match aimed {
+            Aimed::Rotations { turning } => (u64::MAX, turning),
+            Aimed::Sights => {
+                match with_lanes!(level, |lanes| face_and_write(lanes, chunk, frame, self.output, ahead)) {
+                    0 => (0, 0),
+                    left => (left, with_lanes!(level, |lanes| self.face_with_care(lanes, chunk, frame, left))),
+                }
+            }
+        };
+        if left != 0 {
+            with_lanes!(level, |lanes| write_rotations(lanes, chunk, frame, self.output, left));
+        }
+        self.write_shots(chunk, frame);
+        turning
+    }
+
+    #[inline(always)]
+    fn face_with_care<F: Lanes>(&self, lanes: F, chunk: &Chunk<'_>, frame: &mut Frame, rows: u64) -> u64 {
+        let mut turning = 0;
+        for batch in batches(lanes, chunk.rows) {
+            if batch.any_of(rows) {
+                let heading = Heading { batch, chunk, last_rotation: self.last_rotation(batch, chunk) };
+                let (rotation, focus, short) = heading.face(batch.load(&frame.sight));
+                batch.store(&mut frame.rotation, rotation);
+                batch.store(&mut frame.focus, focus);
+                turning |= short;
+            }
+        }
+        turning
+    }
+
+    #[inline]
+    fn write_shots(&mut self, chunk: &Chunk<'_>, frame: &Frame) {
+        for row in set_bits(chunk.marks.blending()) {
+            let one = Batch::single(row);
+            let (position, fov_deg) = (one.load(&frame.position), one.load(&frame.fov_deg));
+            let pose = Poses { position, fov_deg, rotation: one.load(&frame.rotation) };
+            let shot = Shot { pose, pivot: one.load(&frame.pivot), focus: one.load(&frame.focus) };
+            let end = chunk.marks.end(row).unwrap_or_default();
+            *self.blends.shot_mut(chunk.views[row], end) = bytemuck::cast(to_floats::<_, 12>(shot));
+        }
+    }
+}
+
+/// The hot loop. It leaves the batches that need care, and returns their rows.
+#[inline(always)]
+fn face_and_write<F: Lanes>(
+    lanes: F,
+    chunk: &Chunk<'_>,
+    frame: &mut Frame,
+    output: &mut [Output],
+    ahead: &Ahead<'_>,
+) -> u64 {
+    let (views, blending, turning, ahead) = (chunk.views, chunk.marks.blending(), chunk.marks[Mark::Turning], *ahead);
+    let mut left = 0;
+    for batch in batches(lanes, chunk.rows) {
+        ahead.prefetch(batch, output);
+        let sight: Vec3<F> = batch.load(&frame.sight);
+        let (rotation, on_screen) = (Quat::facing(sight), pose::rotations(batch, views, output));
+        let (awkward, steep) = is_awkward(sight, rotation, on_screen);
+        if batch.rows(awkward) | batch.rows(steep) & blending | batch.all_rows() & turning != 0 || !batch.is_full() {
+            left |= batch.all_rows();
+            continue;
+        }
+        if blending != 0 {
+            batch.store(&mut frame.rotation, rotation);
+            batch.store(&mut frame.focus, sight.length());
+        }
+        let (position, fov_deg) = (batch.load(&frame.position), batch.load(&frame.fov_deg));
+        pose::scatter(batch, views, output, Poses { position, fov_deg, rotation: rotation.aligned(on_screen) });
+    }
+    left
+}
+
+#[inline(always)]
+fn write_rotations<F: Lanes>(lanes: F, chunk: &Chunk<'_>, frame: &Frame, output: &mut [Output], rows: u64) {
+    for batch in batches(lanes, chunk.rows) {
+        if batch.any_of(rows) {
+            let rotation = batch.load::<Quat<F>>(&frame.rotation).aligned(pose::rotations(batch, chunk.views, output));
+            let (position, fov_deg) = (batch.load(&frame.position), batch.load(&frame.fov_deg));
+            pose::scatter(batch, chunk.views, output, Poses { position, fov_deg, rotation });
+        }
+    }
+}
