@@ -32,6 +32,7 @@ pub struct Frame {
     pub fov_deg: [Column; 1],
     /// From the camera to its look point.
     pub sight: [Column; 3],
+    pub flat_length: [Column; 1],
     pub rotation: [Column; 4],
     pub focus: [Column; 1],
     /// A copy of a body's state.

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::lanes::{Lanes, Quad, record};
 use crate::math::{Quat, Vec3};
-use crate::table::{Batch, CHUNK};
+use crate::table::Batch;
 
 /// A view's output: 32 bytes of plain floats. Right-handed, +Z up; unrotated, a camera faces +Y.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -86,23 +86,26 @@ record! {
 
 /// The rotation that each row's view shows.
 #[inline(always)]
-pub fn rotations<F: Lanes>(batch: Batch<F>, views: &[u16; CHUNK], output: &[Output]) -> Quat<F> {
+pub fn rotations<F: Lanes>(batch: Batch<F>, slot: impl Fn(usize) -> usize, output: &[Output]) -> Quat<F> {
     batch.gather(
         #[inline(always)]
-        |row| &output[usize::from(views[row])].quads()[1..],
+        |row| &output[slot(row)].quads()[1..],
     )
 }
 
 /// Writes each row's pose to its view's slot.
 #[inline(always)]
-pub fn scatter<F: Lanes>(batch: Batch<F>, views: &[u16; CHUNK], output: &mut [Output], poses: Poses<F>) {
+pub fn scatter<F: Lanes>(batch: Batch<F>, slot: impl Fn(usize) -> usize, output: &mut [Output], poses: Poses<F>) {
     let Poses { position, fov_deg, rotation: Quat { axis, w } } = poses;
     let places = F::transpose([position.x, position.y, position.z, fov_deg]);
     let rotations = F::transpose([axis.x, axis.y, axis.z, w]);
-    for lane in 0..F::WIDTH {
-        if batch.has(lane) {
-            *output[usize::from(views[batch.row(lane)])].quads_mut() =
-                [F::quad(&places, lane), F::quad(&rotations, lane)];
+    if batch.is_full() {
+        for lane in 0..F::WIDTH {
+            *output[slot(batch.row(lane))].quads_mut() = [F::quad(&places, lane), F::quad(&rotations, lane)];
+        }
+    } else {
+        for lane in (0..F::WIDTH).filter(|&lane| batch.has(lane)) {
+            *output[slot(batch.row(lane))].quads_mut() = [F::quad(&places, lane), F::quad(&rotations, lane)];
         }
     }
 }

@@ -56,7 +56,7 @@ fn resolve_plain<F: Lanes>(lanes: F, chunk: &Chunk<'_>, frame: &mut Frame) {
 fn resolve_special<F: Lanes>(lanes: F, chunk: &Chunk<'_>, frame: &mut Frame, in_full: bool) {
     for batch in batches(lanes, chunk.rows) {
         let shared: Vec3<F> = batch.load(&frame.moved[BODY]);
-batch.store(&mut frame.moved[AIM], shared);
+        batch.store(&mut frame.moved[AIM], shared);
         if in_full {
             for (stage, targets) in [chunk.body_targets, chunk.aim_targets].into_iter().enumerate() {
                 let subject = subject(batch, chunk, targets, batch.load(&frame.mounts[4 * stage..]), stage);

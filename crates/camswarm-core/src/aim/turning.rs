@@ -23,14 +23,21 @@ pub fn turn_by<F: Lanes>(last: F, turn: F, bounded: F::Mask, dt: f32) -> (F, F::
     (last + select(short, turn.between(-most, most), turn), short)
 }
 
-/// The lanes where `rotation`, the plain way to face along `sight`, may not do; and those where `sight` is steep.
+/// The lanes where the plain way to face along a sight of this flat and full length will not do.
 #[inline(always)]
-pub fn is_awkward<F: Lanes>(sight: Vec3<F>, rotation: Quat<F>, last: Quat<F>) -> (F::Mask, F::Mask) {
-    let (flat, distance) = (sight.flat_length(), sight.length());
-    let steep = flat.less_than(sight.z.abs());
-    // Crossing the cone unseen takes a turn of 20° or more, and 0.985 is the cosine of half that.
-    let whipped = rotation.dot(last).abs().below(0.985) & steep;
-    (flat.less_than(distance * NEAR_VERTICAL) | whipped | distance.below(NO_SIGHT) | distance.above(1e8), steep)
+pub fn is_awkward<F: Lanes>(flat: F, distance: F) -> F::Mask {
+    flat.less_than(distance * NEAR_VERTICAL) | distance.below(NO_SIGHT) | distance.above(1e8)
+}
+
+#[inline(always)]
+pub fn is_steep<F: Lanes>(sight: Vec3<F>, flat: F) -> F::Mask {
+    flat.less_than(sight.z.abs())
+}
+
+/// A steep sight that crossed the cone unseen has turned by 20° or more, and 0.985 is the cosine of half that.
+#[inline(always)]
+pub fn is_whipped<F: Lanes>(rotation: Quat<F>, last: Quat<F>) -> F::Mask {
+    rotation.dot(last).abs().below(0.985)
 }
 
 /// The rows of a batch, with what decides how fast they may turn.
@@ -61,8 +68,10 @@ impl<F: Lanes> Heading<'_, F> {
     /// The level rotation that faces along `sight`, the distance, and the rows that are still turning.
     #[inline(always)]
     pub fn face(&self, sight: Vec3<F>) -> (Quat<F>, F, u64) {
-        let (plain, distance) = (Quat::facing(sight), sight.length());
-        let awkward = is_awkward(sight, plain, self.last_rotation).0 | self.batch.mask(self.chunk.marks[Mark::Turning]);
+        let (flat, distance) = (sight.flat_length(), sight.length());
+        let (plain, turning) = (Quat::facing(sight, flat, distance), self.batch.mask(self.chunk.marks[Mark::Turning]));
+        let awkward =
+            is_awkward(flat, distance) | is_steep(sight, flat) & is_whipped(plain, self.last_rotation) | turning;
         if !self.batch.any(awkward) {
             return (plain, distance, 0);
         }

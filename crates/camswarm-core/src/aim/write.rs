@@ -3,13 +3,13 @@
 //! Rows in a blend write their view's pose too, which saves a branch for each row: the blend writes over it.
 
 use super::kernel::Aimed;
-use super::turning::{Heading, is_awkward};
+use super::turning::{Heading, is_awkward, is_steep, is_whipped};
 use crate::blend::Blends;
 use crate::frame::Frame;
 use crate::lanes::{Lanes, Level, set_bits, to_floats, with_lanes};
 use crate::math::{Quat, Vec3};
 use crate::pose::{self, Output, Poses, Shot};
-use crate::table::{Ahead, Batch, Chunk, Mark, batches};
+use crate::table::{Ahead, Batch, CHUNK, Chunk, Mark, batches};
 
 /// Where cameras put their poses. It doubles as their last rotation, which saves a sixth of a row's traffic.
 pub struct Screens<'a> {
@@ -84,7 +84,9 @@ impl Screens<'_> {
     }
 }
 
-/// The hot loop. It leaves the batches that need care, and returns their rows.
+/// The hot path. It leaves the batches that need care, and returns their rows.
+///
+/// It is three short loops because the processor overlaps their rounds, which hides the square roots' latency.
 #[inline(always)]
 fn face_and_write<F: Lanes>(
     lanes: F,
@@ -93,23 +95,60 @@ fn face_and_write<F: Lanes>(
     output: &mut [Output],
     ahead: &Ahead<'_>,
 ) -> u64 {
-    let (views, blending, turning, ahead) = (chunk.views, chunk.marks.blending(), chunk.marks[Mark::Turning], *ahead);
-    let mut left = 0;
+    let (views, ahead) = (chunk.views, *ahead);
+    ahead.prefetch_headers(lanes);
     for batch in batches(lanes, chunk.rows) {
-        ahead.prefetch(batch, output);
+        ahead.prefetch_state(batch);
         let sight: Vec3<F> = batch.load(&frame.sight);
-        let (rotation, on_screen) = (Quat::facing(sight), pose::rotations(batch, views, output));
-        let (awkward, steep) = is_awkward(sight, rotation, on_screen);
-        if batch.rows(awkward) | batch.rows(steep) & blending | batch.all_rows() & turning != 0 || !batch.is_full() {
+        batch.store(&mut frame.flat_length, sight.flat_length());
+        batch.store(&mut frame.focus, sight.length());
+    }
+    let (mut awkward, mut steep) = (chunk.marks[Mark::Turning], 0);
+    for batch in batches(lanes, chunk.rows) {
+        ahead.prefetch_scattered(batch, output);
+        let (sight, flat, distance) =
+            (batch.load(&frame.sight), batch.load(&frame.flat_length), batch.load(&frame.focus));
+        batch.store(&mut frame.rotation, Quat::facing(sight, flat, distance));
+        awkward |= batch.rows(is_awkward(flat, distance));
+        steep |= batch.rows(is_steep(sight, flat));
+    }
+    // What is on screen says nothing about how far one end of a blend has turned.
+    let rows = Rows { count: chunk.rows, awkward: awkward | steep & chunk.marks.blending(), steep };
+    // Views that have never switched are still in order, and need no index.
+    let in_order =
+        views.iter().zip(0..).fold(true, |so_far, (&view, row)| so_far & (view == views[0].wrapping_add(row)));
+    match output[usize::from(views[0])..].first_chunk_mut::<CHUNK>().filter(|_| in_order) {
+        Some(output) => write_plain(lanes, rows, frame, output, |row| row),
+        None => write_plain(lanes, rows, frame, output, |row| usize::from(views[row])),
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Rows {
+    count: usize,
+    awkward: u64,
+    steep: u64,
+}
+
+#[inline(always)]
+fn write_plain<F: Lanes>(
+    lanes: F,
+    rows: Rows,
+    frame: &Frame,
+    output: &mut [Output],
+    slot: impl Fn(usize) -> usize + Copy,
+) -> u64 {
+    let mut left = 0;
+    for batch in batches(lanes, rows.count) {
+        let (rotation, on_screen): (Quat<F>, _) = (batch.load(&frame.rotation), pose::rotations(batch, slot, output));
+        if batch.any_of(rows.awkward)
+            || batch.any_of(rows.steep) && batch.rows(is_whipped(rotation, on_screen)) & rows.steep != 0
+        {
             left |= batch.all_rows();
-            continue;
+        } else {
+            let (position, fov_deg) = (batch.load(&frame.position), batch.load(&frame.fov_deg));
+            pose::scatter(batch, slot, output, Poses { position, fov_deg, rotation: rotation.aligned(on_screen) });
         }
-        if blending != 0 {
-            batch.store(&mut frame.rotation, rotation);
-            batch.store(&mut frame.focus, sight.length());
-        }
-        let (position, fov_deg) = (batch.load(&frame.position), batch.load(&frame.fov_deg));
-        pose::scatter(batch, views, output, Poses { position, fov_deg, rotation: rotation.aligned(on_screen) });
     }
     left
 }
@@ -118,9 +157,10 @@ fn face_and_write<F: Lanes>(
 fn write_rotations<F: Lanes>(lanes: F, chunk: &Chunk<'_>, frame: &Frame, output: &mut [Output], rows: u64) {
     for batch in batches(lanes, chunk.rows) {
         if batch.any_of(rows) {
-            let rotation = batch.load::<Quat<F>>(&frame.rotation).aligned(pose::rotations(batch, chunk.views, output));
+            let slot = |row: usize| usize::from(chunk.views[row]);
+            let rotation = batch.load::<Quat<F>>(&frame.rotation).aligned(pose::rotations(batch, slot, output));
             let (position, fov_deg) = (batch.load(&frame.position), batch.load(&frame.fov_deg));
-            pose::scatter(batch, chunk.views, output, Poses { position, fov_deg, rotation });
+            pose::scatter(batch, slot, output, Poses { position, fov_deg, rotation });
         }
     }
 }

@@ -143,7 +143,7 @@ pub fn evaluate<F: Lanes>(lanes: F, ends: &Ends<'_>, columns: &mut [Column], out
         let fov_deg = picture.fov_deg.between(FOV_RANGE_DEG[0], FOV_RANGE_DEG[1]);
         pose::scatter(
             batch,
-            ends.views,
+            |row| usize::from(ends.views[row]),
             output,
             Poses { position: picture.position, fov_deg, rotation: state.rotation },
         );

@@ -11,7 +11,7 @@ const RIGID_BELOW: f32 = 1e-6;
 
 /// Left alone, a lag decays into denormal numbers and stays there, at twice the cost. It takes many ticks to get
 /// from 1e-9 to there, so lags are flushed to zero once in this many and not in every kernel.
-pub const FLUSH_EVERY: u32 = 16;
+pub const FLUSH_EVERY: u32 = 64;
 
 pub fn flush(level: Level, state: &mut [Column], rows: usize) {
     with_lanes!(level, |lanes| flush_columns(lanes, state, rows));

@@ -21,11 +21,11 @@ impl<F: Lanes> Quat<F> {
         Self { axis, w: turn_cos * tilt_cos }
     }
 
-    /// Faces along `sight` with a level horizon. It must not be vertical, nor longer than 1e8.
+    /// Faces along `sight`, given its flat and full length, with a level horizon. It must not be vertical, nor over 1e8 long.
     #[inline(always)]
-    pub fn facing(sight: Vec3<F>) -> Self {
+    pub fn facing(sight: Vec3<F>, flat: F, length: F) -> Self {
         // A direction plus its own length along the zero axis points at half the angle, so no trigonometry is needed.
-        let (flat, length) = (sight.flat_length(), sight.length());
+
         let (ahead, rise) = (flat + sight.y.abs(), length + flat);
         let scale = (flat * ahead * (length * rise) * 4.0).sqrt().inverse();
         let behind = sight.y.below(0.0);

@@ -181,7 +181,7 @@ impl<F: Lanes> Batch<F> {
     /// Whether a lane is a row.
     #[inline(always)]
     pub fn has(self, lane: usize) -> bool {
-        self.is_full() || self.valid >> lane & 1 == 1
+        self.valid >> lane & 1 == 1
     }
 
     #[inline(always)]

@@ -173,6 +173,10 @@ impl Table {
         let chunk =
             self.headers.chunk(&self.layout, (index, self.state.rows_in(index)), &self.marks[index], inputs, controls);
         let ((state, next), (views, targets)) = (self.state.chunk_and_next(index), self.headers.after(index));
-        (chunk, state, Ahead { state: next, views, targets, motions: inputs.targets.motions() })
+        (
+            chunk,
+            state,
+            Ahead { state: next, views, targets, motions: inputs.targets.motions(), marks: &self.marks[index] },
+        )
     }
 }
