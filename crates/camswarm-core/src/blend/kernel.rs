@@ -2,6 +2,7 @@
 
 use super::arrival::arriving;
 use super::curve;
+use super::inverted::{catch_up, is_inverted};
 use super::picture::{Attitude, Picture};
 use super::timing::Weights;
 use crate::aim::turning::{NEAR_VERTICAL, NO_HEADING, NO_SIGHT, turn_by};
@@ -37,6 +38,8 @@ record! {
         gaze: Gaze<F>,
         /// What was last written, for its sign.
         rotation: Quat<F>,
+        /// 1 while it trails the mix after an end was upside down, else 0.
+        trailing: F,
         /// From the destination to what is on screen. An interruption starts from it.
         on_screen: Gap<F>,
     }
@@ -138,7 +141,13 @@ pub fn evaluate<F: Lanes>(lanes: F, ends: &Ends<'_>, columns: &mut [Column], out
 
         let usual_distance = mix(source.focus, destination.focus, weights.weight);
         let attitude = look(picture, to, usual_distance, &mut state.gaze, weights.slack, ends.dt);
-        state.rotation = attitude.rotation().aligned(state.rotation);
+        let mut rotation = attitude.rotation();
+        let bounded = is_inverted(from.attitude) | is_inverted(to.attitude) | state.trailing.is_set();
+        if batch.any(bounded) {
+            let (turned, short) = catch_up(state.rotation, rotation, bounded, weights.slack, ends.dt);
+            (rotation, state.trailing) = (turned, lanes.flag(short));
+        }
+        state.rotation = rotation.aligned(state.rotation);
         batch.store(columns, state);
         let fov_deg = picture.fov_deg.between(FOV_RANGE_DEG[0], FOV_RANGE_DEG[1]);
         pose::scatter(

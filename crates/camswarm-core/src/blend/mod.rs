@@ -3,6 +3,7 @@
 mod arrival;
 mod curve;
 mod easing;
+mod inverted;
 mod kernel;
 mod picture;
 mod profile;

@@ -189,3 +189,21 @@ fn a_view_turns_in_good_time_for_a_camera_next_to_its_look_point() {
         assert_below(film[60].aim_error_deg(Vec3::ZERO), 0.01);
     }
 }
+
+#[test]
+fn a_blend_to_a_target_that_rolls_or_loops_upside_down_does_not_flip() {
+    for axis in [Vec3::Y, Vec3::X, vec3(0.0, 1.0, 0.05).normalize(), vec3(0.0, 1.0, 0.3).normalize()] {
+        let mut scene = between_cameras(
+            [rigid(0.0, -6.0, 2.0), rigid(0.0, 0.0, 1.0).aim(Match::new().halflife(0.0))],
+            Blend::new(),
+        );
+        let mut film = vec![scene.pose()];
+        for step in 0..62 {
+            let rotation = Quat::from_axis_angle(axis, (120.5 + 2.0 * step as f32).to_radians());
+            scene.engine.set_target(scene.hero, Vec3::ZERO, rotation).unwrap();
+            film.push(scene.step(TICK));
+        }
+        assert_below(largest(turns_deg(&film)), 12.01);
+        assert_below(turn_deg(film[60].quat(), Quat::from_axis_angle(axis, 238.5_f32.to_radians())), 0.01);
+    }
+}
