@@ -19,6 +19,7 @@ Examples:
 const RUN_EXAMPLES: &str = "\
 Examples:
   camswarm run --views 1000000 --until 5
+  camswarm run scene.toml --report replay.html --gltf cameras.glb --metrics quality.csv
   camswarm run --tracks walk.txt --columns frame,id,x,y --fps 25 --views 4 --poses poses.csv
   camswarm run scene.toml --poses - --output-rate 10 --convention blender | head
   camswarm run scene.toml --shard 0/4 --handoffs part0.jsonl --json";
@@ -66,6 +67,9 @@ pub struct Run {
     /// Run only share I (from 0) of N of the views; their rows are the same as in the whole run
     #[arg(long, value_name = "I/N")]
     pub shard: Option<Shard>,
+    /// Run as if every [[blend]] had inherit_state = false, for comparison
+    #[arg(long)]
+    pub no_inheritance: bool,
     /// Use this many threads [default: one a core]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
@@ -90,6 +94,18 @@ pub struct Outputs {
     /// Write each change of camera and its outcome, as JSON Lines (- is standard output)
     #[arg(long, value_name = "FILE")]
     pub handoffs: Option<PathBuf>,
+    /// Write a page that replays the run, beside the same run without inheritance
+    #[arg(long, value_name = "FILE")]
+    pub report: Option<PathBuf>,
+    /// Write the cameras and targets as an animated glTF file (.glb)
+    #[arg(long, value_name = "FILE")]
+    pub gltf: Option<PathBuf>,
+    /// Write each view's picture quality, as CSV (- is standard output)
+    #[arg(long, value_name = "FILE")]
+    pub metrics: Option<PathBuf>,
+    /// Add picture quality to the summary, as --metrics and --report do
+    #[arg(long)]
+    pub quality: bool,
     /// Write poses only this many times a second [default: every tick]
     #[arg(long, value_name = "HZ", value_parser = positive, allow_negative_numbers = true)]
     pub output_rate: Option<f64>,

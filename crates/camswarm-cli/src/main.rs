@@ -4,8 +4,10 @@ mod args;
 mod failure;
 mod output;
 mod progress;
+mod quality;
 mod run;
 mod summary;
+mod take;
 mod terminal;
 
 use std::process::ExitCode;

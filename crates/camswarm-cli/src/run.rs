@@ -53,16 +53,18 @@ fn unreadable(path: &Path, failure: Failure) -> Failure {
 
 fn run_options(args: &Run) -> RunOptions {
     let options = RunOptions::default().simd(args.simd).shard(args.shard.unwrap_or(Shard::WHOLE));
+    let options = options.inheritance(!args.no_inheritance);
     if let Some(seconds) = args.until { options.until(seconds) } else { options }
 }
 
 fn play(args: &Run, scene: &Scene) -> Result<(), Failure> {
     let started = Instant::now();
-    let mut runner = Runner::new(scene, &run_options(args))?;
+    let options = run_options(args);
+    let mut runner = Runner::new(scene, &options)?;
     stop_between_ticks_on_interrupt();
     let inputs: Vec<&Path> =
         [args.scene.as_deref(), args.tracks.as_deref(), scene.tracks_file()].into_iter().flatten().collect();
-    let mut recorders = Recorders::open(&args.outputs, &inputs, &runner)?;
+    let mut recorders = Recorders::open(&args.outputs, &inputs, &runner, &options)?;
     let rows_on_stdout = recorders.use_standard_output();
 
     let mut progress = Progress::new(runner.ticks_left(), !rows_on_stdout);
@@ -74,9 +76,10 @@ fn play(args: &Run, scene: &Scene) -> Result<(), Failure> {
         }
     }
     drop(progress);
+    let quality = recorders.quality();
     let written = recorders.finish(&runner)?;
 
-    let totals = runner.summary();
+    let totals = summary::Totals { run: runner.summary(), quality };
     let text =
         if args.outputs.json { json(&totals)? } else { summary::of_run(scene, &totals, started.elapsed(), &written) };
     if rows_on_stdout {

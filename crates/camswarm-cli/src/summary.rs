@@ -6,8 +6,21 @@ use std::time::Duration;
 use camswarm::Outcome;
 use camswarm_scene::{Scene, Summary};
 use indicatif::HumanCount;
+use serde::Serialize;
 
-pub fn of_run(scene: &Scene, totals: &Summary, took: Duration, written: &[String]) -> String {
+use crate::quality::Figures;
+
+/// What `--json` prints.
+#[derive(Serialize)]
+pub struct Totals {
+    #[serde(flatten)]
+    pub run: Summary,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub quality: Option<Figures>,
+}
+
+pub fn of_run(scene: &Scene, totals: &Totals, took: Duration, written: &[String]) -> String {
+    let Totals { run: totals, quality } = totals;
     let Summary { step_ms_median, step_ms_p99, simd, hash, .. } = totals;
     let (ticks, threads) = (count(totals.ticks as usize, "tick"), count(totals.threads, "thread"));
     let mut lines = vec![
@@ -18,6 +31,7 @@ pub fn of_run(scene: &Scene, totals: &Summary, took: Duration, written: &[String
         ),
     ];
     lines.extend(switches(totals));
+    lines.extend(quality.iter().flat_map(picture));
     lines.push(format!("  hash      {hash:016x}"));
     lines.extend(written.iter().map(|name| format!("  wrote     {name}")));
     lines.join("\n")
@@ -49,6 +63,26 @@ fn switches(totals: &Summary) -> Vec<String> {
         format!("            {:>width$}  {outcome:<13}  {}", HumanCount(*count).to_string(), meaning(*outcome))
     }));
     lines
+}
+
+fn picture(figures: &Figures) -> [String; 3] {
+    let Figures { blend_distance_m, blend_angle_deg, peak_speed_m_s, peak_turn_rate_deg_s, rms_jerk_m_s3, .. } =
+        figures;
+    let [pops, cuts] = [(figures.pops, "pop"), (figures.cuts, "cut")].map(|(all, noun)| count(all as usize, noun));
+    let framed = figures.in_frame_share.map_or_else(
+        || "no subject".to_owned(),
+        // Rounded down, so that 100% means always.
+        |share| format!("the subject in frame {}% of the time", (share * 1e4).floor() / 100.0),
+    );
+    let amount = |it: &f64| if *it < 1000.0 { format!("{it:.1}") } else { HumanCount(it.round() as u64).to_string() };
+    [
+        format!("  picture   {pops}, {cuts}, {framed}"),
+        format!("            blends travelled {} m and turned {}°", amount(blend_distance_m), amount(blend_angle_deg)),
+        format!(
+            "            peaks of {peak_speed_m_s:.1} m/s and {peak_turn_rate_deg_s:.0}°/s, jerk {} m/s³ (RMS)",
+            amount(rms_jerk_m_s3)
+        ),
+    ]
 }
 
 fn meaning(outcome: Outcome) -> &'static str {

@@ -1,0 +1,88 @@
+/** A canvas that is drawn on in CSS pixels, with the colours of the theme. */
+export class Surface {
+  /** @param {HTMLCanvasElement} canvas */
+  constructor(canvas) {
+    const context = canvas.getContext("2d");
+    if (!context) throw new Error("this browser cannot draw on a canvas");
+    this.canvas = canvas;
+    this.context = context;
+    this.width = 0;
+    this.height = 0;
+    /** @type {Map<string, string>} */
+    this.colours = new Map();
+  }
+
+  /** Takes up the canvas's present size and theme, and clears it. */
+  begin() {
+    const { canvas, context } = this;
+    [this.width, this.height] = [canvas.clientWidth, canvas.clientHeight];
+    [canvas.width, canvas.height] = [this.width, this.height].map((side) => Math.round(side * devicePixelRatio));
+    context.scale(devicePixelRatio, devicePixelRatio);
+    context.lineCap = context.lineJoin = "round";
+    context.textBaseline = "middle";
+    context.font = `600 11px ${getComputedStyle(canvas).fontFamily}`;
+    this.colours.clear();
+  }
+
+  /** @param {string} name A custom property of `theme.css`, without its dashes. */
+  colour(name) {
+    if (!this.colours.has(name)) {
+      // A custom property reads back with `light-dark()` unresolved; a real one does not.
+      this.canvas.style.color = `var(--${name})`;
+      this.colours.set(name, getComputedStyle(this.canvas).color);
+    }
+    return this.colours.get(name) ?? "";
+  }
+
+  /** Sets the colour, opacity and line width of what follows. @param {string} name */
+  ink(name, alpha = 1, width = 1) {
+    const { context } = this;
+    context.fillStyle = context.strokeStyle = this.colour(name);
+    context.globalAlpha = alpha;
+    context.lineWidth = width;
+    return context;
+  }
+
+  /** Starts a path through points. @param {number[][]} points */
+  trace(points) {
+    this.context.beginPath();
+    for (const [x, y] of points) this.context.lineTo(x, y);
+    return this.context;
+  }
+
+  /** @param {number} x @param {number} y @param {number} radius */
+  circle(x, y, radius) {
+    this.context.beginPath();
+    this.context.arc(x, y, radius, 0, 2 * Math.PI);
+    return this.context;
+  }
+
+  /** @param {string} text @param {number} x @param {number} y @param {CanvasTextAlign} [align] */
+  write(text, x, y, align = "left") {
+    this.context.textAlign = align;
+    this.context.fillText(text, x, y);
+  }
+
+  /** Text cut to a width, or nothing if too little would be left. @param {string} text @param {number} width */
+  fit(text, width) {
+    const whole = this.context.measureText(text).width;
+    const kept = Math.floor((text.length * width) / whole) - 2;
+    if (whole <= width) return text;
+    return kept > 1 ? `${text.slice(0, kept)}…` : "";
+  }
+
+  /** A name on a pill, centred on a point. @param {string} text @param {number[]} point @param {string} colour */
+  tag(text, [x, y], colour) {
+    const label = this.fit(text, 120);
+    const width = this.context.measureText(label).width + 14;
+    const context = this.ink(colour);
+    context.beginPath();
+    context.roundRect(x - width / 2, y - 9, width, 18, 9);
+    context.fill();
+    this.ink("card");
+    this.write(label, x, y + 0.5, "center");
+  }
+}
+
+/** The colour of each run. */
+export const RUN_COLOURS = ["on", "off"];

@@ -1,0 +1,135 @@
+//! One view's picture quality, accumulated tick by tick.
+
+use std::f32::consts::FRAC_1_SQRT_2;
+
+use camswarm::Pose;
+use glam::{Quat, Vec3};
+
+use super::pops::{Step, is_pop};
+
+/// A step shorter than this, in seconds, has no velocity worth the name. Its move counts towards the next step.
+const INSTANT: f32 = 1e-6;
+
+/// What a view showed in one tick.
+#[derive(Clone, Copy)]
+pub struct Sighting {
+    pub pose: Pose,
+    pub cut: bool,
+    /// Whether a blend ran during the step.
+    pub blending: bool,
+    /// `None` without a subject.
+    pub in_frame: Option<bool>,
+}
+
+/// Sums and peaks, for one view or for many. Metres, degrees and seconds.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tally {
+    pub blend_distance: f64,
+    pub blend_angle: f64,
+    pub peak_speed: f32,
+    pub peak_turn_rate: f32,
+    pub jerk_squared_seconds: f64,
+    pub jerk_seconds: f64,
+    pub subject_seconds: f64,
+    pub in_frame_seconds: f64,
+    pub cuts: u64,
+    pub pops: u64,
+}
+
+impl Tally {
+    pub fn plus(self, other: &Self) -> Self {
+        Self {
+            blend_distance: self.blend_distance + other.blend_distance,
+            blend_angle: self.blend_angle + other.blend_angle,
+            peak_speed: self.peak_speed.max(other.peak_speed),
+            peak_turn_rate: self.peak_turn_rate.max(other.peak_turn_rate),
+            jerk_squared_seconds: self.jerk_squared_seconds + other.jerk_squared_seconds,
+            jerk_seconds: self.jerk_seconds + other.jerk_seconds,
+            subject_seconds: self.subject_seconds + other.subject_seconds,
+            in_frame_seconds: self.in_frame_seconds + other.in_frame_seconds,
+            cuts: self.cuts + other.cuts,
+            pops: self.pops + other.pops,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Meter {
+    pub tally: Tally,
+    /// A pop shows only once the step after it is known, so this is one step behind.
+    pub last_pop_tick: Option<u64>,
+    last_pose: Option<([f32; 3], [f32; 4])>,
+    last_tick: u64,
+    /// The two latest steps since the last cut, the newer last.
+    steps: [Option<Step>; 2],
+    popping: bool,
+}
+
+impl Meter {
+    /// Takes in a tick that came `seconds` after the one before.
+    pub fn observe(&mut self, tick: u64, seconds: f32, seen: &Sighting) {
+        if let Some(in_frame) = seen.in_frame {
+            self.tally.subject_seconds += f64::from(seconds);
+            self.tally.in_frame_seconds += if in_frame { f64::from(seconds) } else { 0.0 };
+        }
+        match self.last_pose {
+            Some(_) if seen.cut => {
+                self.tally.cuts += 1;
+                (self.steps, self.popping) = ([None; 2], false);
+            }
+            Some(_) if seconds < INSTANT => return,
+            Some(last) => self.take_step(step_between(last, &seen.pose, seconds), seen.blending),
+            None => {}
+        }
+        (self.last_pose, self.last_tick) = (Some((seen.pose.position, seen.pose.rotation)), tick);
+    }
+
+    /// The latest step's speed and turn rate, in metres and degrees a second; zeros after a cut.
+    pub fn rates(&self) -> [f32; 2] {
+        self.steps[1].map_or([0.0; 2], |step| [step.velocity.length(), step.spin.length().to_degrees()])
+    }
+
+    fn take_step(&mut self, step: Step, blending: bool) {
+        let [older, newer] = self.steps;
+        self.steps = [newer, Some(step)];
+        let ([speed, turn_rate], tally) = (self.rates(), &mut self.tally);
+        tally.peak_speed = tally.peak_speed.max(speed);
+        tally.peak_turn_rate = tally.peak_turn_rate.max(turn_rate);
+        if blending {
+            tally.blend_distance += f64::from(speed * step.seconds);
+            tally.blend_angle += f64::from(turn_rate * step.seconds);
+        }
+        let Some(judged) = newer else { return };
+        if let Some(older) = older {
+            tally.jerk_squared_seconds += jerk_squared([older, judged, step]) * f64::from(judged.seconds);
+            tally.jerk_seconds += f64::from(judged.seconds);
+        }
+        let pops = is_pop(&older.unwrap_or(step), &judged, &step);
+        // A picture that jumps out and straight back has popped once.
+        if pops && !self.popping {
+            tally.pops += 1;
+            self.last_pop_tick = Some(self.last_tick);
+        }
+        self.popping = pops;
+    }
+}
+
+fn step_between((position, rotation): ([f32; 3], [f32; 4]), pose: &Pose, seconds: f32) -> Step {
+    let (from, to) = (Quat::from_array(rotation), Quat::from_array(pose.rotation));
+    let turn = to * from.conjugate();
+    let (axis, sine) = turn.xyz().normalize_and_length();
+    // The arc tangent keeps small angles, which an arc cosine would round to nothing.
+    let angle = 2.0 * sine.atan2(turn.w.abs()) * turn.w.signum();
+    Step {
+        seconds,
+        velocity: (Vec3::from(pose.position) - Vec3::from(position)) / seconds,
+        spin: axis * angle / seconds,
+        steep: [from, to].iter().any(|rotation| (*rotation * Vec3::Y).z.abs() > FRAC_1_SQRT_2),
+    }
+}
+
+/// Six times the third divided difference of four positions, which is exact for a cubic at any spacing.
+fn jerk_squared(steps: [Step; 3]) -> f64 {
+    let [(v0, t0), (v1, t1), (v2, t2)] = steps.map(|step| (step.velocity.as_dvec3(), f64::from(step.seconds)));
+    (((v2 - v1) / (t1 + t2) - (v1 - v0) / (t0 + t1)) * (6.0 / (t0 + t1 + t2))).length_squared()
+}

@@ -1,0 +1,132 @@
+//! Numbers for picture quality. Nothing here runs, or takes memory, unless a flag asks for it.
+
+mod meter;
+mod pops;
+#[cfg(test)]
+mod tests;
+
+use camswarm::{Camera, Event, ViewId};
+use camswarm_scene::Runner;
+use glam::{Quat, Vec3};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+pub use meter::{Meter, Sighting, Tally};
+
+/// Fewer views than this are measured faster on one thread.
+const VIEWS_A_TASK: usize = 2048;
+
+/// A [`Tally`] as it is reported.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Figures {
+    pub blend_distance_m: f64,
+    pub blend_angle_deg: f64,
+    pub peak_speed_m_s: f32,
+    pub peak_turn_rate_deg_s: f32,
+    pub rms_jerk_m_s3: f64,
+    /// `None` if there never was a subject.
+    pub in_frame_share: Option<f64>,
+    pub cuts: u64,
+    pub pops: u64,
+}
+
+impl From<Tally> for Figures {
+    fn from(tally: Tally) -> Self {
+        let ratio = |sum: f64, seconds: f64| (seconds > 0.0).then(|| sum / seconds);
+        Self {
+            blend_distance_m: tally.blend_distance,
+            blend_angle_deg: tally.blend_angle,
+            peak_speed_m_s: tally.peak_speed,
+            peak_turn_rate_deg_s: tally.peak_turn_rate,
+            rms_jerk_m_s3: ratio(tally.jerk_squared_seconds, tally.jerk_seconds).map_or(0.0, f64::sqrt),
+            in_frame_share: ratio(tally.in_frame_seconds, tally.subject_seconds),
+            cuts: tally.cuts,
+            pops: tally.pops,
+        }
+    }
+}
+
+/// The settings that every kind of aim shares.
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(default)]
+struct AimPoint {
+    offset: [f32; 3],
+    relative: bool,
+}
+
+impl AimPoint {
+    /// Read from the aim's written form, so that a new kind of aim needs no line here.
+    fn of(camera: &Camera) -> Self {
+        serde_json::to_value(&camera.aim).and_then(serde_json::from_value).unwrap_or_default()
+    }
+}
+
+/// A meter for every view of a run.
+pub struct Quality {
+    /// By slot.
+    meters: Vec<Meter>,
+    happened: Vec<Happened>,
+    /// By camera number.
+    aim_points: Vec<AimPoint>,
+    last_time: Option<f64>,
+}
+
+/// A view's events in the latest tick.
+#[derive(Clone, Copy, Default)]
+struct Happened {
+    cut: bool,
+    blend_finished: bool,
+}
+
+impl Quality {
+    pub fn new(runner: &Runner<'_>) -> Self {
+        let slots = runner.engine().poses().len();
+        Self {
+            meters: vec![Meter::default(); slots],
+            happened: vec![Happened::default(); slots],
+            aim_points: runner.scene().cameras().iter().map(AimPoint::of).collect(),
+            last_time: None,
+        }
+    }
+
+    /// Takes in the tick that has just run.
+    pub fn observe(&mut self, runner: &Runner<'_>) {
+        self.happened.fill(Happened::default());
+        for event in runner.engine().events() {
+            let happened = &mut self.happened[event.view().slot()];
+            happened.cut |= matches!(event, Event::Cut { .. });
+            happened.blend_finished |= matches!(event, Event::BlendFinished { .. });
+        }
+        let (tick, time) = (runner.tick(), runner.time());
+        let seconds = self.last_time.replace(time).map_or(0.0, |last| (time - last) as f32);
+        self.meters.par_iter_mut().enumerate().with_min_len(VIEWS_A_TASK).for_each(|(slot, meter)| {
+            if let Some(seen) = sight(runner, slot, self.happened[slot], &self.aim_points) {
+                meter.observe(tick, seconds, &seen);
+            }
+        });
+    }
+
+    pub fn meter(&self, view: ViewId) -> &Meter {
+        &self.meters[view.slot()]
+    }
+
+    /// Over all views, added up in order so that the thread count does not show.
+    pub fn total(&self) -> Figures {
+        self.meters.iter().fold(Tally::default(), |sum, meter| sum.plus(&meter.tally)).into()
+    }
+}
+
+fn sight(runner: &Runner<'_>, slot: usize, happened: Happened, aim_points: &[AimPoint]) -> Option<Sighting> {
+    let engine = runner.engine();
+    let view = engine.view_at(slot)?;
+    let (status, projection) = (engine.status(view).ok()?, engine.projection(view).ok()?);
+    let camera = status.live.and_then(|live| runner.camera_number(live));
+    let in_frame = status.subject.and_then(|subject| engine.target(subject).ok()).map(|subject| {
+        let AimPoint { offset, relative } = camera.map(|camera| aim_points[camera]).unwrap_or_default();
+        let turn = if relative { Quat::from_array(subject.rotation) } else { Quat::IDENTITY };
+        let place = projection.screen_position((Vec3::from(subject.position) + turn * Vec3::from(offset)).to_array());
+        place.is_some_and(|place| place.iter().all(|part| part.abs() <= 1.0))
+    });
+    let blending = status.blend_progress < 1.0 || happened.blend_finished;
+    Some(Sighting { pose: projection.pose, cut: happened.cut, blending, in_frame })
+}

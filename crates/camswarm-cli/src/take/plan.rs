@@ -1,0 +1,61 @@
+//! How much of a run to record, decided before it starts.
+
+use camswarm_scene::{Runner, ViewLabel};
+
+/// What an output can afford.
+pub struct Budget {
+    pub views: usize,
+    /// Present at one time.
+    pub targets: usize,
+    pub bytes: usize,
+    /// What one frame of one view, and of one target, adds to the file.
+    pub view_bytes: usize,
+    pub target_bytes: usize,
+}
+
+/// Below this many frames a second a blend cannot be judged, so a longer run is cut short instead.
+const LEAST_FRAME_RATE: f64 = 10.0;
+const MOST_FRAMES: usize = 216_001;
+
+#[derive(Clone)]
+pub struct Plan {
+    /// Places in [`Runner::views`], ascending.
+    pub seats: Vec<usize>,
+    pub targets: usize,
+    /// Ticks from one frame to the next.
+    pub stride: u64,
+    pub most_frames: usize,
+}
+
+impl Plan {
+    pub fn new(runner: &Runner<'_>, budget: &Budget, output_rate: Option<f64>) -> Self {
+        let (scene, seats) = (runner.scene(), choose_seats(runner, budget.views));
+        let targets = scene.target_count().min(budget.targets);
+        let frame_bytes = seats.len() * budget.view_bytes + targets * budget.target_bytes;
+        let most_frames = (budget.bytes / frame_bytes.max(1)).min(MOST_FRAMES);
+        let tick_rate = (scene.ticks() - 1) as f64 / scene.time_of(scene.ticks() - 1);
+        let stride_at = |frame_rate: f64| ((tick_rate / frame_rate + 1e-6) as u64).max(1);
+        let fitting = runner.ticks_left().div_ceil(most_frames as u64).clamp(1, stride_at(LEAST_FRAME_RATE));
+        Self { seats, targets, stride: output_rate.map_or(fitting, stride_at), most_frames }
+    }
+
+    pub fn views<'s>(&self, runner: &Runner<'s>) -> Vec<ViewLabel<'s>> {
+        let chosen = runner.views().enumerate().filter(|(seat, _)| self.seats.binary_search(seat).is_ok());
+        chosen.map(|(_, view)| view).collect()
+    }
+}
+
+/// The first view of each `[[view]]` table while there is room, then views spread evenly over all of them.
+fn choose_seats(runner: &Runner<'_>, most: usize) -> Vec<usize> {
+    let count = runner.engine().view_count();
+    let (mut seats, mut table) = (Vec::new(), None);
+    let firsts = runner.views().enumerate().filter(|(_, view)| table.replace(view.table) != Some(view.table));
+    let spread = (0..most).map(|share| share * count / most).filter(|seat| *seat < count);
+    for seat in firsts.map(|(seat, _)| seat).take(most).chain(spread) {
+        if seats.len() < most && !seats.contains(&seat) {
+            seats.push(seat);
+        }
+    }
+    seats.sort_unstable();
+    seats
+}
