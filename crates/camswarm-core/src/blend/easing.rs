@@ -105,6 +105,13 @@ impl Easing {
         }
     }
 
+    /// Whether it starts backwards, or with a small step or slope, though it carries a velocity.
+    #[inline]
+    pub(crate) fn jolts(self) -> bool {
+        use Family::{Back, Bounce, Elastic, Expo};
+        matches!(self.penner(), Some((Back | Bounce | Elastic | Expo, Form::In | Form::InOut)))
+    }
+
     /// Whether it starts at speed, so that there is no point in carrying a velocity into it.
     pub(crate) fn kicks(self) -> bool {
         self == Self::Linear || self.penner().is_some_and(|(_, form)| form == Form::Out)

@@ -40,7 +40,7 @@ record! {
         rotation: Quat<F>,
         /// 1 while it trails the mix after an end was upside down, else 0.
         trailing: F,
-        /// From the destination to what is on screen. An interruption starts from it.
+        /// From the [`Anchor`](super::Anchor)'s end to what is on screen. An interruption starts from it.
         on_screen: Gap<F>,
     }
 }
@@ -53,8 +53,9 @@ pub struct Ends<'a> {
     /// The rows that have an offset, and their offsets.
     pub mixtures: u64,
     pub offsets: &'a [Column],
-    /// The rows whose `on_screen` is still measured from what is now their source.
-    pub restarted: u64,
+    /// The rows whose `on_screen` was measured from their source in the last tick, and those where it is in this one.
+    pub was_at_source: u64,
+    pub at_source: u64,
     /// The rows that start from a camera in this tick, with no gaze of their own yet.
     pub begun: u64,
     /// The rows whose move in this tick is a jump and not a velocity.
@@ -126,10 +127,12 @@ pub fn evaluate<F: Lanes>(lanes: F, ends: &Ends<'_>, columns: &mut [Column], out
             picture = select(batch.mask(ends.mixtures), shifted, picture);
         }
 
-        let gap = picture.minus(to);
+        let gap = picture.minus(select(batch.mask(ends.at_source), from, to));
         let mut comparable = gap;
-        if batch.any_of(ends.restarted) {
-            comparable = select(batch.mask(ends.restarted), picture.minus(from), gap);
+        if batch.any_of(ends.was_at_source ^ ends.at_source) {
+            comparable = picture.minus(select(batch.mask(ends.was_at_source), from, to));
+        }
+        if batch.any_of(ends.begun) {
             let at_source = Gaze { heading: from.attitude.heading, pitch: from.attitude.pitch, ..Gaze::zeroed(lanes) };
             state.gaze = select(batch.mask(ends.begun), at_source, state.gaze);
         }

@@ -1,5 +1,6 @@
 //! The running blends of a page: a table with a row for each view that is between two cameras.
 
+mod anchor;
 mod arrival;
 mod curve;
 mod easing;
@@ -16,9 +17,11 @@ pub use profile::Profile;
 pub use settings::{Blend, BlendPivot, BlendShape, Transition};
 pub use timing::{Origin, Timing};
 
+use self::anchor::Anchor;
 use self::kernel::{Ends, Gap, Running};
+use self::picture::Picture;
 use self::timing::Weights;
-use crate::lanes::{Level, Quad, Record, with_lanes};
+use crate::lanes::{Level, Quad, Record, from_floats, with_lanes};
 use crate::math::Vec3;
 use crate::plain::plain_state;
 use crate::pose::Output;
@@ -37,7 +40,7 @@ pub type StoredShot = [Quad; 3];
 struct Entry {
     timing: Timing,
     view: u16,
-    restarted: bool,
+    anchor: Anchor,
     begun: bool,
     jumped: bool,
 }
@@ -91,6 +94,12 @@ impl Blends {
         &mut self.shots[row][end]
     }
 
+    /// Whether interrupting a view's blend would go on from its source, and not from its destination.
+    #[inline]
+    pub fn keeps_source(&self, view: u16) -> bool {
+        self.entries.get(self.row(view)).is_some_and(|entry| entry.anchor.kept_end() == SOURCE)
+    }
+
     /// Starts a view's blend away from what it `shows`, interrupting any that runs.
     #[inline]
     pub fn start(&mut self, view: u16, blend: &Blend, origin: Origin, shows: &Output) {
@@ -98,15 +107,21 @@ impl Blends {
         let shown = [place, rotation, [place[0], place[1], place[2], 0.0]];
         let row = self.row(view);
         if let Some(entry) = self.entries.get_mut(row) {
-            (entry.timing, entry.restarted) = (entry.timing.interrupted_by(blend), true);
-            let running: Running<f32> = self.columns.get(row, 0);
+            let (measured, kept) = (entry.anchor.measured_end(), entry.anchor.kept_end());
+            (entry.timing, entry.anchor) = (entry.timing.interrupted_by(blend), entry.anchor.interrupted());
+            let mut running: Running<f32> = self.columns.get(row, 0);
+            if measured != kept {
+                let picture = |end: usize| Picture::of(from_floats(0.0_f32, self.shots[row][end].as_flattened()));
+                running.on_screen.value = running.on_screen.value.minus(picture(kept).minus(picture(measured)));
+            }
             self.columns.set(row, OFFSET_FIELD, running.on_screen);
             self.columns.set(row, 0, Running { turn: 0.0, swing: 0.0, ..running });
-            self.shots[row] = [self.shots[row][DESTINATION], shown];
+            self.shots[row] = [self.shots[row][kept], shown];
         } else {
             let row = self.columns.push();
             self.columns.set(row, 0, Running { rotation: rotation.into(), ..Running::default() });
-            let entry = Entry { timing: Timing::new(blend, origin), view, restarted: true, begun: true, jumped: false };
+            let entry =
+                Entry { timing: Timing::new(blend, origin), view, anchor: Anchor::NEW, begun: true, jumped: false };
             grow(&mut self.entries, 1, entry);
             grow(&mut self.shots, 1, [shown; 2]);
             self.row_of_view[usize::from(view)] = row as u16;
@@ -116,7 +131,7 @@ impl Blends {
     pub fn reverse(&mut self, view: u16, blend: &Blend, dt: f64) {
         let row = self.row(view);
         let entry = &mut self.entries[row];
-        (entry.timing, entry.restarted) = (entry.timing.reversed_by(blend, dt), true);
+        (entry.timing, entry.anchor) = (entry.timing.reversed_by(blend, dt), entry.anchor.reversed());
         let running: Running<f32> = self.columns.get(row, 0);
         self.columns.set(row, 0, Running { turn: -running.turn, swing: -running.swing, ..running });
         self.shots[row].reverse();
@@ -168,18 +183,32 @@ impl Blends {
         let per_second = if dt > 1e-6 { 1.0 / dt } else { 0.0 };
         let (mut weights, mut views) = ([Column::zeroed(); Weights::<f32>::FIELDS], [0; CHUNK]);
         for (chunk, (entries, shots)) in self.entries.chunks_mut(CHUNK).zip(self.shots.chunks(CHUNK)).enumerate() {
-            let (mut mixtures, mut restarted, mut begun, mut jumped) = (0, 0, 0, 0);
+            let (mut mixtures, mut was_at_source, mut at_source, mut begun, mut jumped) = (0, 0, 0, 0, 0);
             for (row, entry) in entries.iter_mut().enumerate() {
                 Batch::single(row).store(&mut weights, entry.timing.weights(per_second));
                 views[row] = entry.view;
                 mixtures |= u64::from(entry.timing.origin == Origin::Mixture) << row;
-                restarted |= u64::from(std::mem::take(&mut entry.restarted)) << row;
+                let (before, now) = entry.anchor.advance(entry.timing.weight(), entry.timing.easing);
+                was_at_source |= u64::from(before) << row;
+                at_source |= u64::from(now) << row;
                 begun |= u64::from(std::mem::take(&mut entry.begun)) << row;
                 jumped |= u64::from(std::mem::take(&mut entry.jumped) || per_second == 0.0) << row;
             }
             let (running, offsets) = self.columns.chunk_mut(chunk).split_at_mut(OFFSET_FIELD);
             let (views, weights) = (&views, &weights);
-            let ends = Ends { views, shots, weights, mixtures, offsets, restarted, begun, jumped, dt, per_second };
+            let ends = Ends {
+                views,
+                shots,
+                weights,
+                mixtures,
+                offsets,
+                was_at_source,
+                at_source,
+                begun,
+                jumped,
+                dt,
+                per_second,
+            };
             with_lanes!(level, |lanes| kernel::evaluate(lanes, &ends, running, output));
         }
     }

@@ -48,7 +48,7 @@ pub struct Timing {
     lead_rate: f32,
     weight: f32,
     weight_rate: f32,
-    easing: Easing,
+    pub easing: Easing,
     shape: BlendShape,
     pivot: BlendPivot,
     pub origin: Origin,

@@ -31,7 +31,11 @@ impl Page {
                 }
                 Change::Switch | Change::Restart => {
                     let kept = if change == Change::Restart { self.kept_over_restart(view, to, catalog) } else { None };
-                    self.leave(view, catalog);
+                    if self.blends.keeps_source(view) {
+                        self.leave_for_source(view, catalog);
+                    } else {
+                        self.leave(view, catalog);
+                    }
                     self.views[slot].row = Some(self.wake(view, to, kept, &output[slot].0, catalog));
                 }
             }

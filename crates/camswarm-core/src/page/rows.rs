@@ -103,16 +103,22 @@ impl Page {
         (table.layout.body.keep)(&table.state, row)
     }
 
-    /// Puts the camera that the view's blend leaves to sleep, if there is one.
+    /// Notes where a row is, if its camera resumes.
     #[inline]
-    pub fn sleep_source(&mut self, view: u16, catalog: &Catalog) {
-        let Some(id) = self.views[usize::from(view)].source.take() else { return };
+    fn note_resume(&mut self, view: u16, id: RowId, catalog: &Catalog) {
         let (definition, mut record) = (catalog.definition(self.header(id).definition), *self.view(view));
         if definition.resumes && !record.has_leftovers && catalog.lists.get(record.list).contains(&definition.owner) {
             let kept = Note::Resume(self.keep(id), self.table(id).0.layout.body.steered);
             self.notes.set(&mut record.notes, definition.owner, kept);
             self.views[usize::from(view)].notes = record.notes;
         }
+    }
+
+    /// Puts the camera that the view's blend leaves to sleep, if there is one.
+    #[inline]
+    pub fn sleep_source(&mut self, view: u16, catalog: &Catalog) {
+        let Some(id) = self.views[usize::from(view)].source.take() else { return };
+        self.note_resume(view, id, catalog);
         let (table, row) = self.table_mut(id);
         table.swap_remove(row);
         if row < table.rows() {
@@ -129,6 +135,19 @@ impl Page {
         let record = &mut self.views[usize::from(view)];
         record.source = record.row.take();
         self.mark_ends(view, true);
+    }
+
+    /// Puts the live camera to sleep in mid-blend, and keeps the one that was being left.
+    #[inline]
+    pub fn leave_for_source(&mut self, view: u16, catalog: &Catalog) {
+        if let Some(source) = self.view(view).source {
+            // Its camera may be the one that is about to wake.
+            self.note_resume(view, source, catalog);
+        }
+        let record = &mut self.views[usize::from(view)];
+        std::mem::swap(&mut record.row, &mut record.source);
+        self.mark_ends(view, true);
+        self.leave(view, catalog);
     }
 
     /// Tells the view's rows which end of a blend they are, if it is `blending`.

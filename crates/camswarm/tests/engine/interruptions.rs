@@ -189,3 +189,47 @@ fn a_reversal_to_a_camera_that_looks_straight_down_does_not_flip() {
     let (film, _) = film_switches(&mut scene, &[(1, 100), (0, 110)]);
     assert_below(largest(turns_deg(&film)), 8.0);
 }
+
+#[test]
+fn interrupting_early_does_not_take_on_the_rush_of_a_camera_that_has_just_woken() {
+    for ticks in 1..5 {
+        // The track wakes 20 m from where it is heading.
+        let mut scene = Scene::new([rigid(0.0, -10.0, 0.0), Camera::new(rail()), rigid(0.0, -10.0, 3.0)]);
+        scene.activate(1);
+        let mut film = scene.film(ticks, TICK);
+        scene.activate(2);
+        film.extend(&scene.film(60, TICK)[1..]);
+        assert_below(largest(kicks(&film, TICK)), 2.5);
+    }
+}
+
+#[test]
+fn velocity_is_kept_at_whichever_tick_a_blend_between_moving_cameras_is_interrupted() {
+    for ticks in [1, 2, 3, 23, 24, 25, 26, 27, 49] {
+        let cameras = [
+            Camera::new(rail().start(0.5).speed(-8.0)),
+            Camera::new(rail().start(0.5).speed(8.0)),
+            rigid(0.0, -9.0, 3.0),
+        ];
+        let mut scene = Scene::new(cameras);
+        scene.step(0.02);
+        scene.activate(1);
+        let mut film = scene.film(ticks, 0.02);
+        film.insert(0, Pose { position: [0.0, -8.0, 2.0], ..film[0] });
+        scene.activate(2);
+        film.extend(&scene.film(3, 0.02)[1..]);
+        assert_below(largest(kicks(&film, 0.02)), 2.5);
+    }
+}
+
+#[test]
+fn a_view_that_never_stops_switching_keeps_up_with_its_cameras() {
+    let pole = Camera::new(Fixed::new().position([0.0, -10.0, 0.0]));
+    let mut scene = Scene::new([pole].into_iter().chain(three_rigid()));
+    scene.velocity = vec3(0.0, 30.0, 0.0);
+    for switch in 0..40 {
+        scene.activate(1 + switch % 3);
+        scene.run(3, 0.05);
+    }
+    assert_near(scene.pose().position, scene.hero_position() + vec3(3.3, -10.0, 2.7), 4.0);
+}
