@@ -1,6 +1,6 @@
 use std::fmt;
 
-use crate::{CameraId, Simd, TargetId, ViewId};
+use crate::{CameraId, LinkId, Simd, TargetId, ViewId};
 
 /// Why a call was refused. A refused call has changed nothing.
 #[derive(Clone, Debug, PartialEq)]
@@ -12,6 +12,10 @@ pub enum Error {
     NoSuchTarget(TargetId),
     /// The camera was removed, or never existed.
     NoSuchCamera(CameraId),
+    /// The link was removed, or never existed.
+    NoSuchLink(LinkId),
+    /// The target takes no packets until it is replicated.
+    NotReplicated(TargetId),
     /// The camera is not in the view's list.
     NotListed {
         /// The view that was asked.
@@ -46,6 +50,8 @@ impl fmt::Display for Error {
             Self::NoSuchView(view) => write!(f, "{view:?} was removed, or never existed"),
             Self::NoSuchTarget(target) => write!(f, "{target:?} was removed, or never existed"),
             Self::NoSuchCamera(camera) => write!(f, "{camera:?} was removed, or never existed"),
+            Self::NoSuchLink(link) => write!(f, "{link:?} was removed, or never existed"),
+            Self::NotReplicated(target) => write!(f, "{target:?} is not replicated, so it takes no packets"),
             Self::NotListed { view, camera } => write!(f, "{view:?} does not list {camera:?}"),
             Self::Invalid(problem) => problem.fmt(f),
             Self::Limit { what, limit } => write!(f, "too many {what}: the limit is {limit}"),

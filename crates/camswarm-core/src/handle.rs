@@ -71,6 +71,10 @@ handle! {
     /// Names a camera definition.
     CameraId
 }
+handle! {
+    /// Names a link, which packets come over.
+    LinkId
+}
 
 plain_state! {
     /// Gives out slots, the last freed first.

@@ -16,3 +16,15 @@ pub const MAX_ROLES: usize = 1 << 20;
 pub const MAX_METRES: f32 = 1e12;
 /// The longest step, in seconds (about 32 years). Longer ones are taken as this.
 pub const MAX_STEP_SECONDS: f64 = 1e9;
+/// Links at one time.
+pub const MAX_LINKS: usize = 1 << 20;
+/// Packets that one replicated target keeps.
+pub const MAX_BUFFERED_PACKETS: usize = 1024;
+/// The longest fixed delay of a link, and the longest history of a delayed copy, in seconds.
+pub const MAX_DELAY_SECONDS: f64 = 3600.0;
+/// The largest stamp of a packet, in seconds either side of 0. Larger ones are taken as this.
+pub const MAX_STAMP_SECONDS: f64 = 1e15;
+/// Interpolation modes, the built-in ones included.
+pub const MAX_MODES: usize = 256;
+/// Bytes that an interpolator keeps for one target.
+pub const MAX_MODE_STATE_BYTES: usize = 4096;

@@ -1,6 +1,9 @@
 //! Where every target is, and where it was a step ago.
 
+mod window;
+
 use bytemuck::{Pod, Zeroable};
+pub use window::Window;
 
 use crate::handle::{Slots, put};
 use crate::lanes::{Lanes, Quad, record};
@@ -89,21 +92,11 @@ impl Targets {
         slot
     }
 
-    /// The first change in a tick keeps the pose that the last step saw.
-    #[inline]
-    fn touch(&mut self, slot: u32) -> (&mut Motion, &mut Quad) {
-        let (motion, turn) = (&mut self.motions[slot as usize], &mut self.turns[slot as usize]);
-        if motion.stamp != self.tick {
-            (motion.stamp, motion.previous, turn[1]) = (self.tick, motion.position, turn[0]);
-            self.set_this_tick += 1;
-        }
-        (motion, &mut turn[0])
-    }
-
     #[inline]
     pub fn set(&mut self, slot: u32, position: Vec3<f32>, rotation: Quat<f32>) {
-        let (motion, turn) = self.touch(slot);
-        (motion.position, *turn) = (position.into(), rotation.into());
+        let mut all = Window::new(&mut self.motions, &mut self.turns, self.tick);
+        all.set(slot as usize, position, rotation);
+        self.set_this_tick += all.newly_set;
     }
 
     pub fn set_radius(&mut self, slot: u32, radius: f32) {
@@ -150,12 +143,7 @@ impl Targets {
 
     /// The pose that the last step saw, warps since then included.
     pub fn committed(&self, slot: u32) -> (Vec3<f32>, Quat<f32>) {
-        let motion = &self.motions[slot as usize];
-        if motion.stamp == self.tick {
-            (motion.previous.into(), self.turns[slot as usize][1].into())
-        } else {
-            self.pose(slot)
-        }
+        window::committed(&self.motions[slot as usize], &self.turns[slot as usize], self.tick)
     }
 
     #[inline(always)]

@@ -38,15 +38,22 @@ mod bulk;
 mod checked;
 mod convention;
 mod engine;
+mod packet;
 mod projection;
 
 pub use bulk::Rejected;
 #[doc(inline)]
+pub use camswarm_core::replication::{
+    DelayedCopy, Interpolator, Link, LinkStatus, Mode, Modes, RawInterpolator, Reading, Replication, ReplicationEvent,
+    Sample,
+};
+#[doc(inline)]
 pub use camswarm_core::{
     Aim, Band, Blend, BlendPivot, BlendShape, Body, Camera, CameraId, ClampedLook, Curve, DynamicOrbit, Easing, Error,
-    Event, External, ExternalAim, Fixed, Follow, Handoff, LeadingFollow, Lens, LookAt, Match, Orbit, OrbitShape,
-    Outcome, Pose, Problem, Simd, Snapshot, TargetId, Track, Transition, ViewId, limits,
+    Event, External, ExternalAim, Fixed, Follow, Handoff, LeadingFollow, Lens, LinkId, LookAt, Match, Orbit,
+    OrbitShape, Outcome, Pose, Problem, Simd, Snapshot, TargetId, Track, Transition, ViewId, limits,
 };
 pub use convention::{Convention, heading_rotation};
 pub use engine::{Engine, TargetPose, ViewStatus};
+pub use packet::Packet;
 pub use projection::{Frustum, Projection};

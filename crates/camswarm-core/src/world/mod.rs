@@ -14,6 +14,7 @@ use crate::math::Vec3;
 use crate::page::{PAGE, Page};
 use crate::plain::plain_state;
 use crate::pose::{Output, Pose};
+use crate::replication::Replicas;
 use crate::table::Inputs;
 use crate::targets::Targets;
 
@@ -22,6 +23,7 @@ plain_state! {
     #[derive(Debug, Default)]
     pub struct World {
         pub targets: Targets,
+        pub replicas: Replicas,
         pub catalog: Catalog,
         pub views: Slots,
         pub pages: Vec<Page>,
@@ -83,6 +85,7 @@ impl World {
 
     pub fn shift(&mut self, by: Vec3<f32>) {
         self.targets.shift_all(by);
+        self.replicas.shift(by);
         self.catalog.shift(by);
         self.pages.iter_mut().for_each(|page| page.shift(by));
         for Output(pose) in self.output.iter_mut().filter(|output| !output.0.is_hole()) {
@@ -100,6 +103,7 @@ impl World {
                 return Err(format!("slot {slot} holds {pose:?}"));
             }
         }
+        self.replicas.validate(&self.targets)?;
         self.pages.iter().try_for_each(|page| page.validate(&self.catalog))
     }
 }

@@ -8,13 +8,16 @@ use crate::lanes::Level;
 use crate::math::FLUSH_EVERY;
 use crate::page::{PAGE, Page, Scratch, Tick};
 use crate::pose::Output;
+use crate::replication::Modes;
 use crate::table::Inputs;
 
-/// What steps run on. None of it is state: any of it can change without changing a result.
+/// What steps run on. None of it is state, so a checkpoint leaves it out.
 #[derive(Default)]
 pub struct Workers {
     pub level: Level,
     pub single_threaded: bool,
+    /// Code, which the state refers to by name.
+    pub modes: Modes,
     /// One for each thread.
     scratch: Vec<Mutex<Scratch>>,
     referenced: Referenced,
@@ -59,6 +62,7 @@ impl World {
     /// Advances by `dt` seconds. [`Page::step`] lists the stages that each view goes through.
     pub fn step(&mut self, dt: f64, workers: &mut Workers) {
         self.time += dt;
+        self.replicas.step(self.time, dt, &mut self.targets, workers);
         self.targets.begin_step();
         self.catalog.begin_step(dt);
 

@@ -3,6 +3,7 @@
 mod cameras;
 mod input;
 mod output;
+mod replication;
 mod switching;
 mod targets;
 mod views;

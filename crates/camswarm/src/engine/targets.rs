@@ -56,16 +56,19 @@ impl Engine {
     }
 
     /// Teleports a target by this many metres. What follows it moves as far, keeping its lag and any blend, and
-    /// its views report a cut. Paths stay where they are.
+    /// its views report a cut. Paths stay where they are. The packets that it holds move too.
     pub fn warp_target(&mut self, target: TargetId, by: impl Into<[f32; 3]>) -> Result<(), Error> {
         let slot = self.target_slot(target)?;
-        self.world.targets.warp(slot, checked::point("by", by.into())?);
+        let by = checked::point("by", by.into())?;
+        self.world.targets.warp(slot, by);
+        self.world.replicas.warp(slot, by);
         Ok(())
     }
 
     /// Removes a target. Its cameras settle on where it last was.
     pub fn remove_target(&mut self, target: TargetId) -> Result<(), Error> {
         let slot = self.target_slot(target)?;
+        self.world.replicas.remove(slot);
         self.world.targets.slots.retire(slot);
         Ok(())
     }

@@ -1,0 +1,161 @@
+//! The built-in modes: how each turns a target's packets into its next stretch of motion.
+
+use super::buffer::{Key, Packets};
+use super::clock::{Clock, SLACK};
+use super::curve::Cubic;
+use crate::math::Vec3;
+
+/// When a stretch is played.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C, packed(4))]
+pub struct Timing {
+    pub start: f64,
+    /// Progress a second; 0 at rest.
+    pub rate: f32,
+}
+
+impl Timing {
+    #[inline]
+    pub fn progress(self, now: f64) -> f32 {
+        ((now - self.start) as f32 * self.rate).clamp(0.0, 1.0)
+    }
+}
+
+/// From a pose to a packet. At rest the two are the same.
+#[derive(Clone, Copy)]
+pub struct Stretch<'a> {
+    pub from: &'a Key,
+    pub to: &'a Key,
+}
+
+impl<'a> Stretch<'a> {
+    #[inline]
+    fn rest(on: &'a Key) -> Self {
+        Self { from: on, to: on }
+    }
+
+    #[inline]
+    pub fn timing(self) -> Timing {
+        let seconds = (self.to.stamp - self.from.stamp) as f32;
+        Timing { start: self.from.stamp, rate: if seconds > 0.0 { 1.0 / seconds.max(1e-6) } else { 0.0 } }
+    }
+}
+
+/// Where playback is among a target's packets.
+#[derive(Clone, Copy)]
+pub struct Moment<'a> {
+    pub packets: Packets<'a>,
+    pub clock: &'a Clock,
+    /// The last output, at the time of the last read.
+    pub shown: Key,
+    /// Whether a packet was reached in this step.
+    pub advanced: bool,
+    /// Whether a first packet or a teleport was, which leaves the last output meaningless.
+    pub restarted: bool,
+}
+
+impl<'a> Moment<'a> {
+    #[inline]
+    fn reached(&self) -> &'a Key {
+        self.packets.at(self.packets.ring.reached())
+    }
+
+    /// `none`: the newest packet.
+    pub fn newest(&self) -> Stretch<'a> {
+        Stretch::rest(self.packets.newest())
+    }
+
+    /// `linear`: from the last output to the newest packet. The rule moves by `(now - last read) / (stamp - last read)`
+    /// of what is left at each read, which is one straight line until a newer packet comes.
+    pub fn linear<'b>(&'b self, from: &'b mut Key) -> Stretch<'b> {
+        let to = self.packets.at(self.packets.visible() - 1);
+        if to.stamp <= self.clock.now + SLACK || self.packets.ring.len() == 1 {
+            return Stretch::rest(to);
+        }
+        *from = if self.restarted { Key { stamp: self.clock.now, ..*self.reached() } } else { self.shown };
+        Stretch { from, to }
+    }
+
+    /// `hermite`: from packet to packet. Where that would jump, because a packet came late or had run out, it goes
+    /// on from the last output.
+    #[inline]
+    pub fn hermite<'b>(&'b self, from: &'b mut Key) -> Stretch<'b> {
+        let reached = self.reached();
+        let Some(to) = self.packets.joined(self.packets.ring.reached() + 1) else { return Stretch::rest(reached) };
+        if self.is_on_schedule() {
+            return Stretch { from: reached, to };
+        }
+        *from = Key { stamp: self.shown.stamp.max(reached.stamp), ..self.shown };
+        Stretch { from, to }
+    }
+
+    #[inline]
+    fn is_on_schedule(&self) -> bool {
+        self.restarted || self.advanced && (self.clock.jumped || self.reached().stamp > self.clock.last_read)
+    }
+
+    /// The cubic of a `hermite` stretch. It leaves at the velocity of the old one, which was heading for the stamp `aim`.
+    #[inline]
+    pub fn cubic(&self, stretch: Stretch<'_>, old: &Cubic, old_timing: Timing, aim: f64) -> Cubic {
+        let Stretch { from, to } = stretch;
+        if from.stamp >= to.stamp {
+            return Cubic::line(to.position, to.position);
+        }
+        let (index, reached) = (self.packets.ring.reached(), self.reached());
+        let (chord, rate) = (to.position - from.position, stretch.timing().rate);
+        let between = Leg::new(reached, to);
+
+        let was_moving = old_timing.rate > 0.0 && !self.restarted && !self.clock.jumped;
+        let leaving = if !self.is_on_schedule() {
+            let progress = old_timing.progress(from.stamp);
+            if was_moving { old.tangent(progress) * old_timing.rate } else { chord * rate }
+        } else if was_moving && aim == reached.stamp {
+            old.tangent(1.0) * old_timing.rate
+        } else if index > 0 {
+            Leg::new(self.packets.at(index - 1), reached).velocity_into(between)
+        } else {
+            between.velocity
+        };
+        let leaving = without_overshoot(leaving, chord * rate);
+        let arriving = match self.packets.joined(index + 2) {
+            Some(next) => between.velocity_into(Leg::new(to, next)),
+            // With nothing to go by, it arrives with no acceleration.
+            None if self.is_on_schedule() => between.velocity * 1.5 - leaving * 0.5,
+            None => between.velocity,
+        };
+        let arriving = without_overshoot(arriving, chord * rate);
+
+        let seconds = (to.stamp - from.stamp) as f32;
+        let (leaving, arriving) = (leaving * seconds - chord, chord - arriving * seconds);
+        Cubic { leaving: leaving.into(), arriving: arriving.into(), ..Cubic::line(from.position, to.position) }
+    }
+}
+
+/// The straight way from one packet to the next.
+#[derive(Clone, Copy)]
+struct Leg {
+    seconds: f32,
+    velocity: Vec3<f32>,
+}
+
+impl Leg {
+    #[inline]
+    fn new(from: &Key, to: &Key) -> Self {
+        let seconds = (to.stamp - from.stamp) as f32;
+        Self { seconds, velocity: (to.position - from.position) * (1.0 / seconds) }
+    }
+
+    /// The velocity where two legs meet: that of the parabola through their three packets.
+    #[inline]
+    fn velocity_into(self, next: Self) -> Vec3<f32> {
+        let share = self.seconds / (self.seconds + next.seconds);
+        without_overshoot(self.velocity + (next.velocity - self.velocity) * share, next.velocity)
+    }
+}
+
+/// A cubic stays between its ends if neither is more than three times as fast as its mean (Fritsch and Carlson, 1980).
+#[inline]
+fn without_overshoot(velocity: Vec3<f32>, mean: Vec3<f32>) -> Vec3<f32> {
+    let (square, most) = (velocity.dot(velocity), 9.0 * mean.dot(mean));
+    if square > most { velocity * (most / square).sqrt() } else { velocity }
+}
