@@ -91,6 +91,9 @@ pub struct Outputs {
     /// Write each view's pose at each tick, as CSV (- is standard output)
     #[arg(long, value_name = "FILE")]
     pub poses: Option<PathBuf>,
+    /// Write each target's pose as the cameras saw it at each tick, as CSV (- is standard output)
+    #[arg(long, value_name = "FILE")]
+    pub targets: Option<PathBuf>,
     /// Write each change of camera and its outcome, as JSON Lines (- is standard output)
     #[arg(long, value_name = "FILE")]
     pub handoffs: Option<PathBuf>,

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::time::Duration;
 
 use camswarm::Outcome;
-use camswarm_scene::{Scene, Summary};
+use camswarm_scene::{NetworkSummary, Scene, Summary};
 use indicatif::HumanCount;
 use serde::Serialize;
 
@@ -32,6 +32,7 @@ pub fn of_run(scene: &Scene, totals: &Totals, took: Duration, written: &[String]
     ];
     lines.extend(switches(totals));
     lines.extend(quality.iter().flat_map(picture));
+    lines.extend(totals.network.as_ref().map(network));
     lines.push(format!("  hash      {hash:016x}"));
     lines.extend(written.iter().map(|name| format!("  wrote     {name}")));
     lines.join("\n")
@@ -83,6 +84,16 @@ fn picture(figures: &Figures) -> [String; 3] {
             amount(rms_jerk_m_s3)
         ),
     ]
+}
+
+fn network(totals: &NetworkSummary) -> String {
+    let [packets, late, dropped] = [totals.packets, totals.late, totals.dropped].map(HumanCount);
+    let delay = totals.delay.map_or("none yet".to_owned(), |delay| format!("{:.0} ms", delay * 1000.0));
+    let (jumps, dry) = (count(totals.delay_jumps as usize, "jump"), totals.dry_share * 100.0);
+    format!(
+        "  packets   {packets}, of which {late} late and {dropped} dropped\n  \
+         delay     {delay}, with {jumps}; {dry:.2}% of ticks ran dry"
+    )
 }
 
 fn meaning(outcome: Outcome) -> &'static str {

@@ -251,3 +251,19 @@ fn schema_completions_and_help_are_printed() {
     assert!(folder.succeed("completions bash").contains("--output-rate"));
     assert!(folder.succeed("run --help").contains("Examples:"));
 }
+
+#[test]
+fn targets_are_written_as_the_cameras_saw_them() {
+    let folder = Folder::with_scene(&format!(
+        "{SCENE}network = {{ send_rate = 2, latency = 0.2, delay = 0, position_interpolation = 'none' }}"
+    ));
+    let done = folder.run("run scene.toml --targets targets.csv --output-rate 1 --convention gltf");
+    let rows = [
+        "tick,time,target,x,y,z,qx,qy,qz,qw,sx,sy,sz",
+        "0,0.0,hero,0.0,0.0,0.0,0.0,0.0,0.0,1.0,1.0,1.0,1.0",
+        "10,1.0,hero,0.5,0.0,0.0,0.0,0.0,0.0,1.0,1.0,1.0,1.0",
+    ];
+    assert_eq!(Vec::from_iter(folder.read("targets.csv").lines()), rows);
+    assert!(done.out.contains("packets   2, of which 1 late and 0 dropped"), "{}", done.out);
+    assert!(done.out.contains("0 ms, with 0 jumps; 90.91% of ticks ran dry"), "{}", done.out);
+}

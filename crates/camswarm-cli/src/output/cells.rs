@@ -64,6 +64,12 @@ impl Row {
     }
 }
 
+/// The same rotation as `next`, with the sign that is closer to `last`.
+pub fn with_sign_of(last: [f32; 4], next: [f32; 4]) -> [f32; 4] {
+    let dot: f32 = last.iter().zip(next).map(|(last, next)| last * next).sum();
+    if dot < 0.0 { next.map(|part| -part) } else { next }
+}
+
 /// The scene's origin in a convention's axes, without rounding it to 32 bits on the way.
 pub fn origin_in(convention: Convention, scene: &Scene) -> [f64; 3] {
     let axes = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]].map(|axis| convention.position_from_native(axis));

@@ -7,6 +7,7 @@ mod handoffs;
 mod metrics;
 mod poses;
 mod report;
+mod targets;
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -56,6 +57,7 @@ impl<'s> Recorders<'s> {
     pub fn open(args: &Outputs, inputs: &[&Path], runner: &Runner<'s>, options: &RunOptions) -> Result<Self, Failure> {
         let kinds: &[Kind<'_, 's>] = &[
             ("--poses", &args.poses, &|| Box::new(poses::Poses::new(args, runner))),
+            ("--targets", &args.targets, &|| Box::new(targets::Targets::new(args, runner))),
             ("--handoffs", &args.handoffs, &|| Box::new(handoffs::Handoffs)),
             ("--metrics", &args.metrics, &|| Box::new(metrics::Metrics)),
             ("--report", &args.report, &|| Box::new(report::Report::new(runner, options))),

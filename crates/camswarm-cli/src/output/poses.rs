@@ -53,9 +53,7 @@ impl Recorder for Poses {
             let camera = status.live.and_then(|id| runner.camera_number(id));
             let mut pose = self.convention.pose_from_native(poses[view.id.slot()]);
             if let Some(last) = self.written.get_mut(view.id.slot()) {
-                if last.iter().zip(pose.rotation).map(|(last, next)| last * next).sum::<f32>() < 0.0 {
-                    pose.rotation = pose.rotation.map(|part| -part);
-                }
+                pose.rotation = cells::with_sign_of(*last, pose.rotation);
                 *last = pose.rotation;
             }
             let row = self.row.restart(stamp).cell(&self.views[view.table]).whole(view.index);

@@ -1,6 +1,7 @@
 //! The shape of a scene file. The schema comes from these types, so their comments are what editors show.
 
 mod event;
+mod network;
 mod schema;
 mod targets;
 
@@ -9,6 +10,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use event::{EventTable, Turn};
+pub(crate) use network::{NetworkTable, PacketTable};
 pub use schema::schema;
 pub(crate) use schema::shared_schema;
 pub(crate) use targets::{CrowdTable, TargetTable, TracksTable};
@@ -41,6 +43,7 @@ pub(crate) struct SceneFile {
     pub tracks: Option<TracksTable>,
     /// Generated walkers, named `walker_0`, `walker_1` and so on.
     pub crowd: Option<CrowdTable>,
+    pub network: Option<NetworkTable>,
     /// Camera definitions, which any number of views can share.
     #[schemars(length(min = 1))]
     pub camera: Vec<Camera>,

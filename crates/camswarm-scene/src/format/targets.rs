@@ -3,9 +3,10 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::network::{Delay, PacketTable, default_mode};
 use crate::tracks::{TrackOptions, Unit, Up};
 
-/// A target that stands, moves steadily or follows keys.
+/// A target that stands, moves steadily, follows keys or is fed by packets.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct TargetTable {
@@ -23,6 +24,18 @@ pub(crate) struct TargetTable {
     /// Instead of `velocity`: poses in order of time, with straight lines between them, held outside them.
     #[serde(default)]
     pub keys: Vec<KeyTable>,
+    /// Instead of `velocity` or `keys`: what a network says of it. It stands at `position` until the first arrives.
+    #[serde(default)]
+    pub packets: Vec<PacketTable>,
+    /// With `packets`: `none`, `linear`, `hermite`, or a mode that the program running the scene has registered.
+    #[serde(default = "default_mode")]
+    pub position_interpolation: String,
+    /// The same, for rotation.
+    #[serde(default = "default_mode")]
+    pub rotation_interpolation: String,
+    /// With `packets`: how far in the past it is shown, as `auto` or seconds.
+    #[serde(default)]
+    pub delay: Delay,
 }
 
 /// A target's pose at one moment. What it leaves out stays as it was.

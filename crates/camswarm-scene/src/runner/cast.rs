@@ -59,8 +59,12 @@ impl Cast {
 
     pub fn sample(&self, scene: &Scene, target: usize, time: f64) -> Sample {
         let placement = scene.roster.placement(target, time).filter(|_| !self.is_removed(target))?;
-        let shift = self.shifts.get(&target).copied().unwrap_or_default();
-        Some((within_the_world(placement.position + DVec3::from(shift)), placement.rotation))
+        Some((self.shifted(target, placement.position), placement.rotation))
+    }
+
+    /// A position of the target's, after its warps so far.
+    pub fn shifted(&self, target: usize, position: DVec3) -> [f32; 3] {
+        within_the_world(position + DVec3::from(self.shifts.get(&target).copied().unwrap_or_default()))
     }
 
     /// Adds and removes the engine's targets to match `samples`.

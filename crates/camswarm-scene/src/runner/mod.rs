@@ -7,6 +7,7 @@ mod setup;
 mod summary;
 mod switcher;
 mod timeline;
+mod wire;
 
 use std::collections::BTreeMap;
 use std::time::Instant;
@@ -21,6 +22,8 @@ use summary::StepTimes;
 pub use summary::Summary;
 use switcher::Switcher;
 use timeline::Timeline;
+pub use wire::NetworkSummary;
+use wire::{Arrival, Wire};
 
 use crate::diagnostic::{Diagnostic, Fault, SceneError};
 use crate::scene::{Action, Scene};
@@ -37,6 +40,7 @@ pub struct Runner<'s> {
     step_times: StepTimes,
     /// This tick's requests, prepared before the engine is timed.
     samples: Vec<Sample>,
+    arrivals: Vec<Arrival>,
     switches: Vec<(ViewId, CameraId)>,
 }
 
@@ -47,6 +51,7 @@ struct State {
     /// By camera number.
     cameras: Vec<CameraId>,
     cast: Cast,
+    wire: Wire,
     audience: Audience,
     switcher: Switcher,
     timeline: Timeline,
@@ -89,6 +94,7 @@ impl<'s> Runner<'s> {
         let state = State {
             next_tick: 0,
             cameras,
+            wire: Wire::new(scene, &mut engine, &cast)?,
             cast,
             switcher: Switcher::new(scene, &audience),
             audience,
@@ -97,7 +103,16 @@ impl<'s> Runner<'s> {
             slip: None,
         };
         let end = options.until.map_or(scene.ticks, |until| scene.clock.ticks_through(until).clamp(1, scene.ticks));
-        Ok(Self { scene, engine, state, end, step_times: StepTimes::default(), samples, switches: Vec::new() })
+        Ok(Self {
+            scene,
+            engine,
+            state,
+            end,
+            step_times: StepTimes::default(),
+            samples,
+            arrivals: Vec::new(),
+            switches: Vec::new(),
+        })
     }
 
     /// Runs the next tick, and returns `true`. Once the run is over it does nothing, and returns `false`.
@@ -110,6 +125,7 @@ impl<'s> Runner<'s> {
             return Ok(false);
         }
         state.cast.sample_all(scene, scene.clock.time(tick), &mut self.samples);
+        state.wire.sample(scene, tick, &mut self.arrivals);
         state.switcher.choose(scene, &state.audience, &state.cameras, tick, &mut self.switches);
 
         let started = Instant::now();
@@ -120,6 +136,7 @@ impl<'s> Runner<'s> {
         self.step_times.record(started.elapsed());
 
         self.state.switcher.observe(handoffs_of(&self.engine));
+        self.state.wire.observe(&self.engine);
         self.count_outcomes();
         self.state.next_tick += 1;
         Ok(true)
@@ -135,7 +152,11 @@ impl<'s> Runner<'s> {
         while let Some((cue, times)) = self.state.timeline.next_due(self.scene, tick) {
             self.apply(self.scene.cues[cue].action, times, time)?;
         }
-        self.state.cast.send(&mut self.engine, &self.samples)?;
+        let State { cast, wire, .. } = &mut self.state;
+        if self.scene.network.simulated.is_none() {
+            cast.send(&mut self.engine, &self.samples)?;
+        }
+        wire.deliver(self.scene, &mut self.engine, cast, (time, &self.samples, &self.arrivals))?;
         self.engine.step(self.scene.clock.step(tick))
     }
 
@@ -256,6 +277,7 @@ impl<'s> Runner<'s> {
             step_ms_p99: self.step_times.percentile_ms(0.99),
             threads: rayon::current_num_threads(),
             simd: self.engine.simd().name(),
+            network: self.scene.network.is_used().then(|| self.state.wire.summary(&self.engine)),
         }
     }
 }

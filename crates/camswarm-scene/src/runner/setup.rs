@@ -11,7 +11,7 @@ const BYTES_A_VIEW: usize = 300;
 const BYTES_A_TARGET: usize = 150;
 
 pub(super) fn define(scene: &Scene, options: &RunOptions) -> Result<(Engine, Vec<CameraId>), Error> {
-    let mut engine = Engine::new();
+    let mut engine = Engine::with_modes(scene.network.modes.clone());
     engine.set_simd(options.simd)?;
     let cameras: Vec<CameraId> =
         scene.cameras.iter().map(|camera| engine.add_camera(camera.clone())).collect::<Result<_, _>>()?;
@@ -26,7 +26,9 @@ pub(super) fn define(scene: &Scene, options: &RunOptions) -> Result<(Engine, Vec
 /// Refuses a run that cannot fit, which would otherwise abort or be killed half way.
 pub(super) fn check_memory(scene: &Scene, views: usize) -> Result<(), Fault> {
     let targets = scene.roster.len();
-    let bytes = views.saturating_mul(BYTES_A_VIEW).saturating_add(targets.saturating_mul(BYTES_A_TARGET));
+    let bytes = views
+        .saturating_mul(BYTES_A_VIEW)
+        .saturating_add(targets.saturating_mul(BYTES_A_TARGET + scene.network.bytes_a_target()));
     // The reservation is never touched, so it costs nothing. It fails where the address space or the machine is small.
     let mut probe = Vec::<u8>::new();
     let reserved = probe.try_reserve_exact(bytes).is_ok();

@@ -6,6 +6,7 @@ use std::time::Duration;
 use camswarm::{Outcome, Pose};
 use serde::{Serialize, Serializer};
 
+use super::NetworkSummary;
 use crate::random::Key;
 
 /// What a run has done so far. It serialises as `camswarm run --json` prints it.
@@ -35,6 +36,9 @@ pub struct Summary {
     pub threads: usize,
     /// The name of the instruction set in use.
     pub simd: &'static str,
+    /// How packets fared, in a scene with `packets` or `[network]`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub network: Option<NetworkSummary>,
 }
 
 fn hexadecimal<S: Serializer>(hash: &u64, serializer: S) -> Result<S::Ok, S::Error> {

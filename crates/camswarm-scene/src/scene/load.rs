@@ -6,7 +6,7 @@ use camswarm::Camera;
 use serde_json::Value as Json;
 
 use super::checker::Checker;
-use super::{Overrides, Scene, cameras, cues, groups, lint, roster};
+use super::{Overrides, Scene, cameras, cues, groups, lint, network, roster};
 use crate::clock::Clock;
 use crate::diagnostic::{Fault, SceneError, Source};
 use crate::document::{conform, parse};
@@ -30,6 +30,7 @@ pub(super) fn load(source: Source, folder: &Path, overrides: &Overrides) -> Resu
 
     let mut check = Checker::new(&document, faults);
     let (roster, tracks_file) = roster::resolve(&mut check, &file, folder, overrides);
+    let network = network::resolve(&mut check, &file, &overrides.modes);
     let (clock, ticks) = resolve_clock(&mut check, &file.run, roster.tracks.as_deref());
     let camera_names = cameras::resolve(&mut check, &mut file.camera, &roster);
     let profile = cameras::resolve_blends(&mut check, &file, &camera_names);
@@ -48,6 +49,7 @@ pub(super) fn load(source: Source, folder: &Path, overrides: &Overrides) -> Resu
         ticks,
         seed: file.run.seed,
         roster,
+        network,
         tracks_file,
         cameras: file.camera,
         default_blend: file.default_blend,

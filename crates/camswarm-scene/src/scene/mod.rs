@@ -7,6 +7,7 @@ mod cues;
 mod groups;
 mod lint;
 mod load;
+mod network;
 mod roster;
 
 use std::borrow::Cow;
@@ -14,7 +15,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use camswarm::{Blend, Camera};
+use camswarm::{Blend, Camera, Modes};
 
 pub(crate) use cameras::Profile;
 pub(crate) use cues::{Action, Cue, ViewAction};
@@ -31,9 +32,17 @@ use crate::tracks::Tracks;
 pub struct Overrides {
     tracks: Option<Arc<Tracks>>,
     views: Option<u64>,
+    modes: Modes,
 }
 
 impl Overrides {
+    /// Lets the scene name these interpolation modes, in place of the built-in ones alone.
+    #[must_use]
+    pub fn modes(mut self, modes: Modes) -> Self {
+        self.modes = modes;
+        self
+    }
+
     /// Takes the targets from `tracks` in place of the scene's `[tracks]` and `[crowd]`.
     #[must_use]
     pub fn tracks(mut self, tracks: Tracks) -> Self {
@@ -60,6 +69,7 @@ pub struct Scene {
     pub(crate) ticks: u64,
     pub(crate) seed: u64,
     pub(crate) roster: Roster,
+    pub(crate) network: network::Network,
     pub(crate) tracks_file: Option<PathBuf>,
     /// With the origin taken off their world positions.
     pub(crate) cameras: Vec<Camera>,

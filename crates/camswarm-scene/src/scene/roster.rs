@@ -32,7 +32,7 @@ pub(super) fn resolve(
     file.target.iter().enumerate().for_each(|(number, target)| check_keys(check, number, target));
     let scripts: Vec<Script> = file.target.iter().map(Script::new).collect();
     let mut roster = Roster {
-        origin: choose_origin(&scripts, tracks.as_deref(), crowd.is_some()),
+        origin: choose_origin(&file.target, &scripts, tracks.as_deref(), crowd.is_some()),
         numbers: check.number("target", file.target.iter().map(|target| target.name.as_str())).numbers,
         scripts,
         tracks,
@@ -86,11 +86,13 @@ fn check_keys(check: &mut Checker<'_>, number: usize, target: &TargetTable) {
     }
 }
 
-fn choose_origin(scripts: &[Script], tracks: Option<&Tracks>, has_crowd: bool) -> DVec3 {
+fn choose_origin(tables: &[TargetTable], scripts: &[Script], tracks: Option<&Tracks>, has_crowd: bool) -> DVec3 {
     if let Some(tracks) = tracks {
         return tracks.origin().into();
     }
-    let corners = scripts.iter().flat_map(Script::key_positions).map(|position| (position, position));
+    let keyed = scripts.iter().zip(tables).filter(|(_, table)| table.packets.is_empty());
+    let sent = tables.iter().flat_map(|table| &table.packets).map(|packet| DVec3::from(packet.position));
+    let corners = keyed.flat_map(|(script, _)| script.key_positions()).chain(sent).map(|position| (position, position));
     match corners.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))) {
         Some((min, max)) if !has_crowd => {
             let far = min.cmpgt(DVec3::splat(FAR)) | max.cmplt(DVec3::splat(-FAR));

@@ -1,6 +1,7 @@
 //! Scenes from text to poses, through the public interface.
 
 mod faults;
+mod network;
 mod running;
 mod slips;
 mod targets;

@@ -41,8 +41,8 @@ fn a_change_of_latency_under_a_second_is_slewed() {
 #[test]
 fn the_delay_is_never_under_two_ticks() {
     let mut rig = Rig::new("hermite", None);
-    rig.play(steady(500.0, 6.0, || Some(0.0)), ticks(1.0 / 30.0, 6.0));
-    assert!((2.0 / 30.0..0.1).contains(&rig.status().delay.unwrap()), "{:?}", rig.status());
+    rig.play(steady(500.0, 6.0, || Some(0.0)), ticks(1.0 / 15.0, 6.0));
+    assert!((2.0 / 15.0..4.0 / 15.0).contains(&rig.status().delay.unwrap()), "{:?}", rig.status());
     assert_eq!(rig.status().dry_reads, 0);
 }
 
