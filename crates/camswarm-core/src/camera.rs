@@ -1,7 +1,8 @@
 //! A camera as it is authored.
 
+use crate::math::Vec3;
 use crate::settings::{Checker, settings};
-use crate::{Aim, Body, LookAt, Problem};
+use crate::{Aim, Body, Confiner, Framing, LookAt, Problem};
 
 /// The narrowest and the widest field of view, in degrees.
 pub const FOV_RANGE_DEG: [f32; 2] = [1.0, 179.0];
@@ -12,6 +13,10 @@ settings! {
     pub struct Lens {
         /// The vertical field of view, 1 to 179 degrees.
         fov_deg: f32 = 60.0,
+        /// In place of `fov_deg`: the focal length, in millimetres.
+        focal_length_mm: Option<f32> as f32 = None,
+        /// The sensor's height for `focal_length_mm`, in millimetres. Its width follows from the view's aspect ratio.
+        sensor_height_mm: f32 = 24.0,
         /// The near clipping plane, in metres, above 0.
         near: f32 = 0.1,
         /// The far clipping plane, in metres, beyond `near`.
@@ -20,8 +25,21 @@ settings! {
 }
 
 impl Lens {
+    /// The vertical field of view in degrees, whichever way it was given.
+    pub fn vertical_fov_deg(&self) -> f32 {
+        let half_angle = |length: f32| libm::atan2(f64::from(self.sensor_height_mm) / 2.0, f64::from(length));
+        self.focal_length_mm.map_or(self.fov_deg, |length| (2.0 * half_angle(length)).to_degrees() as f32)
+    }
+
     fn check(&self, check: &mut Checker) {
         check.range("fov_deg", self.fov_deg, FOV_RANGE_DEG[0]..=FOV_RANGE_DEG[1]);
+        check.positive("sensor_height_mm", self.sensor_height_mm);
+        if let Some(length) = self.focal_length_mm.filter(|_| self.sensor_height_mm > 0.0) {
+            let fov_deg = self.vertical_fov_deg();
+            check.require("focal_length_mm", (FOV_RANGE_DEG[0]..=FOV_RANGE_DEG[1]).contains(&fov_deg), || {
+                format!("must give a field of view of 1 to 179 degrees, and {length} gives {fov_deg}")
+            });
+        }
         check.positive("near", self.near);
         check.require("far", self.far.is_finite() && (self.far > self.near || self.near.is_nan()), || {
             format!("must be finite and beyond near ({}), not {}", self.near, self.far)
@@ -52,6 +70,15 @@ pub struct Camera {
     /// What gives it its rotation.
     #[cfg_attr(feature = "serde", serde(default))]
     pub aim: Aim,
+    /// What keeps a whole group in its picture.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub framing: Option<Framing>,
+    /// The box that it stays in.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub confiner: Option<Confiner>,
+    /// Whether zones can tug at it.
+    #[cfg_attr(feature = "serde", serde(default = "enabled_by_default"))]
+    pub tuggable: bool,
 }
 
 const fn enabled_by_default() -> bool {
@@ -68,6 +95,9 @@ impl Camera {
             lens: Lens::new(),
             body: body.into(),
             aim: LookAt::new().into(),
+            framing: None,
+            confiner: None,
+            tuggable: true,
         }
     }
 
@@ -101,6 +131,30 @@ impl Camera {
         Self { aim: aim.into(), ..self }
     }
 
+    /// Sets what keeps a whole group in its picture.
+    #[must_use]
+    pub fn framing(self, framing: Framing) -> Self {
+        Self { framing: Some(framing), ..self }
+    }
+
+    /// Sets the box that it stays in.
+    #[must_use]
+    pub fn confiner(self, confiner: Confiner) -> Self {
+        Self { confiner: Some(confiner), ..self }
+    }
+
+    /// Sets whether zones can tug at it, as they can by default.
+    #[must_use]
+    pub fn tuggable(self, tuggable: bool) -> Self {
+        Self { tuggable, ..self }
+    }
+
+    /// Moves the world positions that it holds.
+    pub(crate) fn shift(&mut self, by: Vec3<f32>) {
+        self.body.variant_mut().shift(by);
+        self.confiner.iter_mut().for_each(|confiner| confiner.shift(by));
+    }
+
     /// The roles that its body and aim watch.
     pub fn roles(&self) -> impl Iterator<Item = &str> {
         self.body.variant().watch().role.into_iter().chain(self.aim.variant().watch().role)
@@ -118,6 +172,8 @@ impl Camera {
                 check.watch(self.aim.variant().watch());
                 self.aim.variant().check(check);
             });
+            check.under("framing", |check| self.framing.iter().for_each(|framing| framing.check(check)));
+            check.under("confiner", |check| self.confiner.iter().for_each(|confiner| confiner.check(check)));
         })
     }
 }

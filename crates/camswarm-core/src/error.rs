@@ -1,6 +1,6 @@
 use std::fmt;
 
-use crate::{CameraId, LinkId, Simd, TargetId, ViewId};
+use crate::{CameraId, LinkId, Simd, TargetId, ViewId, ZoneId};
 
 /// Why a call was refused. A refused call has changed nothing.
 #[derive(Clone, Debug, PartialEq)]
@@ -16,6 +16,8 @@ pub enum Error {
     NoSuchLink(LinkId),
     /// The target takes no packets until it is replicated.
     NotReplicated(TargetId),
+    /// The zone was removed, or never existed.
+    NoSuchZone(ZoneId),
     /// The camera is not in the view's list.
     NotListed {
         /// The view that was asked.
@@ -52,6 +54,7 @@ impl fmt::Display for Error {
             Self::NoSuchCamera(camera) => write!(f, "{camera:?} was removed, or never existed"),
             Self::NoSuchLink(link) => write!(f, "{link:?} was removed, or never existed"),
             Self::NotReplicated(target) => write!(f, "{target:?} is not replicated, so it takes no packets"),
+            Self::NoSuchZone(zone) => write!(f, "{zone:?} was removed, or never existed"),
             Self::NotListed { view, camera } => write!(f, "{view:?} does not list {camera:?}"),
             Self::Invalid(problem) => problem.fmt(f),
             Self::Limit { what, limit } => write!(f, "too many {what}: the limit is {limit}"),

@@ -75,6 +75,10 @@ handle! {
     /// Names a link, which packets come over.
     LinkId
 }
+handle! {
+    /// Names a zone.
+    ZoneId
+}
 
 plain_state! {
     /// Gives out slots, the last freed first.

@@ -10,6 +10,10 @@ pub const MAX_CAMERAS: usize = 1 << 20;
 pub const MAX_VIEW_CAMERAS: usize = 4096;
 /// Points of one path.
 pub const MAX_PATH_POINTS: usize = 100_000;
+/// Members of one group.
+pub const MAX_GROUP_MEMBERS: usize = 1 << 16;
+/// Zones at one time.
+pub const MAX_ZONES: usize = 1 << 16;
 /// Distinct role names.
 pub const MAX_ROLES: usize = 1 << 20;
 /// The largest coordinate or length, in metres. Larger ones are taken as this, so that poses stay finite.

@@ -208,6 +208,12 @@ impl Checker {
         });
     }
 
+    pub fn each_in(&mut self, key: &str, values: [f32; 2], range: RangeInclusive<f32>) {
+        self.require(key, values.iter().all(|value| range.contains(value)), || {
+            format!("must both be from {} to {}, not {values:?}", range.start(), range.end())
+        });
+    }
+
     /// A low and a high end, in order and within `range`.
     pub fn interval(&mut self, key: &str, [low, high]: [f32; 2], range: RangeInclusive<f32>) {
         self.require(key, range.contains(&low) && range.contains(&high) && low <= high, || {

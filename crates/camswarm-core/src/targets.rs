@@ -103,9 +103,19 @@ impl Targets {
         self.motions[slot as usize].radius = radius;
     }
 
+    #[inline]
+    pub fn radius(&self, slot: u32) -> f32 {
+        self.motions[slot as usize].radius
+    }
+
     /// Moves a target without its cameras seeing motion.
-    pub fn warp(&mut self, slot: u32, by: Vec3<f32>) {
+    pub fn carry(&mut self, slot: u32, by: Vec3<f32>) {
         self.motions[slot as usize].shift(by);
+    }
+
+    /// The same, and has its views report a cut.
+    pub fn warp(&mut self, slot: u32, by: Vec3<f32>) {
+        self.carry(slot, by);
         if !std::mem::replace(&mut self.is_warped[slot as usize], true) {
             self.warped.push(slot);
         }

@@ -53,6 +53,8 @@ pub use camswarm_core::{
     Event, External, ExternalAim, Fixed, Follow, Handoff, LeadingFollow, Lens, LinkId, LookAt, Match, Orbit,
     OrbitShape, Outcome, Pose, Problem, Simd, Snapshot, TargetId, Track, Transition, ViewId, limits,
 };
+#[doc(inline)]
+pub use camswarm_core::{Composer, Confiner, Framing, FramingMode, Group, Member, Tug, Zone, ZoneId};
 pub use convention::{Convention, heading_rotation};
 pub use engine::{Engine, TargetPose, ViewStatus};
 pub use packet::Packet;

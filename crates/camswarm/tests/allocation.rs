@@ -27,7 +27,7 @@ impl Crowd {
         let targets = [engine.add_target([0.0; 3])?, engine.add_target([2.0; 3])?];
         let cameras = [
             Camera::new(Follow::new().offset([0.0, -5.0, 2.0])).aim(Match::new()),
-            Camera::new(Orbit::new()),
+            Camera::new(Orbit::new()).aim(Composer::new()).framing(Framing::new().mode(FramingMode::Both)),
             Camera::new(DynamicOrbit::new().resume(true)),
             Camera::new(LeadingFollow::new()),
             Camera::new(Track::new().points([[-9.0, -4.0, 1.0], [0.0, -5.0, 1.0], [9.0, 0.0, 1.0]])),
@@ -35,6 +35,10 @@ impl Crowd {
         ]
         .map(|camera| engine.add_camera(camera).unwrap());
         engine.set_blend(None, None, Blend::new().duration(0.05).shape(BlendShape::Spherical).inherit_state(true))?;
+        let group = engine.add_group([0.0; 3], Group::new())?;
+        targets.iter().try_for_each(|&target| engine.set_member(group, target, Member::new()))?;
+        let zone = engine.add_zone(Zone::new().radius(5.0).aim_tug(Tug::new()))?;
+        engine.set_zone_boost(zone, cameras[5], -1)?;
         let mut views = Vec::new();
         for slot in 0..slots {
             if slot % spacing == 0 {

@@ -1,6 +1,7 @@
 //! Aims: the stage that gives a camera its rotation. Each variant is one file, and one line in [`Aim`].
 
 pub mod clamped_look;
+pub mod composer;
 pub mod external;
 mod kernel;
 pub mod look_at;
@@ -21,6 +22,8 @@ variants! {
         LookAt(look_at::LookAt),
         /// Faces the damped target point, within limits.
         ClampedLook(clamped_look::ClampedLook),
+        /// Keeps the target point at a place in the picture.
+        Composer(composer::Composer),
         /// Takes the target's own rotation, damped.
         Match(matching::Match),
         /// Turned by the host. Not for scene files.
@@ -50,4 +53,9 @@ pub trait AimVariant: Stage {
     fn params(&self, dt: f64) -> Params;
 
     fn check(&self, _check: &mut Checker) {}
+
+    /// How far from the middle of the picture it lets a still subject be, across and up or down: 0 to 1.
+    fn rests_within(&self) -> [f32; 2] {
+        [0.0; 2]
+    }
 }

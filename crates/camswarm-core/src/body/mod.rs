@@ -4,6 +4,7 @@ pub mod dynamic_orbit;
 pub mod external;
 pub mod fixed;
 pub mod follow;
+mod follow_axes;
 mod kernel;
 pub mod leading_follow;
 pub mod orbit;

@@ -7,6 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use crate::Camera;
 use crate::aim::AimPasses;
 use crate::body::BodyPasses;
+use crate::correction::{CorrectionTuning, Corrections};
 use crate::lanes::{Quad, Record, to_floats};
 use crate::path::Path;
 use crate::settings::{Watch, point};
@@ -28,6 +29,7 @@ pub struct Layout {
     pub two_targets: bool,
     /// Whether an offset turns with its target.
     pub turns_offsets: bool,
+    pub corrections: Corrections,
 }
 
 impl Layout {
@@ -38,11 +40,12 @@ impl Layout {
             aim: aim.passes(),
             two_targets: body.watch().role != aim.watch().role,
             turns_offsets: body.watch().relative || aim.watch().relative,
+            corrections: Corrections::of(camera),
         }
     }
 
     pub fn aim_field(&self) -> usize {
-        self.body.fields
+        self.body.fields + self.corrections.fields()
     }
 
     pub fn fields(&self) -> usize {
@@ -52,11 +55,11 @@ impl Layout {
 
 impl PartialEq for Layout {
     fn eq(&self, other: &Self) -> bool {
-        // One type of body can have several kernels, which then differ in their fields.
+        // One type of body can have several kernels, which then differ in their fields or parameters.
         let key = |layout: &Self| {
             (layout.body.type_name, layout.body.fields, layout.aim.type_name, layout.two_targets, layout.turns_offsets)
         };
-        key(self) == key(other)
+        key(self) == key(other) && (self.body.params, self.corrections) == (other.body.params, other.corrections)
     }
 }
 
@@ -86,6 +89,7 @@ pub struct Tuning {
     pub spare: [Quad; 1],
     /// The mounts in the last tick, so that an edited offset is damped like any other move.
     pub previous_mounts: [Quad; 2],
+    pub corrections: CorrectionTuning,
 }
 
 impl Definition {
@@ -96,11 +100,12 @@ impl Definition {
         let mounts = [mount(body.watch()), mount(aim.watch())];
         Tuning {
             mounts,
-            lens: [[self.camera.lens.fov_deg, 0.0, 0.0, 0.0]],
+            lens: [[self.camera.lens.vertical_fov_deg(), 0.0, 0.0, 0.0]],
             aim: aim.params(dt),
             body: body.params(dt, self.path.as_deref()),
             spare: [[0.0; 4]],
             previous_mounts: mounts,
+            corrections: CorrectionTuning::of(&self.camera, dt),
         }
     }
 

@@ -149,7 +149,7 @@ impl Catalog {
 
     pub fn shift(&mut self, by: Vec3<f32>) {
         for definition in &mut self.definitions {
-            Arc::make_mut(&mut definition.camera).body.variant_mut().shift(by);
+            Arc::make_mut(&mut definition.camera).shift(by);
         }
         self.retune();
     }

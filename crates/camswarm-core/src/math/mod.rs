@@ -6,7 +6,7 @@ mod quat;
 mod vec3;
 
 pub use angle::{atan2, half_sin_cos, round, sin_cos, unwrap, wrap};
-pub use damping::{Decay, FLUSH_EVERY, Spring, flush};
+pub use damping::{Decay, FLUSH_EVERY, Shares, Spring, flush};
 pub use quat::Quat;
 pub use vec3::Vec3;
 

@@ -2,13 +2,24 @@
 
 use super::view::Recency;
 use super::{Note, Page, View};
-use crate::catalog::Catalog;
 use crate::handle::NONE;
 use crate::handoff::HandoffQueue;
 use crate::lanes::set_bits;
+use crate::table::Inputs;
+use crate::zone::Zones;
 
 impl Page {
-    pub(super) fn choose_live_cameras(&mut self, catalog: &Catalog, queue: &mut HandoffQueue) {
+    /// Has the views whose target has entered or left a zone with boosts choose again.
+    pub(super) fn request_zone_crossers(&mut self, zones: &Zones) {
+        let Some(crossed) = zones.crossed() else { return };
+        for (requested, views) in self.requested.iter_mut().zip(self.views.chunks(64)) {
+            *requested |= views.iter().rfold(0, |bits, view| bits << 1 | u64::from(crossed[view.target as usize]));
+            self.any_requested |= *requested != 0;
+        }
+    }
+
+    pub(super) fn choose_live_cameras(&mut self, inputs: Inputs<'_>, queue: &mut HandoffQueue) {
+        let catalog = inputs.catalog;
         queue.clear();
         if !std::mem::take(&mut self.any_requested) && !catalog.review_all {
             return;
@@ -23,7 +34,7 @@ impl Page {
                     self.views[usize::from(view)].has_leftovers = false;
                 }
                 if self.view(view).list != NONE {
-                    self.queue_handoff(view, self.best_camera(self.view(view), catalog), catalog, queue);
+                    self.queue_handoff(view, self.best_camera(self.view(view), inputs), catalog, queue);
                 }
             }
         }
@@ -31,7 +42,7 @@ impl Page {
 
     /// The enabled camera of highest priority; among equals, the one activated last.
     #[inline]
-    fn best_camera(&self, view: &View, catalog: &Catalog) -> Option<u32> {
+    fn best_camera(&self, view: &View, Inputs { catalog, zones, .. }: Inputs<'_>) -> Option<u32> {
         let list = catalog.lists.get(view.list);
         let mut best: Option<(i32, u32)> = None;
         let mut consider = |camera: u32| {
@@ -44,6 +55,7 @@ impl Page {
                     _ => {}
                 }
             }
+            priority = zones.boosted(priority, camera, view.target);
             if enabled && !entry.removed && best.is_none_or(|(highest, _)| priority > highest) {
                 best = Some((priority, camera));
             }

@@ -48,7 +48,8 @@ impl Page {
         frame.forget();
         self.tables.extend(catalog.layouts()[self.tables.len()..].iter().copied().map(Table::new));
 
-        self.choose_live_cameras(catalog, queue);
+        self.request_zone_crossers(tick.inputs.zones);
+        self.choose_live_cameras(tick.inputs, queue);
         if !queue.is_empty() {
             self.get_snapshots(tick.inputs, queue);
             self.adopt_snapshots(catalog, queue, output);

@@ -6,12 +6,14 @@ use crate::handle::NONE;
 use crate::lanes::Lanes;
 use crate::page::{Adjustments, Controls};
 use crate::targets::{Targets, Turns};
+use crate::zone::Zones;
 
 /// What all pages share during a step.
 #[derive(Clone, Copy)]
 pub struct Inputs<'a> {
     pub targets: &'a Targets,
     pub catalog: &'a Catalog,
+    pub zones: &'a Zones,
     /// The step's length, in seconds.
     pub dt: f32,
 }

@@ -8,6 +8,7 @@ pub use step::Workers;
 use crate::Event;
 use crate::catalog::Catalog;
 use crate::error::{Error, room_for_one};
+use crate::group::Groups;
 use crate::handle::{Slots, put};
 use crate::limits::MAX_VIEWS;
 use crate::math::Vec3;
@@ -17,6 +18,7 @@ use crate::pose::{Output, Pose};
 use crate::replication::Replicas;
 use crate::table::Inputs;
 use crate::targets::Targets;
+use crate::zone::Zones;
 
 plain_state! {
     /// All running state, as plain data: a copy of it is a checkpoint.
@@ -24,6 +26,8 @@ plain_state! {
     pub struct World {
         pub targets: Targets,
         pub replicas: Replicas,
+        pub groups: Groups,
+        pub zones: Zones,
         pub catalog: Catalog,
         pub views: Slots,
         pub pages: Vec<Page>,
@@ -80,13 +84,14 @@ impl World {
 
     /// For reading rows between steps.
     pub fn inputs(&self) -> Inputs<'_> {
-        Inputs { targets: &self.targets, catalog: &self.catalog, dt: 0.0 }
+        Inputs { targets: &self.targets, catalog: &self.catalog, zones: &self.zones, dt: 0.0 }
     }
 
     pub fn shift(&mut self, by: Vec3<f32>) {
         self.targets.shift_all(by);
         self.replicas.shift(by);
         self.catalog.shift(by);
+        self.zones.shift(by);
         self.pages.iter_mut().for_each(|page| page.shift(by));
         for Output(pose) in self.output.iter_mut().filter(|output| !output.0.is_hole()) {
             pose.position = (Vec3::from(pose.position) + by).bounded().into();

@@ -63,10 +63,12 @@ impl World {
     pub fn step(&mut self, dt: f64, workers: &mut Workers) {
         self.time += dt;
         self.replicas.step(self.time, dt, &mut self.targets, workers);
+        self.groups.step(dt, &mut self.targets);
         self.targets.begin_step();
+        self.zones.step(dt, &self.targets);
         self.catalog.begin_step(dt);
 
-        let inputs = Inputs { targets: &self.targets, catalog: &self.catalog, dt: dt as f32 };
+        let inputs = Inputs { targets: &self.targets, catalog: &self.catalog, zones: &self.zones, dt: dt as f32 };
         let tick = Tick { inputs, level: workers.level, dt, flush: self.targets.tick().is_multiple_of(FLUSH_EVERY) };
         workers
             .for_each_page(&mut self.pages, &mut self.output, |page, scratch, output| page.step(tick, scratch, output));

@@ -43,6 +43,7 @@ impl Engine {
     pub fn remove_camera(&mut self, camera: CameraId) -> Result<(), Error> {
         let slot = self.camera_slot(camera)?;
         self.world.catalog.remove(slot);
+        self.world.zones.forget_camera(slot);
         Ok(())
     }
 

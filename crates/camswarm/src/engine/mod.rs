@@ -1,12 +1,14 @@
 //! The engine. Each file here holds its calls on one topic, and checks their arguments for the core.
 
 mod cameras;
+mod groups;
 mod input;
 mod output;
 mod replication;
 mod switching;
 mod targets;
 mod views;
+mod zones;
 
 use std::fmt;
 

@@ -14,22 +14,36 @@ struct Crowd {
 impl Crowd {
     fn new() -> Self {
         let (mut engine, mut motion) = (Engine::new(), Rng::with_seed(6));
-        let targets = (0..5).map(|_| engine.add_target(scatter(&mut motion, 5.0)).unwrap()).collect();
+        let mut targets: Vec<_> = (0..5).map(|_| engine.add_target(scatter(&mut motion, 5.0)).unwrap()).collect();
+        let group = engine.add_group(Vec3::ZERO, Group::new()).unwrap();
+        targets[..3].iter().for_each(|&target| engine.set_member(group, target, Member::new()).unwrap());
+        targets.push(group);
         let bend =
             Track::new().points([[-9.0, 0.0, 2.0], [0.0, -7.0, 3.0], [8.0, 1.0, 1.0], [0.0, 6.0, 2.0]]).closed(true);
-        let more: [Body; 3] = [
+        let more: [Body; 4] = [
             bend.into(),
             LeadingFollow::new().recenter_after(0.1).into(),
             Follow::new().offset(Vec3::Z).relative(true).into(),
+            Follow::new().offset(Vec3::ONE).depth_halflife(0.5).lock_z(2.0).into(),
         ];
-        let aims: [Aim; 4] = [Aim::default(), ClampedLook::new().into(), Aim::default(), Match::new().into()];
+        let composer = Composer::new().place([0.3, 0.2]).look_ahead(0.2).into();
+        let aims: [Aim; 5] = [Aim::default(), ClampedLook::new().into(), Aim::default(), Match::new().into(), composer];
         let mut cameras = Vec::new();
         for (index, body) in every_body().into_iter().chain(more).enumerate() {
-            let camera = engine.add_camera(Camera::new(body).aim(aims[index % 4].clone())).unwrap();
-            let blend = Blend::new().duration(0.4).easing(Easing::ALL[index * 3]).shape(SHAPES[index % 3]);
+            let mut camera = Camera::new(body).aim(aims[index % 5].clone());
+            if index % 3 == 1 {
+                let confiner = Confiner::new().max([4.0; 3]).softness(1.0);
+                camera = camera.framing(Framing::new().mode(FramingMode::Both)).confiner(confiner);
+            }
+            let camera = engine.add_camera(camera).unwrap();
+            let blend =
+                Blend::new().duration(0.4).easing(Easing::ALL[index * 3 % Easing::ALL.len()]).shape(SHAPES[index % 3]);
             engine.set_blend(None, camera, blend.inherit_state(index != 4)).unwrap();
             cameras.push(camera);
         }
+        let zone = Zone::new().radius(4.0).aim_tug(Tug::new()).position_tug(Tug::new().point(Vec3::Z));
+        let zone = engine.add_zone(zone).unwrap();
+        engine.set_zone_boost(zone, cameras[2], -1).unwrap();
         Self { engine, targets, cameras, viewers: Vec::new(), motion }
     }
 

@@ -22,6 +22,21 @@ const CALLS: &[(&str, usize, Call)] = &[
     }),
     ("warp_target", 2, |engine, player| engine.warp_target(player.target(), player.point())),
     ("remove_target", 1, |engine, player| engine.remove_target(player.target())),
+    ("add_group", 2, |engine, player| {
+        let group = Group::new().halflife(player.number(0.0, 1.0));
+        engine.add_group(player.point(), group).map(|new| player.targets.push(new))
+    }),
+    ("set_member", 6, |engine, player| {
+        let member = Member::new().weight(player.number(1e-6, 5.0)).radius(player.number(0.0, 3.0));
+        engine.set_member(player.target(), player.target(), member)
+    }),
+    ("remove_member", 2, |engine, player| engine.remove_member(player.target(), player.target())),
+    ("add_zone", 2, |engine, player| engine.add_zone(player.volume()).map(|new| player.zones.push(new))),
+    ("edit_zone", 1, |engine, player| engine.edit_zone(player.zone(), player.volume())),
+    ("remove_zone", 1, |engine, player| engine.remove_zone(player.zone())),
+    ("set_zone_boost", 2, |engine, player| {
+        engine.set_zone_boost(player.zone(), player.camera(), pick(&mut player.rng, &[0, 1, -1, i32::MAX]))
+    }),
     ("add_camera", 2, |engine, player| engine.add_camera(player.definition()).map(|new| player.cameras.push(new))),
     ("edit_camera", 3, |engine, player| engine.edit_camera(player.camera(), player.definition())),
     ("edit_camera_with", 1, |engine, player| {
@@ -102,6 +117,7 @@ struct Player {
     views: Vec<ViewId>,
     targets: Vec<TargetId>,
     cameras: Vec<CameraId>,
+    zones: Vec<ZoneId>,
 }
 
 impl Player {
@@ -119,6 +135,41 @@ impl Player {
 
     fn camera(&mut self) -> CameraId {
         Self::handle(&mut self.rng, &self.cameras)
+    }
+
+    fn zone(&mut self) -> ZoneId {
+        Self::handle(&mut self.rng, &self.zones)
+    }
+
+    fn volume(&mut self) -> Zone {
+        let mut zone = Zone::new().centre(self.point()).heading_deg(self.signed(400.0));
+        [zone.aim_tug, zone.position_tug] =
+            [(); 2].map(|()| self.maybe(|player| Tug::new().point(player.point()).strength(player.number(0.0, 1.0))));
+        zone = zone.hysteresis(self.number(0.0, 3.0)).halflife(self.number(0.0, 1.0));
+        if self.rng.bool() { zone.radius(self.number(0.0, 15.0)) } else { zone.size(self.point().map(f32::abs)) }
+    }
+
+    fn composer(&mut self) -> Composer {
+        let limit = [(); 2].map(|()| self.number(0.0, 1.0));
+        let aim = Composer::new().hard_limit(limit).place(limit.map(|limit| limit * self.signed(1.0)));
+        let aim = aim.dead_zone([(); 2].map(|()| self.number(0.0, 0.5)));
+        aim.look_ahead(self.number(0.0, 10.0)).look_ahead_halflife(self.number(0.01, 1.0))
+    }
+
+    fn corrected(&mut self, mut camera: Camera) -> Camera {
+        camera.framing = self.maybe(|player| {
+            Framing::new()
+                .mode(pick(&mut player.rng, &[FramingMode::Distance, FramingMode::Fov, FramingMode::Both]))
+                .fill(player.number(0.01, 1.0))
+                .distance_range([player.number(0.0, 5.0), player.number(5.0, 50.0)])
+                .fov_range_deg([player.number(1.0, 50.0), player.number(50.0, 179.0)])
+                .halflife(player.number(0.0, 1.0))
+        });
+        camera.confiner = self.maybe(|player| {
+            let (min, max) = (player.point().map(|part| -part.abs()), player.point().map(f32::abs));
+            Confiner::new().min(min).max(max).softness(player.number(0.0, 3.0))
+        });
+        camera.tuggable(self.rng.bool())
     }
 
     fn role(&mut self) -> &'static str {
@@ -195,7 +246,12 @@ impl Player {
             }};
         }
         let body: Body = match self.rng.u32(..9) {
-            0 => watching!(Follow::new()),
+            0 if self.rng.bool() => watching!(Follow::new()),
+            0 => {
+                let mut body = Follow::new().sideways_halflife(self.number(0.0, 1.0));
+                body.lock_z = self.maybe(|player| player.signed(9.0));
+                watching!(body)
+            }
             1 => watching!(orbit(self.signed(400.0), self.signed(90.0), self.number(0.0, 9.0))),
             2 | 3 => {
                 let [low, mid, high] = [(); 3].map(|()| Band::new(self.signed(5.0), self.number(0.0, 5.0)));
@@ -226,17 +282,21 @@ impl Player {
             }
             1 => watching!(Match::new()),
             2 => watching!(ExternalAim::new()),
+            3 => watching!(self.composer()),
             _ => watching!(LookAt::new()),
         };
         let lens = Lens::new().fov_deg(self.number(1.0, 179.0)).near(self.number(0.01, 1.0));
-        Camera::new(body).aim(aim).lens(lens).enabled(self.rng.u32(..8) > 0)
+        let camera = Camera::new(body).aim(aim).lens(lens).enabled(self.rng.u32(..8) > 0);
+        if self.rng.u32(..3) == 0 { self.corrected(camera) } else { camera }
     }
 }
 
 /// A few of everything, so that the first calls have something to act on.
 fn populated(seed: u64, wild_odds: u32) -> (Engine, Player) {
     let (mut engine, rng) = (Engine::new(), Rng::with_seed(seed));
-    let mut player = Player { rng, wild_odds, views: Vec::new(), targets: Vec::new(), cameras: Vec::new() };
+    let mut player =
+        Player { rng, wild_odds, views: Vec::new(), targets: Vec::new(), cameras: Vec::new(), zones: Vec::new() };
+    player.zones.push(engine.add_zone(Zone::new().radius(5.0)).unwrap());
     while player.cameras.len() < 5 {
         let added = engine.add_camera(player.definition());
         player.cameras.extend(added);
@@ -246,6 +306,8 @@ fn populated(seed: u64, wild_odds: u32) -> (Engine, Player) {
         player.targets.push(engine.add_target([index as f32, 0.0, 0.0]).unwrap());
         player.views.push(engine.add_view(player.targets[index], &player.cameras).unwrap());
     }
+    player.targets.push(engine.add_group(Vec3::ZERO, Group::new()).unwrap());
+    engine.set_member(player.targets[3], player.targets[0], Member::new()).unwrap();
     (engine, player)
 }
 

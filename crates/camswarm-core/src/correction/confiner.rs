@@ -1,0 +1,69 @@
+//! Keeping a camera within a box.
+
+use super::tuned;
+use crate::frame::Frame;
+use crate::lanes::{Lanes, record};
+use crate::limits::MAX_METRES;
+use crate::math::{TINY, Vec3};
+use crate::settings::{Checker, metres, point, settings};
+use crate::table::{Chunk, batches};
+
+settings! {
+    /// A box along the world's axes that a camera stays in.
+    #[derive(Copy)]
+    pub struct Confiner {
+        /// Its lowest corner, in metres.
+        min: [f32; 3] as impl Into<[f32; 3]> = [-MAX_METRES; 3],
+        /// Its highest corner, in metres.
+        max: [f32; 3] as impl Into<[f32; 3]> = [MAX_METRES; 3],
+        /// How far from a wall the camera starts to slow down, in metres, 0 or more. At 0 it stops dead.
+        softness: f32 = 0.0,
+    }
+}
+
+impl Confiner {
+    pub(crate) fn check(&self, check: &mut Checker) {
+        check.finite("min", &self.min);
+        check.finite("max", &self.max);
+        let inverted = self.min.iter().zip(self.max).any(|(&min, max)| min > max);
+        check.require("max", !inverted, || format!("must be nowhere below min ({:?}), not {:?}", self.min, self.max));
+        check.not_negative("softness", self.softness);
+    }
+
+    pub(crate) fn shift(&mut self, by: Vec3<f32>) {
+        for corner in [&mut self.min, &mut self.max] {
+            *corner = (point(*corner) + by).bounded().into();
+        }
+    }
+
+    pub(super) fn params(&self) -> Walls<f32> {
+        Walls { min: point(self.min), max: point(self.max), softness: metres(self.softness) }
+    }
+}
+
+record! {
+    pub struct Walls<F> { min: Vec3<F>, max: Vec3<F>, softness: F }
+}
+
+/// Past the start of a cushion a parabola takes over, which comes to rest on the wall.
+#[inline(always)]
+fn confine<F: Lanes>(free: F, min: F, max: F, softness: F) -> F {
+    let cushion = softness.lesser((max - min) * 0.5);
+    let clear = free.within(min + cushion, max - cushion);
+    let pressed = (free - clear).within(cushion * -2.0, cushion * 2.0);
+    (clear + pressed - pressed * pressed.abs() / (cushion * 4.0).at_least(TINY)).within(min, max)
+}
+
+#[inline(always)]
+pub fn apply<F: Lanes>(lanes: F, chunk: &Chunk<'_>, frame: &mut Frame) {
+    for batch in batches(lanes, chunk.rows) {
+        let Walls { min, max, softness } = tuned(batch, chunk, |tuning| &tuning.confiner);
+        let free: Vec3<F> = batch.load(&frame.position);
+        let confined = Vec3::new(
+            confine(free.x, min.x, max.x, softness),
+            confine(free.y, min.y, max.y, softness),
+            confine(free.z, min.z, max.z, softness),
+        );
+        batch.store(&mut frame.position, confined);
+    }
+}

@@ -1,0 +1,170 @@
+//! Zones: volumes that boost cameras and tug at them. They are worked out for each target, however many views it has.
+
+mod settings;
+mod step;
+
+pub use settings::{Tug, Zone};
+
+use self::settings::Volume;
+use crate::error::{Error, room_for_one};
+use crate::handle::{Slots, TargetId, put};
+use crate::lanes::{Quad, record};
+use crate::limits::MAX_ZONES;
+use crate::math::{Spring, Vec3};
+use crate::plain::plain_state;
+use crate::settings::refuse;
+
+/// The places of a target's two [`Pull`]s.
+pub const AIM_TUG: usize = 0;
+pub const POSITION_TUG: usize = 1;
+
+record! {
+    /// All the tugs of one kind on one target.
+    pub struct Pull<F> {
+        point: Vec3<F>,
+        /// Of the way there, 0 to 1.
+        share: F,
+    }
+}
+
+plain_state! {
+    #[derive(Debug)]
+    struct Site {
+        zone: Zone,
+        /// Cameras, and what is added to their priorities.
+        boosts: Vec<(u32, i32)>,
+        volume: Volume,
+        /// For the current step's length.
+        spring: Spring<f32>,
+    }
+}
+
+/// A target that is in a zone, or whose tug from it is still fading.
+#[derive(Clone, Copy, Debug)]
+struct Visit {
+    target: u32,
+    zone: u32,
+    inside: bool,
+    /// How far its tugs have come in, 0 to 1.
+    weight: f32,
+    velocity: f32,
+}
+
+/// What is kept for each target.
+#[derive(Clone, Copy, Debug, Default)]
+struct Watch {
+    /// The target that this is about, since slots are reused.
+    handle: u64,
+    /// It crosses no boundary before it is `leeway` metres from `surveyed_at`, which spares most targets most tests.
+    surveyed_at: Vec3<f32>,
+    leeway: f32,
+}
+
+plain_state! {
+    #[derive(Debug, Default)]
+    pub struct Zones {
+        /// A removed zone stays retired until its tugs have faded.
+        pub slots: Slots,
+        sites: Vec<Site>,
+        /// In order of target, then of zone.
+        visits: Vec<Visit>,
+        watches: Vec<Watch>,
+        /// A zone was added, changed or removed, so no leeway holds.
+        rearranged: bool,
+
+        // Each step works the rest out afresh.
+        /// By target.
+        pulls: Vec<[Quad; 2]>,
+        any_tugging: bool,
+        /// By target: whether it entered or left a zone with boosts.
+        crossed: Vec<bool>,
+        any_crossed: bool,
+        any_boosts: bool,
+        last_visits: Vec<Visit>,
+        visited: Vec<bool>,
+    }
+}
+
+impl Zones {
+    pub fn add(&mut self, zone: Zone) -> Result<u32, Error> {
+        refuse(zone.problems())?;
+        room_for_one("zones", self.slots.count(), MAX_ZONES)?;
+        let site = Site { zone, boosts: Vec::new(), volume: Volume::of(&zone), spring: Spring::default() };
+        let slot = self.slots.take();
+        put(&mut self.sites, slot, site);
+        self.rearranged = true;
+        Ok(slot)
+    }
+
+    pub fn edit(&mut self, slot: u32, zone: Zone) -> Result<(), Error> {
+        refuse(zone.problems())?;
+        let site = &mut self.sites[slot as usize];
+        (site.zone, site.volume, self.rearranged) = (zone, Volume::of(&zone), true);
+        Ok(())
+    }
+
+    pub fn remove(&mut self, slot: u32) {
+        self.slots.retire(slot);
+        self.rearranged = true;
+    }
+
+    pub fn get(&self, slot: u32) -> &Zone {
+        &self.sites[slot as usize].zone
+    }
+
+    pub fn set_boost(&mut self, slot: u32, camera: u32, boost: i32) {
+        let boosts = &mut self.sites[slot as usize].boosts;
+        boosts.retain(|other| other.0 != camera);
+        boosts.extend((boost != 0).then_some((camera, boost)));
+    }
+
+    /// Drops a removed camera's boosts, which another camera in its slot would get.
+    pub fn forget_camera(&mut self, camera: u32) {
+        self.sites.iter_mut().for_each(|site| site.boosts.retain(|boost| boost.0 != camera));
+    }
+
+    pub fn shift(&mut self, by: Vec3<f32>) {
+        for site in &mut self.sites {
+            site.zone.shift(by);
+            site.volume = Volume::of(&site.zone);
+        }
+        self.rearranged = true;
+    }
+
+    /// The zones that the last step found a target in.
+    pub fn around(&self, target: u32) -> impl Iterator<Item = u32> {
+        let visits = self.visits[self.visits.partition_point(|visit| visit.target < target)..].iter();
+        visits.take_while(move |visit| visit.target == target).filter(|visit| visit.inside).map(|visit| visit.zone)
+    }
+
+    /// Whether a step has looked at this target, and not only at one that had its slot before.
+    pub fn has_seen(&self, target: TargetId) -> bool {
+        self.watches.get(target.slot()).is_some_and(|watch| watch.handle == target.to_bits())
+    }
+
+    /// A camera's priority for the views of a target.
+    #[inline]
+    pub fn boosted(&self, priority: i32, camera: u32, target: u32) -> i32 {
+        if !self.any_boosts {
+            return priority;
+        }
+        let boosts = self.around(target).flat_map(|zone| &self.sites[zone as usize].boosts);
+        boosts.filter(|boost| boost.0 == camera).fold(priority, |sum, boost| sum.saturating_add(boost.1))
+    }
+
+    /// By target, whether its views must choose their camera again; `None` if no target's must.
+    #[inline]
+    pub fn crossed(&self) -> Option<&[bool]> {
+        self.any_crossed.then_some(&self.crossed)
+    }
+
+    #[inline(always)]
+    pub fn any_tugging(&self) -> bool {
+        self.any_tugging
+    }
+
+    #[inline(always)]
+    pub fn pulls(&self) -> &[[Quad; 2]] {
+        &self.pulls
+    }
+}
