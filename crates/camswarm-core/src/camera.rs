@@ -2,7 +2,7 @@
 
 use crate::math::Vec3;
 use crate::settings::{Checker, settings};
-use crate::{Aim, Body, Confiner, Framing, LookAt, Problem};
+use crate::{Aim, Body, Collision, Confiner, Framing, LookAt, Noise, Problem};
 
 /// The narrowest and the widest field of view, in degrees.
 pub const FOV_RANGE_DEG: [f32; 2] = [1.0, 179.0];
@@ -21,6 +21,8 @@ settings! {
         near: f32 = 0.1,
         /// The far clipping plane, in metres, beyond `near`.
         far: f32 = 1000.0,
+        /// The roll about the line of sight, -180 to 180 degrees. Positive leans the camera's top to the right.
+        dutch_deg: f32 = 0.0,
     }
 }
 
@@ -40,6 +42,7 @@ impl Lens {
                 format!("must give a field of view of 1 to 179 degrees, and {length} gives {fov_deg}")
             });
         }
+        check.range("dutch_deg", self.dutch_deg, -180.0..=180.0);
         check.positive("near", self.near);
         check.require("far", self.far.is_finite() && (self.far > self.near || self.near.is_nan()), || {
             format!("must be finite and beyond near ({}), not {}", self.near, self.far)
@@ -79,6 +82,12 @@ pub struct Camera {
     /// Whether zones can tug at it.
     #[cfg_attr(feature = "serde", serde(default = "enabled_by_default"))]
     pub tuggable: bool,
+    /// What keeps it out of the host's walls, if anything.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub collision: Option<Collision>,
+    /// Its hand-held shake, if any.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub noise: Option<Noise>,
 }
 
 const fn enabled_by_default() -> bool {
@@ -98,6 +107,8 @@ impl Camera {
             framing: None,
             confiner: None,
             tuggable: true,
+            collision: None,
+            noise: None,
         }
     }
 
@@ -129,6 +140,18 @@ impl Camera {
     #[must_use]
     pub fn aim(self, aim: impl Into<Aim>) -> Self {
         Self { aim: aim.into(), ..self }
+    }
+
+    /// Sets what keeps it out of the host's walls.
+    #[must_use]
+    pub fn collision(self, collision: impl Into<Option<Collision>>) -> Self {
+        Self { collision: collision.into(), ..self }
+    }
+
+    /// Sets its hand-held shake.
+    #[must_use]
+    pub fn noise(self, noise: impl Into<Option<Noise>>) -> Self {
+        Self { noise: noise.into(), ..self }
     }
 
     /// Sets what keeps a whole group in its picture.
@@ -174,6 +197,8 @@ impl Camera {
             });
             check.under("framing", |check| self.framing.iter().for_each(|framing| framing.check(check)));
             check.under("confiner", |check| self.confiner.iter().for_each(|confiner| confiner.check(check)));
+            check.under("collision", |check| self.collision.iter().for_each(|collision| collision.check(check)));
+            check.under("noise", |check| self.noise.iter().for_each(|noise| noise.check(check)));
         })
     }
 }

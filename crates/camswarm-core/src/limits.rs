@@ -16,6 +16,8 @@ pub const MAX_GROUP_MEMBERS: usize = 1 << 16;
 pub const MAX_ZONES: usize = 1 << 16;
 /// Distinct role names.
 pub const MAX_ROLES: usize = 1 << 20;
+/// Impulses that have not yet died out.
+pub const MAX_IMPULSES: usize = 4096;
 /// The largest coordinate or length, in metres. Larger ones are taken as this, so that poses stay finite.
 pub const MAX_METRES: f32 = 1e12;
 /// The longest step, in seconds (about 32 years). Longer ones are taken as this.

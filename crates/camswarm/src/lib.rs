@@ -53,9 +53,10 @@ pub use camswarm_core::{
     Event, External, ExternalAim, Fixed, Follow, Handoff, LeadingFollow, Lens, LinkId, LookAt, Match, Orbit,
     OrbitShape, Outcome, Pose, Problem, Simd, Snapshot, TargetId, Track, Transition, ViewId, limits,
 };
+pub use camswarm_core::{Collision, Director, Impulse, Noise, NoisePreset, Probe, ProbeKind};
 #[doc(inline)]
 pub use camswarm_core::{Composer, Confiner, Framing, FramingMode, Group, Member, Tug, Zone, ZoneId};
 pub use convention::{Convention, heading_rotation};
-pub use engine::{Engine, TargetPose, ViewStatus};
+pub use engine::{Engine, Step, TargetPose, ViewStatus};
 pub use packet::Packet;
 pub use projection::{Frustum, Projection};

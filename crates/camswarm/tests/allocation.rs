@@ -18,6 +18,7 @@ struct Crowd {
     targets: [TargetId; 2],
     cameras: [CameraId; 6],
     views: Vec<ViewId>,
+    hits: Vec<f32>,
 }
 
 impl Crowd {
@@ -28,8 +29,8 @@ impl Crowd {
         let cameras = [
             Camera::new(Follow::new().offset([0.0, -5.0, 2.0])).aim(Match::new()),
             Camera::new(Orbit::new()).aim(Composer::new()).framing(Framing::new().mode(FramingMode::Both)),
-            Camera::new(DynamicOrbit::new().resume(true)),
-            Camera::new(LeadingFollow::new()),
+            Camera::new(DynamicOrbit::new().resume(true)).collision(Collision::new()).lens(Lens::new().dutch_deg(5.0)),
+            Camera::new(LeadingFollow::new()).noise(Noise::new()),
             Camera::new(Track::new().points([[-9.0, -4.0, 1.0], [0.0, -5.0, 1.0], [9.0, 0.0, 1.0]])),
             Camera::new(Fixed::new().position([9.0; 3])).aim(ClampedLook::new()),
         ]
@@ -47,10 +48,13 @@ impl Crowd {
                 engine.add_view(None, &[])?;
             }
         }
-        Ok(Self { engine, targets, cameras, views })
+        for &view in views.iter().step_by(7) {
+            engine.set_director(view, Director::new().min_shot(0.0).interval(0.001))?;
+        }
+        Ok(Self { engine, targets, cameras, views, hits: vec![2.0; 6 * slots] })
     }
 
-    /// Switches, interrupts, steers, warps and changes targets, with steps of two lengths.
+    /// Switches, interrupts, steers, warps and changes targets, with plain and split steps of two lengths.
     fn play_cycle(&mut self) -> Result<(), Error> {
         let engine = &mut self.engine;
         for tick in 0..CYCLE {
@@ -64,7 +68,15 @@ impl Crowd {
                     _ => engine.orbit(view, 3.0, 0.0)?,
                 }
             }
-            engine.step(if tick % 2 == 0 { 0.016 } else { 0.017 })?;
+            if tick % 2 == 0 {
+                engine.add_impulse(Impulse::new().duration(0.02).radius(12.0))?;
+                engine.step(0.016)?;
+            } else {
+                let mut step = engine.begin_step(0.017)?;
+                while step.round().is_some() {
+                    step.answer(&self.hits[..step.probes().len()])?;
+                }
+            }
             assert!(engine.events().iter().any(|event| matches!(event, Event::Handoff(_))));
         }
         Ok(())

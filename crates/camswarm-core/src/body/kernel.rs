@@ -75,6 +75,11 @@ pub trait Kernel {
         cx.zero()
     }
 
+    /// Where a snapped state comes to rest if its target stands still.
+    fn settled(state: Self::State<f32>) -> Self::State<f32> {
+        state
+    }
+
     /// One damping step.
     #[inline(always)]
     fn evaluate<F: Lanes>(state: Self::State<F>, _: Self::Params<F>, _: &Context<'_, F>) -> Self::State<F> {

@@ -4,6 +4,7 @@ use super::{Context, Kernel};
 use crate::Outcome;
 use crate::frame::{BODY, Frame};
 use crate::lanes::{Lanes, Level, Quad, Record, from_floats, select, set_bits, with_lanes};
+use crate::math::Vec3;
 use crate::snapshot::Seed;
 use crate::subject::Subject;
 use crate::table::{Batch, Chunk, Column, Columns, Mark, batches};
@@ -35,6 +36,8 @@ pub struct BodyPasses {
     place: fn(Level, &Chunk<'_>, &[Column], &mut Frame),
     /// One row's position and forward, and whatever else it publishes.
     pub get: fn(&[Column], &Context<'_, f32>) -> Seed<f32>,
+    /// Where a camera that has no row would settle, given what it was left at.
+    pub preview: fn(Option<[f32; 2]>, &Context<'_, f32>) -> Vec3<f32>,
     pub outcome: fn(&Seed<f32>, bool) -> Outcome,
     pub keep: fn(&Columns, usize) -> [f32; 2],
     pub resume: fn(&mut Columns, usize, [f32; 2]),
@@ -61,6 +64,7 @@ impl BodyPasses {
             },
             place: |level, chunk, state, frame| with_lanes!(level, |lanes| place::<K, _>(lanes, chunk, state, frame)),
             get: get::<K>,
+            preview: preview::<K>,
             outcome: K::outcome,
             keep: |state, row| K::keep(state.get(row, 0)),
             resume: |state, row, kept| state.set(row, 0, K::resume(kept)),
@@ -156,4 +160,10 @@ fn get<K: Kernel>(state: &[Column], cx: &Context<'_, f32>) -> Seed<f32> {
     let (state, params) = (cx.batch.load(state), from_floats(0.0, tuning.body.as_flattened()));
     let placement = K::place(state, params, cx);
     K::publish(Seed::towards(placement.position, placement.pivot), state, params, placement.pivot)
+}
+
+fn preview<K: Kernel>(kept: Option<[f32; 2]>, cx: &Context<'_, f32>) -> Vec3<f32> {
+    let params = from_floats(0.0, cx.chunk.inputs.catalog.tuning(cx.chunk.definition(0)).body.as_flattened());
+    let snapped = K::snap(K::resume(kept.unwrap_or_default()), kept.is_some(), params, cx);
+    K::place(K::settled(snapped), params, cx).position
 }

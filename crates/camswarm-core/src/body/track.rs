@@ -246,6 +246,10 @@ impl Kernel for Track {
         (State { adopted_gap, adrift: along.splat(1.0), ..state }, near)
     }
 
+    fn settled(state: State<f32>) -> State<f32> {
+        State { lag: 0.0, ..state }
+    }
+
     fn outcome(_: &Seed<f32>, accepted: bool) -> Outcome {
         if accepted { Outcome::Path } else { Outcome::TooFar }
     }

@@ -11,6 +11,7 @@ pub use lists::Lists;
 pub use roles::Roles;
 
 use crate::blend::Profile;
+use crate::effects::Amounts;
 use crate::error::{Error, room_for_one};
 use crate::handle::{NONE, Slots, put};
 use crate::limits::MAX_CAMERAS;
@@ -52,6 +53,10 @@ plain_state! {
         pub profile: Profile,
         /// Something changed that may matter to any view.
         pub review_all: bool,
+        /// Whether any definition has had collision, noise or a Dutch angle.
+        pub has_effects: bool,
+        /// Those were edited in place since the last step.
+        pub effects_edited: bool,
     }
 }
 
@@ -72,6 +77,8 @@ impl Catalog {
         if transition.is_none() && self.definitions[slot].continues_as(&next) {
             self.tunings[slot] =
                 Tuning { previous_mounts: self.tunings[slot].previous_mounts, ..next.tuning(self.tuned_for) };
+            let effects = |camera: &Camera| Amounts::of(camera).map(|amounts| (amounts, camera.lens.near));
+            self.effects_edited |= effects(&self.definitions[slot].camera) != effects(&next.camera);
             self.definitions[slot] = next;
             self.entries[owner as usize] = Entry { priority, enabled, ..before };
             self.edited.push(before.definition);
@@ -94,6 +101,7 @@ impl Catalog {
 
     fn define(&mut self, camera: Camera) -> Result<Definition, Error> {
         refuse(camera.problems())?;
+        self.has_effects |= Amounts::of(&camera).is_some();
         let (body, layout) = (camera.body.variant(), Layout::of(&camera));
         let mut role = |name: Option<&str>| name.map_or(Ok(NONE), |name| self.roles.intern(name));
         let roles = [role(body.watch().role)?, role(camera.aim.variant().watch().role)?];
@@ -141,6 +149,7 @@ impl Catalog {
 
     pub fn end_step(&mut self) {
         self.review_all = false;
+        self.effects_edited = false;
         for slot in self.edited.drain(..) {
             let tuning = &mut self.tunings[slot as usize];
             tuning.previous_mounts = tuning.mounts;

@@ -71,6 +71,11 @@ impl HandoffQueue {
         self.requests.is_empty()
     }
 
+    /// The views whose live camera starts or comes back in this tick.
+    pub fn changed_views(&self) -> impl Iterator<Item = u16> {
+        self.requests.iter().filter(|request| request.change != Change::None).map(|request| request.view)
+    }
+
     #[inline]
     fn store(&mut self, view: u16, seed: Seed<f32>) {
         self.seed_of_view[usize::from(view)] = self.seeds.len() as u16;

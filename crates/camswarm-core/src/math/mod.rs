@@ -2,11 +2,13 @@
 
 mod angle;
 mod damping;
+mod hash;
 mod quat;
 mod vec3;
 
 pub use angle::{atan2, half_sin_cos, round, sin_cos, unwrap, wrap};
 pub use damping::{Decay, FLUSH_EVERY, Shares, Spring, flush};
+pub use hash::{random_share, scramble};
 pub use quat::Quat;
 pub use vec3::Vec3;
 

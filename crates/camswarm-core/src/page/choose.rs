@@ -42,21 +42,13 @@ impl Page {
 
     /// The enabled camera of highest priority; among equals, the one activated last.
     #[inline]
-    fn best_camera(&self, view: &View, Inputs { catalog, zones, .. }: Inputs<'_>) -> Option<u32> {
-        let list = catalog.lists.get(view.list);
+    pub(crate) fn best_camera(&self, view: &View, inputs: Inputs<'_>) -> Option<u32> {
+        let list = inputs.catalog.lists.get(view.list);
         let mut best: Option<(i32, u32)> = None;
         let mut consider = |camera: u32| {
-            let entry = catalog.entry(camera);
-            let (mut priority, mut enabled) = (entry.priority, entry.enabled);
-            for (_, note) in self.notes.iter(view.notes).filter(|note| note.0 == camera) {
-                match note {
-                    Note::Priority(own) => priority = own,
-                    Note::Enabled(own) => enabled = own,
-                    _ => {}
-                }
-            }
-            priority = zones.boosted(priority, camera, view.target);
-            if enabled && !entry.removed && best.is_none_or(|(highest, _)| priority > highest) {
+            if let Some(priority) = self.priority_of(view, camera, inputs)
+                && best.is_none_or(|(highest, _)| priority > highest)
+            {
                 best = Some((priority, camera));
             }
         };
@@ -64,5 +56,25 @@ impl Page {
         view.recency.iter().take(list.len()).for_each(|place| consider(list[place]));
         list.iter().skip(Recency::CAPACITY).for_each(|&camera| consider(camera));
         best.map(|(_, camera)| camera)
+    }
+
+    /// A camera's priority in one view; `None` if it cannot be live there.
+    #[inline(always)]
+    pub(crate) fn priority_of(
+        &self,
+        view: &View,
+        camera: u32,
+        Inputs { catalog, zones, .. }: Inputs<'_>,
+    ) -> Option<i32> {
+        let entry = catalog.entry(camera);
+        let (mut priority, mut enabled) = (entry.priority, entry.enabled);
+        for (_, note) in self.notes.iter(view.notes).filter(|note| note.0 == camera) {
+            match note {
+                Note::Priority(own) => priority = own,
+                Note::Enabled(own) => enabled = own,
+                _ => {}
+            }
+        }
+        (enabled && !entry.removed).then(|| zones.boosted(priority, camera, view.target))
     }
 }

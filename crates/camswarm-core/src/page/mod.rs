@@ -8,6 +8,7 @@ mod evaluate;
 mod notes;
 mod report;
 mod requests;
+mod roster;
 mod rows;
 mod step;
 mod validate;
@@ -16,10 +17,14 @@ mod view;
 pub use controls::{Adjustments, Angles, Controls, Steering};
 pub use notes::{Note, Notes, PoseNote};
 pub use report::{Happening, Report};
+pub use roster::Roster;
 pub use step::{Scratch, Tick};
 pub use view::{RowId, View};
 
 use crate::blend::Blends;
+use crate::director::Directors;
+use crate::effects::Effects;
+use crate::handle::NONE;
 use crate::plain::plain_state;
 use crate::table::Table;
 
@@ -39,6 +44,10 @@ plain_state! {
         /// One for each layout in the catalog.
         pub tables: Vec<Table>,
         pub blends: Blends,
+        pub effects: Effects,
+        pub directors: Directors,
+        /// Where its probes start among those of the open round.
+        pub first_probe: usize,
         pub reports: Vec<Report>,
     }
 }
@@ -54,6 +63,9 @@ impl Default for Page {
             controls: Controls::default(),
             tables: Vec::new(),
             blends: Blends::default(),
+            effects: Effects::default(),
+            directors: Directors::default(),
+            first_probe: 0,
             reports: Vec::new(),
         }
     }
@@ -63,6 +75,11 @@ impl Page {
     #[inline]
     pub fn view(&self, view: u16) -> &View {
         &self.views[usize::from(view)]
+    }
+
+    /// Whether a place is a view's, and not a hole.
+    pub fn has_view(&self, view: u16) -> bool {
+        self.views.get(usize::from(view)).is_some_and(|record| record.list != NONE)
     }
 
     /// The view, which the next step will look at again.

@@ -21,6 +21,8 @@ impl Page {
 
     pub fn remove_view(&mut self, view: u16) {
         let mut record = *self.view(view);
+        self.effects.remove(view);
+        self.directors.set(view, None, 0.0);
         self.notes.remove(&mut record.notes, |_, _| true);
         self.pose_notes.remove(&mut record.pose_notes, |_, _| true);
         *self.request(view) = View { row: record.row, source: record.source, has_leftovers: true, ..View::HOLE };
@@ -111,6 +113,7 @@ impl Page {
     pub fn shift(&mut self, by: Vec3<f32>) {
         let shifted = |point: Vec3<f32>| (point + by).bounded();
         self.blends.shift(by);
+        self.effects.shift(by);
         for note in self.pose_notes.all_mut() {
             match note {
                 PoseNote::Snapshot(seed) => (seed.position, seed.pivot) = (shifted(seed.position), shifted(seed.pivot)),

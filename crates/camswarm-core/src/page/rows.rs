@@ -1,6 +1,7 @@
 //! Waking cameras and putting them to sleep. Only awake cameras have rows.
 
 use super::{Note, Page, PoseNote, RowId, View};
+use crate::Lens;
 use crate::body::Context;
 use crate::catalog::Catalog;
 use crate::handle::NONE;
@@ -61,13 +62,7 @@ impl Page {
     pub fn wake(&mut self, view: u16, camera: u32, kept: Option<[f32; 2]>, shows: &Pose, catalog: &Catalog) -> RowId {
         let (header, record) = (self.fresh_header(view, camera, catalog), self.views[usize::from(view)]);
         let definition = catalog.definition(header.definition);
-        let left_at = |note| match note {
-            Note::Resume(values, angles) if angles == catalog.layouts()[usize::from(definition.table)].body.steered => {
-                Some(values)
-            }
-            _ => None,
-        };
-        let kept = kept.or_else(|| self.notes.find(record.notes, camera, left_at).filter(|_| definition.resumes));
+        let kept = kept.or_else(|| self.left_at(view, camera, catalog));
         let table = &mut self.tables[usize::from(definition.table)];
         let (row, layout) = (table.push(header), table.layout);
         table.mark(row, Mark::Activated, true);
@@ -85,6 +80,17 @@ impl Page {
             self.host(id, position.into(), rotation.into());
         }
         id
+    }
+
+    /// What a sleeping camera would resume from.
+    #[inline]
+    pub fn left_at(&self, view: u16, camera: u32, catalog: &Catalog) -> Option<[f32; 2]> {
+        let definition = Some(catalog.current(camera)).filter(|definition| definition.resumes)?;
+        let steered = catalog.layouts()[usize::from(definition.table)].body.steered;
+        self.notes.find(self.view(view).notes, camera, |note| match note {
+            Note::Resume(values, angles) if angles == steered => Some(values),
+            _ => None,
+        })
     }
 
     /// Writes the host's pose into whichever stages of a row are external.
@@ -174,6 +180,7 @@ impl Page {
     pub fn hold(&mut self, view: u16, catalog: &Catalog) {
         self.leave(view, catalog);
         self.end_blend(view, catalog);
+        self.effects.hold(view);
         self.views[usize::from(view)].live = NONE;
     }
 
@@ -185,10 +192,23 @@ impl Page {
         }
     }
 
-    /// The near and far planes of the pose that a view last held, if it ever did.
-    pub fn held_clipping(&self, view: u16) -> Option<[f32; 2]> {
-        let planes = |note| if let Note::Clipping(planes) = note { Some(planes) } else { None };
-        self.notes.find(self.view(view).notes, NONE, planes)
+    /// A view's near and far planes: its camera's, mixed in a blend, or those of the pose that it holds.
+    pub fn clipping(&self, view: u16, catalog: &Catalog) -> [f32; 2] {
+        let (record, planes) = (self.view(view), |lens: &Lens| [lens.near, lens.far]);
+        let of = |row: Option<RowId>| {
+            let row = row.filter(|_| !record.has_leftovers);
+            let held = |note| if let Note::Clipping(planes) = note { Some(planes) } else { None };
+            row.map(|row| planes(&catalog.definition(self.header(row).definition).camera.lens))
+                .or_else(|| self.notes.find(record.notes, NONE, held))
+        };
+        let to = of(record.row).unwrap_or_else(|| planes(&Lens::new()));
+        let Some(timing) = self.blends.timing(view) else { return to };
+        let (from, weight) = (of(record.source).unwrap_or(to), timing.weight().clamp(0.0, 1.0));
+        [0, 1].map(
+            |plane| {
+                if from[plane] == to[plane] { to[plane] } else { from[plane] * (1.0 - weight) + to[plane] * weight }
+            },
+        )
     }
 
     /// What a row's body would publish with its target at a pose, be it one that publishes or not.

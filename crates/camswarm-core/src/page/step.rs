@@ -3,10 +3,13 @@
 use bytemuck::Zeroable;
 
 use super::{Happening, PAGE, Page};
+use crate::director::Scores;
+use crate::effects::Impulses;
 use crate::frame::Frame;
 use crate::handoff::HandoffQueue;
 use crate::lanes::Level;
 use crate::pose::Output;
+use crate::probe::Hits;
 use crate::table::{Inputs, Mark, Table};
 
 /// What a step is run with.
@@ -18,6 +21,12 @@ pub struct Tick<'a> {
     pub dt: f64,
     /// Whether lags are flushed in this step.
     pub flush: bool,
+    /// At the end of this step, in seconds.
+    pub time: f64,
+    pub impulses: &'a Impulses,
+    pub scores: &'a Scores,
+    /// The host's answers to the directors. `None` in a plain step, which asks nothing and so never pauses.
+    pub sight_lines: Option<Hits<'a>>,
 }
 
 /// A thread's working memory. Nothing in it outlives a page's step.
@@ -48,19 +57,24 @@ impl Page {
         frame.forget();
         self.tables.extend(catalog.layouts()[self.tables.len()..].iter().copied().map(Table::new));
 
+        self.direct(tick);
         self.request_zone_crossers(tick.inputs.zones);
         self.choose_live_cameras(tick.inputs, queue);
+        self.undo_effects(tick, output);
         if !queue.is_empty() {
             self.get_snapshots(tick.inputs, queue);
             self.adopt_snapshots(catalog, queue, output);
             self.consume_adoptions(tick, queue, frame);
             self.gate_and_snap(tick, frame);
             self.start_blends(tick, queue, output);
+            self.directors.note_shots(queue.changed_views(), tick.time);
         }
+        self.start_fades(tick, queue, output);
         self.finish_blends(tick, ended);
         self.report_warps(tick.inputs);
         self.evaluate_cameras(tick, frame, output);
         self.blends.evaluate(tick.level, tick.inputs.dt, output);
+        self.begin_effects(tick, output);
 
         self.controls.end_step();
         self.reports.sort_unstable();

@@ -11,6 +11,8 @@ pub fn ensure(holds: bool, fault: &str) -> Result<(), String> {
 impl Page {
     pub fn validate(&self, catalog: &Catalog) -> Result<(), String> {
         self.blends.validate()?;
+        self.validate_effects()?;
+        self.validate_directors()?;
         let (mut rows, mut blends, mut notes, mut pose_notes) = (0, 0, 0, 0);
         for (slot, record) in self.views.iter().enumerate() {
             let (view, blending) = (slot as u16, self.blends.timing(slot as u16).is_some());

@@ -1,5 +1,6 @@
 //! The whole engine, by slots. The facade checks handles and numbers before they get here.
 
+mod rounds;
 mod step;
 mod sweep;
 
@@ -7,6 +8,8 @@ pub use step::Workers;
 
 use crate::Event;
 use crate::catalog::Catalog;
+use crate::director::Scores;
+use crate::effects::Impulses;
 use crate::error::{Error, room_for_one};
 use crate::group::Groups;
 use crate::handle::{Slots, put};
@@ -29,6 +32,8 @@ plain_state! {
         pub groups: Groups,
         pub zones: Zones,
         pub catalog: Catalog,
+        pub impulses: Impulses,
+        pub scores: Scores,
         pub views: Slots,
         pub pages: Vec<Page>,
         output: Vec<Output>,
@@ -92,6 +97,7 @@ impl World {
         self.replicas.shift(by);
         self.catalog.shift(by);
         self.zones.shift(by);
+        self.impulses.shift(by);
         self.pages.iter_mut().for_each(|page| page.shift(by));
         for Output(pose) in self.output.iter_mut().filter(|output| !output.0.is_hole()) {
             pose.position = (Vec3::from(pose.position) + by).bounded().into();

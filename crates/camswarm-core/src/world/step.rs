@@ -8,6 +8,7 @@ use crate::lanes::Level;
 use crate::math::FLUSH_EVERY;
 use crate::page::{PAGE, Page, Scratch, Tick};
 use crate::pose::Output;
+use crate::probe::{Hits, Probe};
 use crate::replication::Modes;
 use crate::table::Inputs;
 
@@ -18,6 +19,8 @@ pub struct Workers {
     pub single_threaded: bool,
     /// Code, which the state refers to by name.
     pub modes: Modes,
+    /// Those of the open round of a split step.
+    pub probes: Vec<Probe>,
     /// One for each thread.
     scratch: Vec<Mutex<Scratch>>,
     referenced: Referenced,
@@ -61,17 +64,39 @@ impl Workers {
 impl World {
     /// Advances by `dt` seconds. [`Page::step`] lists the stages that each view goes through.
     pub fn step(&mut self, dt: f64, workers: &mut Workers) {
+        self.advance_shared(dt, workers);
+        self.step_pages(dt, None, workers);
+    }
+
+    /// Brings what all pages read to the end of the step.
+    pub(super) fn advance_shared(&mut self, dt: f64, workers: &mut Workers) {
+        workers.probes.clear();
         self.time += dt;
         self.replicas.step(self.time, dt, &mut self.targets, workers);
         self.groups.step(dt, &mut self.targets);
         self.targets.begin_step();
         self.zones.step(dt, &self.targets);
         self.catalog.begin_step(dt);
+        self.impulses.advance(dt);
+        self.scores.begin_step(&self.targets.slots);
+    }
 
+    /// What the pages share, and what they write.
+    pub(super) fn split<'a>(
+        &'a mut self,
+        dt: f64,
+        level: Level,
+        sight_lines: Option<Hits<'a>>,
+    ) -> (Tick<'a>, &'a mut [Page], &'a mut [Output]) {
         let inputs = Inputs { targets: &self.targets, catalog: &self.catalog, zones: &self.zones, dt: dt as f32 };
-        let tick = Tick { inputs, level: workers.level, dt, flush: self.targets.tick().is_multiple_of(FLUSH_EVERY) };
-        workers
-            .for_each_page(&mut self.pages, &mut self.output, |page, scratch, output| page.step(tick, scratch, output));
+        let (flush, time) = (self.targets.tick().is_multiple_of(FLUSH_EVERY), self.time);
+        let tick = Tick { inputs, level, dt, flush, time, impulses: &self.impulses, scores: &self.scores, sight_lines };
+        (tick, &mut self.pages, &mut self.output)
+    }
+
+    pub(super) fn step_pages(&mut self, dt: f64, sight_lines: Option<Hits<'_>>, workers: &mut Workers) {
+        let (tick, pages, output) = self.split(dt, workers.level, sight_lines);
+        workers.for_each_page(pages, output, |page, scratch, output| page.step(tick, scratch, output));
 
         self.collect_events();
         self.targets.end_step();

@@ -1,10 +1,13 @@
 //! The engine. Each file here holds its calls on one topic, and checks their arguments for the core.
 
 mod cameras;
+mod director;
 mod groups;
 mod input;
 mod output;
 mod replication;
+mod shake;
+mod step;
 mod switching;
 mod targets;
 mod views;
@@ -15,6 +18,7 @@ use std::fmt;
 use camswarm_core::lanes::Level;
 use camswarm_core::{Workers, World};
 pub use output::ViewStatus;
+pub use step::Step;
 pub use targets::TargetPose;
 
 use crate::{CameraId, Error, Simd, TargetId, ViewId, checked};
@@ -38,7 +42,7 @@ impl Engine {
     }
 
     /// Advances every view by `dt` seconds, 0 or more, and replaces the [`poses`](Self::poses) and
-    /// [`events`](Self::events).
+    /// [`events`](Self::events). It takes the world to be free of obstacles: see [`begin_step`](Self::begin_step).
     ///
     /// With the `rayon` feature and 16,384 views or more it runs on the current rayon pool: call it inside
     /// `ThreadPool::install` to choose one.

@@ -1,6 +1,6 @@
 use camswarm_core::page::{Adjustments, RowId};
 
-use crate::{CameraId, Engine, Error, Event, Frustum, Lens, Pose, Projection, TargetId, ViewId};
+use crate::{CameraId, Engine, Error, Event, Frustum, Pose, Projection, TargetId, ViewId};
 
 /// What a view is doing.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -65,22 +65,8 @@ impl Engine {
 
     fn projection_at(&self, slot: u32) -> Projection {
         let (page, view) = self.world.page(slot);
-        let record = page.view(view);
-        let lens = |row: Option<RowId>| {
-            let row = row.filter(|_| !record.has_leftovers)?;
-            Some(self.world.catalog.definition(page.header(row).definition).camera.lens)
-        };
-        let held = || page.held_clipping(view).map(|[near, far]| Lens::new().near(near).far(far));
-        let to = lens(record.row).or_else(held).unwrap_or_default();
-        let from = lens(record.source).or_else(held).unwrap_or(to);
-        let weight = page.blends.timing(view).map_or(1.0, |timing| timing.weight().clamp(0.0, 1.0));
-        let mix = |from: f32, to: f32| if from == to { to } else { from * (1.0 - weight) + to * weight };
+        let [near, far] = page.clipping(view, &self.world.catalog);
         let Adjustments { aspect, .. } = page.controls.adjustments.get(view);
-        Projection {
-            pose: self.poses()[slot as usize],
-            aspect,
-            near: mix(from.near, to.near),
-            far: mix(from.far, to.far),
-        }
+        Projection { pose: self.poses()[slot as usize], aspect, near, far }
     }
 }

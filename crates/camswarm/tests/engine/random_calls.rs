@@ -13,6 +13,18 @@ type Call = fn(&mut Engine, &mut Player) -> Result<(), Error>;
 /// Each call's name, and how often it is drawn.
 const CALLS: &[(&str, usize, Call)] = &[
     ("step", 30, |engine, player| engine.step(player.dt())),
+    ("step in rounds", 12, step_in_rounds),
+    ("add_impulse", 2, |engine, player| {
+        let impulse = Impulse::new().position(player.point()).kick(player.point()).radius(player.number(0.1, 30.0));
+        engine.add_impulse(impulse.duration(player.number(0.01, 1.0)).rotation_deg(player.number(0.0, 45.0)))
+    }),
+    ("set_shake_gain", 1, |engine, player| engine.set_shake_gain(player.view(), player.number(0.0, 10.0))),
+    ("set_director", 1, |engine, player| {
+        let director = Director::new().min_shot(player.number(0.0, 0.3)).interval(player.number(0.001, 0.2));
+        let director = director.ideal_distance(player.number(0.1, 20.0));
+        engine.set_director(player.view(), player.maybe(|_| director))
+    }),
+    ("set_target_score", 1, |engine, player| engine.set_target_score(player.target(), player.number(0.0, 3.0))),
     ("shift_origin", 1, |engine, player| engine.shift_origin(player.point())),
     ("add_target", 2, |engine, player| engine.add_target(player.point()).map(|new| player.targets.push(new))),
     ("set_target", 6, |engine, player| engine.set_target(player.target(), player.point(), player.rotation())),
@@ -100,6 +112,22 @@ const CALLS: &[(&str, usize, Call)] = &[
 ];
 
 fn in_part(_: Result<(), Rejected>) -> Result<(), Error> {
+    Ok(())
+}
+
+/// A refused round is abandoned.
+fn step_in_rounds(engine: &mut Engine, player: &mut Player) -> Result<(), Error> {
+    let mut step = engine.begin_step(player.dt())?;
+    while step.round().is_some() {
+        for probe in step.probes() {
+            let finite = Vec3::from(probe.origin).is_finite() && (probe.radius + probe.length).is_finite();
+            assert!(finite && Vec3::from(probe.direction).is_normalized(), "{probe:?}");
+        }
+        let hits: Vec<_> = step.probes().iter().map(|_| player.number(0.0, 20.0)).collect();
+        if step.answer(&hits).is_err() {
+            break;
+        }
+    }
     Ok(())
 }
 
@@ -286,7 +314,15 @@ impl Player {
             _ => watching!(LookAt::new()),
         };
         let lens = Lens::new().fov_deg(self.number(1.0, 179.0)).near(self.number(0.01, 1.0));
-        let camera = Camera::new(body).aim(aim).lens(lens).enabled(self.rng.u32(..8) > 0);
+        let lens = lens.dutch_deg(self.maybe(|player| player.signed(180.0)).unwrap_or(0.0));
+        let collision = self.maybe(|player| {
+            let collision = Collision::new().margin(player.number(0.0, 1.0)).hold(player.number(0.0, 0.3));
+            collision.halflife(player.number(0.0, 1.0)).height(player.signed(2.0))
+        });
+        let noise =
+            self.maybe(|player| Noise::new().position(player.number(0.0, 1.0)).rotation_deg(player.number(0.0, 45.0)));
+        let camera =
+            Camera::new(body).aim(aim).lens(lens).collision(collision).noise(noise).enabled(self.rng.u32(..8) > 0);
         if self.rng.u32(..3) == 0 { self.corrected(camera) } else { camera }
     }
 }
@@ -355,7 +391,7 @@ proptest! {
             prop_assert_eq!(engine.validate(), Ok(()), "after {:?}", history);
             prop_assert!(bits(engine.poses()) == bits(twin.poses()), "{:?} and {:?} after {history:?}", engine.poses(), twin.poses());
             prop_assert_eq!((engine.events(), engine.time()), (twin.events(), twin.time()));
-            if name != "step" {
+            if !name.starts_with("step") {
                 continue;
             }
             prop_assert!(engine.events().is_sorted_by_key(|event| event.view().slot()));

@@ -1,0 +1,102 @@
+//! What a step asks the host's physics.
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::handle::Slots;
+use crate::lanes::{Lanes, record};
+use crate::math::Vec3;
+use crate::{TargetId, ViewId};
+
+/// What the probes of a round are for. A host may let a sight line pass through glass, say, and a camera through leaves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ProbeKind {
+    /// A ray from a subject to a camera that a [`Director`](crate::Director) considers.
+    SightLine,
+    /// A sphere from a subject to a view whose camera has [`Collision`](crate::Collision).
+    Clearance,
+}
+
+/// A sphere to move along a line until it touches something: 48 bytes of plain data.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Probe {
+    /// Where the sphere's centre starts, in metres.
+    pub origin: [f32; 3],
+    /// In metres; 0 for a ray.
+    pub radius: f32,
+    /// The unit direction that it moves in.
+    pub direction: [f32; 3],
+    /// How far it moves, in metres, 0 or more.
+    pub length: f32,
+    view: u64,
+    /// 0 for none.
+    ignore: u64,
+}
+
+impl Probe {
+    /// The answer for a probe that touches nothing.
+    pub const CLEAR: f32 = f32::INFINITY;
+
+    /// The view that asks.
+    pub fn view(&self) -> ViewId {
+        self.view.into()
+    }
+
+    /// The target that it starts in, whose own collider must not stop it. `None` if that was removed.
+    pub fn ignore(&self) -> Option<TargetId> {
+        (self.ignore != 0).then(|| self.ignore.into())
+    }
+}
+
+record! {
+    /// The geometry of a [`Probe`].
+    pub struct Cast<F> { origin: Vec3<F>, radius: F, direction: Vec3<F>, length: F }
+}
+
+impl<F: Lanes> Cast<F> {
+    #[inline(always)]
+    pub fn between(origin: Vec3<F>, end: Vec3<F>, radius: F) -> Self {
+        let (line, up) = (end - origin, Vec3::new(radius.zero(), radius.zero(), radius.splat(1.0)));
+        Self { origin, radius, direction: line.direction_or(1e-9, up), length: line.length() }
+    }
+}
+
+/// Turns one page's slots into handles.
+#[derive(Clone, Copy)]
+pub struct Names<'a> {
+    pub first_slot: u32,
+    pub views: &'a Slots,
+    pub targets: &'a Slots,
+}
+
+impl Names<'_> {
+    #[inline]
+    pub fn probe(self, cast: Cast<f32>, view: u16, ignore: u32) -> Probe {
+        Probe {
+            origin: cast.origin.into(),
+            radius: cast.radius,
+            direction: cast.direction.into(),
+            length: cast.length,
+            view: self.views.handle(self.first_slot + u32::from(view)),
+            ignore: if self.targets.in_use(ignore) { self.targets.handle(ignore) } else { 0 },
+        }
+    }
+}
+
+/// One round's answers: how far each probe went. With none, all are clear.
+#[derive(Clone, Copy, Default)]
+pub struct Hits<'a>(pub &'a [f32]);
+
+impl Hits<'_> {
+    /// Those from this probe on.
+    #[inline]
+    pub fn starting_at(self, first: usize) -> Self {
+        Self(self.0.get(first..).unwrap_or_default())
+    }
+
+    #[inline]
+    pub fn get(self, probe: usize) -> f32 {
+        self.0.get(probe).copied().unwrap_or(Probe::CLEAR)
+    }
+}

@@ -1,0 +1,132 @@
+//! The split step.
+
+use std::borrow::BorrowMut;
+use std::fmt;
+
+use crate::{Engine, Error, Probe, ProbeKind, checked};
+
+/// A step that waits for the host's physics. It comes in rounds, each of which has probes and takes their hits.
+///
+/// ```
+/// use camswarm::{Camera, Collision, Engine, Orbit, Probe};
+///
+/// let mut engine = Engine::new();
+/// let behind = Orbit::new().pitch_deg(0.0).radius(5.0);
+/// let camera = engine.add_camera(Camera::new(behind).collision(Collision::new()))?;
+/// let view = engine.add_view(None, &[camera])?;
+///
+/// // The world is one wall, at y = -3.
+/// let cast = |probe: &Probe| match probe.direction[1] {
+///     towards if towards < 0.0 => ((probe.origin[1] + 3.0 - probe.radius) / -towards).max(0.0),
+///     _ => Probe::CLEAR,
+/// };
+/// let mut step = engine.begin_step(1.0 / 60.0)?;
+/// while step.round().is_some() {
+///     let hits: Vec<f32> = step.probes().iter().map(cast).collect();
+///     step.answer(&hits)?;
+/// }
+/// step.finish();
+/// assert!(engine.pose(view)?.position[1] > -3.0);
+/// # Ok::<(), camswarm::Error>(())
+/// ```
+///
+/// It holds the engine, so no other call can come between the rounds. Dropping it finishes the step with the
+/// remaining probes taken as clear. A host that cannot keep a borrow, such as one in C, lets it own the engine:
+/// see [`Step::begin`].
+#[must_use = "dropping a step takes every probe as clear"]
+pub struct Step<E: BorrowMut<Engine>> {
+    /// There until [`Step::finish`] gives it back.
+    engine: Option<E>,
+    dt: f64,
+    round: Option<ProbeKind>,
+}
+
+/// Stepping with the host's collision.
+impl Engine {
+    /// Starts a [`step`](Self::step) of `dt` seconds in which the host answers the probes of
+    /// [`Collision`](crate::Collision) and of [`Director`](crate::Director)s.
+    pub fn begin_step(&mut self, dt: f64) -> Result<Step<&mut Self>, Error> {
+        Step::begin(self, dt).map_err(|(_, error)| error)
+    }
+}
+
+impl<E: BorrowMut<Engine>> Step<E> {
+    /// [`Engine::begin_step`] for any holder of an engine, such as a `Box<Engine>`.
+    ///
+    /// # Errors
+    /// The engine, unchanged, if `dt` is negative or not finite.
+    pub fn begin(mut engine: E, dt: f64) -> Result<Self, (E, Error)> {
+        let dt = match checked::step(dt) {
+            Ok(dt) => dt,
+            Err(error) => return Err((engine, error)),
+        };
+        let Engine { world, workers, .. } = engine.borrow_mut();
+        let round = world.begin_step(dt, workers);
+        Ok(Self { engine: Some(engine), dt, round })
+    }
+
+    /// What this round's probes are for, or `None` once the step is done. A round without probes is skipped.
+    pub fn round(&self) -> Option<ProbeKind> {
+        self.round
+    }
+
+    /// This round's probes, by their view's slot and then by the camera's place in its list. None once it is done.
+    pub fn probes(&self) -> &[Probe] {
+        self.engine.as_ref().map_or(&[], |engine| &engine.borrow().workers.probes)
+    }
+
+    /// Takes one hit for each probe, and goes on to the next round.
+    ///
+    /// A hit is the metres that the sphere's centre moved before it touched something. Its `length` or more, such as
+    /// [`Probe::CLEAR`], says that it touched nothing.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] if the step is done, the count is wrong, or a hit is negative or NaN. The round stays open.
+    pub fn answer(&mut self, hits: &[f32]) -> Result<(), Error> {
+        let count = self.probes().len();
+        if self.round.is_none() {
+            return Err(Error::invalid("hits", "came after the step's last round"));
+        }
+        if hits.len() != count {
+            return Err(Error::invalid("hits", format!("must be one for each of {count} probes, not {}", hits.len())));
+        }
+        if let Some(index) = hits.iter().position(|hit| hit.is_nan() || *hit < 0.0) {
+            return Err(Error::invalid(&format!("hits[{index}]"), format!("must be 0 or more, not {}", hits[index])));
+        }
+        self.advance(hits);
+        Ok(())
+    }
+
+    /// Ends the step, with any probes that remain taken as clear, and gives the engine back.
+    pub fn finish(mut self) -> E {
+        self.clear_the_rest();
+        self.engine.take().expect("only this call takes the engine")
+    }
+
+    fn advance(&mut self, hits: &[f32]) {
+        let (round, dt) = (self.round.take(), self.dt);
+        self.round = round.zip(self.engine.as_mut()).and_then(|(round, engine)| {
+            let Engine { world, workers, .. } = engine.borrow_mut();
+            world.answer(round, dt, hits, workers)
+        });
+    }
+
+    fn clear_the_rest(&mut self) {
+        while self.round.is_some() {
+            self.advance(&[]);
+        }
+    }
+}
+
+impl<E: BorrowMut<Engine>> Drop for Step<E> {
+    fn drop(&mut self) {
+        self.clear_the_rest();
+    }
+}
+
+impl<E: BorrowMut<Engine>> fmt::Debug for Step<E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let probes = self.probes().len();
+        f.debug_struct("Step").field("round", &self.round).field("probes", &probes).finish_non_exhaustive()
+    }
+}
