@@ -1,8 +1,9 @@
 //! What a replicated target is fed.
 
+use camswarm_core::math::Quat;
 use camswarm_core::replication::Key;
 
-use crate::limits::MAX_STAMP_SECONDS;
+use crate::limits::{MAX_METRES, MAX_STAMP_SECONDS};
 use crate::{Error, checked};
 
 /// A target's pose at an instant of its sender's clock.
@@ -58,9 +59,7 @@ impl Packet {
         Self { teleport, ..self }
     }
 
-    /// Its checked pose, and its count of milliseconds if that has yet to be unwrapped.
-    #[inline]
-    pub(crate) fn checked(&self) -> Result<(Key, Option<u32>), Error> {
+    pub(crate) fn checked(&self) -> Result<Key, Error> {
         if !self.stamp.is_finite() {
             return Err(Error::invalid("stamp", format!("must be finite, not {}", self.stamp)));
         }
@@ -71,6 +70,25 @@ impl Packet {
             rotation: checked::rotation(self.rotation)?.into(),
             teleport: self.teleport,
         };
-        Ok((key, self.wraps.then_some((key.stamp * 1e3 + 0.5) as i64 as u32)))
+        Ok(key)
+    }
+
+    /// What [`checked`](Self::checked) gives, if none of its numbers needs refusing or mending.
+    #[inline(always)]
+    pub(crate) fn as_it_is(&self) -> Option<Key> {
+        let Self { stamp, position, rotation, scale, teleport, .. } = *self;
+        // A sum is within a bound only if each part is, and is not if any part is NaN.
+        let size = |[x, y, z]: [f32; 3]| x.abs() + y.abs() + z.abs();
+        let quat = Quat::from(rotation);
+        let is_sound = size(position) + size(scale) <= MAX_METRES
+            && stamp.abs() <= MAX_STAMP_SECONDS
+            && (0.999_999..=1.000_001).contains(&quat.dot(quat));
+        is_sound.then_some(Key { stamp, position: position.into(), rotation, teleport })
+    }
+
+    /// Its count of milliseconds, if that has yet to be unwrapped.
+    #[inline(always)]
+    pub(crate) fn millis(&self) -> Option<u32> {
+        self.wraps.then_some((self.stamp * 1e3 + 0.5) as i64 as u32)
     }
 }

@@ -19,21 +19,21 @@ pub struct Key {
 /// Which of a row's places hold packets. Packets are counted from the oldest.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Ring {
-    head: u16,
-    len: u16,
+    head: u32,
+    len: u32,
     /// The last packet that playback has passed, or else the first.
-    reached: u16,
+    reached: u32,
 }
 
 impl Ring {
     #[inline]
     pub fn len(self) -> usize {
-        self.len.into()
+        self.len as usize
     }
 
     #[inline]
     pub fn reached(self) -> usize {
-        self.reached.into()
+        self.reached as usize
     }
 
     /// Whether playback has passed every packet.
@@ -50,7 +50,7 @@ impl Ring {
     /// Forgets the oldest packets, which playback has left behind.
     #[inline]
     pub fn forget(&mut self, count: usize) {
-        let count = count as u16;
+        let count = count as u32;
         *self = Self { head: self.head.wrapping_add(count), len: self.len - count, reached: self.reached - count };
     }
 }
@@ -76,7 +76,7 @@ pub struct Packets<'a> {
 impl<'a> Packets<'a> {
     #[inline]
     pub fn at(self, index: usize) -> &'a Key {
-        &self.planes[(usize::from(self.ring.head) + index) & (self.planes.len() - 1)][self.row]
+        &self.planes[(self.ring.head as usize).wrapping_add(index) & (self.planes.len() - 1)][self.row]
     }
 
     #[inline]
@@ -149,7 +149,7 @@ impl Buffers {
 
     #[inline]
     fn at_mut(&mut self, row: usize, ring: Ring, index: usize) -> &mut Key {
-        let place = (usize::from(ring.head) + index) & (self.planes.len() - 1);
+        let place = (ring.head as usize).wrapping_add(index) & (self.planes.len() - 1);
         &mut self.planes[place][row]
     }
 
@@ -162,22 +162,23 @@ impl Buffers {
         // Two played packets stay, to give a velocity.
         let must_thin = ring.reached < 2;
         if must_thin {
-            self.thin(row, ring)
+            *ring = self.thin(row, *ring);
         } else {
-            ring.forget(1)
+            ring.forget(1);
         }
         must_thin
     }
 
     #[cold]
-    fn thin(&mut self, row: usize, ring: &mut Ring) {
-        let gone = self.packets(row, *ring).most_crowded();
-        let teleport = self.at_mut(row, *ring, gone).teleport;
+    fn thin(&mut self, row: usize, mut ring: Ring) -> Ring {
+        let gone = self.packets(row, ring).most_crowded();
+        let teleport = self.at_mut(row, ring, gone).teleport;
         ring.len -= 1;
         for index in gone..ring.len() {
-            *self.at_mut(row, *ring, index) = *self.at_mut(row, *ring, index + 1);
+            *self.at_mut(row, ring, index) = *self.at_mut(row, ring, index + 1);
         }
-        self.at_mut(row, *ring, gone).teleport |= teleport;
+        self.at_mut(row, ring, gone).teleport |= teleport;
+        ring
     }
 
     /// Adds the newest packet. There must be room.

@@ -99,7 +99,7 @@ impl Clock {
     }
 
     /// Notes a later packet, `gap` seconds after its target's newest.
-    #[inline]
+    #[inline(always)]
     pub fn note(&mut self, stamp: f64, gap: f64) {
         self.status.late += u64::from(stamp < self.now - SLACK);
         let (arrivals, measured) = (&mut self.arrivals, &self.measured);
@@ -114,7 +114,7 @@ impl Clock {
         let settled = measured.intervals >= FIRST_INTERVALS;
         if settled || gap > 0.0 {
             // A sender that was idle has not slowed down, and an overtaken packet splits a gap that was counted.
-            arrivals.sum_of_gaps += if settled { gap.clamp(0.0, 3.0 * measured.interval + 0.01) } else { gap };
+            arrivals.sum_of_gaps += if settled { gap.min(3.0 * measured.interval + 0.01) } else { gap };
             arrivals.gaps += 1.0;
         }
     }

@@ -5,9 +5,9 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::lanes::{Lanes, Level, Quad, select, with_lanes};
+use crate::lanes::{Lanes, Level, Mask, Quad, select, with_lanes};
 use crate::limits::MAX_METRES;
-use crate::math::{Quat, Vec3};
+use crate::math::{Quat, Vec3, add_scaled};
 
 /// A cubic, as a straight line and how it bends off it at each end.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
@@ -60,9 +60,23 @@ impl Default for Curve {
 /// Rows that are fitted, evaluated and written together, so that they meet in the first-level cache.
 pub const BATCH: usize = 64;
 
+/// Where a batch of records starts that will soon be needed. It is only a hint, and may point anywhere.
+#[derive(Clone, Copy)]
+pub struct Ahead {
+    start: *const u8,
+    stride: usize,
+}
+
+impl Ahead {
+    #[inline]
+    pub fn new<T>(records: *const T, first: usize) -> Self {
+        Self { start: records.wrapping_add(first).cast(), stride: size_of::<T>() }
+    }
+}
+
 /// What one pass hands to the next, for a batch.
 pub struct Frame {
-    /// Along the path and along the arc, 0 to 1.
+    /// Along the path and along the arc. Outside 0 to 1 they rest at an end.
     pub progress: [[f32; BATCH]; 2],
     pub positions: [Quad; BATCH],
     pub rotations: [Quad; BATCH],
@@ -74,18 +88,34 @@ impl Default for Frame {
     }
 }
 
+/// `sin(progress·a) / sin(a)` by its series in `cos(a) - 1` (Eberly, 2011), good to 1e-7 where `cos` is 0.9 or more.
+#[inline(always)]
+fn share<F: Lanes>(cos: F, progress: F) -> F {
+    let (small, square) = (cos - 1.0, progress * progress);
+    let mut sum = cos.splat(1.0);
+    for term in [4.0_f32, 3.0, 2.0, 1.0] {
+        sum = (square - term * term) * (small * (1.0 / (term * (2.0 * term + 1.0)))) * sum + 1.0;
+    }
+    progress * sum
+}
+
 /// The short way round at a steady rate, and exactly its ends at 0 and 1.
 #[inline(always)]
 pub fn slerp<F: Lanes>(from: Quat<F>, to: Quat<F>, progress: F) -> Quat<F> {
-    let turned = from * Quat::from_vector((from.inverse() * to).to_vector() * progress);
+    let (near, cos) = (to.aligned(from), from.dot(to).abs());
+    let mut turned = add_scaled(from.scaled(share(cos, progress.one_minus())), near, share(cos, progress));
+    let is_wide = cos.below(0.9);
+    if is_wide.bits() != 0 {
+        turned = select(is_wide, from * Quat::from_vector((from.inverse() * to).to_vector() * progress), turned);
+    }
     // One Newton step towards unit length, because a mode may start its next arc from this result.
     let turned = turned.scaled(turned.dot(turned) * -0.5 + 1.5);
     select(progress.below(1.0), select(progress.above(0.0), turned, from), to)
 }
 
-/// Fills in the frame's poses from its progress, for 1 to `BATCH` curves.
-pub fn evaluate(level: Level, curves: &[Curve], frame: &mut Frame) {
-    with_lanes!(level, |lanes| evaluate_batches(lanes, curves, frame))
+/// Fills in the frame's poses from its progress, for 1 to `BATCH` curves. Meanwhile it asks for the memory `ahead`.
+pub fn evaluate(level: Level, curves: &[Curve], frame: &mut Frame, ahead: &[Ahead; 4]) {
+    with_lanes!(level, |lanes| evaluate_batches(lanes, curves, frame, ahead))
 }
 
 #[inline(always)]
@@ -110,15 +140,20 @@ fn rotations<F: Lanes>([x, y, z, w]: [F; 4]) -> Quat<F> {
 }
 
 #[inline(always)]
-fn evaluate_batches<F: Lanes>(lanes: F, curves: &[Curve], frame: &mut Frame) {
+fn evaluate_batches<F: Lanes>(lanes: F, curves: &[Curve], frame: &mut Frame, ahead: &[Ahead; 4]) {
     for batch in 0..curves.len().div_ceil(F::WIDTH) {
         // The mask changes nothing, but lets the compiler drop the frame's bounds checks.
         let first = (batch * F::WIDTH) & (BATCH - F::WIDTH);
+        for Ahead { start, stride } in ahead {
+            for line in 0..(F::WIDTH * stride).div_ceil(64) {
+                lanes.prefetch(start.wrapping_add(first * stride + line * 64));
+            }
+        }
         let (a, b, c) =
             (gather(lanes, curves, first, 0), gather(lanes, curves, first, 1), gather(lanes, curves, first, 2));
         let (from, to) = (Vec3::new(a[0], a[1], a[2]), Vec3::new(a[3], b[0], b[1]));
         let (leaving, arriving) = (Vec3::new(b[2], b[3], c[0]), Vec3::new(c[1], c[2], c[3]));
-        let done = lanes.load(&frame.progress[0][first..]);
+        let done = lanes.load(&frame.progress[0][first..]).between(0.0, 1.0);
         let left = done.one_minus();
         let moved = (to - from + (leaving * left + arriving * done) * left) * done;
         let Vec3 { x, y, z } = select(done.below(1.0), from + moved, to);
@@ -129,7 +164,7 @@ fn evaluate_batches<F: Lanes>(lanes: F, curves: &[Curve], frame: &mut Frame) {
         );
 
         let (from, to) = (rotations(gather(lanes, curves, first, 3)), rotations(gather(lanes, curves, first, 4)));
-        let Quat { axis, w } = slerp(from, to, lanes.load(&frame.progress[1][first..]));
+        let Quat { axis, w } = slerp(from, to, lanes.load(&frame.progress[1][first..]).between(0.0, 1.0));
         scatter([axis.x, axis.y, axis.z, w], &mut frame.rotations[first..]);
     }
 }

@@ -3,7 +3,11 @@
 use super::buffer::{Key, Packets};
 use super::clock::{Clock, SLACK};
 use super::curve::Cubic;
+use crate::lanes::Lanes;
 use crate::math::Vec3;
+
+/// Stretches count as this many seconds or more, which keeps their speeds finite.
+const SHORTEST: f32 = 1e-6;
 
 /// When a stretch is played.
 #[derive(Clone, Copy, Debug, Default)]
@@ -15,9 +19,10 @@ pub struct Timing {
 }
 
 impl Timing {
+    /// 0 at the start and 1 at the end, and beyond them outside.
     #[inline]
     pub fn progress(self, now: f64) -> f32 {
-        ((now - self.start) as f32 * self.rate).clamp(0.0, 1.0)
+        (now - self.start) as f32 * self.rate
     }
 }
 
@@ -37,7 +42,7 @@ impl<'a> Stretch<'a> {
     #[inline]
     pub fn timing(self) -> Timing {
         let seconds = (self.to.stamp - self.from.stamp) as f32;
-        Timing { start: self.from.stamp, rate: if seconds > 0.0 { 1.0 / seconds.max(1e-6) } else { 0.0 } }
+        Timing { start: self.from.stamp, rate: if seconds > 0.0 { 1.0 / seconds.at_least(SHORTEST) } else { 0.0 } }
     }
 }
 
@@ -102,13 +107,12 @@ impl<'a> Moment<'a> {
             return Cubic::line(to.position, to.position);
         }
         let (index, reached) = (self.packets.ring.reached(), self.reached());
-        let (chord, rate) = (to.position - from.position, stretch.timing().rate);
-        let between = Leg::new(reached, to);
+        let (leg, between) = (Leg::new(from, to), Leg::new(reached, to));
 
         let was_moving = old_timing.rate > 0.0 && !self.restarted && !self.clock.jumped;
         let leaving = if !self.is_on_schedule() {
-            let progress = old_timing.progress(from.stamp);
-            if was_moving { old.tangent(progress) * old_timing.rate } else { chord * rate }
+            let progress = old_timing.progress(from.stamp).clamp(0.0, 1.0);
+            if was_moving { old.tangent(progress) * old_timing.rate } else { leg.velocity }
         } else if was_moving && aim == reached.stamp {
             old.tangent(1.0) * old_timing.rate
         } else if index > 0 {
@@ -116,19 +120,35 @@ impl<'a> Moment<'a> {
         } else {
             between.velocity
         };
-        let leaving = without_overshoot(leaving, chord * rate);
         let arriving = match self.packets.joined(index + 2) {
             Some(next) => between.velocity_into(Leg::new(to, next)),
             // With nothing to go by, it arrives with no acceleration.
-            None if self.is_on_schedule() => between.velocity * 1.5 - leaving * 0.5,
+            None if self.is_on_schedule() => {
+                between.velocity * 1.5 - without_overshoot(leaving, between.velocity) * 0.5
+            }
             None => between.velocity,
         };
-        let arriving = without_overshoot(arriving, chord * rate);
-
-        let seconds = (to.stamp - from.stamp) as f32;
-        let (leaving, arriving) = (leaving * seconds - chord, chord - arriving * seconds);
-        Cubic { leaving: leaving.into(), arriving: arriving.into(), ..Cubic::line(from.position, to.position) }
+        bent(from.position, to.position, leg, leaving, arriving)
     }
+}
+
+/// The `hermite` stretch after one that ran to its end on time, given the next two packets: what [`Moment::cubic`]
+/// comes to on a healthy link, without its other cases.
+#[inline(always)]
+pub fn next_cubic(old: &Cubic, old_timing: Timing, start: f64, to: &Key, next: &Key) -> (Cubic, Timing) {
+    let from = Key { stamp: start, position: old.to.into(), ..Key::default() };
+    let leaving = (from.position - old.from.into() - old.arriving.into()) * old_timing.rate;
+    let leg = Leg::new(&from, to);
+    let cubic = bent(from.position, to.position, leg, leaving, leg.velocity_into(Leg::new(to, next)));
+    (cubic, Timing { start, rate: 1.0 / leg.seconds })
+}
+
+/// The cubic along a leg with these velocities at its ends.
+#[inline(always)]
+fn bent(from: Vec3<f32>, to: Vec3<f32>, leg: Leg, leaving: Vec3<f32>, arriving: Vec3<f32>) -> Cubic {
+    let leaving = without_overshoot(leaving, leg.velocity) * leg.seconds - (to - from);
+    let arriving = to - from - without_overshoot(arriving, leg.velocity) * leg.seconds;
+    Cubic { leaving: leaving.into(), arriving: arriving.into(), ..Cubic::line(from, to) }
 }
 
 /// The straight way from one packet to the next.
@@ -141,7 +161,7 @@ struct Leg {
 impl Leg {
     #[inline]
     fn new(from: &Key, to: &Key) -> Self {
-        let seconds = (to.stamp - from.stamp) as f32;
+        let seconds = ((to.stamp - from.stamp) as f32).at_least(SHORTEST);
         Self { seconds, velocity: (to.position - from.position) * (1.0 / seconds) }
     }
 

@@ -15,8 +15,25 @@ pub struct Held {
 }
 
 impl Replicas {
+    /// Takes a packet if it is simply its target's next, as nearly all are. Returns whether it was.
+    #[inline(always)]
+    #[must_use]
+    pub fn receive_in_order(&mut self, target: u32, mut key: Key, millis: Option<u32>, scale: [f32; 3]) -> bool {
+        let Feed::Packets { table, row } = self.feed(target) else { return false };
+        let (table, row) = (&mut self.pages[locate(target).0].tables[usize::from(table)], usize::from(row));
+        let inbox = &table.inboxes[row];
+        let clock = &mut self.clocks[inbox.link as usize];
+        key.stamp = millis.map_or(key.stamp, |millis| clock.unwrapped(millis));
+        let is_next = inbox.ring.len() > 0 && follows(key.stamp, inbox.newest) && key.stamp <= clock.horizon;
+        if is_next {
+            clock.status.received += 1;
+            clock.note(key.stamp, key.stamp - inbox.newest);
+            table.append(row, key, scale, clock);
+        }
+        is_next
+    }
+
     /// Takes a packet whose stamp is `millis`, if that is given. Returns whether the target is replicated.
-    #[inline]
     #[must_use]
     pub fn receive(&mut self, target: u32, mut key: Key, millis: Option<u32>, scale: [f32; 3]) -> bool {
         let Feed::Packets { table, row } = self.feed(target) else { return false };

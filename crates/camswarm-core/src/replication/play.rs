@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::buffer::Key;
 use super::clock::{Clock, SLACK};
-use super::curve::{self, BATCH, Cubic, Frame};
-use super::fit::{Moment, Stretch};
+use super::curve::{self, Ahead, BATCH, Cubic, Frame};
+use super::fit::{Moment, Stretch, next_cubic};
 use super::interpolator::Sample;
 use super::modes::{Method, Modes};
 use super::table::Table;
@@ -65,13 +65,27 @@ impl Table {
         for first in (0..self.rows()).step_by(BATCH) {
             let rows = first..self.rows().min(first + BATCH);
             for lane in set_bits(self.due(rows.clone(), shared.clocks)) {
-                self.fit(first + lane, shared.clocks, targets);
+                if !self.fit_in_stride(first + lane, shared.clocks) {
+                    self.fit(first + lane, shared.clocks, targets);
+                }
             }
             self.measure_progress(rows.clone(), shared.clocks, &mut frame, &mut notes.reads);
-            curve::evaluate(shared.level, &self.curves[rows.clone()], &mut frame);
+            curve::evaluate(shared.level, &self.curves[rows.clone()], &mut frame, &self.ahead(first, targets));
             let faults = self.ask_registered_modes(rows.clone(), shared, targets, &mut frame, notes);
             self.write(rows, &frame, faults, targets, notes);
         }
+    }
+
+    /// The next batch's rows, and this one's targets, which are neighbours unless targets have come and gone.
+    fn ahead(&self, first: usize, targets: &Window<'_>) -> [Ahead; 4] {
+        let ((motions, turns), target) = (targets.addresses(), usize::from(self.playheads[first].target));
+        let next = first + BATCH;
+        [
+            Ahead::new(motions, target),
+            Ahead::new(turns, target),
+            Ahead::new(self.playheads.as_ptr(), next),
+            Ahead::new(self.curves.as_ptr(), next),
+        ]
     }
 
     /// A bit for each row whose curve has run out or been overtaken by a packet.
@@ -83,7 +97,7 @@ impl Table {
         // Packets are seldom in the cache. Touching them all first lets their loads overlap, where a fit would wait.
         let touched = set_bits(due).fold(0, |sum, lane| {
             let packets = self.packets(rows.start + lane);
-            (1..4).fold(sum, |sum, ahead| sum ^ packets.at(packets.ring.reached() + ahead).stamp.to_bits())
+            (2..4).fold(sum, |sum, ahead| sum ^ packets.at(packets.ring.reached() + ahead).stamp.to_bits())
         });
         std::hint::black_box(touched);
         due
@@ -109,7 +123,32 @@ impl Table {
         (advanced, restarted)
     }
 
-    #[inline]
+    /// Nearly every fit on a healthy link: a `hermite` row has come to the packet that it was heading for, and has
+    /// two more. Returns whether that was so.
+    #[inline(always)]
+    fn fit_in_stride(&mut self, row: usize, clocks: &[Clock]) -> bool {
+        let (playhead, inbox, curve) = (&mut self.playheads[row], &mut self.inboxes[row], &mut self.curves[row]);
+        let (clock, packets) = (&clocks[playhead.link as usize], self.buffers.packets(row, inbox.ring));
+        let (Some(to), Some(next)) =
+            (packets.joined(inbox.ring.reached() + 2), packets.joined(inbox.ring.reached() + 3))
+        else {
+            return false;
+        };
+        let is_in_stride = matches!(self.methods, [Method::Hermite, Method::Hermite])
+            && playhead.due == inbox.aim
+            && playhead.timings[0].rate > 0.0
+            && to.stamp > clock.now + SLACK
+            && !clock.jumped;
+        if is_in_stride {
+            let (path, timing) = next_cubic(&curve.path, playhead.timings[0], inbox.aim, to, next);
+            (curve.path, curve.arc) = (path, [curve.arc[1], to.rotation]);
+            (playhead.timings, playhead.due, inbox.aim) = ([timing; 2], to.stamp, to.stamp);
+            inbox.ring.pass_one();
+        }
+        is_in_stride
+    }
+
+    #[inline(never)]
     fn fit(&mut self, row: usize, clocks: &[Clock], targets: &Window<'_>) {
         let clock = &clocks[self.playheads[row].link as usize];
         let is_first = self.inboxes[row].is_fresh;

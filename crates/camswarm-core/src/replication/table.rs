@@ -145,15 +145,16 @@ impl Table {
         self.playheads[row] = Playhead { due: f64::NEG_INFINITY, started: true, ..self.playheads[row] };
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn append(&mut self, row: usize, key: Key, scale: [f32; 3], clock: &mut Clock) {
         let inbox = &mut self.inboxes[row];
         if self.follows_newest || inbox.ring.is_spent() {
             self.playheads[row].due = f64::NEG_INFINITY;
         }
-        clock.status.dropped += u64::from(self.buffers.make_room(row, &mut inbox.ring));
-        self.buffers.append(row, &mut inbox.ring, key);
-        (inbox.newest, inbox.scale) = (key.stamp, scale);
+        let mut ring = inbox.ring;
+        clock.status.dropped += u64::from(self.buffers.make_room(row, &mut ring));
+        self.buffers.append(row, &mut ring, key);
+        (inbox.ring, inbox.newest, inbox.scale) = (ring, key.stamp, scale);
     }
 
     fn insert(&mut self, row: usize, key: Key, clock: &mut Clock) {

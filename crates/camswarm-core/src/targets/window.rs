@@ -44,6 +44,11 @@ impl<'a> Window<'a> {
         self.motions[place].previous = position.into();
     }
 
+    /// Where its two kinds of record start, for prefetching.
+    pub fn addresses(&self) -> (*const Motion, *const [Quad; 2]) {
+        (self.motions.as_ptr(), self.turns.as_ptr())
+    }
+
     /// As [`Targets::committed`].
     #[inline]
     pub fn committed(&self, place: usize) -> (Vec3<f32>, Quat<f32>) {

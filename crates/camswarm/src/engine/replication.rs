@@ -87,8 +87,18 @@ impl Engine {
     /// [`Error::NotReplicated`] unless the target is [replicated](Self::replicate).
     #[inline]
     pub fn receive(&mut self, target: TargetId, packet: Packet) -> Result<(), Error> {
-        let (slot, (key, millis)) = (self.target_slot(target)?, packet.checked()?);
-        if self.world.replicas.receive(slot, key, millis, packet.scale) {
+        if let (Some(slot), Some(key)) = (self.world.targets.slots.resolve(target), packet.as_it_is())
+            && self.world.replicas.receive_in_order(slot, key, packet.millis(), packet.scale)
+        {
+            return Ok(());
+        }
+        self.receive_unusual(target, &packet)
+    }
+
+    #[inline(never)]
+    fn receive_unusual(&mut self, target: TargetId, packet: &Packet) -> Result<(), Error> {
+        let (slot, key) = (self.target_slot(target)?, packet.checked()?);
+        if self.world.replicas.receive(slot, key, packet.millis(), packet.scale) {
             Ok(())
         } else {
             Err(Error::NotReplicated(target))
