@@ -9,7 +9,8 @@ use crate::catalog::Tuning;
 use crate::handle::NONE;
 use crate::lanes::{Lanes, Level, Quad, from_floats, record, with_lanes};
 
-use crate::table::{CHUNK, Chunk, Column, batches};
+use crate::math::Vec3;
+use crate::table::{Batch, CHUNK, Chunk, Column, batches};
 
 pub const BODY: usize = 0;
 pub const AIM: usize = 1;
@@ -49,6 +50,13 @@ impl Frame {
     /// Definitions change between steps.
     pub fn forget(&mut self) {
         self.filled_with = NONE;
+    }
+
+    #[inline(always)]
+    pub fn set_sight<F: Lanes>(&mut self, batch: Batch<F>, sight: Vec3<F>) {
+        batch.store(&mut self.sight, sight);
+        batch.store(&mut self.flat_length, sight.flat_length());
+        batch.store(&mut self.focus, sight.length());
     }
 
     /// Fills the parameter columns and the field of view. Chunks of one definition share one filling.

@@ -23,6 +23,7 @@ pub mod page;
 mod path;
 mod plain;
 mod pose;
+mod prefetch;
 mod probe;
 pub mod replication;
 pub mod settings;

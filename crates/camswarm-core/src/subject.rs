@@ -23,15 +23,25 @@ record! {
     }
 }
 
+#[inline]
+fn has_own_mounts(chunk: &Chunk<'_>) -> bool {
+    chunk.layout.two_targets || chunk.layout.turns_offsets || chunk.inputs.catalog.any_edited()
+}
+
+/// Whether both target points simply move with the body's target.
+#[inline]
+pub fn is_plain(chunk: &Chunk<'_>) -> bool {
+    !has_own_mounts(chunk) && chunk.marks[Mark::Activated] == 0
+}
+
 /// Fills the frame's parameters and target points.
 #[inline]
 pub fn resolve(level: Level, chunk: &Chunk<'_>, frame: &mut Frame) {
     frame.load_params(level, chunk);
     with_lanes!(level, |lanes| resolve_plain(lanes, chunk, frame));
     frame.aim_moved = BODY as u32;
-    let special = chunk.layout.two_targets || chunk.layout.turns_offsets || chunk.inputs.catalog.any_edited();
-    if special || chunk.marks[Mark::Activated] != 0 {
-        with_lanes!(level, |lanes| resolve_special(lanes, chunk, frame, special));
+    if !is_plain(chunk) {
+        with_lanes!(level, |lanes| resolve_special(lanes, chunk, frame, has_own_mounts(chunk)));
         frame.aim_moved = AIM as u32;
     }
 }

@@ -8,36 +8,42 @@ use camswarm_core::settings::{Checker, refuse};
 use crate::Error;
 
 #[cold]
-fn not_finite(key: &str, values: &[f32]) -> Error {
+fn not_finite<const N: usize>(key: &str, values: [f32; N]) -> Error {
     Error::invalid(key, format!("must be finite, not {values:?}"))
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn point(key: &str, value: [f32; 3]) -> Result<Vec3<f32>, Error> {
-    if value.iter().all(|part| part.is_finite()) {
+    let [x, y, z] = value;
+    if x.abs() + y.abs() + z.abs() <= crate::limits::MAX_METRES {
+        Ok(value.into())
+    } else if value.iter().all(|part| part.is_finite()) {
         Ok(Vec3::from(value).bounded())
     } else {
-        Err(not_finite(key, &value))
+        Err(not_finite(key, value))
     }
 }
 
 /// The unit quaternion in the direction of `value`.
-#[inline]
+#[inline(always)]
 pub(crate) fn rotation(value: [f32; 4]) -> Result<Quat<f32>, Error> {
     let quat = Quat::from(value);
     match quat.dot(quat) {
         0.999_999..=1.000_001 => Ok(quat),
         1e-12..=1e12 => Ok(quat.normalized()),
-        _ => {
-            Err(Error::invalid("rotation", format!("must be a finite quaternion of about unit length, not {value:?}")))
-        }
+        _ => Err(not_a_rotation(value)),
     }
 }
 
-#[inline]
+#[cold]
+fn not_a_rotation(value: [f32; 4]) -> Error {
+    Error::invalid("rotation", format!("must be a finite quaternion of about unit length, not {value:?}"))
+}
+
+#[inline(always)]
 pub(crate) fn angles(yaw_deg: f32, pitch_deg: f32) -> Result<Angles<f32>, Error> {
     if !yaw_deg.is_finite() || !pitch_deg.is_finite() {
-        return Err(not_finite("yaw_deg, pitch_deg", &[yaw_deg, pitch_deg]));
+        return Err(not_finite("yaw_deg, pitch_deg", [yaw_deg, pitch_deg]));
     }
     // The bound keeps sums of input, and a rate times the longest step, finite.
     let radians = |degrees: f32| degrees.between(-1e9, 1e9).to_radians();

@@ -54,7 +54,7 @@ impl Kernel for ClampedLook {
 
     #[inline(always)]
     fn evaluate<F: Lanes>(lag: &mut Vec3<F>, head: Head<F>, cx: &Context<'_, F>) -> Facing<F> {
-        let sight = damped_sight(lag, head.decay, cx);
+        let sight = damped_sight(lag, head.decay, cx.subject, cx.position);
         let (distance, last_rotation) = (sight.length(), cx.screens.last_rotation(cx.batch, cx.chunk));
         let (wanted, bounded) = Heading { batch: cx.batch, chunk: cx.chunk, last_rotation }.wanted(sight);
         let (wanted, last) = (wrap(wanted - head.heading), wrap(last_rotation.heading() - head.heading));

@@ -51,6 +51,8 @@ pub trait Kernel {
     const TYPE_NAME: &'static str;
     /// Whether its state is a rotation that the host writes.
     const HOSTED: bool = false;
+    /// Whether it is the aim that a body's fused pass includes.
+    const PLAIN: bool = false;
 
     /// What is the same for every row of a definition.
     type Params<F: Lanes>: Record<Lanes = F>;
@@ -74,6 +76,7 @@ pub struct AimPasses {
     pub fields: usize,
     pub params: usize,
     pub hosted: bool,
+    pub plain: bool,
     pub evaluate: fn(Level, &Chunk<'_>, &mut [Column], &mut Frame, &Screens<'_>) -> Aimed,
 }
 
@@ -84,6 +87,7 @@ impl AimPasses {
             fields: K::State::<f32>::FIELDS,
             params: K::Params::<f32>::FIELDS,
             hosted: K::HOSTED,
+            plain: K::PLAIN,
             evaluate: |level, chunk, state, frame, screens| {
                 with_lanes!(level, |lanes| evaluate::<K, _>(lanes, chunk, state, frame, screens))
             },
@@ -112,7 +116,7 @@ fn evaluate<K: Kernel, F: Lanes>(
         );
         batch.store(state, aim);
         match facing {
-            Facing::Along(sight) => batch.store(&mut frame.sight, sight),
+            Facing::Along(sight) => frame.set_sight(batch, sight),
             Facing::Rotation { rotation, focus, turning } => {
                 batch.store(&mut frame.rotation, rotation);
                 batch.store(&mut frame.focus, focus);

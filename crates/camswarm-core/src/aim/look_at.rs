@@ -5,6 +5,7 @@ use crate::catalog::{Params, pack};
 use crate::lanes::Lanes;
 use crate::math::{Decay, Vec3};
 use crate::settings::stage_settings;
+use crate::subject::Subject;
 
 stage_settings! {
     /// Faces the damped target point, horizon level.
@@ -23,18 +24,19 @@ impl AimVariant for LookAt {
 
 /// Damps the look point's `lag`, and returns the line from the camera to it.
 #[inline(always)]
-pub fn damped_sight<F: Lanes>(lag: &mut Vec3<F>, decay: Decay<F>, cx: &Context<'_, F>) -> Vec3<F> {
-    *lag = decay.step(*lag, cx.subject.moved);
-    cx.subject.point - cx.position + *lag
+pub fn damped_sight<F: Lanes>(lag: &mut Vec3<F>, decay: Decay<F>, subject: Subject<F>, camera: Vec3<F>) -> Vec3<F> {
+    *lag = decay.step(*lag, subject.moved);
+    subject.point - camera + *lag
 }
 
 impl Kernel for LookAt {
     const TYPE_NAME: &'static str = "look_at";
+    const PLAIN: bool = true;
     type Params<F: Lanes> = Decay<F>;
     type State<F: Lanes> = Vec3<F>;
 
     #[inline(always)]
     fn evaluate<F: Lanes>(lag: &mut Vec3<F>, decay: Decay<F>, cx: &Context<'_, F>) -> Facing<F> {
-        Facing::Along(damped_sight(lag, decay, cx))
+        Facing::Along(damped_sight(lag, decay, cx.subject, cx.position))
     }
 }

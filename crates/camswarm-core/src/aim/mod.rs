@@ -9,7 +9,7 @@ pub mod matching;
 pub mod turning;
 mod write;
 
-pub use kernel::{AimPasses, Context, Facing, Kernel};
+pub use kernel::{AimPasses, Aimed, Context, Facing, Kernel};
 pub use write::Screens;
 
 use crate::catalog::Params;

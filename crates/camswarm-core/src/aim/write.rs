@@ -7,9 +7,10 @@ use super::turning::{Heading, is_awkward, is_steep, is_whipped};
 use crate::blend::Blends;
 use crate::frame::Frame;
 use crate::lanes::{Lanes, Level, set_bits, to_floats, with_lanes};
-use crate::math::{Quat, Vec3};
+use crate::math::Quat;
 use crate::pose::{self, Output, Poses, Shot};
-use crate::table::{Ahead, Batch, CHUNK, Chunk, Mark, batches};
+use crate::prefetch::Prefetcher;
+use crate::table::{Batch, CHUNK, Chunk, Mark, batches};
 
 /// Where cameras put their poses. It doubles as their last rotation, which saves a sixth of a row's traffic.
 pub struct Screens<'a> {
@@ -38,12 +39,12 @@ impl Screens<'_> {
         chunk: &Chunk<'_>,
         frame: &mut Frame,
         aimed: Aimed,
-        ahead: &Ahead<'_>,
+        prefetcher: &mut Prefetcher,
     ) -> u64 {
         let (left, turning) = match aimed {
             Aimed::Rotations { turning } => (u64::MAX, turning),
             Aimed::Sights => {
-                match with_lanes!(level, |lanes| face_and_write(lanes, chunk, frame, self.output, ahead)) {
+                match with_lanes!(level, |lanes| face_and_write(lanes, chunk, frame, self.output, prefetcher)) {
                     0 => (0, 0),
                     left => (left, with_lanes!(level, |lanes| self.face_with_care(lanes, chunk, frame, left))),
                 }
@@ -86,32 +87,26 @@ impl Screens<'_> {
 
 /// The hot path. It leaves the batches that need care, and returns their rows.
 ///
-/// It is three short loops because the processor overlaps their rounds, which hides the square roots' latency.
+/// It is two short loops because the processor overlaps their rounds, which hides the square roots' latency.
 #[inline(always)]
 fn face_and_write<F: Lanes>(
     lanes: F,
     chunk: &Chunk<'_>,
     frame: &mut Frame,
     output: &mut [Output],
-    ahead: &Ahead<'_>,
+    prefetcher: &mut Prefetcher,
 ) -> u64 {
-    let (views, ahead) = (chunk.views, *ahead);
-    ahead.prefetch_headers(lanes);
-    for batch in batches(lanes, chunk.rows) {
-        ahead.prefetch_state(batch);
-        let sight: Vec3<F> = batch.load(&frame.sight);
-        batch.store(&mut frame.flat_length, sight.flat_length());
-        batch.store(&mut frame.focus, sight.length());
-    }
+    let (views, mut stream) = (chunk.views, prefetcher.stream());
     let (mut awkward, mut steep) = (chunk.marks[Mark::Turning], 0);
     for batch in batches(lanes, chunk.rows) {
-        ahead.prefetch_scattered(batch, output);
+        stream.advance();
         let (sight, flat, distance) =
             (batch.load(&frame.sight), batch.load(&frame.flat_length), batch.load(&frame.focus));
         batch.store(&mut frame.rotation, Quat::facing(sight, flat, distance));
         awkward |= batch.rows(is_awkward(flat, distance));
         steep |= batch.rows(is_steep(sight, flat));
     }
+    drop(stream);
     // What is on screen says nothing about how far one end of a blend has turned.
     let rows = Rows { count: chunk.rows, awkward: awkward | steep & chunk.marks.blending(), steep };
     // Views that have never switched are still in order, and need no index.

@@ -25,10 +25,10 @@ use crate::lanes::{Level, Quad, Record, from_floats, with_lanes};
 use crate::math::Vec3;
 use crate::plain::plain_state;
 use crate::pose::Output;
+use crate::prefetch::Prefetcher;
 use crate::table::{Batch, CHUNK, Column, Columns, grow};
 
 const NO_BLEND: u16 = u16::MAX;
-const OFFSET_FIELD: usize = Running::<f32>::FIELDS;
 
 pub const SOURCE: usize = 0;
 pub const DESTINATION: usize = 1;
@@ -51,16 +51,18 @@ plain_state! {
         entries: Vec<Entry>,
         /// Both cameras write here in blend order, so that the kernel never gathers from their tables.
         shots: Vec<[StoredShot; 2]>,
-        /// [`Running`], then the [`Gap`] that an interruption started with.
+        /// [`Running`].
         columns: Columns,
+        /// The [`Gap`] that each interruption started with. It is only as long as the last row that has had one.
+        offsets: Columns,
         row_of_view: Vec<u16>,
     }
 }
 
 impl Default for Blends {
     fn default() -> Self {
-        let columns = Columns::new(OFFSET_FIELD + Gap::<f32>::FIELDS);
-        Self { entries: Vec::new(), shots: Vec::new(), columns, row_of_view: Vec::new() }
+        let (columns, offsets) = (Columns::new(Running::<f32>::FIELDS), Columns::new(Gap::<f32>::FIELDS));
+        Self { entries: Vec::new(), shots: Vec::new(), columns, offsets, row_of_view: Vec::new() }
     }
 }
 
@@ -114,7 +116,7 @@ impl Blends {
                 let picture = |end: usize| Picture::of(from_floats(0.0_f32, self.shots[row][end].as_flattened()));
                 running.on_screen.value = running.on_screen.value.minus(picture(kept).minus(picture(measured)));
             }
-            self.columns.set(row, OFFSET_FIELD, running.on_screen);
+            self.set_offset(row, running.on_screen);
             self.columns.set(row, 0, Running { turn: 0.0, swing: 0.0, ..running });
             self.shots[row] = [self.shots[row][kept], shown];
         } else {
@@ -126,6 +128,13 @@ impl Blends {
             grow(&mut self.shots, 1, [shown; 2]);
             self.row_of_view[usize::from(view)] = row as u16;
         }
+    }
+
+    fn set_offset(&mut self, row: usize, offset: Gap<f32>) {
+        while self.offsets.rows() <= row {
+            self.offsets.push();
+        }
+        self.offsets.set(row, 0, offset);
     }
 
     pub fn reverse(&mut self, view: u16, blend: &Blend, dt: f64) {
@@ -146,8 +155,11 @@ impl Blends {
             self.shots.swap_remove(row);
             self.columns.swap_remove(row);
             self.row_of_view[usize::from(view)] = NO_BLEND;
-            if let Some(moved) = self.entries.get(row) {
+            if let Some(&moved) = self.entries.get(row) {
                 self.row_of_view[usize::from(moved.view)] = row as u16;
+                if moved.timing.origin == Origin::Mixture {
+                    self.set_offset(row, self.offsets.get(self.entries.len(), 0));
+                }
             }
         }
     }
@@ -194,7 +206,8 @@ impl Blends {
                 begun |= u64::from(std::mem::take(&mut entry.begun)) << row;
                 jumped |= u64::from(std::mem::take(&mut entry.jumped) || per_second == 0.0) << row;
             }
-            let (running, offsets) = self.columns.chunk_mut(chunk).split_at_mut(OFFSET_FIELD);
+            let (running, offsets) =
+                (self.columns.chunk_mut(chunk), if mixtures == 0 { &[] } else { self.offsets.chunk(chunk) });
             let (views, weights) = (&views, &weights);
             let ends = Ends {
                 views,
@@ -210,6 +223,16 @@ impl Blends {
                 per_second,
             };
             with_lanes!(level, |lanes| kernel::evaluate(lanes, &ends, running, output));
+        }
+    }
+
+    /// Lists what a step reads.
+    pub fn footprint(&self, prefetcher: &mut Prefetcher) {
+        if !self.entries.is_empty() {
+            prefetcher.add(&self.entries);
+            prefetcher.add(&self.row_of_view);
+            prefetcher.add(&self.shots);
+            self.columns.footprint(prefetcher);
         }
     }
 

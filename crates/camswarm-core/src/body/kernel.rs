@@ -58,6 +58,8 @@ pub trait Kernel {
     const STEERED: bool = false;
     /// Whether its state is a position that the host writes.
     const HOSTED: bool = false;
+    /// Whether it is so little work that handing its results from stage to stage would show.
+    const LIGHT: bool = false;
 
     /// What is the same for every row of a definition.
     type Params<F: Lanes>: Record<Lanes = F>;

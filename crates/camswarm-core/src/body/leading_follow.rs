@@ -83,6 +83,7 @@ impl<F: Lanes> Leash<F> {
 impl Kernel for LeadingFollow {
     const TYPE_NAME: &'static str = "leading_follow";
     const ADOPTS: bool = true;
+    const LIGHT: bool = true;
     type Params<F: Lanes> = Leash<F>;
     type State<F: Lanes> = State<F>;
 

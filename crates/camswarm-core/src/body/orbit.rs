@@ -68,6 +68,7 @@ impl<F: Lanes> Pivot<F> {
 
 impl Kernel for Orbit {
     const TYPE_NAME: &'static str = "orbit";
+    const LIGHT: bool = true;
     type Params<F: Lanes> = Rig<F>;
     type State<F: Lanes> = Pivot<F>;
 

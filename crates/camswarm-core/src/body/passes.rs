@@ -2,9 +2,11 @@
 
 use super::{Context, Kernel};
 use crate::Outcome;
+use crate::aim::look_at::damped_sight;
 use crate::frame::{BODY, Frame};
 use crate::lanes::{Lanes, Level, Quad, Record, from_floats, select, set_bits, with_lanes};
 use crate::math::Vec3;
+use crate::prefetch::Prefetcher;
 use crate::snapshot::Seed;
 use crate::subject::Subject;
 use crate::table::{Batch, Chunk, Column, Columns, Mark, batches};
@@ -34,6 +36,8 @@ pub struct BodyPasses {
     evaluate: fn(Level, &Chunk<'_>, &mut [Column], &Frame),
     /// Every row's ideal position and pivot.
     place: fn(Level, &Chunk<'_>, &[Column], &mut Frame),
+    /// Target, body and a look-at's sight in one loop, for the commonest rows. It gives the same bits as the stages.
+    pub fused: Option<fn(Level, &Chunk<'_>, &mut [Column], &mut Frame, &mut Prefetcher)>,
     /// One row's position and forward, and whatever else it publishes.
     pub get: fn(&[Column], &Context<'_, f32>) -> Seed<f32>,
     /// Where a camera that has no row would settle, given what it was left at.
@@ -63,6 +67,13 @@ impl BodyPasses {
                 with_lanes!(level, |lanes| evaluate::<K, _>(lanes, chunk, state, frame))
             },
             place: |level, chunk, state, frame| with_lanes!(level, |lanes| place::<K, _>(lanes, chunk, state, frame)),
+            fused: if K::LIGHT {
+                Some(|level, chunk, state, frame, prefetcher| {
+                    with_lanes!(level, |lanes| fused::<K, _>(lanes, chunk, state, frame, prefetcher))
+                })
+            } else {
+                None
+            },
             get: get::<K>,
             preview: preview::<K>,
             outcome: K::outcome,
@@ -152,6 +163,39 @@ fn place<K: Kernel, F: Lanes>(lanes: F, chunk: &Chunk<'_>, state: &[Column], fra
         if blending {
             batch.store(&mut frame.pivot, placement.pivot);
         }
+    }
+}
+
+#[inline(always)]
+fn fused<K: Kernel, F: Lanes>(
+    lanes: F,
+    chunk: &Chunk<'_>,
+    state: &mut [Column],
+    frame: &mut Frame,
+    prefetcher: &mut Prefetcher,
+) {
+    let (body, aim) = state[..K::State::<F>::FIELDS + 3].split_at_mut(K::State::<F>::FIELDS);
+    let (motions, targets, blending) =
+        (chunk.inputs.targets.motions(), chunk.body_targets, chunk.marks.blending() != 0);
+    let mut stream = prefetcher.stream();
+    for batch in batches(lanes, chunk.rows) {
+        stream.advance();
+        let target = motions.gather(batch, targets);
+        let moved = target.position - target.previous;
+        let subject = Subject { point: target.position + batch.load(&frame.mounts), moved };
+        let (cx, params) = (Context { batch, chunk, subject, target: target.position }, batch.load(&frame.body_params));
+        let after = K::evaluate(batch.load(body), params, &cx);
+        batch.store(body, after);
+        let placement = K::place(after, params, &cx);
+        batch.store(&mut frame.position, placement.position);
+        if blending {
+            batch.store(&mut frame.pivot, placement.pivot);
+        }
+        let (mut lag, watched) =
+            (batch.load(aim), Subject { point: target.position + batch.load(&frame.mounts[4..]), moved });
+        let sight = damped_sight(&mut lag, batch.load(&frame.aim_params), watched, placement.position);
+        batch.store(aim, lag);
+        frame.set_sight(batch, sight);
     }
 }
 

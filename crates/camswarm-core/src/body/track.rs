@@ -2,6 +2,7 @@
 
 use super::{BodyPasses, BodyVariant, Context, Kernel, Placement};
 use crate::catalog::{Params, pack};
+use crate::handle::NONE;
 use crate::lanes::{Lanes, record, select};
 use crate::limits::MAX_PATH_POINTS;
 use crate::math::{Spring, Vec3, round};
@@ -148,13 +149,21 @@ fn path<'a, F>(cx: &Context<'a, F>, row: usize) -> &'a Path {
 #[inline(always)]
 fn pieces<F: Lanes>(cx: &Context<'_, F>, key: F, index: impl Fn(&Path, f32) -> usize) -> Piece<F> {
     let keys = Spill::new(key);
-    cx.batch.gather(
-        #[inline(always)]
-        |row| {
-            let path = path(cx, row);
-            path.piece(index(path, keys.get(0.0, row % F::WIDTH)))
-        },
-    )
+    if cx.chunk.sole_definition == NONE {
+        cx.batch.gather(
+            #[inline(always)]
+            |row| {
+                let path = path(cx, row);
+                path.piece(index(path, keys.get(0.0, row % F::WIDTH)))
+            },
+        )
+    } else {
+        let path = path(cx, 0);
+        cx.batch.gather(
+            #[inline(always)]
+            |row| path.piece(index(path, keys.get(0.0, row % F::WIDTH))),
+        )
+    }
 }
 
 #[inline(always)]
@@ -181,7 +190,7 @@ fn starting<F: Lanes>(mask: F::Mask, along: F, point: Vec3<F>, rail: Rail<F>, cx
 #[inline(always)]
 fn chase<F: Lanes>(state: State<F>, rail: Rail<F>, cx: &Context<'_, F>) -> State<F> {
     let (point, chasing) = (cx.subject.point - rail.origin, !rail.rides.is_set());
-    let piece = pieces(cx, state.goal.piece, |_, index| index as usize);
+    let piece = pieces(cx, state.goal.piece, |_, index| index as i32 as usize);
     let within = state.goal.along - piece.start;
     let (step, away) = (piece.step_towards(within, point), point - piece.point(within));
     let slides = (within + step).above(0.0)

@@ -12,8 +12,7 @@ impl Page {
         for table in &mut self.tables {
             for index in 0..table.state.chunks() {
                 if table.marks[index][Mark::Adopting] != 0 {
-                    let (body, (chunk, state, _)) =
-                        (table.layout.body, table.chunk(index, tick.inputs, &self.controls));
+                    let (body, (chunk, state)) = (table.layout.body, table.chunk(index, tick.inputs, &self.controls));
                     resolve(tick.level, &chunk, frame);
                     table.marks[index][Mark::ConsumedAdoption] =
                         (body.consume)(tick.level, &chunk, state, frame, queue.seeds());
@@ -28,8 +27,7 @@ impl Page {
             for index in 0..table.state.chunks() {
                 let snapping = table.marks[index].snapping();
                 if snapping != 0 {
-                    let (body, (chunk, state, _)) =
-                        (table.layout.body, table.chunk(index, tick.inputs, &self.controls));
+                    let (body, (chunk, state)) = (table.layout.body, table.chunk(index, tick.inputs, &self.controls));
                     resolve(tick.level, &chunk, frame);
                     (body.snap)(tick.level, &chunk, state, frame, snapping);
                 }

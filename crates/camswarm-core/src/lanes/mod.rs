@@ -55,10 +55,6 @@ pub trait Lanes:
     /// The second half: one lane's quad.
     fn quad(transposed: &[Self; 4], lane: usize) -> Quad;
 
-    /// Asks for a cache line. It is only a hint, and any address will do.
-    #[inline(always)]
-    fn prefetch<T>(self, _address: *const T) {}
-
     #[inline(always)]
     fn zero(self) -> Self {
         self.splat(0.0)

@@ -87,7 +87,7 @@ impl<S: Simd> Lanes for f32x4<S> {
 
 #[cfg(target_arch = "x86_64")]
 mod avx {
-    use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch, _mm256_shuffle_ps, _mm256_unpackhi_ps, _mm256_unpacklo_ps};
+    use std::arch::x86_64::{_mm256_shuffle_ps, _mm256_unpackhi_ps, _mm256_unpacklo_ps};
 
     use fearless_simd::{Avx2, Avx512, SimdCombine, SimdInto, SimdSplit, f32x8, mask32x8};
 
@@ -140,17 +140,6 @@ mod avx {
                 fn quad(transposed: &[Self; 4], lane: usize) -> Quad {
                     let (low, high) = transposed[lane % 4].split();
                     if lane < 4 { *low } else { *high }
-                }
-
-                #[inline(always)]
-                fn prefetch<T>(self, address: *const T) {
-                    fearless_simd::kernel!(
-                        #[inline(always)]
-                        fn hint(_simd: $level, address: *const i8) {
-                            _mm_prefetch::<_MM_HINT_T0>(address);
-                        }
-                    );
-                    hint(self.simd, address.cast());
                 }
             }
         };

@@ -7,8 +7,9 @@ use crate::director::Scores;
 use crate::effects::Impulses;
 use crate::frame::Frame;
 use crate::handoff::HandoffQueue;
-use crate::lanes::Level;
+use crate::lanes::{Level, set_bits};
 use crate::pose::Output;
+use crate::prefetch::{Prefetcher, hint};
 use crate::probe::Hits;
 use crate::table::{Inputs, Mark, Table};
 
@@ -34,15 +35,35 @@ pub struct Scratch {
     queue: HandoffQueue,
     frame: Box<Frame>,
     ended: Vec<u16>,
+    prefetcher: Prefetcher,
 }
 
 impl Default for Scratch {
     fn default() -> Self {
-        Self { queue: HandoffQueue::default(), frame: Box::new(Frame::zeroed()), ended: Vec::new() }
+        Self {
+            queue: HandoffQueue::default(),
+            frame: Box::new(Frame::zeroed()),
+            ended: Vec::new(),
+            prefetcher: Prefetcher::default(),
+        }
     }
 }
 
 impl Scratch {
+    /// Says which page this thread will work on after the one that it is about to.
+    pub fn look_ahead(&mut self, next: Option<(&Page, &[Output])>) {
+        self.prefetcher.clear();
+        let Some((page, output)) = next else { return };
+        for (word, &bits) in page.requested.iter().enumerate().filter(|_| page.any_requested) {
+            // Where many views have requests, the processor sees the pattern by itself.
+            set_bits(bits).take(4).for_each(|bit| hint(&page.views[word * 64 + bit]));
+        }
+        self.prefetcher.add(output);
+        page.blends.footprint(&mut self.prefetcher);
+
+        page.tables.iter().for_each(|table| table.footprint(&mut self.prefetcher));
+    }
+
     pub fn reserve(&mut self, views: usize) {
         self.queue.reserve(views);
         self.ended.clear();
@@ -52,7 +73,7 @@ impl Scratch {
 
 impl Page {
     pub fn step(&mut self, tick: Tick<'_>, scratch: &mut Scratch, output: &mut [Output]) {
-        let (Scratch { queue, frame, ended }, catalog) = (scratch, tick.inputs.catalog);
+        let (Scratch { queue, frame, ended, prefetcher }, catalog) = (scratch, tick.inputs.catalog);
         self.reports.clear();
         frame.forget();
         self.tables.extend(catalog.layouts()[self.tables.len()..].iter().copied().map(Table::new));
@@ -72,7 +93,7 @@ impl Page {
         self.start_fades(tick, queue, output);
         self.finish_blends(tick, ended);
         self.report_warps(tick.inputs);
-        self.evaluate_cameras(tick, frame, output);
+        self.evaluate_cameras(tick, frame, prefetcher, output);
         self.blends.evaluate(tick.level, tick.inputs.dt, output);
         self.begin_effects(tick, output);
 

@@ -109,7 +109,7 @@ pub struct Path {
     stretches: Vec<u32>,
     stretches_per_metre: f32,
     length: f32,
-    capsules: Vec<nearest::Capsule>,
+    tree: Vec<nearest::Node>,
 }
 
 impl Path {
@@ -123,9 +123,9 @@ impl Path {
         let stretch_of = |along: f32| (along * stretches_per_metre) as usize;
         let stretches =
             (0..=count).map(|stretch| ends.partition_point(|&end| stretch_of(end) < stretch) as u32).collect();
-        let capsules = nearest::capsules(&pieces);
+        let tree = nearest::tree(&pieces);
         let pieces = pieces.into_iter().map(|piece| StoredPiece(bytemuck::cast(to_floats::<_, 16>(piece)))).collect();
-        Self { shape, pieces, ends, stretches, stretches_per_metre, length, capsules }
+        Self { shape, pieces, ends, stretches, stretches_per_metre, length, tree }
     }
 
     pub fn length(&self) -> f32 {
@@ -135,7 +135,7 @@ impl Path {
     /// The index of the piece that holds a distance.
     #[inline(always)]
     pub fn locate(&self, along: f32) -> usize {
-        let stretch = ((along * self.stretches_per_metre) as u32 as usize).min(self.stretches.len() - 1);
+        let stretch = ((along * self.stretches_per_metre) as i32 as usize).min(self.stretches.len() - 1);
         let mut index = self.stretches[stretch] as usize;
         // One step without a branch is nearly always enough.
         index += usize::from(self.ends[index] < along);

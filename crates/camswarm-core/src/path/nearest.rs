@@ -1,19 +1,46 @@
 //! The place on a path that is nearest to a point.
 
 use super::{Path, Piece, Spot};
-use crate::lanes::Lanes;
+use crate::lanes::{Lanes, set_bits};
 use crate::math::{TINY, Vec3};
 
 /// A place elsewhere must be nearer by this factor to win, so that rounding never flips between equals.
 const CLEARLY_NEARER: f32 = 1.0 - 1e-4;
 
-/// A line segment with a radius, around a run of pieces. A tree of them is stored depth first.
-#[derive(Clone, Copy, Debug)]
-pub struct Capsule {
+/// Branches of a node of the search tree. They are all tested in one loop, which compiles to vector code.
+const FAN: usize = 8;
+
+/// A line segment with a radius, around a run of pieces.
+#[derive(Clone, Copy, Debug, Default)]
+struct Capsule {
     from: Vec3<f32>,
     axis: Vec3<f32>,
     inverse_square: f32,
     radius: f32,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Branch {
+    Node(u32),
+    Piece(u32),
+}
+
+/// A capsule for each branch, field by field. The root is stored last.
+#[derive(Clone, Copy, Debug)]
+pub struct Node {
+    capsules: [[f32; FAN]; 8],
+    branches: [Branch; FAN],
+}
+
+impl Node {
+    #[inline]
+    fn distances(&self, point: Vec3<f32>) -> [f32; FAN] {
+        let [x, y, z, dx, dy, dz, inverse_square, radius] = &self.capsules;
+        std::array::from_fn(|at| {
+            let (from, axis) = (Vec3::new(x[at], y[at], z[at]), Vec3::new(dx[at], dy[at], dz[at]));
+            Capsule { from, axis, inverse_square: inverse_square[at], radius: radius[at] }.distance(point)
+        })
+    }
 }
 
 impl Capsule {
@@ -38,17 +65,23 @@ impl Capsule {
     }
 }
 
-pub fn capsules(pieces: &[Piece<f32>]) -> Vec<Capsule> {
-    fn add(tree: &mut Vec<Capsule>, pieces: &[Piece<f32>]) {
-        tree.push(Capsule::around(pieces));
-        if pieces.len() > 1 {
-            let (left, right) = pieces.split_at(pieces.len() / 2);
-            add(tree, left);
-            add(tree, right);
+pub fn tree(pieces: &[Piece<f32>]) -> Vec<Node> {
+    fn add(tree: &mut Vec<Node>, pieces: &[Piece<f32>], first: usize) -> Branch {
+        // An unused branch is infinitely far away.
+        let mut node = Node { capsules: [[0.0; FAN]; 8], branches: [Branch::Piece(0); FAN] };
+        node.capsules[7] = [f32::NEG_INFINITY; FAN];
+        let size = pieces.len().div_ceil(FAN).max(if pieces.len() > FAN { FAN } else { 1 });
+        for (at, run) in pieces.chunks(size).enumerate() {
+            let (Capsule { from, axis, inverse_square, radius }, first) = (Capsule::around(run), first + at * size);
+            let fields = [from.x, from.y, from.z, axis.x, axis.y, axis.z, inverse_square, radius];
+            node.capsules.iter_mut().zip(fields).for_each(|(field, value)| field[at] = value);
+            node.branches[at] = if run.len() == 1 { Branch::Piece(first as u32) } else { add(tree, run, first) };
         }
+        tree.push(node);
+        Branch::Node(tree.len() as u32 - 1)
     }
-    let mut tree = Vec::with_capacity(2 * pieces.len());
-    add(&mut tree, pieces);
+    let mut tree = Vec::new();
+    add(&mut tree, pieces, 0);
     tree
 }
 
@@ -71,13 +104,12 @@ impl Piece<f32> {
     }
 }
 
-/// A subtree still to be searched.
-#[derive(Clone, Copy, Default)]
-struct Branch {
-    capsule: u32,
-    first: u32,
-    count: u32,
-    distance: f32,
+struct Search {
+    point: Vec3<f32>,
+    /// A piece that has been searched already.
+    settled: Option<u32>,
+    best: Spot<f32>,
+    least: f32,
 }
 
 impl Path {
@@ -103,37 +135,38 @@ impl Path {
 
     /// Searches the whole path. A `known` place stands unless another is clearly nearer.
     pub fn nearest(&self, point: Vec3<f32>, known: Option<Spot<f32>>) -> Spot<f32> {
-        let (mut best, mut least) = known.map_or((Spot::default(), f32::MAX), |spot| {
+        let least = known.map_or(f32::MAX, |spot| {
             let piece = self.unpacked(spot.piece as usize);
-            (spot, (point - piece.point(spot.along - piece.start)).length() * CLEARLY_NEARER)
+            (point - piece.point(spot.along - piece.start)).length() * CLEARLY_NEARER
         });
-        let branch = |capsule: u32, first: u32, count: u32| Branch {
-            capsule,
-            first,
-            count,
-            distance: self.capsules[capsule as usize].distance(point),
-        };
-        let (mut waiting, mut depth) = ([Branch::default(); 32], 1);
-        waiting[0] = Branch { count: self.pieces.len() as u32, distance: f32::MIN, ..waiting[0] };
-        while depth > 0 {
-            depth -= 1;
-            let mut next = waiting[depth];
-            while next.count > 1 && next.distance < least {
-                let half = next.count / 2;
-                let left = branch(next.capsule + 1, next.first, half);
-                let right = branch(next.capsule + 2 * half, next.first + half, next.count - half);
-                (next, waiting[depth]) = if right.distance < left.distance { (right, left) } else { (left, right) };
-                depth += 1;
+        let mut search =
+            Search { point, settled: known.map(|spot| spot.piece as u32), best: known.unwrap_or_default(), least };
+        self.search(&self.tree[self.tree.len() - 1], &mut search);
+        search.best
+    }
+
+    /// Visits the branches that could hold something nearer, the most promising first.
+    fn search(&self, node: &Node, search: &mut Search) {
+        let (point, distances) = (search.point, node.distances(search.point));
+        let mut open = (0..FAN).fold(0, |open, at| open | u64::from(distances[at] < search.least) << at);
+        while let Some(at) = set_bits(open).reduce(|a, b| if distances[b] < distances[a] { b } else { a }) {
+            if distances[at] >= search.least {
+                return;
             }
-            if next.distance < least {
-                let piece = self.unpacked(next.first as usize);
-                let within = piece.settle((point - piece.from).dot(piece.linear).between(0.0, piece.length), point);
-                let distance = (point - piece.point(within)).length();
-                if distance < least {
-                    (best, least) = (Spot { along: piece.start + within, piece: next.first as f32 }, distance);
+            open &= !(1 << at);
+            match node.branches[at] {
+                Branch::Node(below) => self.search(&self.tree[below as usize], search),
+                Branch::Piece(index) if Some(index) == search.settled => {}
+                Branch::Piece(index) => {
+                    let piece = self.unpacked(index as usize);
+                    let within = piece.settle((point - piece.from).dot(piece.linear).between(0.0, piece.length), point);
+                    let distance = (point - piece.point(within)).length();
+                    if distance < search.least {
+                        (search.best, search.least) =
+                            (Spot { along: piece.start + within, piece: index as f32 }, distance);
+                    }
                 }
             }
         }
-        best
     }
 }

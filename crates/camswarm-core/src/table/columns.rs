@@ -4,6 +4,7 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::lanes::{Lanes, Mask, Quad, Record, Sink, Source};
 use crate::plain::plain_state;
+use crate::prefetch::Prefetcher;
 
 /// Rows in a chunk. All stages run over one chunk before the next, so that they meet in the first-level cache.
 pub const CHUNK: usize = 64;
@@ -50,11 +51,8 @@ impl Columns {
         &mut self.columns[chunk * self.fields..][..self.fields]
     }
 
-    /// A chunk, and the one after it if there is one.
-    #[inline]
-    pub fn chunk_and_next(&mut self, chunk: usize) -> (&mut [Column], &[Column]) {
-        let (state, rest) = self.columns[chunk * self.fields..].split_at_mut(self.fields);
-        (state, &rest[..self.fields.min(rest.len())])
+    pub fn footprint(&self, prefetcher: &mut Prefetcher) {
+        prefetcher.add(&self.columns);
     }
 
     /// Adds a row of zeros.

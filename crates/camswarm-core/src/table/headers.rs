@@ -5,6 +5,7 @@ use crate::catalog::Layout;
 use crate::handle::NONE;
 use crate::page::Controls;
 use crate::plain::plain_state;
+use crate::prefetch::{Prefetcher, hint};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Header {
@@ -70,11 +71,22 @@ impl Headers {
         }
     }
 
-    /// The views and targets of the chunk after this one, or its own if it is the last.
+    pub fn footprint(&self, chunks: usize, prefetcher: &mut Prefetcher) {
+        prefetcher.add(&self.views[..chunks]);
+        prefetcher.add(&self.body_targets[..chunks]);
+        if self.sole_definition == NONE {
+            prefetcher.add(&self.definitions[..chunks]);
+        }
+    }
+
     #[inline]
-    pub fn after(&self, index: usize) -> (&[u16; CHUNK], &[u32; CHUNK]) {
-        let next = (index + 1).min(self.views.len() - 1);
-        (&self.views[next], &self.body_targets[next])
+    pub fn prefetch_targets(&self, index: usize, inputs: Inputs<'_>) {
+        /// With fewer targets, they stay in the cache by themselves.
+        const MANY_TARGETS: usize = 8192;
+        let motions = inputs.targets.motions().0;
+        if let Some(targets) = self.body_targets.get(index).filter(|_| motions.len() >= MANY_TARGETS) {
+            targets.iter().for_each(|&target| hint(motions.as_ptr().wrapping_add(target as usize)));
+        }
     }
 
     #[inline]

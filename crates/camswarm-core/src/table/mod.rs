@@ -1,6 +1,5 @@
 //! The awake cameras of one page that share a body variant and an aim variant, packed into columns.
 
-mod ahead;
 mod chunk;
 mod columns;
 mod headers;
@@ -8,7 +7,6 @@ mod spill;
 
 use std::ops::{Index, IndexMut};
 
-pub use ahead::Ahead;
 pub use chunk::{Chunk, Inputs};
 pub use columns::{Batch, CHUNK, Column, Columns, batches, grow};
 pub use headers::Header;
@@ -19,6 +17,7 @@ use crate::blend::{DESTINATION, SOURCE};
 use crate::catalog::Layout;
 use crate::page::Controls;
 use crate::plain::plain_state;
+use crate::prefetch::Prefetcher;
 
 /// A yes or no about a row.
 #[derive(Clone, Copy)]
@@ -169,14 +168,23 @@ impl Table {
         index: usize,
         inputs: Inputs<'a>,
         controls: &'a Controls,
-    ) -> (Chunk<'a>, &'a mut [Column], Ahead<'a>) {
+    ) -> (Chunk<'a>, &'a mut [Column]) {
         let chunk =
             self.headers.chunk(&self.layout, (index, self.state.rows_in(index)), &self.marks[index], inputs, controls);
-        let ((state, next), (views, targets)) = (self.state.chunk_and_next(index), self.headers.after(index));
-        (
-            chunk,
-            state,
-            Ahead { state: next, views, targets, motions: inputs.targets.motions(), marks: &self.marks[index] },
-        )
+        (chunk, self.state.chunk_mut(index))
+    }
+
+    /// Lists what a step reads.
+    pub fn footprint(&self, prefetcher: &mut Prefetcher) {
+        let chunks = self.state.chunks();
+        self.headers.footprint(chunks, prefetcher);
+        prefetcher.add(&self.marks[..chunks]);
+        self.state.footprint(prefetcher);
+    }
+
+    /// Asks for the targets of a chunk, if there is one.
+    #[inline]
+    pub fn prefetch_targets(&self, index: usize, inputs: Inputs<'_>) {
+        self.headers.prefetch_targets(index, inputs);
     }
 }

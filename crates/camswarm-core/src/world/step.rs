@@ -12,6 +12,8 @@ use crate::probe::{Hits, Probe};
 use crate::replication::Modes;
 use crate::table::Inputs;
 
+type Job<'a> = (&'a mut Page, &'a mut [Output]);
+
 /// What steps run on. None of it is state, so a checkpoint leaves it out.
 #[derive(Default)]
 pub struct Workers {
@@ -34,6 +36,12 @@ impl Workers {
         output: &mut [Output],
         work: impl Fn(&mut Page, &mut Scratch, &mut [Output]) + Sync,
     ) {
+        let run = |job: Option<Job<'_>>, next: Option<&Job<'_>>, scratch: &mut Scratch| {
+            if let Some((page, output)) = job {
+                scratch.look_ahead(next.map(|(page, output)| (&**page, &**output)));
+                work(page, scratch, output);
+            }
+        };
         /// With fewer views, waking a thread costs more than it saves.
         #[cfg(feature = "rayon")]
         const PARALLEL_FROM: usize = 16_384;
@@ -41,13 +49,26 @@ impl Workers {
         if !self.single_threaded && output.len() >= PARALLEL_FROM && rayon::current_num_threads() > 1 {
             use rayon::prelude::*;
             let scratch = &*self.prepare(rayon::current_num_threads(), output.len());
-            return pages.par_iter_mut().zip(output.par_chunks_mut(PAGE)).with_max_len(4).for_each(|(page, output)| {
+            let run = |job: Option<Job<'_>>, next: Option<&Job<'_>>| {
                 let own = &scratch[rayon::current_thread_index().unwrap_or(0) % scratch.len()];
-                work(page, &mut own.lock().unwrap_or_else(PoisonError::into_inner), output);
-            });
+                run(job, next, &mut own.lock().unwrap_or_else(PoisonError::into_inner));
+            };
+            // Each page waits for the one after it, so that it knows what to prefetch.
+            let jobs = pages.par_iter_mut().zip(output.par_chunks_mut(PAGE)).with_max_len(32);
+            let last_of_each_task = jobs.fold(
+                || None,
+                |waiting, next| {
+                    run(waiting, Some(&next));
+                    Some(next)
+                },
+            );
+            return last_of_each_task.for_each(|last| run(last, None));
         }
         let scratch = self.prepare(1, output.len())[0].get_mut().unwrap_or_else(PoisonError::into_inner);
-        pages.iter_mut().zip(output.chunks_mut(PAGE)).for_each(|(page, output)| work(page, scratch, output));
+        let mut jobs = pages.iter_mut().zip(output.chunks_mut(PAGE)).peekable();
+        while let Some(job) = jobs.next() {
+            run(Some(job), jobs.peek(), scratch);
+        }
     }
 
     fn prepare(&mut self, threads: usize, views: usize) -> &mut [Mutex<Scratch>] {

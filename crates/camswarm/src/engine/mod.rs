@@ -89,17 +89,17 @@ impl Engine {
 
     #[inline]
     fn view_slot(&self, view: ViewId) -> Result<u32, Error> {
-        self.world.views.resolve(view).ok_or(Error::NoSuchView(view))
+        self.world.views.resolve(view).ok_or_else(|| rare(Error::NoSuchView(view)))
     }
 
     #[inline]
     fn target_slot(&self, target: TargetId) -> Result<u32, Error> {
-        self.world.targets.slots.resolve(target).ok_or(Error::NoSuchTarget(target))
+        self.world.targets.slots.resolve(target).ok_or_else(|| rare(Error::NoSuchTarget(target)))
     }
 
     #[inline]
     fn camera_slot(&self, camera: CameraId) -> Result<u32, Error> {
-        self.world.catalog.cameras.resolve(camera).ok_or(Error::NoSuchCamera(camera))
+        self.world.catalog.cameras.resolve(camera).ok_or_else(|| rare(Error::NoSuchCamera(camera)))
     }
 
     /// The slots of a view and of one of its cameras, and that camera's place in its list.
@@ -109,8 +109,15 @@ impl Engine {
         let (page, local) = self.world.page(view_slot);
         let place =
             self.world.catalog.lists.get(page.view(local).list).iter().position(|&listed| listed == camera_slot);
-        Ok((view_slot, camera_slot, place.ok_or(Error::NotListed { view, camera })?))
+        Ok((view_slot, camera_slot, place.ok_or_else(|| rare(Error::NotListed { view, camera }))?))
     }
+}
+
+/// Keeps the making of an error out of the loops of bulk calls.
+#[cold]
+#[inline(always)]
+fn rare(error: Error) -> Error {
+    error
 }
 
 impl fmt::Debug for Engine {
