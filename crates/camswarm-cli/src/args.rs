@@ -8,6 +8,8 @@ use camswarm_scene::tracks::{TrackOptions, Unit, Up};
 use clap::{Args, Parser, Subcommand, value_parser};
 use clap_complete::Shell;
 
+use crate::bench::Bench;
+
 const EXAMPLES: &str = "\
 Examples:
   camswarm run                                10,000 spectators watch a generated crowd
@@ -46,6 +48,9 @@ pub enum Command {
     /// Print the JSON Schema of scenes, for editors
     #[command(after_help = "Example:\n  camswarm schema > scene.schema.json")]
     Schema,
+    /// Measure throughput on this machine
+    #[command(after_help = "Example:\n  camswarm bench --views 1000000 --workload steady --simd auto")]
+    Bench(Bench),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  source <(camswarm completions bash)")]
     Completions {

@@ -1,6 +1,7 @@
 //! The `camswarm` command.
 
 mod args;
+mod bench;
 mod failure;
 mod output;
 mod progress;
@@ -25,6 +26,7 @@ fn main() -> ExitCode {
         Command::Run(args) => run::run(&args),
         Command::Check(args) => check(&args),
         Command::Inspect(args) => inspect(&args),
+        Command::Bench(args) => bench::bench(&args),
         Command::Schema => print(camswarm_scene::schema()),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -267,3 +267,18 @@ fn targets_are_written_as_the_cameras_saw_them() {
     assert!(done.out.contains("packets   2, of which 1 late and 0 dropped"), "{}", done.out);
     assert!(done.out.contains("0 ms, with 0 jumps; 90.91% of ticks ran dry"), "{}", done.out);
 }
+
+#[test]
+fn bench_has_a_row_for_each_combination() {
+    let folder = Folder::with_scene("");
+    let found = folder.json("bench --views 20 --workload steady,storm --threads 1 --simd scalar --json");
+    let rows = found["results"].as_array().unwrap();
+    let names: Vec<_> = rows.iter().map(|row| json!([row["workload"], row["threads"], row["simd"]])).collect();
+    assert_eq!(names, [json!(["steady", 1, "scalar"]), json!(["storm", 1, "scalar"])]);
+    for row in rows {
+        let views = row["views_per_second"].as_f64().unwrap() * row["step_ms_median"].as_f64().unwrap() / 1e3;
+        assert!((views - 20.0).abs() < 1e-6, "{row}");
+    }
+    let refused = folder.run("bench --workload stormy");
+    assert!(refused.code == 2 && refused.err.contains("steady, mixed, storm"), "{}", refused.err);
+}

@@ -13,9 +13,8 @@ pub struct Dolly {
     walkers: Walkers,
 }
 
-fn update((rig, target): &mut (CameraRig, u32), walkers: &Walkers) {
+fn update(rig: &mut CameraRig, [x, y, z]: [f32; 3]) {
     // dolly is Y-up.
-    let [x, y, z] = walkers.poses[*target as usize].0;
     rig.driver_mut::<Position>().position = [x, z, -y].into();
     rig.driver_mut::<LookAt>().target = [x, z, -y].into();
     black_box(rig.update(DT as f32));
@@ -38,13 +37,12 @@ impl Dolly {
     /// One tick, spread over rayon.
     pub fn measure(&mut self) -> Duration {
         self.walkers.walk(DT as f32);
-        time(|| self.rigs.par_iter_mut().for_each(|rig| update(rig, &self.walkers)))
+        time(|| self.rigs.par_iter_mut().for_each(|(rig, target)| update(rig, self.walkers.poses[*target as usize].0)))
     }
 
-    /// One tick of the first rig, with the walk that feeds it.
-    pub fn tick_one(&mut self) {
-        self.walkers.walk(DT as f32);
-        update(&mut self.rigs[0], &self.walkers);
+    /// One tick of the first rig.
+    pub fn tick_one(&mut self, target: [f32; 3]) {
+        update(&mut self.rigs[0].0, target);
     }
 }
 

@@ -18,6 +18,8 @@ pub struct Seeds<'a> {
     pub of_view: &'a [u16],
 }
 
+type FusedPass = fn(Level, &Chunk<'_>, &mut [Column], &mut Frame, &mut Prefetcher);
+
 /// A body variant with its types erased, so that the step need not know the variants.
 #[derive(Debug)]
 pub struct BodyPasses {
@@ -37,7 +39,7 @@ pub struct BodyPasses {
     /// Every row's ideal position and pivot.
     place: fn(Level, &Chunk<'_>, &[Column], &mut Frame),
     /// Target, body and a look-at's sight in one loop, for the commonest rows. It gives the same bits as the stages.
-    pub fused: Option<fn(Level, &Chunk<'_>, &mut [Column], &mut Frame, &mut Prefetcher)>,
+    pub fused: Option<FusedPass>,
     /// One row's position and forward, and whatever else it publishes.
     pub get: fn(&[Column], &Context<'_, f32>) -> Seed<f32>,
     /// Where a camera that has no row would settle, given what it was left at.
