@@ -8,6 +8,7 @@ use bytemuck::{Pod, Zeroable};
 use crate::lanes::{Lanes, Level, Mask, Quad, select, with_lanes};
 use crate::limits::MAX_METRES;
 use crate::math::{Quat, Vec3, add_scaled};
+use crate::prefetch::hint;
 
 /// A cubic, as a straight line and how it bends off it at each end.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
@@ -146,7 +147,7 @@ fn evaluate_batches<F: Lanes>(lanes: F, curves: &[Curve], frame: &mut Frame, ahe
         let first = (batch * F::WIDTH) & (BATCH - F::WIDTH);
         for Ahead { start, stride } in ahead {
             for line in 0..(F::WIDTH * stride).div_ceil(64) {
-                lanes.prefetch(start.wrapping_add(first * stride + line * 64));
+                hint(start.wrapping_add(first * stride + line * 64));
             }
         }
         let (a, b, c) =
