@@ -2,6 +2,8 @@
 //!
 //! Views, targets, cameras and path points are bounded by the engine: see [`camswarm::limits`].
 
+/// Members in all `[[group]]` tables together, with `*` counted for every target.
+pub const LISTED_MEMBERS: usize = 1_000_000;
 /// The size of a scene file, in bytes.
 pub const FILE_BYTES: u64 = 32 << 20;
 /// How deep tables and arrays may nest.

@@ -14,6 +14,7 @@ const GAIT = 1.2;
 export function queuePeople(painter, { people, subject, replay, time }) {
   const { surface } = painter;
   for (const person of people) {
+    if (person.radius !== undefined) continue;
     const middle = add(person.feet, [0, 0, person.height / 2]);
     const [x, y, scale] = painter.project(middle);
     const margin = person.height * scale;
@@ -68,15 +69,15 @@ function drawWalker(painter, { feet, height, heading }, { colour, alpha, swing }
 }
 
 /**
- * A ring at the subject's feet, with a point where it faces.
+ * A ring at the subject's feet, with a point where it faces. A group's ring is as wide as the group.
  * @type {(painter: Painter, subject: Person) => void}
  */
-export function drawFootmark(painter, { feet, heading }) {
+export function drawFootmark(painter, { feet, heading, radius }) {
   /** @type {(right: number, ahead: number) => Vec} */
   const on = (right, ahead) => add(feet, rotate(facing(heading, 0), [right, ahead, 0]));
   painter.surface.ink("subject", 0.9, 1.5);
-  painter.stroke(ring(feet, 0.55));
-  painter.fill([on(-0.17, 0.62), on(0, 0.9), on(0.17, 0.62)]);
+  painter.stroke(ring(feet, radius ?? 0.55));
+  if (radius === undefined) painter.fill([on(-0.17, 0.62), on(0, 0.9), on(0.17, 0.62)]);
 }
 
 /** @type {(painter: Painter, subject: Person) => void} */

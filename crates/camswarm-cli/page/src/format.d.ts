@@ -53,6 +53,8 @@ interface TargetData {
   first_frame: number;
   /** For each frame: x, y, z and heading in radians. */
   frames: Packed;
+  /** A group's radius in each frame; empty for any other target. */
+  radii: Packed;
 }
 
 interface RunData {

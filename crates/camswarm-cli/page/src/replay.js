@@ -3,7 +3,8 @@ import { between, clamp, distance, mix, mixRotations } from "./vector.js";
 /**
  * @typedef {{ position: Vec, rotation: Quat, fov: number }} Eye
  * @typedef {Eye & { speed: number, turnRate: number, blend: number, camera: number, subject: number }} Shot
- * @typedef {{ index: number, name: string, position: Vec, feet: Vec, height: number, heading: number }} Person
+ * @typedef {{ index: number, name: string, position: Vec, feet: Vec, height: number, heading: number }} Figure
+ * @typedef {Figure & { radius: number | undefined }} Person Only a group has a radius.
  */
 
 const VIEW_FLOATS = 13;
@@ -98,7 +99,7 @@ export class Replay {
       const floats = unpack(target.frames);
       const heights = floats.filter((_, index) => index % TARGET_FLOATS === 2);
       const lowest = heights.reduce((low, height) => Math.min(low, height), Infinity);
-      return { name: target.name, first: target.first_frame, floats, lowest };
+      return { name: target.name, first: target.first_frame, floats, lowest, radii: unpack(target.radii) };
     });
     const lowest = this.targets.reduce((low, target) => Math.min(low, target.lowest), Infinity);
     const floor = data.obstacles.find((solid) => solid.type === "ground");
@@ -118,7 +119,8 @@ export class Replay {
     const above = target.lowest - this.ground;
     const height = above >= HEAD_HEIGHTS[0] && above <= HEAD_HEIGHTS[1] ? above : 0;
     const feet = /** @type {Vec} */ ([position[0], position[1], position[2] - height]);
-    return { index, name: target.name, position, feet, height: height || USUAL_HEIGHT, heading };
+    const radius = target.radii.at(frame - target.first);
+    return { index, name: target.name, position, feet, height: height || USUAL_HEIGHT, heading, radius };
   }
 
   /** Everyone present. @param {number} time */

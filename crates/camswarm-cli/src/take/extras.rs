@@ -15,6 +15,8 @@ pub struct Appearance {
     pub target: usize,
     pub first_frame: usize,
     pub poses: Vec<TargetPose>,
+    /// A group's, in metres; empty for any other target.
+    pub radii: Vec<f32>,
     /// The frames at which a view that watches it cut, as it does when the target is warped.
     pub cuts: Vec<usize>,
 }
@@ -36,7 +38,9 @@ impl Extras {
             self.admit(runner, frame, subjects, room);
         }
         for (target, appearance) in &self.open {
-            self.appearances[*appearance].poses.extend(engine.target(*target));
+            let appearance = &mut self.appearances[*appearance];
+            appearance.poses.extend(engine.target(*target));
+            appearance.radii.extend(engine.group_radius(*target));
         }
     }
 
@@ -64,7 +68,13 @@ impl Extras {
                 self.open.retain(|open, _| Some(*open) != furthest);
             }
             self.open.insert(target, self.appearances.len());
-            self.appearances.push(Appearance { target: number, first_frame: frame, poses: vec![], cuts: vec![] });
+            self.appearances.push(Appearance {
+                target: number,
+                first_frame: frame,
+                poses: vec![],
+                radii: vec![],
+                cuts: vec![],
+            });
         }
     }
 }

@@ -3,6 +3,8 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::{Join, Leave};
+
 /// A time, as `at` or `tick`, and exactly one action.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -31,6 +33,13 @@ pub(crate) struct EventTable {
     pub orbit: Option<Turn>,
     /// Turns whichever camera is live by these degrees a second until changed, as a stick would.
     pub orbit_rate: Option<Turn>,
+    /// Multiplies the distance of orbit bodies by this until changed.
+    #[schemars(range(min = 0.001, max = 1000))]
+    pub zoom: Option<f32>,
+    /// Has a target join a group.
+    pub join: Option<Join>,
+    /// Has a target leave a group.
+    pub leave: Option<Leave>,
     /// Has the views watch the named target.
     pub follow: Option<String>,
     /// Takes the named target from the world for good.

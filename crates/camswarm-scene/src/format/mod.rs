@@ -3,6 +3,7 @@
 mod event;
 mod network;
 mod schema;
+mod staging;
 mod targets;
 
 use camswarm::{Blend, Camera};
@@ -13,6 +14,7 @@ pub(crate) use event::{EventTable, Turn};
 pub(crate) use network::{NetworkTable, PacketTable};
 pub use schema::schema;
 pub(crate) use schema::shared_schema;
+pub(crate) use staging::{GroupTable, Join, Leave, ZoneTable};
 pub(crate) use targets::{CrowdTable, TargetTable, TracksTable};
 
 use crate::limits;
@@ -44,6 +46,12 @@ pub(crate) struct SceneFile {
     /// Generated walkers, named `walker_0`, `walker_1` and so on.
     pub crowd: Option<CrowdTable>,
     pub network: Option<NetworkTable>,
+    /// Targets that stand for several others.
+    #[serde(default)]
+    pub group: Vec<GroupTable>,
+    /// Volumes that boost cameras and tug at them.
+    #[serde(default)]
+    pub zone: Vec<ZoneTable>,
     /// Camera definitions, which any number of views can share.
     #[schemars(length(min = 1))]
     pub camera: Vec<Camera>,
@@ -112,11 +120,14 @@ pub(crate) struct ViewTable {
     /// The least and the most seconds between a view's random switches to another of its cameras.
     #[schemars(inner(range(min = 0, max = 1e6)))]
     pub switch_every: Option<[f64; 2]>,
+    /// The picture's width over its height. The default is 16:9.
+    #[schemars(range(min = 0.01, max = 100))]
+    pub aspect: Option<f32>,
 }
 
 impl Default for ViewTable {
     fn default() -> Self {
-        Self { name: None, count: 1, target: any(), cameras: None, switch_every: None }
+        Self { name: None, count: 1, target: any(), cameras: None, switch_every: None, aspect: None }
     }
 }
 

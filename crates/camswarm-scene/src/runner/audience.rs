@@ -79,6 +79,7 @@ impl Audience {
                 });
                 let view = engine.add_view(cast.handle(target), &list)?;
                 engine.set_view_key(view, section.view_key(group.key, seat).bits())?;
+                group.aspect.map_or(Ok(()), |aspect| engine.set_aspect(view, aspect))?;
                 audience.handles.push(view);
             }
             audience.sections.push(section);
@@ -173,6 +174,7 @@ impl Audience {
             ViewAction::OrbitRate(turn) => {
                 views.try_for_each(|view| engine.set_orbit_rate(view, turn.yaw_deg, turn.pitch_deg))
             }
+            ViewAction::Zoom(factor) => views.try_for_each(|view| engine.set_zoom(view, factor)),
             ViewAction::Follow(target) if cast.is_removed(target) => Ok(()),
             ViewAction::Follow(target) => {
                 if section.wanted.replace(target).is_none() {

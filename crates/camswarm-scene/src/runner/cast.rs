@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use camswarm::limits::MAX_METRES;
-use camswarm::{Engine, Error, TargetId};
+use camswarm::{Engine, Error, Member, TargetId};
 use glam::DVec3;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::scene::Scene;
+use crate::scene::{Members, Scene};
 
 /// Fewer targets than this are sampled faster on one thread.
 const PARALLEL_FROM: usize = 2048;
@@ -25,6 +25,10 @@ pub(super) struct Cast {
     /// The sum of each warped target's warps.
     shifts: BTreeMap<usize, [f64; 3]>,
     removed: BTreeSet<usize>,
+    /// The groups, which are numbered after the others and are always present.
+    ensembles: Vec<TargetId>,
+    /// Absent ones too, which join when they arrive.
+    members: Members,
 }
 
 /// The targets that have just come and gone, each in order of number.
@@ -35,13 +39,49 @@ pub(super) struct Turnover {
 }
 
 impl Cast {
-    pub fn new(scene: &Scene) -> Self {
-        let handles = vec![None; scene.roster.len()];
-        Self { handles, present: Vec::new(), shifts: BTreeMap::new(), removed: BTreeSet::new() }
+    /// With the groups in the engine, and nobody else yet.
+    pub fn new(scene: &Scene, engine: &mut Engine) -> Result<Self, Error> {
+        let ensembles = scene.ensembles.settings.iter().map(|group| engine.add_group([0.0; 3], *group));
+        let cast = Self {
+            handles: vec![None; scene.roster.len()],
+            present: Vec::new(),
+            shifts: BTreeMap::new(),
+            removed: BTreeSet::new(),
+            ensembles: ensembles.collect::<Result<_, _>>()?,
+            members: scene.ensembles.members.clone(),
+        };
+        cast.ensembles().try_for_each(|(ensemble, handle)| cast.introduce(scene, engine, ensemble, handle))?;
+        Ok(cast)
+    }
+
+    /// Each group's number and handle.
+    pub fn ensembles(&self) -> impl Iterator<Item = (usize, TargetId)> {
+        (self.handles.len()..).zip(self.ensembles.iter().copied())
+    }
+
+    /// Gives a target that has just been added its role, and its parts in groups.
+    fn introduce(&self, scene: &Scene, engine: &mut Engine, target: usize, handle: TargetId) -> Result<(), Error> {
+        if let Some(role) = scene.roles.get(&target) {
+            engine.bind_shared_role(role, handle)?;
+        }
+        self.members.range((target, 0)..(target + 1, 0)).try_for_each(|(&(_, ensemble), member)| {
+            engine.set_member(self.ensembles[ensemble - self.handles.len()], handle, *member)
+        })
+    }
+
+    /// Gives a target a part in a group, or with `None` takes it away.
+    pub fn recast(&mut self, engine: &mut Engine, pair: (usize, usize), part: Option<Member>) -> Result<(), Error> {
+        self.members.remove(&pair);
+        self.members.extend(part.map(|member| (pair, member)));
+        match (self.handle(pair.0).zip(self.handle(pair.1)), part) {
+            (Some((target, group)), Some(member)) => engine.set_member(group, target, member),
+            (Some((target, group)), None) => engine.remove_member(group, target),
+            (None, _) => Ok(()),
+        }
     }
 
     pub fn handle(&self, target: usize) -> Option<TargetId> {
-        *self.handles.get(target)?
+        self.handles.get(target).copied().unwrap_or_else(|| self.ensembles.get(target - self.handles.len()).copied())
     }
 
     pub fn present(&self) -> &[u32] {
@@ -70,19 +110,17 @@ impl Cast {
     /// Adds and removes the engine's targets to match `samples`.
     pub fn turn_over(&mut self, scene: &Scene, engine: &mut Engine, samples: &[Sample]) -> Result<Turnover, Error> {
         let mut turnover = Turnover::default();
-        for (target, (handle, sample)) in self.handles.iter_mut().zip(samples).enumerate() {
-            match (*handle, sample) {
+        for (target, sample) in samples.iter().enumerate() {
+            match (self.handles[target], sample) {
                 (None, Some((position, _))) => {
                     let added = engine.add_target(*position)?;
-                    if let Some(role) = scene.roles.get(&target) {
-                        engine.bind_shared_role(role, added)?;
-                    }
-                    *handle = Some(added);
+                    self.introduce(scene, engine, target, added)?;
+                    self.handles[target] = Some(added);
                     turnover.arrived.push(target);
                 }
                 (Some(gone), None) => {
                     engine.remove_target(gone)?;
-                    *handle = None;
+                    self.handles[target] = None;
                     turnover.left.push(target);
                 }
                 _ => {}

@@ -87,7 +87,7 @@ impl<'s> Runner<'s> {
 
     fn set_up(scene: &'s Scene, options: &RunOptions) -> Result<Self, Error> {
         let (mut engine, cameras) = setup::define(scene, options)?;
-        let (mut cast, mut samples) = (Cast::new(scene), vec![None; scene.roster.len()]);
+        let (mut cast, mut samples) = (Cast::new(scene, &mut engine)?, vec![None; scene.roster.len()]);
         cast.sample_all(scene, 0.0, &mut samples);
         cast.turn_over(scene, &mut engine, &samples)?;
         let audience = Audience::new(scene, options.shard.share_of(scene.view_count()), &mut engine, &cameras, &cast)?;
@@ -177,6 +177,7 @@ impl<'s> Runner<'s> {
                 self.samples[target] = cast.sample(self.scene, target, time);
                 Ok(())
             }
+            Action::Cast(pair, part) => cast.recast(&mut self.engine, pair, part),
             Action::RemoveTarget(target) => {
                 cast.remove(target);
                 self.samples[target] = None;
@@ -249,7 +250,9 @@ impl<'s> Runner<'s> {
     /// The targets present, in order: the number of each in the scene, and its handle in the engine.
     pub fn targets(&self) -> impl Iterator<Item = (usize, TargetId)> {
         let cast = &self.state.cast;
-        cast.present().iter().filter_map(|target| Some((*target as usize, cast.handle(*target as usize)?)))
+        let movers =
+            cast.present().iter().filter_map(|target| Some((*target as usize, cast.handle(*target as usize)?)));
+        movers.chain(cast.ensembles())
     }
 
     /// The last tick's handoffs, in the order of [`Runner::views`].
@@ -270,7 +273,7 @@ impl<'s> Runner<'s> {
             time: self.time(),
             views: self.state.audience.handles.len(),
             cameras: self.scene.cameras.len(),
-            targets: self.scene.roster.len(),
+            targets: self.scene.target_count(),
             outcomes: self.state.outcomes.clone(),
             hash: summary::hash(self.engine.poses()),
             step_ms_median: self.step_times.percentile_ms(0.5),

@@ -20,6 +20,10 @@ pub(super) fn define(scene: &Scene, options: &RunOptions) -> Result<(Engine, Vec
         let blend = entry.blend.inherit_state(entry.blend.inherit_state && options.inheritance);
         engine.set_blend(from.map(|from| cameras[from]), to.map(|to| cameras[to]), blend)?;
     }
+    for named in &scene.zones {
+        let zone = engine.add_zone(named.zone)?;
+        named.boosts.iter().try_for_each(|&(camera, by)| engine.set_zone_boost(zone, cameras[camera], by))?;
+    }
     Ok((engine, cameras))
 }
 

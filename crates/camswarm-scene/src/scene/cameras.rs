@@ -41,6 +41,10 @@ pub(super) fn resolve(check: &mut Checker<'_>, cameras: &mut [Camera], roster: &
             take_off_origin(camera, check.document.get(&path), roster.origin);
         }
         check.refuse_problems(&path, camera.problems());
+        let focal_length = format!("{path}.lens.focal_length_mm");
+        if check.has(&focal_length) && check.has(&format!("{path}.lens.fov_deg")) {
+            check.refuse(&focal_length, "give `fov_deg` or `focal_length_mm`, not both");
+        }
         for role in camera.roles() {
             let names_it = |key: &String| check.document.get(key).and_then(Node::text) == Some(role);
             let key = ["body", "aim"].map(|stage| format!("{path}.{stage}.target")).into_iter().find(names_it);
@@ -50,13 +54,26 @@ pub(super) fn resolve(check: &mut Checker<'_>, cameras: &mut [Camera], roster: &
     check.number("camera", cameras.iter().map(|camera| camera.name.as_str()))
 }
 
-/// Reads world positions from the document again, because the definition has already rounded them to 32 bits.
+/// Reads a world position from the document again, because the definition has already rounded it to 32 bits.
+pub(super) fn local_point(table: Option<&Node>, key: &str, origin: DVec3) -> [f32; 3] {
+    let along = |axis: usize| table?.get(&format!("{key}[{axis}]"))?.number();
+    (DVec3::from([0, 1, 2].map(|axis| along(axis).unwrap_or(0.0))) - origin).as_vec3().to_array()
+}
+
 fn take_off_origin(camera: &mut Camera, table: Option<&Node>, origin: DVec3) {
-    let local = |key: &str| {
-        let along = |axis: usize| table?.get(&format!("{key}[{axis}]"))?.number();
-        (DVec3::from([0, 1, 2].map(|axis| along(axis).unwrap_or(0.0))) - origin).as_vec3().to_array()
-    };
+    let (local, given) = (|key: &str| local_point(table, key, origin), |key: &str| table?.get(key));
+    if let Some(confiner) = &mut camera.confiner {
+        for (corner, key) in [(&mut confiner.min, "confiner.min"), (&mut confiner.max, "confiner.max")] {
+            *corner = given(key).map_or(*corner, |_| local(key));
+        }
+    }
     match &mut camera.body {
+        Body::Follow(follow) => {
+            let lock = |key: &str, origin: f64| Some((given(key)?.number()? - origin) as f32);
+            follow.lock_x = lock("body.lock_x", origin.x);
+            follow.lock_y = lock("body.lock_y", origin.y);
+            follow.lock_z = lock("body.lock_z", origin.z);
+        }
         Body::Fixed(fixed) => fixed.position = local("body.position"),
         Body::Track(track) => {
             for (number, point) in track.points.iter_mut().enumerate() {

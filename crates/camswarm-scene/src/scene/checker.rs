@@ -88,7 +88,8 @@ impl<'d> Checker<'d> {
         let found = roster.find(name);
         if found.is_none() && !self.targets_unknown {
             self.refuse_with(path, format!("no target is named `{name}`"), || {
-                let known: Vec<_> = (0..roster.len()).take(1000).map(|target| roster.name(target)).collect();
+                let targets = (roster.len()..roster.len() + roster.ensembles.len()).chain(0..roster.len());
+                let known: Vec<_> = targets.take(1000).map(|target| roster.name(target)).collect();
                 suggest(name, known.iter().map(AsRef::as_ref))
             });
         }

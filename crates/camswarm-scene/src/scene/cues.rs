@@ -1,9 +1,11 @@
 //! Resolves `[[event]]`. They are cues here, since events are what the engine reports.
 
+use camswarm::Member;
 use glam::DVec3;
 
 use super::Group;
 use super::checker::{Checker, Names};
+use super::ensembles::find_member;
 use crate::clock::Clock;
 use crate::format::{EventTable, Turn};
 use crate::motion::Roster;
@@ -23,6 +25,8 @@ pub(crate) enum Action {
     Views(Option<usize>, ViewAction),
     RemoveTarget(usize),
     Warp(usize, DVec3),
+    /// A target's number and an ensemble's, with its part there or `None` if it leaves.
+    Cast((usize, usize), Option<Member>),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -34,6 +38,7 @@ pub(crate) enum ViewAction {
     Priority(usize, i32),
     Orbit(Turn),
     OrbitRate(Turn),
+    Zoom(f32),
     Follow(usize),
     Snap,
 }
@@ -46,7 +51,7 @@ impl ViewAction {
             | Self::Disable(camera)
             | Self::RemoveCamera(camera)
             | Self::Priority(camera, _) => Some(camera),
-            Self::Orbit(_) | Self::OrbitRate(_) | Self::Follow(_) | Self::Snap => None,
+            Self::Orbit(_) | Self::OrbitRate(_) | Self::Zoom(_) | Self::Follow(_) | Self::Snap => None,
         }
     }
 }
@@ -91,19 +96,26 @@ fn resolve_action(check: &mut Checker<'_>, path: &str, table: &EventTable, looku
         }),
         table.orbit.map(|turn| Some(views(ViewAction::Orbit(turn)))),
         table.orbit_rate.map(|turn| Some(views(ViewAction::OrbitRate(turn)))),
+        table.zoom.map(|factor| Some(views(ViewAction::Zoom(factor)))),
+        table.join.as_ref().map(|join| {
+            event.check.refuse_problems(&format!("{path}.join"), join.member.problems());
+            Some(Action::Cast(event.membership("join", &join.group, &join.target)?, Some(join.member)))
+        }),
+        (table.leave.as_ref())
+            .map(|leave| Some(Action::Cast(event.membership("leave", &leave.group, &leave.target)?, None))),
         table.follow.as_ref().map(|name| event.target("follow", name).map(ViewAction::Follow).map(views)),
-        table.remove_target.as_ref().map(|name| event.target("remove_target", name).map(Action::RemoveTarget)),
-        table.warp.as_ref().map(|warp| Some(Action::Warp(event.target("warp.target", &warp.target)?, warp.by.into()))),
+        table.remove_target.as_ref().map(|name| event.mover("remove_target", name).map(Action::RemoveTarget)),
+        table.warp.as_ref().map(|warp| Some(Action::Warp(event.mover("warp.target", &warp.target)?, warp.by.into()))),
         (table.snap == Some(true)).then_some(Some(views(ViewAction::Snap))),
     ];
     let given: Vec<Option<Action>> = given.into_iter().flatten().collect();
     let [action] = given[..] else {
         let help = "the actions are `activate`, `enable`, `disable`, `remove_camera`, `priority`, `orbit`, \
-                    `orbit_rate`, `follow`, `remove_target`, `warp` and `snap = true`";
+                    `orbit_rate`, `zoom`, `join`, `leave`, `follow`, `remove_target`, `warp` and `snap = true`";
         check.refuse_with(path, format!("needs exactly one action, and has {}", given.len()), || Some(help.to_owned()));
         return None;
     };
-    if group.is_some() && matches!(action, Some(Action::RemoveTarget(_) | Action::Warp(..))) {
+    if group.is_some() && matches!(action, Some(Action::RemoveTarget(_) | Action::Warp(..) | Action::Cast(..))) {
         check.refuse(&format!("{path}.view"), "this action changes a target for every view, so it takes no `view`");
     }
     action
@@ -126,6 +138,26 @@ impl Event<'_, '_> {
             self.check.refuse(&path, format!("view `{}` does not list the camera `{name}`", group.name));
         }
         Some(camera)
+    }
+
+    /// A target that is not a group.
+    fn mover(&mut self, key: &str, name: &str) -> Option<usize> {
+        let target = self.target(key, name)?;
+        if target >= self.lookup.roster.len() {
+            self.check
+                .refuse(&format!("{}.{key}", self.path), format!("`{name}` is a group, and goes with its members"));
+        }
+        Some(target)
+    }
+
+    fn membership(&mut self, action: &str, group: &str, target: &str) -> Option<(usize, usize)> {
+        let (path, roster) = (format!("{}.{action}", self.path), self.lookup.roster);
+        let ensemble = self.target(&format!("{action}.group"), group)?;
+        if ensemble < roster.len() {
+            self.check.refuse(&format!("{path}.group"), format!("`{group}` is not a group"));
+            return None;
+        }
+        Some((find_member(self.check, &format!("{path}.target"), roster, target, ensemble)?, ensemble))
     }
 
     fn target(&mut self, key: &str, name: &str) -> Option<usize> {

@@ -20,6 +20,7 @@ pub(crate) struct Group {
     pub target: Option<usize>,
     pub cameras: Vec<usize>,
     pub switch_every: Option<[f64; 2]>,
+    pub aspect: Option<f32>,
 }
 
 pub(super) fn resolve(
@@ -50,6 +51,7 @@ pub(super) fn resolve(
             target: named_target.and_then(|name| check.find_target(&format!("{path}.target"), roster, name)),
             cameras: camera_list(check, &format!("{path}.cameras"), table, cameras, file.camera.len()),
             switch_every: table.switch_every,
+            aspect: table.aspect,
             name,
         }
     };

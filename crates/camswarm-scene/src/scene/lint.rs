@@ -85,6 +85,13 @@ fn camera_changes(scene: &Scene) -> ChangesByCamera {
             _ => changes.withdrawn = true,
         }
     }
+    for &(camera, by) in scene.zones.iter().flat_map(|zone| &zone.boosts) {
+        // Boosts add to whatever else happens, so they are taken to reach as far as can be.
+        let (changes, reach) = (all.entry((camera, None)).or_default(), if by < 0 { i32::MIN } else { i32::MAX });
+        let own = scene.cameras[camera].priority;
+        let (low, high) = changes.priorities.unwrap_or((own, own));
+        changes.priorities = Some((low.min(reach), high.max(reach)));
+    }
     all
 }
 

@@ -6,7 +6,7 @@ use camswarm::Camera;
 use serde_json::Value as Json;
 
 use super::checker::Checker;
-use super::{Overrides, Scene, cameras, cues, groups, lint, network, roster};
+use super::{Overrides, Scene, cameras, cues, ensembles, groups, lint, network, roster, zones};
 use crate::clock::Clock;
 use crate::diagnostic::{Fault, SceneError, Source};
 use crate::document::{conform, parse};
@@ -29,10 +29,12 @@ pub(super) fn load(source: Source, folder: &Path, overrides: &Overrides) -> Resu
     };
 
     let mut check = Checker::new(&document, faults);
-    let (roster, tracks_file) = roster::resolve(&mut check, &file, folder, overrides);
+    let (mut roster, tracks_file) = roster::resolve(&mut check, &file, folder, overrides);
     let network = network::resolve(&mut check, &file, &overrides.modes);
+    let ensembles = ensembles::resolve(&mut check, &file.group, &mut roster);
     let (clock, ticks) = resolve_clock(&mut check, &file.run, roster.tracks.as_deref());
     let camera_names = cameras::resolve(&mut check, &mut file.camera, &roster);
+    let zones = zones::resolve(&mut check, &file.zone, &camera_names, roster.origin);
     let profile = cameras::resolve_blends(&mut check, &file, &camera_names);
     let (groups, view_names) = groups::resolve(&mut check, &file, &camera_names, &roster, overrides);
     let lookup = cues::Lookup { cameras: &camera_names, views: &view_names, groups: &groups, roster: &roster };
@@ -50,6 +52,8 @@ pub(super) fn load(source: Source, folder: &Path, overrides: &Overrides) -> Resu
         seed: file.run.seed,
         roster,
         network,
+        ensembles,
+        zones,
         tracks_file,
         cameras: file.camera,
         default_blend: file.default_blend,

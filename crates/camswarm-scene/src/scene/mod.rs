@@ -4,22 +4,26 @@ mod built_in;
 mod cameras;
 mod checker;
 mod cues;
+mod ensembles;
 mod groups;
 mod lint;
 mod load;
 mod network;
 mod roster;
+mod zones;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use camswarm::{Blend, Camera, Modes};
+use camswarm::{Blend, Camera, Modes, Zone};
 
 pub(crate) use cameras::Profile;
 pub(crate) use cues::{Action, Cue, ViewAction};
+pub(crate) use ensembles::{Ensembles, Members};
 pub(crate) use groups::Group;
+pub(crate) use zones::NamedZone;
 
 use crate::clock::Clock;
 use crate::diagnostic::{Diagnostic, SceneError, Source};
@@ -61,7 +65,7 @@ impl Overrides {
 /// A valid scene, ready for any number of [`Runner`](crate::Runner)s.
 ///
 /// Cameras, targets and `[[view]]` tables are numbered from 0 in file order. Among targets, those of `[[target]]`
-/// come first, then those of `[tracks]`, then those of `[crowd]`.
+/// come first, then those of `[tracks]`, then those of `[crowd]`, then the groups.
 #[derive(Clone, Debug)]
 pub struct Scene {
     pub(crate) source: Source,
@@ -70,6 +74,8 @@ pub struct Scene {
     pub(crate) seed: u64,
     pub(crate) roster: Roster,
     pub(crate) network: network::Network,
+    pub(crate) ensembles: Ensembles,
+    pub(crate) zones: Vec<NamedZone>,
     pub(crate) tracks_file: Option<PathBuf>,
     /// With the origin taken off their world positions.
     pub(crate) cameras: Vec<Camera>,
@@ -148,14 +154,19 @@ impl Scene {
         &self.cameras
     }
 
-    /// The number of targets, whether present at one time or not.
+    /// Each zone's name and definition, with [`Scene::origin`] taken off its world positions.
+    pub fn zones(&self) -> impl ExactSizeIterator<Item = (&str, &Zone)> {
+        self.zones.iter().map(|named| (named.name.as_str(), &named.zone))
+    }
+
+    /// The number of targets, groups included, whether present at one time or not.
     pub fn target_count(&self) -> usize {
-        self.roster.len()
+        self.roster.len() + self.roster.ensembles.len()
     }
 
     /// A target's name, or `None` if there is no target of that number.
     pub fn target_name(&self, target: usize) -> Option<Cow<'_, str>> {
-        (target < self.roster.len()).then(|| self.roster.name(target))
+        (target < self.target_count()).then(|| self.roster.name(target))
     }
 
     /// The number of views, over all `[[view]]` tables.

@@ -38,6 +38,7 @@ pub(super) fn resolve(
         tracks,
         crowd: crowd.map(|crowd| Crowd::new(file.run.seed, crowd.size)),
         walkers: 0,
+        ensembles: Vec::new(),
     };
 
     let walkers = crowd.map_or(0, |crowd| crowd.count);

@@ -4,6 +4,7 @@ mod faults;
 mod network;
 mod running;
 mod slips;
+mod staging;
 mod targets;
 
 use camswarm::Pose;

@@ -118,7 +118,11 @@ impl Builder<'_> {
 
     fn add_target(&mut self, appearance: &Appearance) {
         let (first, end) = (appearance.first_frame, appearance.first_frame + appearance.poses.len());
-        let mut node = json!({ "name": self.runner.scene().target_name(appearance.target), "mesh": 0 });
+        let mut node = json!({ "name": self.runner.scene().target_name(appearance.target) });
+        // A group is a place to look at, and no figure.
+        if appearance.radii.is_empty() {
+            node["mesh"] = json!(0);
+        }
         // glTF has no visibility, so an absent target is scaled to nothing.
         let comes = (first > 0).then_some((0, 0.0));
         let goes = (end < self.take.times.len()).then_some((end, 0.0));

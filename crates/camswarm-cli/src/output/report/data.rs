@@ -49,6 +49,7 @@ struct Target {
     name: String,
     first_frame: usize,
     frames: String,
+    radii: String,
 }
 
 #[derive(Serialize)]
@@ -81,7 +82,7 @@ pub fn replay<'a>(runner: &Runner<'a>, runs: &[(&'a Take, &Quality)]) -> Replay<
         outcomes: runner.summary().outcomes,
         cameras: cameras(runner, take),
         targets: take.appearances().iter().map(|appearance| target(runner, appearance)).collect(),
-        scenery: Scenery::default(),
+        scenery: Scenery { zones: scenery::zones_of(scene), ..Scenery::default() },
         runs: runs.iter().map(|(take, quality)| run(take, quality)).collect(),
     }
 }
@@ -94,7 +95,8 @@ fn cameras(runner: &Runner<'_>, take: &Take) -> BTreeMap<usize, Camera> {
         let camera = &runner.scene().cameras()[number];
         let path = if paths < MOST_PATHS { scenery::path_of(&camera.body) } else { Vec::new() };
         paths += usize::from(!path.is_empty());
-        (number, Camera { name: shortened(&camera.name), body: camera.body.type_name(), path, guides: None })
+        let guides = scenery::guides_of(&camera.aim);
+        (number, Camera { name: shortened(&camera.name), body: camera.body.type_name(), path, guides })
     };
     shown.into_iter().map(describe).collect()
 }
@@ -105,7 +107,12 @@ fn target(runner: &Runner<'_>, appearance: &Appearance) -> Target {
         [x, y, z, (-facing.x).atan2(facing.y)]
     });
     let name = runner.scene().target_name(appearance.target).unwrap_or_default();
-    Target { name: shortened(&name), first_frame: appearance.first_frame, frames: packed(floats) }
+    Target {
+        name: shortened(&name),
+        first_frame: appearance.first_frame,
+        frames: packed(floats),
+        radii: packed(appearance.radii.iter().copied()),
+    }
 }
 
 fn run<'a>(take: &'a Take, quality: &Quality) -> Run<'a> {
@@ -134,6 +141,6 @@ fn packed(floats: impl Iterator<Item = f32>) -> String {
     BASE64_STANDARD.encode(floats.flat_map(f32::to_le_bytes).collect::<Vec<u8>>())
 }
 
-fn shortened(name: &str) -> String {
+pub(super) fn shortened(name: &str) -> String {
     name.char_indices().nth(NAME_LENGTH).map_or_else(|| name.to_owned(), |(end, _)| format!("{}…", &name[..end]))
 }

@@ -1,10 +1,15 @@
 //! What the page draws that does not move.
 
-use camswarm::{Body, Camera, Curve, Engine, Error, Track};
+use camswarm::{Aim, Body, Camera, Curve, Engine, Error, Track, heading_rotation};
+use camswarm_scene::Scene;
 use serde::Serialize;
+
+use super::data::shortened;
 
 /// The points of a drawn path.
 const PATH_POINTS: usize = 160;
+/// More would only hide the picture.
+const MOST_ZONES: usize = 500;
 
 #[derive(Default, Serialize)]
 pub struct Scenery {
@@ -44,6 +49,24 @@ pub struct Guides {
     pub place: [f32; 2],
     pub dead_zone: [f32; 4],
     pub hard_limit: [f32; 4],
+}
+
+pub fn zones_of(scene: &Scene) -> Vec<Zone> {
+    let zones = scene.zones().take(MOST_ZONES).map(|(name, zone)| {
+        let (centre, rotation) = (zone.centre, heading_rotation(zone.heading_deg));
+        let sphere = Solid::Sphere { centre, radius: zone.radius.unwrap_or_default() };
+        Zone { name: shortened(name), shape: zone.size.map_or(sphere, |size| Solid::Box { centre, size, rotation }) }
+    });
+    zones.collect()
+}
+
+pub fn guides_of(aim: &Aim) -> Option<Guides> {
+    let Aim::Composer(composer) = aim else { return None };
+    let (place, limit) = (composer.place, composer.hard_limit);
+    let edge =
+        |side: f32, axis: usize| (place[axis] + side * composer.dead_zone[axis]).clamp(-limit[axis], limit[axis]);
+    let dead_zone = [edge(-1.0, 0), edge(-1.0, 1), edge(1.0, 0), edge(1.0, 1)];
+    Some(Guides { place, dead_zone, hard_limit: [-limit[0], -limit[1], limit[0], limit[1]] })
 }
 
 /// A polyline along a track's path; empty for any other body.
