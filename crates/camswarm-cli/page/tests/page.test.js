@@ -127,6 +127,16 @@ test("one tick, no target, no live camera and no view all open", async () => {
   });
 });
 
+test("a scene's zones, guides and groups reach the page", async () => {
+  const [walk, fight] = ["composition.toml", "fight.toml"].map((name) => report(fixture(name)));
+  const dataOf = (path) => visit(path, "#t=7", async (page) => JSON.parse(await text(page, "#data")));
+  const { zones, cameras } = await dataOf(walk);
+  assert.deepEqual(zones.map(({ shape }) => shape.type), ["sphere", "box"]);
+  assert.deepEqual(cameras[1].guides, { place: [0, 0], dead_zone: [-0.4, -0.3, 0.4, 0.3], hard_limit: [-0.7, -0.7, 0.7, 0.7] });
+  const groups = (await dataOf(fight)).targets.filter((target) => target.radii !== "");
+  assert.deepEqual(groups.map((group) => group.name), ["fight"]);
+});
+
 test("it draws obstacles, zones and composition guides", async () => {
   const box = { type: "box", centre: [-2, -5, 1], size: [1, 2, 2], rotation: [0, 0, 0.6, 0.8] };
   const sphere = { type: "sphere", centre: [-2, -5, 1], radius: 1 };

@@ -3,7 +3,7 @@
 use std::f32::consts::PI;
 
 use super::tuned;
-use crate::camera::FOV_RANGE_DEG;
+use crate::camera::{Camera, FOV_RANGE_DEG};
 use crate::frame::{AIM, Frame};
 use crate::lanes::{Lanes, Record, record, select};
 use crate::math::{Decay, TINY, Vec3, atan2, half_sin_cos};
@@ -29,7 +29,7 @@ settings! {
     pub struct Framing {
         /// What it may change.
         mode: FramingMode = FramingMode::Distance,
-        /// The share of the picture that the group's sphere fills, 0.01 to 1.
+        /// The share of the picture that the group's sphere fills, 0.01 to 2. Above 1 it may be cut off.
         fill: f32 = 0.8,
         /// The least and the most distance from the aim's target point, in metres, 0 or more.
         distance_range: [f32; 2] as impl Into<[f32; 2]> = [2.0, 100.0],
@@ -42,7 +42,7 @@ settings! {
 
 impl Framing {
     pub(crate) fn check(&self, check: &mut Checker) {
-        check.range("fill", self.fill, 0.01..=1.0);
+        check.range("fill", self.fill, 0.01..=2.0);
         let [least, most] = self.distance_range;
         check.require("distance_range", 0.0 <= least && least <= most && most.is_finite(), || {
             format!("must be a low and a high value, finite and 0 or more, not [{least}, {most}]")
@@ -51,12 +51,13 @@ impl Framing {
         check.not_negative("halflife", self.halflife);
     }
 
-    /// For an aim that lets its subject rest this far from the middle of the picture.
-    pub(super) fn params(&self, [across, up]: [f32; 2], dt: f64) -> Fit<f32> {
+    pub(super) fn params(&self, camera: &Camera, dt: f64) -> Fit<f32> {
         /// Leaves some picture beside a subject at the very edge.
         const FURTHEST: f32 = 0.9;
+        let [across, up] = camera.aim.variant().rests_within();
         Fit {
             decay: Decay::new(self.halflife, dt),
+            body_decay: Decay::new(camera.body.variant().watch().halflife, dt),
             fill: self.fill,
             across: across.at_most(FURTHEST),
             up: up.at_most(FURTHEST),
@@ -72,6 +73,7 @@ impl Framing {
 record! {
     pub struct Fit<F> {
         decay: Decay<F>,
+        body_decay: Decay<F>,
         fill: F,
         /// How far from the middle of the picture the group's centre may rest, 0 to 1.
         across: F,
@@ -107,8 +109,10 @@ record! {
     struct Eased<F> { goal: F, lag: F }
 }
 
-/// The columns of one [`Eased`] value.
-pub const FIELDS: usize = Eased::<f32>::FIELDS;
+/// The columns of the eased field of view.
+pub const ZOOM_FIELDS: usize = Eased::<f32>::FIELDS;
+/// Those of the eased distance, then of the lag of the point that it is measured from.
+pub const DOLLY_FIELDS: usize = Eased::<f32>::FIELDS + Vec3::<f32>::FIELDS;
 
 #[inline(always)]
 fn ease<F: Lanes>(batch: Batch<F>, chunk: &Chunk<'_>, state: &mut [Column], decay: Decay<F>, goal: F) -> F {
@@ -135,11 +139,17 @@ fn group<F: Lanes>(batch: Batch<F>, chunk: &Chunk<'_>, frame: &Frame) -> (Vec3<F
 
 #[inline(always)]
 pub fn dolly<F: Lanes>(lanes: F, chunk: &Chunk<'_>, state: &mut [Column], frame: &mut Frame) {
+    let ((state, lags), moved) = (state.split_at_mut(Eased::<F>::FIELDS), frame.aim_moved as usize % 2);
     for batch in batches(lanes, chunk.rows) {
         let fit: Fit<F> = tuned(batch, chunk, |tuning| &tuning.framing);
         let ((point, reach), height) = (group(batch, chunk, frame), half_height(batch.load::<F>(&frame.fov_deg)));
         let crowding = fit.crowding(height, chunk.adjustments(batch).aspect);
         let wanted = (reach * (crowding / (height * height) + 1.0).sqrt()).within(fit.nearest, fit.furthest);
+
+        // A long arm would magnify every jolt of the point that it swings about, so that is damped like the body.
+        let lag: Vec3<F> = fit.body_decay.step(batch.load(lags), batch.load(&frame.moved[moved]));
+        batch.store(lags, lag);
+        let point = point + lag;
 
         // Easing the difference, and not the distance, keeps the body's own damping.
         let arm = batch.load::<Vec3<F>>(&frame.position) - point;

@@ -36,7 +36,7 @@ impl Corrections {
 
     /// The columns of state that they need.
     pub fn fields(self) -> usize {
-        (usize::from(self.dollies) + usize::from(self.zooms)) * framing::FIELDS
+        usize::from(self.dollies) * framing::DOLLY_FIELDS + usize::from(self.zooms) * framing::ZOOM_FIELDS
     }
 
     /// Whether any of them has work in this step.
@@ -57,7 +57,7 @@ impl Corrections {
             with_lanes!(level, |lanes| confiner::apply(lanes, chunk, frame));
         }
         if self.zooms {
-            let state = &mut state[self.fields() - framing::FIELDS..];
+            let state = &mut state[self.fields() - framing::ZOOM_FIELDS..];
             with_lanes!(level, |lanes| framing::zoom(lanes, chunk, state, frame));
         }
     }
@@ -82,7 +82,7 @@ pub struct CorrectionTuning {
 
 impl CorrectionTuning {
     pub fn of(camera: &Camera, dt: f64) -> Self {
-        let framing = camera.framing.map(|framing| framing.params(camera.aim.variant().rests_within(), dt));
+        let framing = camera.framing.map(|framing| framing.params(camera, dt));
         let confiner = camera.confiner.map(|confiner| confiner.params());
         Self {
             framing: bytemuck::cast(to_floats::<_, 12>(framing.unwrap_or_default())),

@@ -149,6 +149,20 @@ fn framing_comes_half_way_in_its_halflife_and_leaves_the_body_alone() {
 }
 
 #[test]
+fn a_long_dolly_does_not_magnify_the_groups_jolts() {
+    let film = |camera: Camera| {
+        let (mut scene, _, members) = watching(camera, &[(Vec3::ZERO, Member::new().radius(12.0))]);
+        scene.step(0.0);
+        (scene.hero, scene.velocity) = (members[0], vec3(3.0, 0.0, 0.0));
+        scene.film(60, TICK)
+    };
+    let camera = Camera::new(orbit(-90.0, 0.0, 4.0).halflife(0.3));
+    for (framed, plain) in film(camera.clone().framing(Framing::new().fill(1.0))).into_iter().zip(film(camera)) {
+        assert_at(framed, plain.at() + 2.0 * BACK);
+    }
+}
+
+#[test]
 fn a_framed_lens_does_not_leak_into_other_views() {
     let framing = Framing::new().mode(FramingMode::Both).fill(1.0).distance_range([4.0, 12.0]);
     let (mut scene, wide, _) = watching(rigid(0.0, -10.0, 0.0).framing(framing), &[at_x(-8.0), at_x(8.0)]);

@@ -188,7 +188,7 @@ impl Player {
         camera.framing = self.maybe(|player| {
             Framing::new()
                 .mode(pick(&mut player.rng, &[FramingMode::Distance, FramingMode::Fov, FramingMode::Both]))
-                .fill(player.number(0.01, 1.0))
+                .fill(player.number(0.01, 2.0))
                 .distance_range([player.number(0.0, 5.0), player.number(5.0, 50.0)])
                 .fov_range_deg([player.number(1.0, 50.0), player.number(50.0, 179.0)])
                 .halflife(player.number(0.0, 1.0))
