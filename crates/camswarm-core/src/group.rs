@@ -5,9 +5,10 @@
 use crate::Problem;
 use crate::error::{Error, room_for_one};
 use crate::handle::NONE;
-use crate::lanes::{Lanes, Record, record};
+use crate::lanes::{Lanes, Record, record, to_floats};
 use crate::limits::{MAX_GROUP_MEMBERS, MAX_METRES};
 use crate::math::{Spring, Vec3, add_scaled};
+use crate::page::ensure;
 use crate::plain::plain_state;
 use crate::settings::{Checker, metres, settings};
 use crate::targets::Targets;
@@ -205,6 +206,17 @@ impl Groups {
     fn index(&mut self) {
         self.places.fill(NONE);
         (0..).zip(&self.groups).for_each(|(place, group)| self.places[group.slot as usize] = place);
+    }
+
+    pub fn validate(&self) -> Result<(), String> {
+        self.groups.iter().enumerate().try_for_each(|(place, group)| {
+            ensure(self.place_of(group.slot) == Some(place), "a group is not in its place")?;
+            ensure(group.members.is_sorted_by(|a, b| a.0 < b.0), "a group's members are out of order")?;
+            let mut inner = group.members.iter().filter_map(|member| self.place_of(member.0));
+            ensure(inner.all(|inner| inner < place), "a group comes before one that it holds")?;
+            let parts = [group.lag, group.velocity].map(to_floats::<_, 4>);
+            ensure(parts.as_flattened().iter().all(|part| part.is_finite()), "a group is not finite")
+        })
     }
 
     /// Moves every group. It also drops removed groups and members, before any sweep can reuse their slots.

@@ -19,6 +19,7 @@ pub use notes::{Note, Notes, PoseNote};
 pub use report::{Happening, Report};
 pub use roster::Roster;
 pub use step::{Scratch, Tick};
+pub use validate::ensure;
 pub use view::{RowId, View};
 
 use crate::blend::Blends;

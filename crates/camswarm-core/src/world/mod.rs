@@ -115,6 +115,8 @@ impl World {
             }
         }
         self.replicas.validate(&self.targets)?;
+        self.groups.validate()?;
+        self.zones.validate()?;
         self.pages.iter().try_for_each(|page| page.validate(&self.catalog))
     }
 }

@@ -11,6 +11,7 @@ use crate::handle::{Slots, TargetId, put};
 use crate::lanes::{Quad, record};
 use crate::limits::MAX_ZONES;
 use crate::math::{Spring, Vec3};
+use crate::page::ensure;
 use crate::plain::plain_state;
 use crate::settings::refuse;
 
@@ -129,6 +130,16 @@ impl Zones {
             site.volume = Volume::of(&site.zone);
         }
         self.rearranged = true;
+    }
+
+    pub fn validate(&self) -> Result<(), String> {
+        let in_order = self.visits.is_sorted_by(|a, b| (a.target, a.zone) < (b.target, b.zone));
+        ensure(in_order, "the visits to zones are out of order")?;
+        self.visits.iter().try_for_each(|visit| {
+            let known = (visit.zone as usize) < self.sites.len() && (visit.target as usize) < self.watches.len();
+            ensure(known, "a visit is to no zone, or by no target")?;
+            ensure(visit.weight.is_finite() && visit.velocity.is_finite(), "a visit to a zone is not finite")
+        })
     }
 
     /// The zones that the last step found a target in.
