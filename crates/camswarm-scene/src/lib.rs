@@ -35,4 +35,4 @@ pub mod tracks;
 pub use diagnostic::{Diagnostic, SceneError};
 pub use format::schema;
 pub use runner::{NetworkSummary, RunOptions, Runner, Shard, Summary, ViewLabel};
-pub use scene::{Overrides, Scene};
+pub use scene::{Obstacle, Overrides, Scene};

@@ -10,6 +10,8 @@ pub const FILE_BYTES: u64 = 32 << 20;
 pub const NESTING: usize = 16;
 /// The number of `[[event]]` tables. Repeats are not counted.
 pub const EVENTS: usize = 100_000;
+/// The number of `[[obstacle]]` tables.
+pub const OBSTACLES: usize = 100_000;
 /// The number of `[[view]]` tables. Each can stand for any `count` of views.
 pub const VIEW_TABLES: usize = 100_000;
 /// The lengths of all `[[view]]` tables' camera lists together.

@@ -1,6 +1,7 @@
 //! What each optional stage adds to a step, as a ratio to the plain follow camera's whole step: `stages [VIEWS]`.
 
 mod composition;
+mod effects;
 
 use std::time::Duration;
 
@@ -21,7 +22,7 @@ impl Stage {
     }
 }
 
-const STAGES: &[&[Stage]] = &[composition::STAGES];
+const STAGES: &[&[Stage]] = &[composition::STAGES, effects::STAGES];
 const WARM_UP_TICKS: usize = 60;
 /// The two sides take turns, so that a change in the machine's speed reaches both.
 const ROUNDS: usize = 8;

@@ -1,5 +1,6 @@
 //! `[[event]]`.
 
+use camswarm::Impulse;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -46,6 +47,13 @@ pub(crate) struct EventTable {
     pub remove_target: Option<String>,
     /// Teleports a target, and shifts the rest of its motion.
     pub warp: Option<Warp>,
+    /// Shakes every view near a place.
+    pub impulse: Option<Impulse>,
+    /// Sets the factor on the views' noise and impulses. 0 turns them off.
+    #[schemars(range(min = 0, max = 10))]
+    pub shake_gain: Option<f32>,
+    /// Says how much a target is worth watching. Directors follow the highest.
+    pub score: Option<ScoreChange>,
     /// `true`: the live camera lands on its authored pose, and any blend ends.
     pub snap: Option<bool>,
 }
@@ -58,6 +66,17 @@ pub(crate) struct PriorityChange {
     pub camera: String,
     /// The enabled camera of highest priority is live.
     pub value: i32,
+}
+
+/// A target's new score.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct ScoreChange {
+    /// The target's name.
+    pub target: String,
+    /// Every target starts at 0.
+    #[schemars(range(min = 0))]
+    pub value: f32,
 }
 
 /// Input for a `dynamic_orbit` body.

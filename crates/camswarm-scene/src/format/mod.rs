@@ -2,16 +2,18 @@
 
 mod event;
 mod network;
+mod obstacle;
 mod schema;
 mod staging;
 mod targets;
 
-use camswarm::{Blend, Camera};
+use camswarm::{Blend, Camera, Director};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use event::{EventTable, Turn};
 pub(crate) use network::{NetworkTable, PacketTable};
+pub(crate) use obstacle::ObstacleTable;
 pub use schema::schema;
 pub(crate) use schema::shared_schema;
 pub(crate) use staging::{GroupTable, Join, Leave, ZoneTable};
@@ -52,6 +54,10 @@ pub(crate) struct SceneFile {
     /// Volumes that boost cameras and tug at them.
     #[serde(default)]
     pub zone: Vec<ZoneTable>,
+    /// What cameras with `collision` keep out of, and directors cannot see through.
+    #[serde(default)]
+    #[schemars(length(max = limits::OBSTACLES))]
+    pub obstacle: Vec<ObstacleTable>,
     /// Camera definitions, which any number of views can share.
     #[schemars(length(min = 1))]
     pub camera: Vec<Camera>,
@@ -123,11 +129,25 @@ pub(crate) struct ViewTable {
     /// The picture's width over its height. The default is 16:9.
     #[schemars(range(min = 0.01, max = 100))]
     pub aspect: Option<f32>,
+    /// Lets each view choose its own camera and target.
+    pub director: Option<Director>,
+    /// The factor on noise and impulses. 0 turns them off. The default is 1.
+    #[schemars(range(min = 0, max = 10))]
+    pub shake_gain: Option<f32>,
 }
 
 impl Default for ViewTable {
     fn default() -> Self {
-        Self { name: None, count: 1, target: any(), cameras: None, switch_every: None, aspect: None }
+        Self {
+            name: None,
+            count: 1,
+            target: any(),
+            cameras: None,
+            switch_every: None,
+            aspect: None,
+            director: None,
+            shake_gain: None,
+        }
     }
 }
 

@@ -80,6 +80,8 @@ impl Audience {
                 let view = engine.add_view(cast.handle(target), &list)?;
                 engine.set_view_key(view, section.view_key(group.key, seat).bits())?;
                 group.aspect.map_or(Ok(()), |aspect| engine.set_aspect(view, aspect))?;
+                group.director.map_or(Ok(()), |director| engine.set_director(view, director))?;
+                group.shake_gain.map_or(Ok(()), |gain| engine.set_shake_gain(view, gain))?;
                 audience.handles.push(view);
             }
             audience.sections.push(section);
@@ -182,6 +184,7 @@ impl Audience {
                 }
                 cast.handle(target).map_or(Ok(()), |target| views.try_for_each(|view| engine.follow(view, target)))
             }
+            ViewAction::ShakeGain(gain) => views.try_for_each(|view| engine.set_shake_gain(view, gain)),
             ViewAction::Snap => views.try_for_each(|view| engine.snap(view)),
         }
     }

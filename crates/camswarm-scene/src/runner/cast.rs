@@ -29,6 +29,8 @@ pub(super) struct Cast {
     ensembles: Vec<TargetId>,
     /// Absent ones too, which join when they arrive.
     members: Members,
+    /// Kept for the targets that come back.
+    scores: BTreeMap<usize, f32>,
 }
 
 /// The targets that have just come and gone, each in order of number.
@@ -47,6 +49,7 @@ impl Cast {
             present: Vec::new(),
             shifts: BTreeMap::new(),
             removed: BTreeSet::new(),
+            scores: BTreeMap::new(),
             ensembles: ensembles.collect::<Result<_, _>>()?,
             members: scene.ensembles.members.clone(),
         };
@@ -59,11 +62,12 @@ impl Cast {
         (self.handles.len()..).zip(self.ensembles.iter().copied())
     }
 
-    /// Gives a target that has just been added its role, and its parts in groups.
+    /// Gives a target that has just been added its role, its score and its parts in groups.
     fn introduce(&self, scene: &Scene, engine: &mut Engine, target: usize, handle: TargetId) -> Result<(), Error> {
         if let Some(role) = scene.roles.get(&target) {
             engine.bind_shared_role(role, handle)?;
         }
+        self.scores.get(&target).map_or(Ok(()), |score| engine.set_target_score(handle, *score))?;
         self.members.range((target, 0)..(target + 1, 0)).try_for_each(|(&(_, ensemble), member)| {
             engine.set_member(self.ensembles[ensemble - self.handles.len()], handle, *member)
         })
@@ -146,6 +150,11 @@ impl Cast {
         let shift = self.shifts.entry(target).or_default();
         *shift = (DVec3::from(*shift) + by).into();
         self.handle(target).map_or(Ok(()), |handle| engine.warp_target(handle, within_the_world(by)))
+    }
+
+    pub fn score(&mut self, engine: &mut Engine, target: usize, score: f32) -> Result<(), Error> {
+        self.scores.insert(target, score);
+        self.handle(target).map_or(Ok(()), |handle| engine.set_target_score(handle, score))
     }
 
     pub fn send(&self, engine: &mut Engine, samples: &[Sample]) -> Result<(), Error> {

@@ -3,6 +3,7 @@
 mod audience;
 mod cast;
 mod options;
+mod physics;
 mod setup;
 mod summary;
 mod switcher;
@@ -18,6 +19,7 @@ use serde::{Deserialize, Serialize};
 use audience::Audience;
 use cast::{Cast, Sample};
 pub use options::{RunOptions, Shard};
+use physics::Physics;
 use summary::StepTimes;
 pub use summary::Summary;
 use switcher::Switcher;
@@ -34,6 +36,7 @@ use crate::scene::{Action, Scene};
 pub struct Runner<'s> {
     scene: &'s Scene,
     engine: Engine,
+    physics: Physics,
     state: State,
     /// The tick that is not run.
     end: u64,
@@ -106,6 +109,7 @@ impl<'s> Runner<'s> {
         Ok(Self {
             scene,
             engine,
+            physics: Physics::new(scene.obstacles()),
             state,
             end,
             step_times: StepTimes::default(),
@@ -157,7 +161,7 @@ impl<'s> Runner<'s> {
             cast.send(&mut self.engine, &self.samples)?;
         }
         wire.deliver(self.scene, &mut self.engine, cast, (time, &self.samples, &self.arrivals))?;
-        self.engine.step(self.scene.clock.step(tick))
+        self.physics.step(&mut self.engine, self.scene.clock.step(tick))
     }
 
     fn turn_over(&mut self, time: f64) -> Result<(), Error> {
@@ -178,6 +182,8 @@ impl<'s> Runner<'s> {
                 Ok(())
             }
             Action::Cast(pair, part) => cast.recast(&mut self.engine, pair, part),
+            Action::Impulse(impulse) => self.engine.add_impulse(impulse),
+            Action::Score(target, score) => cast.score(&mut self.engine, target, score),
             Action::RemoveTarget(target) => {
                 cast.remove(target);
                 self.samples[target] = None;

@@ -1,9 +1,10 @@
 //! Resolves `[[event]]`. They are cues here, since events are what the engine reports.
 
-use camswarm::Member;
+use camswarm::{Impulse, Member};
 use glam::DVec3;
 
 use super::Group;
+use super::cameras::local_point;
 use super::checker::{Checker, Names};
 use super::ensembles::find_member;
 use crate::clock::Clock;
@@ -27,6 +28,8 @@ pub(crate) enum Action {
     Warp(usize, DVec3),
     /// A target's number and an ensemble's, with its part there or `None` if it leaves.
     Cast((usize, usize), Option<Member>),
+    Impulse(Impulse),
+    Score(usize, f32),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -40,6 +43,7 @@ pub(crate) enum ViewAction {
     OrbitRate(Turn),
     Zoom(f32),
     Follow(usize),
+    ShakeGain(f32),
     Snap,
 }
 
@@ -51,7 +55,9 @@ impl ViewAction {
             | Self::Disable(camera)
             | Self::RemoveCamera(camera)
             | Self::Priority(camera, _) => Some(camera),
-            Self::Orbit(_) | Self::OrbitRate(_) | Self::Zoom(_) | Self::Follow(_) | Self::Snap => None,
+            Self::Orbit(_) | Self::OrbitRate(_) | Self::Zoom(_) | Self::Follow(_) | Self::ShakeGain(_) | Self::Snap => {
+                None
+            }
         }
     }
 }
@@ -106,17 +112,24 @@ fn resolve_action(check: &mut Checker<'_>, path: &str, table: &EventTable, looku
         table.follow.as_ref().map(|name| event.target("follow", name).map(ViewAction::Follow).map(views)),
         table.remove_target.as_ref().map(|name| event.mover("remove_target", name).map(Action::RemoveTarget)),
         table.warp.as_ref().map(|warp| Some(Action::Warp(event.mover("warp.target", &warp.target)?, warp.by.into()))),
+        table.impulse.map(|impulse| Some(Action::Impulse(event.impulse(impulse)))),
+        table.shake_gain.map(|gain| Some(views(ViewAction::ShakeGain(gain)))),
+        table
+            .score
+            .as_ref()
+            .map(|score| Some(Action::Score(event.target("score.target", &score.target)?, score.value))),
         (table.snap == Some(true)).then_some(Some(views(ViewAction::Snap))),
     ];
     let given: Vec<Option<Action>> = given.into_iter().flatten().collect();
     let [action] = given[..] else {
         let help = "the actions are `activate`, `enable`, `disable`, `remove_camera`, `priority`, `orbit`, \
-                    `orbit_rate`, `zoom`, `join`, `leave`, `follow`, `remove_target`, `warp` and `snap = true`";
+                    `orbit_rate`, `zoom`, `join`, `leave`, `follow`, `remove_target`, `warp`, `impulse`, \
+                    `shake_gain`, `score` and `snap = true`";
         check.refuse_with(path, format!("needs exactly one action, and has {}", given.len()), || Some(help.to_owned()));
         return None;
     };
-    if group.is_some() && matches!(action, Some(Action::RemoveTarget(_) | Action::Warp(..) | Action::Cast(..))) {
-        check.refuse(&format!("{path}.view"), "this action changes a target for every view, so it takes no `view`");
+    if group.is_some() && action.is_some_and(|action| !matches!(action, Action::Views(..))) {
+        check.refuse(&format!("{path}.view"), "this action changes the world for every view, so it takes no `view`");
     }
     action
 }
@@ -158,6 +171,12 @@ impl Event<'_, '_> {
             return None;
         }
         Some((find_member(self.check, &format!("{path}.target"), roster, target, ensemble)?, ensemble))
+    }
+
+    fn impulse(&mut self, impulse: Impulse) -> Impulse {
+        let path = format!("{}.impulse", self.path);
+        self.check.refuse_problems(&path, impulse.problems());
+        impulse.position(local_point(self.check.document.get(&path), "position", self.lookup.roster.origin))
     }
 
     fn target(&mut self, key: &str, name: &str) -> Option<usize> {

@@ -1,5 +1,7 @@
 //! Resolves `[[view]]`. Each table is a group of like views.
 
+use camswarm::Director;
+
 use super::Overrides;
 use super::checker::{Checker, Names};
 use crate::diagnostic::{Fault, Span};
@@ -21,6 +23,8 @@ pub(crate) struct Group {
     pub cameras: Vec<usize>,
     pub switch_every: Option<[f64; 2]>,
     pub aspect: Option<f32>,
+    pub director: Option<Director>,
+    pub shake_gain: Option<f32>,
 }
 
 pub(super) fn resolve(
@@ -42,6 +46,7 @@ pub(super) fn resolve(
         if table.switch_every.is_some_and(|[least, most]| least > most || most == 0.0) {
             check.refuse(&format!("{path}.switch_every"), "must be [least, most] seconds, with the most above 0");
         }
+        check.refuse_problems(&format!("{path}.director"), table.director.iter().flat_map(Director::problems));
         let count_node = check.document.get(&format!("{path}.count")).filter(|_| overrides.views.is_none());
         let named_target = Some(&table.target).filter(|name| *name != ANY);
         Group {
@@ -52,6 +57,8 @@ pub(super) fn resolve(
             cameras: camera_list(check, &format!("{path}.cameras"), table, cameras, file.camera.len()),
             switch_every: table.switch_every,
             aspect: table.aspect,
+            director: table.director,
+            shake_gain: table.shake_gain,
             name,
         }
     };

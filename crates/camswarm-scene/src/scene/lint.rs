@@ -106,7 +106,8 @@ fn can_be_live(scene: &Scene, number: usize, group: &Group, all: &ChangesByCamer
     let standing = |camera: &usize| {
         let changes = [None, Some(number)].map(|group| all.get(&(*camera, group)).copied().unwrap_or_default());
         let definition = &scene.cameras[*camera];
-        let activated = group.switch_every.is_some() || changes.iter().any(|changes| changes.activated);
+        let activated =
+            group.switch_every.is_some() || group.director.is_some() || changes.iter().any(|changes| changes.activated);
         let given = changes.iter().filter_map(|changes| changes.priorities);
         Standing {
             ever_enabled: definition.enabled || activated || changes.iter().any(|changes| changes.enabled),

@@ -6,7 +6,7 @@ use camswarm::Camera;
 use serde_json::Value as Json;
 
 use super::checker::Checker;
-use super::{Overrides, Scene, cameras, cues, ensembles, groups, lint, network, roster, zones};
+use super::{Overrides, Scene, cameras, cues, ensembles, groups, lint, network, obstacles, roster, zones};
 use crate::clock::Clock;
 use crate::diagnostic::{Fault, SceneError, Source};
 use crate::document::{conform, parse};
@@ -46,6 +46,7 @@ pub(super) fn load(source: Source, folder: &Path, overrides: &Overrides) -> Resu
     let roles = file.camera.iter().flat_map(Camera::roles);
     let mut scene = Scene {
         roles: roles.filter_map(|role| Some((roster.find(role)?, role.to_owned()))).collect(),
+        obstacles: obstacles::resolve(&file.obstacle, roster.origin),
         source,
         clock,
         ticks,

@@ -9,6 +9,7 @@ mod groups;
 mod lint;
 mod load;
 mod network;
+mod obstacles;
 mod roster;
 mod zones;
 
@@ -23,6 +24,7 @@ pub(crate) use cameras::Profile;
 pub(crate) use cues::{Action, Cue, ViewAction};
 pub(crate) use ensembles::{Ensembles, Members};
 pub(crate) use groups::Group;
+pub use obstacles::Obstacle;
 pub(crate) use zones::NamedZone;
 
 use crate::clock::Clock;
@@ -85,6 +87,7 @@ pub struct Scene {
     pub(crate) profile: Profile,
     pub(crate) groups: Vec<Group>,
     pub(crate) cues: Vec<Cue>,
+    obstacles: Vec<Obstacle>,
     warnings: Vec<Diagnostic>,
 }
 
@@ -152,6 +155,11 @@ impl Scene {
     /// The camera definitions, with [`Scene::origin`] taken off their world positions.
     pub fn cameras(&self) -> &[Camera] {
         &self.cameras
+    }
+
+    /// The obstacles, in file order.
+    pub fn obstacles(&self) -> &[Obstacle] {
+        &self.obstacles
     }
 
     /// Each zone's name and definition, with [`Scene::origin`] taken off its world positions.

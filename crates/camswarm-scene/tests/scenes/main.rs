@@ -2,6 +2,7 @@
 
 mod faults;
 mod network;
+mod obstacles;
 mod running;
 mod slips;
 mod staging;

@@ -82,7 +82,7 @@ pub fn replay<'a>(runner: &Runner<'a>, runs: &[(&'a Take, &Quality)]) -> Replay<
         outcomes: runner.summary().outcomes,
         cameras: cameras(runner, take),
         targets: take.appearances().iter().map(|appearance| target(runner, appearance)).collect(),
-        scenery: Scenery { zones: scenery::zones_of(scene), ..Scenery::default() },
+        scenery: Scenery { obstacles: scenery::obstacles_of(scene), zones: scenery::zones_of(scene) },
         runs: runs.iter().map(|(take, quality)| run(take, quality)).collect(),
     }
 }

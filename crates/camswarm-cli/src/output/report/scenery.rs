@@ -1,7 +1,7 @@
 //! What the page draws that does not move.
 
 use camswarm::{Aim, Body, Camera, Curve, Engine, Error, Track, heading_rotation};
-use camswarm_scene::Scene;
+use camswarm_scene::{Obstacle, Scene};
 use serde::Serialize;
 
 use super::data::shortened;
@@ -10,8 +10,10 @@ use super::data::shortened;
 const PATH_POINTS: usize = 160;
 /// More would only hide the picture.
 const MOST_ZONES: usize = 500;
+/// More would make the page large and slow.
+const MOST_OBSTACLES: usize = 2000;
 
-#[derive(Default, Serialize)]
+#[derive(Serialize)]
 pub struct Scenery {
     pub obstacles: Vec<Solid>,
     pub zones: Vec<Zone>,
@@ -20,7 +22,6 @@ pub struct Scenery {
 /// In metres, with the scene's origin taken off.
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
-#[expect(dead_code, reason = "the page draws these, but scenes cannot describe them yet")]
 pub enum Solid {
     /// `size` is the whole length of each side, and `rotation` a quaternion.
     Box {
@@ -49,6 +50,17 @@ pub struct Guides {
     pub place: [f32; 2],
     pub dead_zone: [f32; 4],
     pub hard_limit: [f32; 4],
+}
+
+/// The scene's first obstacles.
+pub fn obstacles_of(scene: &Scene) -> Vec<Solid> {
+    let solid = |obstacle: &Obstacle| match *obstacle {
+        Obstacle::Box { centre, size, rotation, .. } => Some(Solid::Box { centre, size, rotation }),
+        Obstacle::Sphere { centre, radius, .. } => Some(Solid::Sphere { centre, radius }),
+        Obstacle::Ground { height, .. } => Some(Solid::Ground { height }),
+        _ => None,
+    };
+    scene.obstacles().iter().filter_map(solid).take(MOST_OBSTACLES).collect()
 }
 
 pub fn zones_of(scene: &Scene) -> Vec<Zone> {

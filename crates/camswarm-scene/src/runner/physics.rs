@@ -1,0 +1,112 @@
+//! The runner as a host: it answers the engine's probes from the scene's obstacles.
+//!
+//! A sphere against a solid is a ray against that solid grown by the sphere's radius. Those casts have closed forms
+//! that need only arithmetic and square roots, so they give the same bits everywhere.
+
+use camswarm::{Engine, Error, Probe};
+use parry3d::bounding_volume::Aabb;
+use parry3d::math::Vector;
+use parry3d::partitioning::{Bvh, BvhBuildStrategy};
+use parry3d::query::{Ray, RayCast};
+use parry3d::shape::{Ball, Cuboid, HalfSpace};
+use rayon::prelude::*;
+
+use crate::scene::Obstacle;
+
+/// Fewer probes than this are answered faster on one thread.
+const PARALLEL_FROM: usize = 1024;
+/// How far a grown solid stays from a probe's start, in metres.
+const SKIN: f32 = 1e-3;
+
+pub(super) struct Physics {
+    /// Boxes and spheres, as the tree numbers them.
+    bounded: Vec<Obstacle>,
+    tree: Bvh,
+    /// The highest.
+    ground: Option<Obstacle>,
+    hits: Vec<f32>,
+}
+
+impl Physics {
+    pub fn new(obstacles: &[Obstacle]) -> Self {
+        let (bounded, bounds): (Vec<_>, Vec<_>) =
+            obstacles.iter().filter_map(|&obstacle| Some((obstacle, bounds(obstacle)?))).unzip();
+        let heights = obstacles.iter().filter_map(|obstacle| match *obstacle {
+            Obstacle::Ground { height } => Some(height),
+            _ => None,
+        });
+        let ground = heights.max_by(f32::total_cmp).map(|height| Obstacle::Ground { height });
+        Self { bounded, tree: Bvh::from_leaves(BvhBuildStrategy::Binned, &bounds), ground, hits: Vec::new() }
+    }
+
+    pub fn step(&mut self, engine: &mut Engine, dt: f64) -> Result<(), Error> {
+        if self.bounded.is_empty() && self.ground.is_none() {
+            return engine.step(dt);
+        }
+        let (mut step, mut hits) = (engine.begin_step(dt)?, std::mem::take(&mut self.hits));
+        while step.round().is_some() {
+            let probes = step.probes();
+            if probes.len() < 2 * PARALLEL_FROM {
+                hits.clear();
+                hits.extend(probes.iter().map(|probe| self.cast(probe)));
+            } else {
+                probes.par_iter().with_min_len(PARALLEL_FROM).map(|probe| self.cast(probe)).collect_into_vec(&mut hits);
+            }
+            step.answer(&hits)?;
+        }
+        self.hits = hits;
+        Ok(())
+    }
+
+    fn cast(&self, probe: &Probe) -> f32 {
+        let start = Vector::from(probe.origin);
+        let end = start + Vector::from(probe.direction) * probe.length;
+        // A grown box has sharp corners, which reach further than the radius.
+        let reach = Vector::splat(probe.radius * 1.5 + SKIN);
+        let swept = Aabb::new(start.min(end) - reach, start.max(end) + reach);
+        let near = self.tree.intersect_aabb(&swept).map(|leaf| self.bounded[leaf as usize]);
+        near.chain(self.ground).filter_map(|obstacle| cast(obstacle, probe)).fold(Probe::CLEAR, f32::min)
+    }
+}
+
+fn bounds(obstacle: Obstacle) -> Option<Aabb> {
+    let (centre, reach) = match obstacle {
+        Obstacle::Box { centre, size: [x, y, z], rotation } => {
+            let across = unturned(Vector::X * x, rotation).abs() + unturned(Vector::Y * y, rotation).abs();
+            (centre, across.with_z(z) / 2.0)
+        }
+        Obstacle::Sphere { centre, radius } => (centre, Vector::splat(radius)),
+        Obstacle::Ground { .. } => return None,
+    };
+    Some(Aabb::from_half_extents(centre.into(), reach))
+}
+
+/// A vector along the axes of something that is turned about +Z.
+fn unturned(vector: Vector, [_, _, z, w]: [f32; 4]) -> Vector {
+    let (sin, cos) = (2.0 * z * w, w * w - z * z);
+    Vector::new(vector.x * cos + vector.y * sin, vector.y * cos - vector.x * sin, vector.z)
+}
+
+fn cast(obstacle: Obstacle, probe: &Probe) -> Option<f32> {
+    let (start, direction) = (Vector::from(probe.origin), Vector::from(probe.direction));
+    // A camera may come as close to a solid as its subject is. One that the subject is inside cannot be escaped.
+    let growth = |room: f32| (room > -SKIN / 2.0).then(|| probe.radius.min(room - SKIN));
+    let hit = match obstacle {
+        Obstacle::Box { centre, size, rotation } => {
+            let ray = Ray::new(unturned(start - Vector::from(centre), rotation), unturned(direction, rotation));
+            let half = Vector::from(size) / 2.0;
+            let grown = half + growth((ray.origin.abs() - half).max_element())?;
+            Cuboid::new(grown.max(Vector::ZERO)).cast_local_ray(&ray, probe.length, true)
+        }
+        Obstacle::Sphere { centre, radius } => {
+            let ray = Ray::new(start - Vector::from(centre), direction);
+            Ball::new(radius + growth(ray.origin.length() - radius)?).cast_local_ray(&ray, probe.length, true)
+        }
+        Obstacle::Ground { height } => {
+            let room = start.z - height;
+            let ray = Ray::new(Vector::Z * (room - growth(room)?), direction);
+            HalfSpace::new(Vector::Z).cast_local_ray(&ray, probe.length, true)
+        }
+    };
+    hit.filter(|metres| *metres >= 0.0)
+}
