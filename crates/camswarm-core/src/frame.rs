@@ -4,6 +4,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use crate::blend::StoredShot;
 use crate::camera::FOV_RANGE_DEG;
 use crate::catalog::Tuning;
 use crate::handle::NONE;
@@ -36,6 +37,8 @@ pub struct Frame {
     pub flat_length: [Column; 1],
     pub rotation: [Column; 4],
     pub focus: [Column; 1],
+    /// What the rows in a blend hand to it.
+    pub shots: [StoredShot; CHUNK],
     /// A copy of a body's state.
     pub undo: [Column; 20],
     /// The index in `moved` that the aim reads.

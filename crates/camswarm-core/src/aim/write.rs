@@ -4,11 +4,11 @@
 
 use super::kernel::Aimed;
 use super::turning::{Heading, is_awkward, is_steep, is_whipped};
-use crate::blend::Blends;
+use crate::blend::{Blends, DESTINATION, SOURCE};
 use crate::frame::Frame;
-use crate::lanes::{Lanes, Level, set_bits, to_floats, with_lanes};
-use crate::math::Quat;
-use crate::pose::{self, Output, Poses, Shot};
+use crate::lanes::{Lanes, Level, set_bits, with_lanes};
+use crate::math::{Quat, Vec3};
+use crate::pose::{self, Output, Poses};
 use crate::prefetch::Prefetcher;
 use crate::table::{Batch, CHUNK, Chunk, Mark, batches};
 
@@ -53,7 +53,9 @@ impl Screens<'_> {
         if left != 0 {
             with_lanes!(level, |lanes| write_rotations(lanes, chunk, frame, self.output, left));
         }
-        self.write_shots(chunk, frame);
+        if chunk.marks.blending() != 0 {
+            with_lanes!(level, |lanes| self.write_shots(lanes, chunk, frame));
+        }
         turning
     }
 
@@ -72,15 +74,26 @@ impl Screens<'_> {
         turning
     }
 
-    #[inline]
-    fn write_shots(&mut self, chunk: &Chunk<'_>, frame: &Frame) {
-        for row in set_bits(chunk.marks.blending()) {
-            let one = Batch::single(row);
-            let (position, fov_deg) = (one.load(&frame.position), one.load(&frame.fov_deg));
-            let pose = Poses { position, fov_deg, rotation: one.load(&frame.rotation) };
-            let shot = Shot { pose, pivot: one.load(&frame.pivot), focus: one.load(&frame.focus) };
-            let end = chunk.marks.end(row).unwrap_or_default();
-            *self.blends.shot_mut(chunk.views[row], end) = bytemuck::cast(to_floats::<_, 12>(shot));
+    #[inline(always)]
+    fn write_shots<F: Lanes>(&mut self, lanes: F, chunk: &Chunk<'_>, frame: &mut Frame) {
+        let (blending, destinations) = (chunk.marks.blending(), chunk.marks[Mark::Destination]);
+
+        for batch in batches(lanes, chunk.rows) {
+            if batch.any_of(blending) {
+                let (position, pivot): (Vec3<F>, Vec3<F>) = (batch.load(&frame.position), batch.load(&frame.pivot));
+                let Quat { axis, w } = batch.load(&frame.rotation);
+                let parts = [(position, batch.load(&frame.fov_deg)), (axis, w), (pivot, batch.load(&frame.focus))];
+                for (part, (vector, last)) in parts.into_iter().enumerate() {
+                    let quads = F::transpose([vector.x, vector.y, vector.z, last]);
+                    for lane in 0..F::WIDTH {
+                        frame.shots[batch.row(lane)][part] = F::quad(&quads, lane);
+                    }
+                }
+            }
+        }
+        for row in set_bits(blending) {
+            let end = if destinations >> row & 1 == 1 { DESTINATION } else { SOURCE };
+            *self.blends.shot_mut(chunk.views[row], end) = frame.shots[row];
         }
     }
 }

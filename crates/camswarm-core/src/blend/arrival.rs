@@ -12,6 +12,14 @@ use crate::math::{unwrap, wrap};
 /// A shorter line of sight is judged against this length, in metres. Within a sixth of it, a look point is very close.
 const SHORT_SIGHT: f32 = 1.5;
 
+/// Where arriving at a camera needs no help.
+#[inline(always)]
+pub fn is_easy<F: Lanes>(destination: Picture<F>) -> F::Mask {
+    let sight = destination.look_point - destination.position;
+    let scale = sight.dot(sight).at_least(SHORT_SIGHT * SHORT_SIGHT);
+    (scale * (2.0 * NEAR_VERTICAL * NEAR_VERTICAL)).less_than(sight.flat().dot(sight))
+}
+
 /// A heading and a pitch, held within `slack` of an awkward destination's. For any other they stay as they are.
 #[inline(always)]
 pub fn arriving<F: Lanes>(heading: F, pitch: F, last_heading: F, destination: Picture<F>, slack: F) -> (F, F) {

@@ -1,15 +1,16 @@
 //! Mixing the two ends of each blend into its view's pose.
 
-use super::arrival::arriving;
+use super::arrival::{arriving, is_easy};
 use super::curve;
 use super::inverted::{catch_up, is_inverted};
 use super::picture::{Attitude, Picture};
 use super::timing::Weights;
-use crate::aim::turning::{NEAR_VERTICAL, NO_HEADING, NO_SIGHT, turn_by};
+use crate::aim::turning::{NEAR_VERTICAL, NO_HEADING, NO_SIGHT, is_awkward, turn_by};
 use crate::camera::FOV_RANGE_DEG;
 use crate::lanes::{Lanes, Quad, Record, record, select};
 use crate::math::{Quat, add_scaled, mix, unwrap, wrap};
 use crate::pose::{self, Output, Poses, Shot};
+use crate::prefetch::Prefetcher;
 use crate::table::{Batch, CHUNK, Column, batches};
 
 record! {
@@ -24,7 +25,7 @@ record! {
         pitch: F,
         /// From the mixed attitude's heading to `heading`, without wrapping.
         correction: F,
-        /// 1 while it is catching up, else 0.
+        /// 1 while it is catching up; -1 while it simply faces the look point and keeps no angles; else 0.
         turning: F,
     }
 }
@@ -73,6 +74,12 @@ fn shot<F: Lanes>(batch: Batch<F>, ends: &Ends<'_>, end: usize) -> Shot<F> {
     )
 }
 
+/// Where the look point passes close by or overhead.
+#[inline(always)]
+fn is_tight<F: Lanes>(flat: F, distance: F, usual_distance: F) -> F::Mask {
+    flat.less_than(distance.greater(usual_distance) * NEAR_VERTICAL)
+}
+
 /// Turns the mixed attitude to the look point, at a bounded rate where that passes close by or overhead.
 #[inline(always)]
 fn look<F: Lanes>(
@@ -88,7 +95,7 @@ fn look<F: Lanes>(
     let blind = distance.below(NO_SIGHT);
     let wanted_heading = select(blind | flat.less_than(distance * (2.0 * NO_HEADING)), free.heading, sight.heading());
     let wanted_pitch = select(blind, free.pitch, sight.pitch());
-    let bounded = flat.less_than(distance.greater(usual_distance) * NEAR_VERTICAL) | gaze.turning.is_set();
+    let bounded = is_tight(flat, distance, usual_distance) | gaze.turning.is_set();
     let (heading, heading_short) = turn_by(gaze.heading, wrap(wanted_heading - gaze.heading), bounded, dt);
     let (pitch, pitch_short) = turn_by(gaze.pitch, wanted_pitch - gaze.pitch, bounded, dt);
     // The slack shrinks to nothing, so that the blend still ends exactly on its camera.
@@ -105,14 +112,19 @@ fn look<F: Lanes>(
 }
 
 #[inline(always)]
-pub fn evaluate<F: Lanes>(lanes: F, ends: &Ends<'_>, columns: &mut [Column], output: &mut [Output]) {
+pub fn evaluate<F: Lanes>(
+    lanes: F,
+    ends: &Ends<'_>,
+    columns: &mut [Column],
+    prefetcher: &mut Prefetcher,
+    output: &mut [Output],
+) {
+    let mut stream = prefetcher.stream();
     for batch in batches(lanes, ends.shots.len()) {
+        stream.advance();
         let (mut state, weights): (Running<F>, Weights<F>) = (batch.load(columns), batch.load(ends.weights));
         let (source, destination) = (shot(batch, ends, 0), shot(batch, ends, 1));
-        let (from, mut to) = (Picture::of(source), Picture::of(destination));
-        state.turn = unwrap(to.attitude.heading - from.attitude.heading, state.turn);
-        to.attitude.heading = from.attitude.heading + state.turn;
-
+        let (mut from, mut to) = (Picture::without_attitude(source), Picture::without_attitude(destination));
         let mut picture = mix(from, to, weights.weight);
         let curved = weights.curved.is_set();
         if batch.any(curved) {
@@ -121,35 +133,60 @@ pub fn evaluate<F: Lanes>(lanes: F, ends: &Ends<'_>, columns: &mut [Column], out
             (picture.position, state.swing) =
                 (select(curved, position, picture.position), select(curved, swing, state.swing));
         }
+
+        // Most blends are between two looks at a subject that is neither close nor overhead, and need no angles.
+        let (sight, usual_distance) =
+            (picture.look_point - picture.position, mix(source.focus, destination.focus, weights.weight));
+        let (flat, distance) = (sight.flat_length(), sight.length());
+        let looks = !from.looking.lesser(to.looking).below(1.0) & !batch.mask(ends.mixtures) & is_easy(to);
+        let unhurried = !(state.gaze.turning.is_set() | state.trailing.is_set());
+        let plain = looks & unhurried & !is_tight(flat, distance, usual_distance) & !is_awkward(flat, distance);
+        let (by_angles, was_plain) = (batch.any(!plain), state.gaze.turning.below(0.0));
+        if by_angles {
+            (from.attitude, to.attitude) =
+                (Attitude::of(source.pose.rotation), Attitude::of(destination.pose.rotation));
+            state.turn = unwrap(to.attitude.heading - from.attitude.heading, state.turn);
+            to.attitude.heading = from.attitude.heading + state.turn;
+            picture.attitude = mix(from.attitude, to.attitude, weights.weight);
+        }
         if batch.any_of(ends.mixtures) {
             let offset: Gap<F> = batch.load(ends.offsets);
             let shifted = add_scaled(add_scaled(picture, offset.value, weights.offset), offset.rate, weights.drift);
             picture = select(batch.mask(ends.mixtures), shifted, picture);
         }
 
-        let gap = picture.minus(select(batch.mask(ends.at_source), from, to));
+        stream.advance();
+        let mut gap = picture.minus(select(batch.mask(ends.at_source), from, to));
         let mut comparable = gap;
         if batch.any_of(ends.was_at_source ^ ends.at_source) {
             comparable = picture.minus(select(batch.mask(ends.was_at_source), from, to));
-        }
-        if batch.any_of(ends.begun) {
-            let at_source = Gaze { heading: from.attitude.heading, pitch: from.attitude.pitch, ..Gaze::zeroed(lanes) };
-            state.gaze = select(batch.mask(ends.begun), at_source, state.gaze);
         }
         let mut rate = comparable.minus(state.on_screen.value).scaled(lanes.splat(ends.per_second));
         if batch.any_of(ends.jumped) {
             rate = select(batch.mask(ends.jumped), state.on_screen.rate, rate);
         }
+        gap.attitude = select(plain, Attitude::zeroed(lanes), gap.attitude);
+        rate.attitude = select(plain | was_plain, Attitude::zeroed(lanes), rate.attitude);
         state.on_screen = Gap { value: gap, rate };
 
-        let usual_distance = mix(source.focus, destination.focus, weights.weight);
-        let attitude = look(picture, to, usual_distance, &mut state.gaze, weights.slack, ends.dt);
-        let mut rotation = attitude.rotation();
-        let bounded = is_inverted(from.attitude) | is_inverted(to.attitude) | state.trailing.is_set();
-        if batch.any(bounded) {
-            let (turned, short) = catch_up(state.rotation, rotation, bounded, weights.slack, ends.dt);
-            (rotation, state.trailing) = (turned, lanes.flag(short));
+        let mut rotation = Quat::facing(sight, flat, distance);
+        if by_angles {
+            let without_angles = was_plain | batch.mask(ends.begun);
+            if batch.any(without_angles) {
+                let Attitude { heading, pitch, .. } = Attitude::of(state.rotation);
+                state.gaze = select(without_angles, Gaze { heading, pitch, ..Gaze::zeroed(lanes) }, state.gaze);
+            }
+            let mut turned = look(picture, to, usual_distance, &mut state.gaze, weights.slack, ends.dt).rotation();
+            let bounded = is_inverted(from.attitude) | is_inverted(to.attitude) | state.trailing.is_set();
+            if batch.any(bounded) {
+                let short;
+                (turned, short) = catch_up(state.rotation, turned, bounded, weights.slack, ends.dt);
+                state.trailing = lanes.flag(short & !plain);
+            }
+            rotation = select(plain, rotation, turned);
         }
+        state.gaze = select(plain, Gaze { turning: lanes.splat(-1.0), ..Gaze::zeroed(lanes) }, state.gaze);
+        state.turn = select(plain, lanes.zero(), state.turn);
         state.rotation = rotation.aligned(state.rotation);
         batch.store(columns, state);
         let fov_deg = picture.fov_deg.between(FOV_RANGE_DEG[0], FOV_RANGE_DEG[1]);

@@ -188,7 +188,7 @@ impl Blends {
         }
     }
 
-    pub fn evaluate(&mut self, level: Level, dt: f32, output: &mut [Output]) {
+    pub fn evaluate(&mut self, level: Level, dt: f32, prefetcher: &mut Prefetcher, output: &mut [Output]) {
         if self.entries.is_empty() {
             return;
         }
@@ -222,7 +222,7 @@ impl Blends {
                 dt,
                 per_second,
             };
-            with_lanes!(level, |lanes| kernel::evaluate(lanes, &ends, running, output));
+            with_lanes!(level, |lanes| kernel::evaluate(lanes, &ends, running, prefetcher, output));
         }
     }
 

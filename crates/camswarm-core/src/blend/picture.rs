@@ -44,6 +44,11 @@ record! {
 impl<F: Lanes> Picture<F> {
     #[inline(always)]
     pub fn of(shot: Shot<F>) -> Self {
+        Self { attitude: Attitude::of(shot.pose.rotation), ..Self::without_attitude(shot) }
+    }
+
+    #[inline(always)]
+    pub fn without_attitude(shot: Shot<F>) -> Self {
         /// Where an aim without a look point is taken to look, in metres.
         const STAND_IN_FOCUS: f32 = 5.0;
         let (pose, looks) = (shot.pose, shot.focus.above(0.0));
@@ -51,7 +56,7 @@ impl<F: Lanes> Picture<F> {
         Self {
             position: pose.position,
             look_point: pose.position + pose.rotation.forward() * focus,
-            attitude: Attitude::of(pose.rotation),
+            attitude: Attitude::zeroed(focus),
             fov_deg: pose.fov_deg,
             // A look point at the camera says nothing about its rotation.
             looking: (shot.focus * 10.0).at_most(1.0),

@@ -5,13 +5,14 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 use super::TINY;
 use crate::lanes::{Lanes, select};
 
+/// The odd and the even terms are summed side by side, which halves the chain that the processor waits for.
 #[inline(always)]
 fn polynomial<F: Lanes, const N: usize>(x: F, highest_first: [f32; N]) -> F {
-    let mut sum = x.splat(highest_first[0]);
-    for &coefficient in &highest_first[1..] {
-        sum = sum * x + coefficient;
+    let (square, mut sums) = (x * x, [x.splat(highest_first[0]), x.splat(highest_first[1])]);
+    for (index, &coefficient) in highest_first.iter().enumerate().skip(2) {
+        sums[index % 2] = sums[index % 2] * square + coefficient;
     }
-    sum
+    sums[N % 2] * x + sums[(N + 1) % 2]
 }
 
 /// The nearest whole number, for magnitudes below 2²².

@@ -94,7 +94,7 @@ impl Page {
         self.finish_blends(tick, ended);
         self.report_warps(tick.inputs);
         self.evaluate_cameras(tick, frame, prefetcher, output);
-        self.blends.evaluate(tick.level, tick.inputs.dt, output);
+        self.blends.evaluate(tick.level, tick.inputs.dt, prefetcher, output);
         self.begin_effects(tick, output);
 
         self.controls.end_step();
