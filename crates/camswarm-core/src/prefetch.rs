@@ -1,4 +1,4 @@
-//! Fetching the next page while this one is computed.
+//! Fetching the next chunk, and what the next page reads out of order, while this one is computed.
 //!
 //! Stages are too short, and poses too scattered, for the processor to overlap memory and arithmetic by itself.
 
@@ -23,6 +23,19 @@ pub fn hint<T>(address: *const T) {
     }
     #[cfg(not(target_arch = "x86_64"))]
     let _ = address;
+}
+
+/// Asks for all the lines of a small value.
+#[inline(always)]
+pub fn hint_all<T>(value: &T) {
+    (0..size_of::<T>().div_ceil(LINE)).for_each(|line| hint(std::ptr::from_ref(value).wrapping_byte_add(line * LINE)));
+}
+
+#[derive(Default)]
+pub struct Prefetchers {
+    /// What is read in order is fetched just in time, so that it is still in the first-level cache.
+    pub chunk: Prefetcher,
+    pub page: Prefetcher,
 }
 
 /// Stretches of memory, handed to the processor a few lines at a time. They are addresses, and never read.

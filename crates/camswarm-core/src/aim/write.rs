@@ -9,7 +9,7 @@ use crate::frame::Frame;
 use crate::lanes::{Lanes, Level, set_bits, with_lanes};
 use crate::math::{Quat, Vec3};
 use crate::pose::{self, Output, Poses};
-use crate::prefetch::Prefetcher;
+use crate::prefetch::{Prefetcher, Prefetchers, hint};
 use crate::table::{Batch, CHUNK, Chunk, Mark, batches};
 
 /// Where cameras put their poses. It doubles as their last rotation, which saves a sixth of a row's traffic.
@@ -39,12 +39,12 @@ impl Screens<'_> {
         chunk: &Chunk<'_>,
         frame: &mut Frame,
         aimed: Aimed,
-        prefetcher: &mut Prefetcher,
+        prefetchers: &mut Prefetchers,
     ) -> u64 {
         let (left, turning) = match aimed {
             Aimed::Rotations { turning } => (u64::MAX, turning),
             Aimed::Sights => {
-                match with_lanes!(level, |lanes| face_and_write(lanes, chunk, frame, self.output, prefetcher)) {
+                match with_lanes!(level, |lanes| face_and_write(lanes, chunk, frame, self.output, prefetchers)) {
                     0 => (0, 0),
                     left => (left, with_lanes!(level, |lanes| self.face_with_care(lanes, chunk, frame, left))),
                 }
@@ -81,6 +81,7 @@ impl Screens<'_> {
         for batch in batches(lanes, chunk.rows) {
             if batch.any_of(blending) {
                 let (position, pivot): (Vec3<F>, Vec3<F>) = (batch.load(&frame.position), batch.load(&frame.pivot));
+
                 let Quat { axis, w } = batch.load(&frame.rotation);
                 let parts = [(position, batch.load(&frame.fov_deg)), (axis, w), (pivot, batch.load(&frame.focus))];
                 for (part, (vector, last)) in parts.into_iter().enumerate() {
@@ -99,59 +100,56 @@ impl Screens<'_> {
 }
 
 /// The hot path. It leaves the batches that need care, and returns their rows.
-///
-/// It is two short loops because the processor overlaps their rounds, which hides the square roots' latency.
 #[inline(always)]
 fn face_and_write<F: Lanes>(
     lanes: F,
     chunk: &Chunk<'_>,
     frame: &mut Frame,
     output: &mut [Output],
+    prefetchers: &mut Prefetchers,
+) -> u64 {
+    // Views that have never switched are still in order, and need no index.
+    let views = chunk.views;
+    let in_order =
+        views.iter().zip(0..).fold(true, |so_far, (&view, row)| so_far & (view == views[0].wrapping_add(row)));
+    match output[usize::from(views[0])..].split_first_chunk_mut::<CHUNK>().filter(|_| in_order) {
+        Some((output, rest)) if !rest.is_empty() => {
+            prefetchers.chunk.clear();
+            prefetchers.chunk.add(&rest[..CHUNK.min(rest.len())]);
+            write_plain::<F, true>(lanes, chunk, frame, output, &mut prefetchers.chunk)
+        }
+        _ => write_plain::<F, false>(lanes, chunk, frame, output, &mut prefetchers.page),
+    }
+}
+
+/// It is two short loops because the processor overlaps their rounds, which hides the latency of roots and loads.
+#[inline(always)]
+fn write_plain<F: Lanes, const IN_ORDER: bool>(
+    lanes: F,
+    chunk: &Chunk<'_>,
+    frame: &mut Frame,
+    output: &mut [Output],
     prefetcher: &mut Prefetcher,
 ) -> u64 {
-    let (views, mut stream) = (chunk.views, prefetcher.stream());
+    let (rows, views, mut stream) = (chunk.rows, chunk.views, prefetcher.stream());
+    let slot = |row: usize| if IN_ORDER { row } else { usize::from(views[row]) };
     let (mut awkward, mut steep) = (chunk.marks[Mark::Turning], 0);
-    for batch in batches(lanes, chunk.rows) {
+    for batch in batches(lanes, rows) {
         stream.advance();
+        if !IN_ORDER {
+            (0..F::WIDTH).for_each(|lane| hint(output.as_ptr().wrapping_add(slot(batch.row(lane)))));
+        }
         let (sight, flat, distance) =
             (batch.load(&frame.sight), batch.load(&frame.flat_length), batch.load(&frame.focus));
         batch.store(&mut frame.rotation, Quat::facing(sight, flat, distance));
         awkward |= batch.rows(is_awkward(flat, distance));
         steep |= batch.rows(is_steep(sight, flat));
     }
-    drop(stream);
     // What is on screen says nothing about how far one end of a blend has turned.
-    let rows = Rows { count: chunk.rows, awkward: awkward | steep & chunk.marks.blending(), steep };
-    // Views that have never switched are still in order, and need no index.
-    let in_order =
-        views.iter().zip(0..).fold(true, |so_far, (&view, row)| so_far & (view == views[0].wrapping_add(row)));
-    match output[usize::from(views[0])..].first_chunk_mut::<CHUNK>().filter(|_| in_order) {
-        Some(output) => write_plain(lanes, rows, frame, output, |row| row),
-        None => write_plain(lanes, rows, frame, output, |row| usize::from(views[row])),
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Rows {
-    count: usize,
-    awkward: u64,
-    steep: u64,
-}
-
-#[inline(always)]
-fn write_plain<F: Lanes>(
-    lanes: F,
-    rows: Rows,
-    frame: &Frame,
-    output: &mut [Output],
-    slot: impl Fn(usize) -> usize + Copy,
-) -> u64 {
-    let mut left = 0;
-    for batch in batches(lanes, rows.count) {
+    let (awkward, mut left) = (awkward | steep & chunk.marks.blending(), 0);
+    for batch in batches(lanes, rows) {
         let (rotation, on_screen): (Quat<F>, _) = (batch.load(&frame.rotation), pose::rotations(batch, slot, output));
-        if batch.any_of(rows.awkward)
-            || batch.any_of(rows.steep) && batch.rows(is_whipped(rotation, on_screen)) & rows.steep != 0
-        {
+        if batch.any_of(awkward) || batch.any_of(steep) && batch.rows(is_whipped(rotation, on_screen)) & steep != 0 {
             left |= batch.all_rows();
         } else {
             let (position, fov_deg) = (batch.load(&frame.position), batch.load(&frame.fov_deg));

@@ -32,13 +32,13 @@ record! {
 
 record! {
     pub struct Running<F> {
+        /// What was last written, for its sign. It comes first, as the one field that does not start at zero.
+        rotation: Quat<F>,
         /// The heading from source to destination, without wrapping, which keeps the side that was chosen.
         turn: F,
         /// The same for the yaw about the pivot.
         swing: F,
         gaze: Gaze<F>,
-        /// What was last written, for its sign.
-        rotation: Quat<F>,
         /// 1 while it trails the mix after an end was upside down, else 0.
         trailing: F,
         /// From the [`Anchor`](super::Anchor)'s end to what is on screen. An interruption starts from it.

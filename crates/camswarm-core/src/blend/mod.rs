@@ -22,7 +22,7 @@ use self::kernel::{Ends, Gap, Running};
 use self::picture::Picture;
 use self::timing::Weights;
 use crate::lanes::{Level, Quad, Record, from_floats, with_lanes};
-use crate::math::Vec3;
+use crate::math::{Quat, Vec3};
 use crate::plain::plain_state;
 use crate::pose::Output;
 use crate::prefetch::Prefetcher;
@@ -121,7 +121,7 @@ impl Blends {
             self.shots[row] = [self.shots[row][kept], shown];
         } else {
             let row = self.columns.push();
-            self.columns.set(row, 0, Running { rotation: rotation.into(), ..Running::default() });
+            self.columns.set(row, 0, Quat::from(rotation));
             let entry =
                 Entry { timing: Timing::new(blend, origin), view, anchor: Anchor::NEW, begun: true, jumped: false };
             grow(&mut self.entries, 1, entry);

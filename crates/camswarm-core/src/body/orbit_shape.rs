@@ -1,6 +1,8 @@
 //! The surface that a dynamic orbit moves on.
 
+use std::array::from_fn;
 use std::f32::consts::{FRAC_2_PI, FRAC_PI_2};
+use std::sync::LazyLock;
 
 use crate::lanes::{Lanes, record, select};
 use crate::math::{mix, sin_cos};
@@ -83,9 +85,8 @@ impl<F: Lanes> Pitch<F> {
     }
 
     #[inline(always)]
-    fn constant(lanes: F, angle: f32) -> Self {
-        let Pitch { sin, cos, .. } = Pitch::new(angle);
-        Self { angle: lanes.splat(angle), sin: lanes.splat(sin), cos: lanes.splat(cos) }
+    fn splat(lanes: F, pitch: Pitch<f32>) -> Self {
+        Self { angle: lanes.splat(pitch.angle), sin: lanes.splat(pitch.sin), cos: lanes.splat(pitch.cos) }
     }
 
     #[inline(always)]
@@ -94,6 +95,15 @@ impl<F: Lanes> Pitch<F> {
         Self { angle: self.angle + other.angle, sin, cos }
     }
 }
+
+const SAMPLES_A_SIDE: usize = 6;
+
+/// The pitches that a search tries, level first so that it wins where all are equally near; then its halving steps.
+static SEARCH: LazyLock<([Pitch<f32>; 2 * SAMPLES_A_SIDE + 1], [Pitch<f32>; 14])> = LazyLock::new(|| {
+    let spacing = FRAC_PI_2 / SAMPLES_A_SIDE as f32;
+    let sample = |index: usize| index.div_ceil(2) as f32 * if index.is_multiple_of(2) { -spacing } else { spacing };
+    (from_fn(|index| Pitch::new(sample(index))), from_fn(|halving| Pitch::new(spacing / (2 << halving) as f32)))
+});
 
 impl<F: Lanes> Profile<F> {
     /// The profile's point at a pitch within ±π/2.
@@ -125,23 +135,18 @@ impl<F: Lanes> Profile<F> {
     /// The pitch of the profile's point nearest to `wanted`: the best of some samples, then bisection.
     #[inline(always)]
     pub fn pitch_nearest(self, wanted: Ring<F>) -> F {
-        const SAMPLES_A_SIDE: i32 = 6;
-        const SPACING: f32 = FRAC_PI_2 / SAMPLES_A_SIDE as f32;
-        let lanes = wanted.height;
-        let (mut best, mut least) = (Pitch::constant(lanes, 0.0), lanes.splat(f32::MAX));
-        for sample in 0..=2 * SAMPLES_A_SIDE {
-            // Level first, so that it wins where all are equally near.
-            let steps = if sample % 2 == 0 { -sample / 2 } else { (sample + 1) / 2 };
-            let pitch = Pitch::constant(lanes, steps as f32 * SPACING);
+        let (lanes, (samples, steps)) = (wanted.height, &*SEARCH);
+        let (mut best, mut least) = (Pitch::splat(lanes, samples[0]), lanes.splat(f32::MAX));
+        for &sample in samples {
+            let pitch = Pitch::splat(lanes, sample);
             let ring = self.ring(pitch);
             let (up, out) = (wanted.height - ring.height, wanted.radius - ring.radius);
             let gap = up * up + out * out;
             (best, least) = (select(gap.less_than(least), pitch, best), gap.lesser(least));
         }
-        for halving in 1..=15 {
-            let step = SPACING / (1 << halving) as f32;
+        for &step in steps {
             let up = (self.closer_above(best, wanted) & best.angle.below(FRAC_PI_2)) | !best.angle.above(-FRAC_PI_2);
-            let forth = Pitch::constant(lanes, step);
+            let forth = Pitch::splat(lanes, step);
             best = best.plus(select(up, forth, Pitch { angle: -forth.angle, sin: -forth.sin, cos: forth.cos }));
         }
         best.angle.between(-FRAC_PI_2, FRAC_PI_2)

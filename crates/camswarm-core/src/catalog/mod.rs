@@ -43,6 +43,8 @@ plain_state! {
         tunings: Vec<Tuning>,
         /// The step length that the tunings are for.
         tuned_for: f64,
+        /// No camera has a higher priority.
+        top_priority: i32,
         /// The definitions edited in place since the last step.
         edited: Vec<u32>,
         layouts: Vec<Layout>,
@@ -101,6 +103,7 @@ impl Catalog {
 
     fn define(&mut self, camera: Camera) -> Result<Definition, Error> {
         refuse(camera.problems())?;
+        self.top_priority = self.top_priority.max(camera.priority);
         self.has_effects |= Amounts::of(&camera).is_some();
         let (body, layout) = (camera.body.variant(), Layout::of(&camera));
         let mut role = |name: Option<&str>| name.map_or(Ok(NONE), |name| self.roles.intern(name));
@@ -198,6 +201,11 @@ impl Catalog {
     #[inline(always)]
     pub fn path(&self, definition: u32) -> &Path {
         self.definition(definition).path.as_deref().expect("a track has a path")
+    }
+
+    #[inline(always)]
+    pub fn top_priority(&self) -> i32 {
+        self.top_priority
     }
 
     pub fn layouts(&self) -> &[Layout] {

@@ -1,5 +1,6 @@
 //! Choosing the live camera of each view that has had a request.
 
+use super::notes::Chain;
 use super::view::Recency;
 use super::{Note, Page, View};
 use crate::handle::NONE;
@@ -44,6 +45,15 @@ impl Page {
     #[inline]
     pub(crate) fn best_camera(&self, view: &View, inputs: Inputs<'_>) -> Option<u32> {
         let list = inputs.catalog.lists.get(view.list);
+        if view.notes == Chain::EMPTY && !inputs.zones.any_boosts() {
+            // The latest wins outright unless some camera somewhere ranks higher.
+            let latest = view.recency.iter().next().and_then(|place| list.get(place).copied());
+            if latest
+                .is_some_and(|camera| self.priority_of(view, camera, inputs) == Some(inputs.catalog.top_priority()))
+            {
+                return latest;
+            }
+        }
         let mut best: Option<(i32, u32)> = None;
         let mut consider = |camera: u32| {
             if let Some(priority) = self.priority_of(view, camera, inputs)

@@ -4,7 +4,7 @@ use super::{Page, Tick};
 use crate::aim::{Aimed, Screens};
 use crate::frame::Frame;
 use crate::pose::Output;
-use crate::prefetch::Prefetcher;
+use crate::prefetch::Prefetchers;
 use crate::subject::{is_plain, resolve};
 use crate::table::Mark;
 
@@ -13,14 +13,15 @@ impl Page {
         &mut self,
         tick: Tick<'_>,
         frame: &mut Frame,
-        prefetcher: &mut Prefetcher,
+        prefetchers: &mut Prefetchers,
         output: &mut [Output],
     ) {
         let (level, mut screens) = (tick.level, Screens { output, blends: &mut self.blends });
         for table in &mut self.tables {
             let (layout, corrected) = (table.layout, table.layout.corrections.any(tick.inputs));
             for index in 0..table.state.chunks() {
-                table.prefetch_targets(index + 1, tick.inputs);
+                let prefetcher = &mut prefetchers.chunk;
+                table.prefetch_after(index, tick.inputs, prefetcher);
                 let (chunk, state) = table.chunk(index, tick.inputs, &self.controls);
                 if tick.flush {
                     crate::math::flush(level, state, chunk.rows);
@@ -43,7 +44,7 @@ impl Page {
                     prefetcher.pump();
                     (layout.aim.evaluate)(level, &chunk, aim_state, frame, &screens)
                 };
-                let turning = screens.write(level, &chunk, frame, aimed, prefetcher);
+                let turning = screens.write(level, &chunk, frame, aimed, prefetchers);
                 layout.corrections.tidy(frame);
 
                 let marks = &mut table.marks[index];

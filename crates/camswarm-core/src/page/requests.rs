@@ -1,5 +1,6 @@
 //! What the host asks of a view between steps. Only the net result counts, so requests just edit the view.
 
+use super::notes::Chain;
 use super::view::Recency;
 use super::{Note, Page, PoseNote, View};
 use crate::Transition;
@@ -58,6 +59,11 @@ impl Page {
     pub fn activate(&mut self, view: u16, place: usize, transition: Transition, catalog: &Catalog) {
         let record = self.view(view);
         let list = catalog.lists.get(record.list);
+        let plain =
+            record.notes == Chain::EMPTY && transition == Transition::Profile && catalog.entry(list[place]).enabled;
+        if plain && list.len() <= Recency::CAPACITY {
+            return self.request(view).recency.promote(place);
+        }
         if list.len() > Recency::CAPACITY || self.notes.iter(record.notes).any(|(_, note)| note == Note::Activated) {
             self.note(view, list[place], Note::Activated, true);
         } else {

@@ -121,9 +121,14 @@ impl Page {
     }
 
     /// Puts the camera that the view's blend leaves to sleep, if there is one.
-    #[inline]
+    #[inline(always)]
     pub fn sleep_source(&mut self, view: u16, catalog: &Catalog) {
-        let Some(id) = self.views[usize::from(view)].source.take() else { return };
+        if let Some(id) = self.views[usize::from(view)].source.take() {
+            self.sleep(view, id, catalog);
+        }
+    }
+
+    fn sleep(&mut self, view: u16, id: RowId, catalog: &Catalog) {
         self.note_resume(view, id, catalog);
         let (table, row) = self.table_mut(id);
         table.swap_remove(row);
@@ -157,10 +162,10 @@ impl Page {
     }
 
     /// Tells the view's rows which end of a blend they are, if it is `blending`.
-    #[inline]
+    #[inline(always)]
     pub fn mark_ends(&mut self, view: u16, blending: bool) {
-        let record = *self.view(view);
-        for (id, is_source) in [(record.row, false), (record.source, true)] {
+        let &View { row, source, .. } = self.view(view);
+        for (id, is_source) in [(row, false), (source, true)] {
             if let Some((table, row)) = id.map(|id| self.table_mut(id)) {
                 table.mark(row, Mark::Source, is_source);
                 table.mark(row, Mark::Destination, blending && !is_source);

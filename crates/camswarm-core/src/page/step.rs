@@ -9,9 +9,9 @@ use crate::frame::Frame;
 use crate::handoff::HandoffQueue;
 use crate::lanes::{Level, set_bits};
 use crate::pose::Output;
-use crate::prefetch::{Prefetcher, hint};
+use crate::prefetch::{Prefetchers, hint};
 use crate::probe::Hits;
-use crate::table::{Inputs, Mark, Table};
+use crate::table::{CHUNK, Inputs, Mark, Table};
 
 /// What a step is run with.
 #[derive(Clone, Copy)]
@@ -35,7 +35,7 @@ pub struct Scratch {
     queue: HandoffQueue,
     frame: Box<Frame>,
     ended: Vec<u16>,
-    prefetcher: Prefetcher,
+    prefetchers: Prefetchers,
 }
 
 impl Default for Scratch {
@@ -44,7 +44,7 @@ impl Default for Scratch {
             queue: HandoffQueue::default(),
             frame: Box::new(Frame::zeroed()),
             ended: Vec::new(),
-            prefetcher: Prefetcher::default(),
+            prefetchers: Prefetchers::default(),
         }
     }
 }
@@ -52,16 +52,17 @@ impl Default for Scratch {
 impl Scratch {
     /// Says which page this thread will work on after the one that it is about to.
     pub fn look_ahead(&mut self, next: Option<(&Page, &[Output])>) {
-        self.prefetcher.clear();
+        let prefetcher = &mut self.prefetchers.page;
+        prefetcher.clear();
         let Some((page, output)) = next else { return };
         for (word, &bits) in page.requested.iter().enumerate().filter(|_| page.any_requested) {
             // Where many views have requests, the processor sees the pattern by itself.
             set_bits(bits).take(4).for_each(|bit| hint(&page.views[word * 64 + bit]));
         }
-        self.prefetcher.add(output);
-        page.blends.footprint(&mut self.prefetcher);
-
-        page.tables.iter().for_each(|table| table.footprint(&mut self.prefetcher));
+        page.tables.iter().for_each(|table| table.prefetch_start(prefetcher));
+        let shuffled = page.tables.iter().filter(|table| table.rows() > 0).count() > 1;
+        prefetcher.add(if shuffled { output } else { &output[..CHUNK.min(output.len())] });
+        page.blends.footprint(prefetcher);
     }
 
     pub fn reserve(&mut self, views: usize) {
@@ -73,7 +74,7 @@ impl Scratch {
 
 impl Page {
     pub fn step(&mut self, tick: Tick<'_>, scratch: &mut Scratch, output: &mut [Output]) {
-        let (Scratch { queue, frame, ended, prefetcher }, catalog) = (scratch, tick.inputs.catalog);
+        let (Scratch { queue, frame, ended, prefetchers }, catalog) = (scratch, tick.inputs.catalog);
         self.reports.clear();
         frame.forget();
         self.tables.extend(catalog.layouts()[self.tables.len()..].iter().copied().map(Table::new));
@@ -93,8 +94,8 @@ impl Page {
         self.start_fades(tick, queue, output);
         self.finish_blends(tick, ended);
         self.report_warps(tick.inputs);
-        self.evaluate_cameras(tick, frame, prefetcher, output);
-        self.blends.evaluate(tick.level, tick.inputs.dt, prefetcher, output);
+        self.evaluate_cameras(tick, frame, prefetchers, output);
+        self.blends.evaluate(tick.level, tick.inputs.dt, &mut prefetchers.page, output);
         self.begin_effects(tick, output);
 
         self.controls.end_step();

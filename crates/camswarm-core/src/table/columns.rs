@@ -51,6 +51,12 @@ impl Columns {
         &mut self.columns[chunk * self.fields..][..self.fields]
     }
 
+    /// A chunk, or nothing past the last.
+    #[inline]
+    pub fn chunk_or_empty(&self, chunk: usize) -> &[Column] {
+        self.columns.get(chunk * self.fields..(chunk + 1) * self.fields).unwrap_or_default()
+    }
+
     pub fn footprint(&self, prefetcher: &mut Prefetcher) {
         prefetcher.add(&self.columns);
     }
@@ -74,8 +80,11 @@ impl Columns {
         self.rows -= 1;
         let last = self.rows;
         let (from, to) = (last / CHUNK * self.fields, row / CHUNK * self.fields);
-        for field in 0..self.fields {
-            self.columns[to + field].0[row % CHUNK] = self.columns[from + field].0[last % CHUNK];
+        let (before, last_chunk) = self.columns.split_at_mut(from);
+        if let Some(chunk) = before.get_mut(to..).filter(|_| to < from) {
+            chunk.iter_mut().zip(last_chunk).for_each(|(to, from)| to.0[row % CHUNK] = from.0[last % CHUNK]);
+        } else if row != last {
+            last_chunk.iter_mut().for_each(|column| column.0[row % CHUNK] = column.0[last % CHUNK]);
         }
         if last.is_multiple_of(CHUNK) {
             self.columns.truncate(from);
@@ -95,11 +104,12 @@ impl Columns {
 }
 
 /// Appends copies of `value`, growing by a quarter: there are many tables, and doubling would waste too much.
+#[inline(always)]
 pub fn grow<T: Clone>(values: &mut Vec<T>, more: usize, value: T) {
     if values.capacity() - values.len() < more {
         values.reserve_exact(more.max(values.len() / 4));
     }
-    values.resize(values.len() + more, value);
+    values.extend(std::iter::repeat_n(value, more));
 }
 
 /// The rows of a chunk that one vector holds.

@@ -5,7 +5,7 @@ use crate::catalog::Layout;
 use crate::handle::NONE;
 use crate::page::Controls;
 use crate::plain::plain_state;
-use crate::prefetch::{Prefetcher, hint};
+use crate::prefetch::{hint, hint_all};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Header {
@@ -71,11 +71,14 @@ impl Headers {
         }
     }
 
-    pub fn footprint(&self, chunks: usize, prefetcher: &mut Prefetcher) {
-        prefetcher.add(&self.views[..chunks]);
-        prefetcher.add(&self.body_targets[..chunks]);
-        if self.sole_definition == NONE {
-            prefetcher.add(&self.definitions[..chunks]);
+    #[inline]
+    pub fn prefetch(&self, index: usize) {
+        if index < self.views.len() {
+            hint_all(&self.views[index]);
+            hint_all(&self.body_targets[index]);
+            if self.sole_definition == NONE {
+                hint_all(&self.definitions[index]);
+            }
         }
     }
 

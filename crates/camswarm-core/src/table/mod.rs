@@ -174,17 +174,21 @@ impl Table {
         (chunk, self.state.chunk_mut(index))
     }
 
-    /// Lists what a step reads.
-    pub fn footprint(&self, prefetcher: &mut Prefetcher) {
-        let chunks = self.state.chunks();
-        self.headers.footprint(chunks, prefetcher);
-        prefetcher.add(&self.marks[..chunks]);
-        self.state.footprint(prefetcher);
+    /// Asks for what comes before the first chunk's own prefetch.
+    pub fn prefetch_start(&self, prefetcher: &mut Prefetcher) {
+        if self.rows() > 0 {
+            (0..2).for_each(|index| self.headers.prefetch(index));
+            prefetcher.add(&self.marks);
+            prefetcher.add(self.state.chunk(0));
+        }
     }
 
-    /// Asks for the targets of a chunk, if there is one.
+    /// Asks for the chunk after this one. Headers go a chunk further ahead, because they say which targets to ask for.
     #[inline]
-    pub fn prefetch_targets(&self, index: usize, inputs: Inputs<'_>) {
-        self.headers.prefetch_targets(index, inputs);
+    pub fn prefetch_after(&self, index: usize, inputs: Inputs<'_>, prefetcher: &mut Prefetcher) {
+        self.headers.prefetch(index + 2);
+        self.headers.prefetch_targets(index + 1, inputs);
+        prefetcher.clear();
+        prefetcher.add(self.state.chunk_or_empty(index + 1));
     }
 }

@@ -170,6 +170,11 @@ impl Zones {
     }
 
     #[inline(always)]
+    pub fn any_boosts(&self) -> bool {
+        self.any_boosts
+    }
+
+    #[inline(always)]
     pub fn any_tugging(&self) -> bool {
         self.any_tugging
     }
