@@ -241,3 +241,59 @@ fn the_near_plane_is_never_inside_an_obstacle() {
         assert!(pulled_in > 0, "seed {seed} never met an obstacle");
     }
 }
+
+/// The poses of keyed views with every effect and a director, each after `spacing` views that have no camera.
+fn busy_crowd(simd: Simd, threads: usize, spacing: usize, keys: std::ops::Range<u64>) -> Vec<Pose> {
+    let cameras = every_body().map(|body| Camera::new(body).collision(Collision::new()).noise(Noise::new()));
+    let mut scene = Scene::unstarted(cameras.map(|camera| camera.lens(Lens::new().dutch_deg(9.0))));
+    let (engine, mut views) = (&mut scene.engine, Vec::new());
+    engine.set_simd(simd).unwrap();
+    for key in keys.clone() {
+        (0..spacing).for_each(|_| assert!(engine.add_view(None, &[]).is_ok()));
+        let view = engine.add_view(scene.hero, &scene.cameras).unwrap();
+        engine.set_view_key(view, key).unwrap();
+        engine.set_director(view, Director::new().min_shot(0.1).ideal_distance(3.0 + key as f32 * 0.2)).unwrap();
+        views.push(view);
+    }
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| {
+        for tick in 0..10 {
+            for (&view, _) in views.iter().zip(keys.clone()).filter(|(_, key)| key % 5 == tick) {
+                engine.activate(view, scene.cameras[tick as usize]).unwrap();
+            }
+            if tick == 8 {
+                engine.add_impulse(Impulse::new()).unwrap();
+            }
+            engine.set_target_position(scene.hero, [tick as f32 * 0.3, 0.0, 0.0]).unwrap();
+            step_among(engine, 0.07, &wall_behind(4.0));
+        }
+    });
+    views.iter().map(|&view| engine.pose(view).unwrap()).collect()
+}
+
+#[test]
+fn effects_and_directors_give_the_same_bits_on_any_level_thread_count_and_slot() {
+    let wanted = busy_crowd(Simd::Scalar, 1, 0, 0..21);
+    for simd in Simd::available() {
+        assert_eq!(bits(&busy_crowd(simd, 1, 0, 0..21)), bits(&wanted), "{simd}");
+    }
+    assert_eq!(bits(&busy_crowd(Simd::Auto, 2, 800, 0..21)), bits(&wanted));
+    assert_eq!(bits(&busy_crowd(Simd::Auto, 1, 0, 13..14)), bits(&wanted[13..14]));
+}
+
+#[test]
+fn a_removed_subject_outlasts_a_sweep_while_a_view_casts_from_it() {
+    let mut scene = Scene::new([colliding()]).blending(linear(1.0));
+    // The view is past half way to a second target when it turns back, so it casts from the second.
+    let subject = scene.engine.add_target([20.0, 0.0, 0.0]).unwrap();
+    for (target, dt) in [(subject, 0.6), (scene.hero, 0.1)] {
+        scene.engine.follow(scene.view, target).unwrap();
+        scene.step(dt);
+    }
+    scene.engine.remove_target(subject).unwrap();
+    for _ in 0..3 {
+        let crowd: Vec<_> = (0..300).map(|_| scene.engine.add_target([7.0; 3]).unwrap()).collect();
+        crowd.into_iter().for_each(|target| scene.engine.remove_target(target).unwrap());
+        let [(_, probe)] = step_among(&mut scene.engine, 0.0, &[])[..] else { panic!("not one probe") };
+        assert_eq!((probe.origin, probe.ignore()), ([20.0, 0.0, 0.0], None));
+    }
+}
