@@ -11,6 +11,7 @@ use crate::lanes::set_bits;
 use crate::math::{half_sin_cos, random_share};
 use crate::page::{PAGE, Page, Roster, Tick};
 use crate::plain::plain_state;
+use crate::prefetch::{Prefetcher, hint};
 use crate::probe::{Cast, Hits, Names, Probe};
 use crate::settings::{Checker, settings};
 use crate::table::Inputs;
@@ -108,6 +109,10 @@ impl Directors {
         }
     }
 
+    pub fn footprint(&self, prefetcher: &mut Prefetcher) {
+        prefetcher.add(&self.chairs.rows);
+    }
+
     pub fn probes(&self, names: Names<'_>) -> impl ExactSizeIterator<Item = Probe> {
         self.candidates.iter().map(move |candidate| names.probe(candidate.sight, candidate.view, candidate.subject))
     }
@@ -123,12 +128,21 @@ impl Page {
             let (interval, beat) = (f64::from(chair.director.interval), random_share(self.controls.key(view)));
             chair.next_look = (libm::floor(tick.time / interval - beat) + 1.0 + beat) * interval;
             due[usize::from(view) / 64] |= 1 << (view % 64);
+            hint(&self.views[usize::from(view)]);
         }
-        for (word, &bits) in due.iter().enumerate().take(self.views.len().div_ceil(64)) {
-            set_bits(bits).for_each(|bit| self.look((word * 64 + bit) as u16, tick));
+        let words = self.views.len().div_ceil(64);
+        let due = || (0..words).flat_map(|word| set_bits(due[word]).map(move |bit| (word * 64 + bit) as u16));
+        // The looks are scattered over the page, so their rows are asked for all together.
+        for record in due().map(|view| self.view(view)) {
+            hint(&tick.inputs.targets.motions().0[record.target as usize]);
+            if let Some((table, row)) = record.row.map(|id| self.table(id)) {
+                table.prefetch_row(row);
+            }
         }
+        due().for_each(|view| self.look(view, tick));
     }
 
+    /// Scores the cameras of one view.
     fn look(&mut self, view: u16, tick: Tick<'_>) {
         let (record, Inputs { catalog, targets, .. }) = (*self.view(view), tick.inputs);
         let Some(&Chair { director, shot_since, .. }) = self.directors.chairs.get(view) else { return };

@@ -25,6 +25,7 @@ use crate::math::{Quat, Vec3};
 use crate::page::{Page, Roster, Tick};
 use crate::plain::plain_state;
 use crate::pose::{Output, Pose};
+use crate::prefetch::Prefetcher;
 use crate::probe::Hits;
 
 #[derive(Clone, Copy, Debug)]
@@ -81,6 +82,17 @@ impl Effects {
         })
     }
 
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.kept.is_empty()
+    }
+
+    /// Lists what a step reads.
+    pub fn footprint(&self, prefetcher: &mut Prefetcher) {
+        prefetcher.add(&self.kept.rows);
+        self.shakes.footprint(prefetcher);
+    }
+
     pub fn shift(&mut self, by: Vec3<f32>) {
         for pose in self.kept.rows.iter_mut().map(|kept| &mut kept.raw).chain(self.shakes.steady_poses()) {
             pose.position = (Vec3::from(pose.position) + by).bounded().into();
@@ -129,12 +141,16 @@ impl Page {
     /// Gives each rotation the sign of the last one shown, and lets go of the views that no effect has.
     fn keep_signs(&mut self, output: &mut [Output]) {
         let effects = &mut self.effects;
+        let all_acted_on = [effects.rolls.count(), effects.collisions.count(), effects.shakes.count()]
+            .contains(&effects.kept.rows.len());
         for row in (0..effects.kept.rows.len()).rev() {
             let view = effects.kept.views()[row];
             let rotation = &mut output[usize::from(view)].0.rotation;
-            *rotation = Quat::from(*rotation).aligned(effects.kept.rows[row].shown.into()).into();
+            if Quat::from(*rotation).dot(effects.kept.rows[row].shown.into()) < 0.0 {
+                *rotation = rotation.map(|part| -part);
+            }
             // A blend has a sign of its own, which may differ from the one on screen until it ends.
-            if !effects.acts_on(view) && self.blends.timing(view).is_none() {
+            if !all_acted_on && !effects.acts_on(view) && self.blends.timing(view).is_none() {
                 effects.kept.remove(view);
             }
         }

@@ -7,11 +7,12 @@ use super::collision::Collisions;
 use super::impulse::Jolt;
 use super::noise::{Loudness, Phases, Waves};
 use super::table::{Seats, effect_table};
-use crate::lanes::{Lanes, Record, from_floats, record, to_floats, with_lanes};
+use crate::lanes::{Lanes, Record, from_floats, record, select, set_bits, to_floats, with_lanes};
 use crate::math::{Quat, TINY, Vec3, mix};
 use crate::page::{Adjustments, Controls, Page, Tick};
 use crate::pose::{self, Output, Pose, Poses};
-use crate::table::{Batch, Column, batches};
+use crate::prefetch::Prefetcher;
+use crate::table::{Batch, CHUNK, Column, batches};
 
 effect_table! {
     /// The noise's [`Loudness`], beside the pose before shake. A row that only an impulse reaches is silent.
@@ -40,6 +41,11 @@ impl Shakes {
             let row = self.table.ensure(view, Pose::default());
             self.table.columns.set(row, 0, loudness);
         }
+    }
+
+    pub fn footprint(&self, prefetcher: &mut Prefetcher) {
+        self.table.columns.footprint(prefetcher);
+        prefetcher.add(&self.table.roster.rows);
     }
 
     pub fn steady(&self, view: u16) -> Option<Pose> {
@@ -93,19 +99,25 @@ impl Page {
                 && !pose.is_hole()
                 && self.controls.adjustments.get::<Adjustments<f32>>(view).shake_gain > 0.0
         };
-        for row in (0..effects.shakes.table.columns.rows()).rev() {
+        for chunk in (0..effects.shakes.table.columns.chunks()).rev() {
             let table = &mut effects.shakes.table;
             // Every preset has some sway, so the first band tells.
-            if table.columns.get::<f32>(row, 3) == 0.0 && table.columns.get::<f32>(row, 0) == 0.0 {
-                let view = table.roster.views()[row];
+            let (columns, rows) = (table.columns.chunk(chunk), table.columns.rows_in(chunk));
+            let silent = (0..rows)
+                .fold(0, |bits, row| bits | u64::from((columns[0].0[row] == 0.0) & (columns[3].0[row] == 0.0)) << row);
+            // From the last, since removing a row moves the last one.
+            for row in set_bits(u64::reverse_bits(silent)).map(|bit| CHUNK - 1 - bit) {
+                let view = table.roster.views()[chunk * CHUNK + row];
                 if !is_reached(view) {
                     table.remove(view);
                 }
             }
         }
         if !jolts.is_empty() {
-            for view in (0..output.len() as u16).filter(|&view| is_reached(view)) {
-                effects.jolt(view, &output[usize::from(view)]);
+            for view in 0..output.len() as u16 {
+                if !effects.shakes.has(view) && is_reached(view) {
+                    effects.jolt(view, &output[usize::from(view)]);
+                }
             }
         }
     }
@@ -124,15 +136,21 @@ struct Rows<'a> {
 fn shake<F: Lanes>(lanes: F, rows: &Rows<'_>, output: &mut [Output]) {
     for batch in batches(lanes, rows.seats.rows) {
         let (poses, borrowed): (_, Borrowed<F>) = (rows.seats.poses(batch, output), batch.load(rows.borrowed));
-        let (local_offset, mut turn) = rows.waves.sample(borrowed.phases, batch.load(rows.loudness));
-        let mut offset = poses.rotation.rotate(local_offset);
+        let loudness: Loudness<F> = batch.load(rows.loudness);
+        let (noisy, still) = ((loudness.position.x + loudness.rotation.x).above(0.0), Vec3::zeroed(lanes));
+        let (mut offset, mut turn) = (still, still);
+        if batch.any(noisy) {
+            let (local_offset, noise_turn) = rows.waves.sample(borrowed.phases, loudness);
+            (offset, turn) =
+                (select(noisy, poses.rotation.rotate(local_offset), still), select(noisy, noise_turn, still));
+        }
         for &jolt in rows.jolts {
             let jolt: Jolt<F> = from_floats(lanes, &to_floats::<_, 10>(jolt));
             let share = jolt.share_at(poses.position);
             (offset, turn) = (offset + jolt.offset * share, turn + jolt.turn * share);
         }
         let Adjustments { shake_gain, .. } = rows.controls.adjustments.gather(batch, &rows.seats.views);
-        let offset: Vec3<F> = offset * shake_gain;
+        let offset = offset * shake_gain;
         // Collision has cleared only its margin around the near plane.
         let allowed = (borrowed.margin / offset.length().at_least(TINY)).at_most(1.0);
         let position = poses.position + offset * mix(lanes.splat(1.0), allowed, borrowed.confined);

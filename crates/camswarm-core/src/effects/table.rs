@@ -93,6 +93,10 @@ macro_rules! effect_table {
         }
 
         impl $name {
+            pub fn count(&self) -> usize {
+                self.table.columns.rows()
+            }
+
             #[inline]
             pub fn has(&self, view: u16) -> bool {
                 self.table.roster.row(view).is_some()

@@ -17,6 +17,8 @@ impl Page {
         output: &mut [Output],
     ) {
         let (level, mut screens) = (tick.level, Screens { output, blends: &mut self.blends });
+        // The stages below ask for about as much as the next page needs for its cameras, and no more.
+        let extra_pumps = 4 * usize::from(!self.effects.is_empty()) + 2 * usize::from(!self.directors.is_idle());
         for table in &mut self.tables {
             let (layout, corrected) = (table.layout, table.layout.corrections.any(tick.inputs));
             for index in 0..table.state.chunks() {
@@ -46,6 +48,8 @@ impl Page {
                 };
                 let turning = screens.write(level, &chunk, frame, aimed, prefetchers);
                 layout.corrections.tidy(frame);
+
+                (0..extra_pumps).for_each(|_| prefetchers.page.pump());
 
                 let marks = &mut table.marks[index];
                 marks[Mark::Turning] = turning;

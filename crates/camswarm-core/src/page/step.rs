@@ -60,8 +60,10 @@ impl Scratch {
             set_bits(bits).take(4).for_each(|bit| hint(&page.views[word * 64 + bit]));
         }
         page.tables.iter().for_each(|table| table.prefetch_start(prefetcher));
-        let shuffled = page.tables.iter().filter(|table| table.rows() > 0).count() > 1;
-        prefetcher.add(if shuffled { output } else { &output[..CHUNK.min(output.len())] });
+        page.directors.footprint(prefetcher);
+        page.effects.footprint(prefetcher);
+        let read_early = !page.effects.is_empty() || page.tables.iter().filter(|table| table.rows() > 0).count() > 1;
+        prefetcher.add(if read_early { output } else { &output[..CHUNK.min(output.len())] });
         page.blends.footprint(prefetcher);
     }
 

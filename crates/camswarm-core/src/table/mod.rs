@@ -17,7 +17,7 @@ use crate::blend::{DESTINATION, SOURCE};
 use crate::catalog::Layout;
 use crate::page::Controls;
 use crate::plain::plain_state;
-use crate::prefetch::Prefetcher;
+use crate::prefetch::{Prefetcher, hint};
 
 /// A yes or no about a row.
 #[derive(Clone, Copy)]
@@ -181,6 +181,12 @@ impl Table {
             prefetcher.add(&self.marks);
             prefetcher.add(self.state.chunk(0));
         }
+    }
+
+    #[inline]
+    pub fn prefetch_row(&self, row: usize) {
+        self.headers.prefetch(row / CHUNK);
+        self.state.chunk(row / CHUNK)[..self.layout.body.fields].iter().for_each(|column| hint(&column.0[row % CHUNK]));
     }
 
     /// Asks for the chunk after this one. Headers go a chunk further ahead, because they say which targets to ask for.
