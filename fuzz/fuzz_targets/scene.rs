@@ -20,7 +20,8 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
             let mut runner = Runner::new(&scene, &RunOptions::default()).expect("a checked scene starts");
             for _ in 0..3 {
                 runner.step().expect("a checked scene runs");
-                let mut numbers = runner.engine().poses().iter().flat_map(|pose| pose.position.iter().chain(&pose.rotation));
+                let mut numbers =
+                    runner.engine().poses().iter().flat_map(|pose| pose.position.iter().chain(&pose.rotation));
                 assert!(numbers.all(|number| number.is_finite()));
             }
         }

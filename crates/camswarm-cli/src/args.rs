@@ -24,6 +24,7 @@ Examples:
   camswarm run scene.toml --report replay.html --gltf cameras.glb --metrics quality.csv
   camswarm run --tracks walk.txt --columns frame,id,x,y --fps 25 --views 4 --poses poses.csv
   camswarm run scene.toml --poses - --output-rate 10 --convention blender | head
+  camswarm run scene.toml --until 60 --save run.state && camswarm run scene.toml --resume run.state
   camswarm run scene.toml --shard 0/4 --handoffs part0.jsonl --json";
 
 /// Virtual cameras for a million viewers at once
@@ -69,6 +70,9 @@ pub struct Run {
     /// Stop early, with the last tick at or before this time
     #[arg(long, value_name = "SECONDS", value_parser = not_negative, allow_negative_numbers = true)]
     pub until: Option<f64>,
+    /// Go on from a state that --save wrote, with the tick after it
+    #[arg(long, value_name = "FILE")]
+    pub resume: Option<PathBuf>,
     /// Run only share I (from 0) of N of the views; their rows are the same as in the whole run
     #[arg(long, value_name = "I/N")]
     pub shard: Option<Shard>,
@@ -111,6 +115,9 @@ pub struct Outputs {
     /// Write each view's picture quality, as CSV (- is standard output)
     #[arg(long, value_name = "FILE")]
     pub metrics: Option<PathBuf>,
+    /// Write the state at the end, or on Ctrl-C, for --resume
+    #[arg(long, value_name = "FILE")]
+    pub save: Option<PathBuf>,
     /// Add picture quality to the summary, as --metrics and --report do
     #[arg(long)]
     pub quality: bool,

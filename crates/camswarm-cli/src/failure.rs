@@ -18,6 +18,8 @@ pub enum Failure {
     /// The reader has all that it wants, as with `| head`.
     ClosedPipe,
     Interrupted,
+    /// Interrupted, with the files and the state written as far as this time, in seconds.
+    Suspended(f64),
 }
 
 impl Failure {
@@ -38,6 +40,7 @@ impl Failure {
             Self::Usage(message) => (format!("error: {message}"), 2),
             Self::ClosedPipe => return ExitCode::SUCCESS,
             Self::Interrupted => ("interrupted: output files are as they were".to_owned(), 130),
+            Self::Suspended(time) => (format!("interrupted: saved at {time:.3} s; go on with --resume"), 130),
         };
         tell(message);
         ExitCode::from(code)

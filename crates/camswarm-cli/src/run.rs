@@ -1,11 +1,17 @@
 //! `camswarm run`.
 
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::Path;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
+use camswarm::{Engine, LoadError};
 use camswarm_scene::tracks::Tracks;
 use camswarm_scene::{Overrides, RunOptions, Runner, Scene, Shard};
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::flag;
 
 use crate::args::Run;
 use crate::failure::Failure;
@@ -13,8 +19,6 @@ use crate::output::Recorders;
 use crate::progress::Progress;
 use crate::summary;
 use crate::terminal::{json, print, tell, warn};
-
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 pub fn run(args: &Run) -> Result<(), Failure> {
     let scene = load(args)?;
@@ -61,18 +65,24 @@ fn play(args: &Run, scene: &Scene) -> Result<(), Failure> {
     let started = Instant::now();
     let options = run_options(args);
     let mut runner = Runner::new(scene, &options)?;
-    stop_between_ticks_on_interrupt();
+    args.resume.iter().try_for_each(|path| resume(&mut runner, path))?;
+    let interrupted = watch_for_signals();
     let inputs: Vec<&Path> =
         [args.scene.as_deref(), args.tracks.as_deref(), scene.tracks_file()].into_iter().flatten().collect();
-    let mut recorders = Recorders::open(&args.outputs, &inputs, &runner, &options)?;
+    let mut recorders = Recorders::open(&args.outputs, (&inputs, args.resume.as_deref()), &runner, &options)?;
     let rows_on_stdout = recorders.use_standard_output();
 
     let mut progress = Progress::new(runner.ticks_left(), !rows_on_stdout);
     while runner.step()? {
         recorders.record(&runner)?;
         progress.advance();
-        if INTERRUPTED.load(Ordering::Relaxed) {
-            return Err(Failure::Interrupted);
+        if interrupted.load(Ordering::Relaxed) {
+            if args.outputs.save.is_none() {
+                return Err(Failure::Interrupted);
+            }
+            // The other files end at the same tick, so that a resumed run's rows follow on.
+            recorders.finish(&runner)?;
+            return Err(Failure::Suspended(runner.time()));
         }
     }
     drop(progress);
@@ -93,12 +103,29 @@ fn play(args: &Run, scene: &Scene) -> Result<(), Failure> {
     Ok(())
 }
 
-/// Lets the run clear its unfinished files away. A second signal ends it at once, in case a write is stuck.
-fn stop_between_ticks_on_interrupt() {
-    // Without a handler the signal simply ends the process, which is no reason to refuse the run.
-    let _ = ctrlc::set_handler(|| {
-        if INTERRUPTED.swap(true, Ordering::Relaxed) {
-            std::process::exit(130);
-        }
-    });
+fn resume(runner: &mut Runner<'_>, path: &Path) -> Result<(), Failure> {
+    let bytes = read_state(path).map_err(|error| Failure::input(format!("cannot read {}: {error}", path.display())))?;
+    runner.resume(&bytes).map_err(|error| Failure::input(format!("cannot resume {}: {error}", path.display())))
+}
+
+/// Only the start of a file that is something else, which may be huge or endless.
+fn read_state(path: &Path) -> io::Result<Vec<u8>> {
+    let (mut file, mut bytes) = (File::open(path)?, Vec::new());
+    file.by_ref().take(64).read_to_end(&mut bytes)?;
+    if Engine::new().load(&bytes) != Err(LoadError::NotSavedState) {
+        file.read_to_end(&mut bytes)?;
+    }
+    Ok(bytes)
+}
+
+/// A flag that Ctrl-C and SIGTERM raise, so that the run can save or clear its unfinished files away. A second signal
+/// ends it at once, in case a write is stuck.
+fn watch_for_signals() -> Arc<AtomicBool> {
+    let interrupted = Arc::new(AtomicBool::new(false));
+    for signal in [SIGINT, SIGTERM] {
+        // Without a handler the signal simply ends the process, which is no reason to refuse the run.
+        let _ = flag::register_conditional_shutdown(signal, 130, interrupted.clone())
+            .and_then(|_| flag::register(signal, interrupted.clone()));
+    }
+    interrupted
 }

@@ -179,16 +179,17 @@ fn a_failed_run_leaves_files_as_they_were() {
 }
 
 /// Starts a run that would last for days, and returns once its rows are flowing.
-fn start_endless_run() -> (Folder, std::process::Child) {
+fn start_endless_run(flags: &str) -> (Folder, std::process::Child) {
     let folder = Folder::with_scene(&SCENE.replace("duration = 1", "duration = 3e8"));
-    let mut child = folder.command("run scene.toml --poses - --handoffs handoffs.jsonl").spawn().unwrap();
+    let mut child =
+        folder.command(&format!("run scene.toml --poses - --handoffs handoffs.jsonl {flags}")).spawn().unwrap();
     child.stdout.as_mut().unwrap().read_exact(&mut [0; 100]).unwrap();
     (folder, child)
 }
 
 #[test]
 fn a_closed_pipe_ends_the_run_quietly() {
-    let (folder, mut child) = start_endless_run();
+    let (folder, mut child) = start_endless_run("");
     drop(child.stdout.take());
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr.len(), folder.file_count()), (Some(0), 0, 1));
@@ -197,9 +198,53 @@ fn a_closed_pipe_ends_the_run_quietly() {
 #[cfg(unix)]
 #[test]
 fn an_interrupt_leaves_no_partial_file() {
-    let (folder, child) = start_endless_run();
-    Command::new("sh").arg("-c").arg(format!("kill -INT {}", child.id())).status().unwrap();
-    assert_eq!((child.wait_with_output().unwrap().status.code(), folder.file_count()), (Some(130), 1));
+    for signal in ["INT", "TERM"] {
+        let (folder, child) = start_endless_run("");
+        Command::new("sh").arg("-c").arg(format!("kill -{signal} {}", child.id())).status().unwrap();
+        assert_eq!((child.wait_with_output().unwrap().status.code(), folder.file_count()), (Some(130), 1));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupt_saves_and_the_resumed_rows_follow_on() {
+    let (folder, child) = start_endless_run("--save run.state");
+    Command::new("sh").arg("-c").arg(format!("kill -TERM {}", child.id())).status().unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), folder.file_count()), (Some(130), 3));
+    let rows = String::from_utf8(output.stdout).unwrap();
+    let last: u64 = rows.lines().last().unwrap().split(',').next().unwrap().parse().unwrap();
+    let resumed = folder.poses(&format!("--resume run.state --until {}", last / 10 + 1));
+    assert_eq!(resumed[0]["tick"], (last + 1).to_string());
+}
+
+#[test]
+fn a_state_can_replace_the_one_resumed_and_nothing_else_can() {
+    let folder = Folder::with_scene(SCENE);
+    let mut parts = folder.poses("--until 0.3 --save run.state");
+    parts.extend(folder.poses("--until 0.6 --resume run.state --save run.state"));
+    assert_eq!(folder.run("run scene.toml --resume run.state --poses run.state").code, 2);
+    parts.extend(folder.poses("--resume run.state --report replay.html"));
+    assert_eq!(parts, folder.poses(""));
+
+    for (flags, reason) in [("scene.toml", "not camswarm's"), ("run.state --views 3", "with 2 views"), ("none", "read")]
+    {
+        let done = folder.run(&format!("run scene.toml --resume {flags}"));
+        assert!(done.code == 1 && done.err.contains(reason), "{}", done.err);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_write_that_runs_out_of_room_leaves_the_older_state_whole() {
+    let folder = Folder::with_scene(SCENE);
+    folder.write("run.state", "precious");
+    // A limit on the size of files fails a write as a full disk does.
+    let script = "trap '' XFSZ; ulimit -f 1; exec \"$0\" run scene.toml --views 100 --save run.state";
+    let mut command = Command::new("sh");
+    let output = command.args(["-c", script, env!("CARGO_BIN_EXE_camswarm")]).current_dir(&folder.0).output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stderr).contains("cannot write run.state"));
+    assert_eq!((output.status.code(), folder.read("run.state"), folder.file_count()), (Some(1), "precious".into(), 2));
 }
 
 #[cfg(unix)]

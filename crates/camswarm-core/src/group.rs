@@ -2,6 +2,9 @@
 //!
 //! A change of members takes effect at once, and the jump that it would make becomes a lag that fades.
 
+#[cfg(feature = "save")]
+mod saved;
+
 use crate::Problem;
 use crate::error::{Error, room_for_one};
 use crate::handle::NONE;

@@ -1,7 +1,12 @@
 //! Generational handles, and the allocator of the slots that they name.
 
+#[cfg(feature = "save")]
+mod saved;
+
 use std::fmt;
 
+#[cfg(feature = "save")]
+pub use self::saved::Occupied;
 use crate::plain::plain_state;
 
 /// No slot, in a field that may hold one.

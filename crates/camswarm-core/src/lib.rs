@@ -26,6 +26,8 @@ mod pose;
 mod prefetch;
 mod probe;
 pub mod replication;
+#[cfg(feature = "save")]
+pub mod saved;
 pub mod settings;
 pub mod snapshot;
 mod subject;

@@ -1,5 +1,7 @@
 //! Where every target is, and where it was a step ago.
 
+#[cfg(feature = "save")]
+mod saved;
 mod window;
 
 use bytemuck::{Pod, Zeroable};

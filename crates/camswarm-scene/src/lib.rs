@@ -34,5 +34,5 @@ pub mod tracks;
 
 pub use diagnostic::{Diagnostic, SceneError};
 pub use format::schema;
-pub use runner::{NetworkSummary, RunOptions, Runner, Shard, Summary, ViewLabel};
+pub use runner::{NetworkSummary, ResumeError, RunOptions, Runner, Shard, Summary, ViewLabel};
 pub use scene::{Obstacle, Overrides, Scene};

@@ -32,6 +32,7 @@
 //!
 //! - `rayon` (default): large steps run on the caller's rayon pool.
 //! - `serde`: definitions serialize in the shape of a scene file.
+//! - `save`: `Engine::save` and `Engine::load`, for state that outlasts the process.
 //! - `schemars`: definitions describe themselves as JSON Schema.
 
 mod bulk;
@@ -47,6 +48,9 @@ pub use camswarm_core::replication::{
     DelayedCopy, Interpolator, Link, LinkStatus, Mode, Modes, RawInterpolator, Reading, Replication, ReplicationEvent,
     Sample,
 };
+#[cfg(feature = "save")]
+#[doc(inline)]
+pub use camswarm_core::saved::LoadError;
 #[doc(inline)]
 pub use camswarm_core::{
     Aim, Band, Blend, BlendPivot, BlendShape, Body, Camera, CameraId, ClampedLook, Curve, DynamicOrbit, Easing, Error,
@@ -57,6 +61,6 @@ pub use camswarm_core::{Collision, Director, Impulse, Noise, NoisePreset, Probe,
 #[doc(inline)]
 pub use camswarm_core::{Composer, Confiner, Framing, FramingMode, Group, Member, Tug, Zone, ZoneId};
 pub use convention::{Convention, heading_rotation};
-pub use engine::{Engine, Step, TargetPose, ViewStatus};
+pub use engine::{Checkpoint, Engine, Step, TargetPose, ViewStatus};
 pub use packet::Packet;
 pub use projection::{Frustum, Projection};

@@ -93,9 +93,20 @@ impl OutputFile {
     pub fn commit(self) -> Result<String, Failure> {
         drop(self.writer);
         if let Some((temporary, path)) = self.rename {
-            temporary.persist(path).map_err(|failed| Failure::writing(&self.name, &failed.error))?;
+            temporary.persist(&path).map_err(|failed| Failure::writing(&self.name, &failed.error))?;
+            sync_folder_of(&path).map_err(|error| Failure::writing(&self.name, &error))?;
         }
         Ok(self.name)
+    }
+}
+
+/// Makes a new name outlast a power cut, where the system can.
+fn sync_folder_of(path: &Path) -> io::Result<()> {
+    // Windows cannot open a folder, and some file systems cannot sync one.
+    let Some(folder) = path.parent().and_then(|folder| File::open(folder).ok()) else { return Ok(()) };
+    match folder.sync_all() {
+        Err(error) if matches!(error.kind(), ErrorKind::InvalidInput | ErrorKind::Unsupported) => Ok(()),
+        synced => synced,
     }
 }
 

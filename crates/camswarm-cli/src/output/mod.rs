@@ -7,6 +7,7 @@ mod handoffs;
 mod metrics;
 mod poses;
 mod report;
+mod state;
 mod targets;
 
 use std::io;
@@ -54,7 +55,13 @@ pub struct Recorders<'s> {
 
 impl<'s> Recorders<'s> {
     /// Opens every file that `args` ask for. None may be one of `inputs`, or the same as another.
-    pub fn open(args: &Outputs, inputs: &[&Path], runner: &Runner<'s>, options: &RunOptions) -> Result<Self, Failure> {
+    /// Only the saved state may replace the one that was `resumed`.
+    pub fn open(
+        args: &Outputs,
+        (inputs, resumed): (&[&Path], Option<&Path>),
+        runner: &Runner<'s>,
+        options: &RunOptions,
+    ) -> Result<Self, Failure> {
         let kinds: &[Kind<'_, 's>] = &[
             ("--poses", &args.poses, &|| Box::new(poses::Poses::new(args, runner))),
             ("--targets", &args.targets, &|| Box::new(targets::Targets::new(args, runner))),
@@ -62,15 +69,19 @@ impl<'s> Recorders<'s> {
             ("--metrics", &args.metrics, &|| Box::new(metrics::Metrics)),
             ("--report", &args.report, &|| Box::new(report::Report::new(runner, options))),
             ("--gltf", &args.gltf, &|| Box::new(gltf::Gltf::new(runner, args.output_rate))),
+            // Last, so that the state never gets ahead of the other files.
+            ("--save", &args.save, &|| Box::new(state::State)),
         ];
         let mut taken: Vec<(&str, Destination)> =
             inputs.iter().filter_map(|path| Some(("an input", Destination::of(path).ok()?))).collect();
+        taken.extend(resumed.and_then(|path| Some(("--resume", Destination::of(path).ok()?))));
         let mut recorders = Vec::new();
         for (flag, path, make) in kinds {
             let Some(path) = path else { continue };
             let failed = |error: io::Error| Failure::writing(path.display(), &error);
             let destination = Destination::of(path).map_err(failed)?;
-            if let Some((other, _)) = taken.iter().find(|(_, other)| other.clashes_with(&destination)) {
+            let mut others = taken.iter().filter(|(other, _)| (*flag, *other) != ("--save", "--resume"));
+            if let Some((other, _)) = others.find(|(_, other)| other.clashes_with(&destination)) {
                 return Err(Failure::Usage(format!("{flag} and {other} are both {}", destination.name(path))));
             }
             let (mut recorder, mut out) = (make(), OutputFile::create(path, &destination).map_err(failed)?);

@@ -53,3 +53,8 @@ impl Anchor {
         (self.rate_from_source, self.gap_from_source)
     }
 }
+
+#[cfg(feature = "save")]
+crate::saved::fields!(Anchor { gap_from_source, rate_from_source, times_kept } if |anchor| {
+    anchor.times_kept <= MOST_TIMES_KEPT
+});

@@ -8,6 +8,8 @@ mod inverted;
 mod kernel;
 mod picture;
 mod profile;
+#[cfg(feature = "save")]
+mod saved;
 mod settings;
 mod timing;
 
@@ -18,7 +20,8 @@ pub use settings::{Blend, BlendPivot, BlendShape, Transition};
 pub use timing::{Origin, Timing};
 
 use self::anchor::Anchor;
-use self::kernel::{Ends, Gap, Running};
+use self::kernel::Ends;
+pub(crate) use self::kernel::{Gap, Running};
 use self::picture::Picture;
 use self::timing::Weights;
 use crate::lanes::{Level, Quad, Record, from_floats, with_lanes};

@@ -65,3 +65,34 @@ impl Profile {
         }
     }
 }
+
+#[cfg(feature = "save")]
+mod saved {
+    use super::{Blend, Profile};
+    use crate::handle::Occupied;
+    use crate::saved::{Loaded, Reader, Writer, ensure};
+
+    impl Profile {
+        pub(crate) fn save(&self, out: &mut Writer) {
+            let named = (0_u32..).map(Some).zip(&self.by_camera).flat_map(|(camera, entries)| {
+                let pairs = entries.from_camera.iter().map(move |&(from, blend)| (Some(from), camera, Some(blend)));
+                pairs.chain([(None, camera, entries.from_any), (camera, None, entries.to_any)])
+            });
+            let all = named.chain([(None, None, self.any_to_any)]);
+            out.put(&self.default);
+            out.each(all.filter_map(|(from, to, blend)| Some((from, to, blend?))), |out, entry| out.put(&entry));
+        }
+
+        pub(crate) fn load(input: &mut Reader<'_>, cameras: &Occupied) -> Loaded<Self> {
+            let mut profile = Self { default: input.get()?, ..Self::default() };
+            ensure(!profile.default.inherit_state, "the default blend inherits")?;
+            input.each(|input| {
+                let (from, to, blend): (Option<u32>, Option<u32>, Blend) = input.get()?;
+                ensure(from.into_iter().chain(to).all(|camera| cameras.has(camera)), "a blend entry names no camera")?;
+                profile.set(from, to, Some(blend));
+                Ok(())
+            })?;
+            Ok(profile)
+        }
+    }
+}

@@ -150,3 +150,12 @@ impl Timing {
         }
     }
 }
+
+#[cfg(feature = "save")]
+crate::saved::fields!(Timing {
+    remaining, duration, span, horizon, lead, lead_rate, weight, weight_rate, easing, shape, pivot, origin,
+} if |timing| {
+    let seconds = [timing.remaining, timing.span.into(), timing.horizon.into()];
+    seconds.iter().all(|&seconds| seconds > 0.0 && seconds <= f64::from(timing.duration))
+        && [timing.lead, timing.weight].iter().all(|share| share.abs() <= 1e12)
+});

@@ -4,7 +4,7 @@ pub mod dynamic_orbit;
 pub mod external;
 pub mod fixed;
 pub mod follow;
-mod follow_axes;
+pub mod follow_axes;
 mod kernel;
 pub mod leading_follow;
 pub mod orbit;

@@ -56,3 +56,41 @@ impl Lists {
         self.count_after_sweep = self.slots.count();
     }
 }
+
+/// Lists that no view has are saved too: their number times the sweeps, and those decide later handles.
+#[cfg(feature = "save")]
+mod saved {
+    use super::{Arc, HashMap, Lists, Slots};
+    use crate::handle::Occupied;
+    use crate::limits::MAX_VIEW_CAMERAS;
+    use crate::saved::{Loaded, Reader, Writer, ensure};
+
+    impl Lists {
+        pub(crate) fn has(&self, list: u32) -> bool {
+            self.slots.in_use(list)
+        }
+
+        pub(crate) fn save(&self, out: &mut Writer) {
+            out.put(&self.slots);
+            out.put(&self.count_after_sweep);
+            self.slots.iter().for_each(|list| out.each(self.get(list), |out, camera| out.put(camera)));
+        }
+
+        pub(crate) fn load(input: &mut Reader<'_>, cameras: &Occupied) -> Loaded<Self> {
+            let (slots, count_after_sweep): (Slots, usize) = input.get()?;
+            ensure(count_after_sweep <= slots.count(), "it counts too many camera lists")?;
+            let (mut lists, mut by_content) = (vec![Arc::<[u32]>::from([]); slots.span()], HashMap::new());
+            for slot in slots.iter() {
+                let mut list: Vec<u32> = input.get()?;
+                lists[slot as usize] = list.as_slice().into();
+                list.sort_unstable();
+                let sound = list.len() <= MAX_VIEW_CAMERAS
+                    && list.is_sorted_by(|a, b| a < b)
+                    && list.iter().all(|&camera| cameras.has(camera))
+                    && by_content.insert(lists[slot as usize].clone(), slot).is_none();
+                ensure(sound, "a list of cameras is unsound")?;
+            }
+            Ok(Self { slots, lists, by_content: Arc::new(by_content), latest: 0, count_after_sweep })
+        }
+    }
+}

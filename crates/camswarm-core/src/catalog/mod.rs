@@ -3,6 +3,8 @@
 mod definition;
 mod lists;
 mod roles;
+#[cfg(feature = "save")]
+mod saved;
 
 use std::sync::Arc;
 
@@ -16,7 +18,7 @@ use crate::error::{Error, room_for_one};
 use crate::handle::{NONE, Slots, put};
 use crate::limits::MAX_CAMERAS;
 use crate::math::Vec3;
-use crate::path::{Path, Route};
+use crate::path::{Path, PathShape};
 use crate::plain::plain_state;
 use crate::settings::refuse;
 use crate::{Camera, Transition};
@@ -103,6 +105,11 @@ impl Catalog {
 
     fn define(&mut self, camera: Camera) -> Result<Definition, Error> {
         refuse(camera.problems())?;
+        let shape = camera.body.variant().route().map(|route| route.shape());
+        self.define_along(camera, shape)
+    }
+
+    fn define_along(&mut self, camera: Camera, shape: Option<PathShape>) -> Result<Definition, Error> {
         self.top_priority = self.top_priority.max(camera.priority);
         self.has_effects |= Amounts::of(&camera).is_some();
         let (body, layout) = (camera.body.variant(), Layout::of(&camera));
@@ -112,12 +119,11 @@ impl Catalog {
             self.layouts.push(layout);
             self.layouts.len() - 1
         });
-        let (path, resumes) = (body.route().map(|route| self.path_along(route)), body.resumes());
+        let (path, resumes) = (shape.map(|shape| self.path_of(shape)), body.resumes());
         Ok(Definition { camera: Arc::new(camera), path, owner: NONE, table: table as u16, resumes, roles })
     }
 
-    fn path_along(&mut self, route: Route<'_>) -> Arc<Path> {
-        let shape = route.shape();
+    fn path_of(&mut self, shape: PathShape) -> Arc<Path> {
         let index = self.paths.binary_search_by(|path| path.shape.cmp(&shape)).unwrap_or_else(|index| {
             self.paths.insert(index, Arc::new(Path::new(shape)));
             index

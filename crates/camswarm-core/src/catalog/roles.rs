@@ -29,3 +29,29 @@ impl Roles {
         Ok(role)
     }
 }
+
+#[cfg(feature = "save")]
+mod saved {
+    use super::{NONE, Roles};
+    use crate::handle::Occupied;
+    use crate::saved::{LoadError, Loaded, Reader, Writer, ensure};
+
+    impl Roles {
+        pub(crate) fn save(&self, out: &mut Writer) {
+            let mut names: Vec<(u32, &String)> = self.by_name.iter().map(|(name, &role)| (role, name)).collect();
+            names.sort_unstable();
+            out.each(names, |out, (role, name)| out.put(&(name.clone(), self.shared[role as usize])));
+        }
+
+        pub(crate) fn load(input: &mut Reader<'_>, targets: &Occupied) -> Loaded<Self> {
+            let mut roles = Self::default();
+            input.each(|input| {
+                let ((name, target), next): ((String, u32), _) = (input.get()?, roles.shared.len());
+                ensure(roles.intern(&name).map_err(LoadError::refused)? as usize == next, "a role is listed twice")?;
+                roles.shared[next] = target;
+                ensure(target == NONE || targets.has(target), "a role is bound to no target")
+            })?;
+            Ok(roles)
+        }
+    }
+}

@@ -106,7 +106,7 @@ impl<F: Lanes> Fit<F> {
 
 record! {
     /// A damped value, as the goal that it last had and its lag behind that.
-    struct Eased<F> { goal: F, lag: F }
+    pub struct Eased<F> { goal: F, lag: F }
 }
 
 /// The columns of the eased field of view.

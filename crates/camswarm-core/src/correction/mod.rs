@@ -6,6 +6,8 @@ mod tug;
 
 use bytemuck::{Pod, Zeroable};
 pub use confiner::Confiner;
+#[cfg(all(test, feature = "save"))]
+pub use framing::{DOLLY_FIELDS, Eased, ZOOM_FIELDS};
 pub use framing::{Framing, FramingMode};
 
 use crate::Camera;

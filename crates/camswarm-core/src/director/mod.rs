@@ -2,6 +2,8 @@
 //!
 //! It makes the same requests as a host would, just before the live cameras are chosen.
 
+#[cfg(feature = "save")]
+mod saved;
 mod scores;
 mod stand;
 

@@ -38,3 +38,6 @@ impl Scores {
         Some(best.slot() as u32)
     }
 }
+
+#[cfg(feature = "save")]
+crate::saved::fields!(Scores { given } else { best: None, stale: true });

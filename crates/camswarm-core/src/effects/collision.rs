@@ -62,7 +62,7 @@ record! {
 }
 
 record! {
-    struct State<F> {
+    pub struct State<F> {
         /// The share of the way to the subject that it is pulled, 0 to 1.
         pull: F,
         /// How fast that changes, in units of the spring's time.

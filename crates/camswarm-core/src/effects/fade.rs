@@ -125,3 +125,12 @@ impl Page {
         from
     }
 }
+
+#[cfg(feature = "save")]
+mod saved {
+    use super::{Amounts, Fade};
+    use crate::saved::fields;
+
+    fields!(Amounts { roll, noise, clearance } if |amounts| amounts.roll.abs() <= 4.0);
+    fields!(Fade { from, span } if |fade| fade.span >= 1e-6);
+}

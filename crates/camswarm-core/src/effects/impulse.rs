@@ -126,3 +126,13 @@ impl Impulses {
         }
     }
 }
+
+#[cfg(feature = "save")]
+mod saved {
+    use super::{Impulse, Impulses, MAX_IMPULSES};
+
+    crate::saved::as_text!(Impulse: problems);
+    crate::saved::fields!(Impulses { ringing } else { jolts: Vec::new() } if |impulses| {
+        impulses.ringing.len() <= MAX_IMPULSES && impulses.ringing.iter().all(|(_, age)| *age >= 0.0)
+    });
+}

@@ -8,6 +8,8 @@ mod dutch;
 mod fade;
 mod impulse;
 mod noise;
+#[cfg(feature = "save")]
+mod saved;
 mod shake;
 mod table;
 
@@ -15,6 +17,8 @@ pub use collision::Collision;
 pub use fade::Amounts;
 pub use impulse::{Impulse, Impulses};
 pub use noise::{Noise, NoisePreset};
+#[cfg(all(test, feature = "save"))]
+pub use {collision::Clearance, collision::State as PullState, noise::Loudness};
 
 use self::collision::Collisions;
 use self::dutch::Rolls;

@@ -82,7 +82,7 @@ macro_rules! effect_table {
             $(#[$meta])*
             #[derive(Debug)]
             pub struct $name {
-                table: $crate::effects::table::EffectTable<$beside>,
+                pub(super) table: $crate::effects::table::EffectTable<$beside>,
             }
         }
 

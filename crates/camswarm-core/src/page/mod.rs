@@ -10,6 +10,8 @@ mod report;
 mod requests;
 mod roster;
 mod rows;
+#[cfg(feature = "save")]
+mod saved;
 mod step;
 mod validate;
 mod view;
@@ -18,6 +20,8 @@ pub use controls::{Adjustments, Angles, Controls, Steering};
 pub use notes::{Note, Notes, PoseNote};
 pub use report::{Happening, Report};
 pub use roster::Roster;
+#[cfg(feature = "save")]
+pub(crate) use saved::Known;
 pub use step::{Scratch, Tick};
 pub use validate::ensure;
 pub use view::{RowId, View};

@@ -239,3 +239,33 @@ impl Measured {
         }
     }
 }
+
+#[cfg(feature = "save")]
+mod saved {
+    use super::{Arrivals, Clock, Doubt, Measured};
+    use crate::saved::fields;
+
+    fn are_times(values: impl IntoIterator<Item = f64>) -> bool {
+        values.into_iter().all(|seconds| seconds.abs() <= 1e30)
+    }
+
+    fields!(Arrivals { count, sum, sum_of_squares, gaps, sum_of_gaps, newest_stray } if |it| {
+        are_times([it.count, it.sum, it.sum_of_squares, it.gaps, it.sum_of_gaps].into_iter().chain(it.newest_stray))
+            && [it.count, it.gaps].iter().all(|&count| count == 0.0 || count >= 1.0)
+    });
+    fields!(Measured { age, variance, last_age, ages, interval, intervals, tick, at } if |it| {
+        are_times([it.age, it.last_age, it.interval, it.tick, it.at])
+            && [it.variance, it.tick].iter().all(|&value| (0.0..=1e100).contains(&value))
+    });
+    fields!(Doubt { since, age, stamp, steps } if |it| are_times([it.since, it.age, it.stamp]) && it.steps < 1 << 31);
+    fields!(Clock { status, automatic, horizon, expected, arrivals, measured, doubt, slewing } else {
+        now: 0.0, last_read: 0.0, jumped: false, targets: 0,
+    } if |it| are_times(it.expected.into_iter().chain([it.horizon])) && (it.automatic || it.status.delay.is_some()));
+
+    impl Clock {
+        /// Whether the next step will give it a time to show.
+        pub fn has_begun(&self) -> bool {
+            self.expected.is_some()
+        }
+    }
+}

@@ -95,3 +95,29 @@ impl Echo {
         self.history.iter_mut().for_each(|key| key.position = (key.position + by).bounded());
     }
 }
+
+#[cfg(feature = "save")]
+mod saved {
+    use super::{DelayedCopy, Echo, Key, VecDeque};
+    use crate::saved::{Loaded, Reader, Saved, Writer, fields, is_place};
+
+    fields!(Echo { target, source, delay, max_delay, spacing, most_keys, last_read, offset, leaps, history } if |echo| {
+        DelayedCopy::new().max_delay(echo.max_delay).delay(echo.delay).problems().is_empty()
+            && (0.99 / 1000.0..=0.99).contains(&echo.spacing)
+            && echo.most_keys == (echo.max_delay / echo.spacing) as usize + 16
+            && (1..=echo.most_keys).contains(&echo.history.len())
+            && echo.history.iter().is_sorted_by(|a, b| a.stamp < b.stamp)
+            && is_place(echo.offset)
+    });
+
+    /// Room for the whole history is not taken at once, since a few bytes could then ask for any amount.
+    impl Saved for VecDeque<Key> {
+        fn save(&self, out: &mut Writer) {
+            out.each(self, |out, key| out.put(key));
+        }
+
+        fn load(input: &mut Reader<'_>) -> Loaded<Self> {
+            input.get::<Vec<Key>>().map(Self::from)
+        }
+    }
+}

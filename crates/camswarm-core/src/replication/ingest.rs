@@ -93,3 +93,16 @@ impl Replicas {
         self.row_mut(target).map(|(table, row)| &mut table.inboxes[row].held)
     }
 }
+
+#[cfg(feature = "save")]
+mod saved {
+    use super::{Held, NONE};
+
+    crate::saved::fields!(Held { key, scale, newest } else { target: NONE });
+
+    impl Held {
+        pub fn for_target(self, target: u32) -> Self {
+            Self { target, ..self }
+        }
+    }
+}

@@ -13,6 +13,8 @@ mod interpolator;
 mod modes;
 mod play;
 mod report;
+#[cfg(feature = "save")]
+mod saved;
 mod settings;
 mod step;
 mod table;

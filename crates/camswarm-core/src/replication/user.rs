@@ -121,3 +121,27 @@ impl States {
         value
     }
 }
+
+#[cfg(feature = "save")]
+mod saved {
+    use super::{Block, States};
+    use crate::saved::{Loaded, Reader, Writer, ensure, is_place};
+
+    impl States {
+        pub fn save_row(&self, row: usize, out: &mut Writer) {
+            if let Some((own, state)) = self.blocks[row * self.stride..][..self.stride].split_first() {
+                out.put(&(own.running != 0, own.shifted));
+                out.bytes(&bytemuck::cast_slice(state)[..self.bytes]);
+            }
+        }
+
+        pub fn load_row(&mut self, row: usize, input: &mut Reader<'_>) -> Loaded {
+            let bytes = self.bytes;
+            let Some((own, state)) = self.row(row).split_first_mut() else { return Ok(()) };
+            let (running, shifted): (bool, [f32; 3]) = input.get()?;
+            *own = Block { shifted, running: running.into() };
+            bytemuck::cast_slice_mut(state)[..bytes].copy_from_slice(input.bytes(bytes)?);
+            ensure(is_place(shifted), "a target's shift is out of range")
+        }
+    }
+}

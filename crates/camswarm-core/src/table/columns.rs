@@ -33,6 +33,11 @@ impl Columns {
         self.rows
     }
 
+    #[cfg(feature = "save")]
+    pub fn fields(&self) -> usize {
+        self.fields
+    }
+
     pub fn chunks(&self) -> usize {
         self.rows.div_ceil(CHUNK)
     }

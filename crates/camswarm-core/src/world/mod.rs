@@ -1,6 +1,8 @@
 //! The whole engine, by slots. The facade checks handles and numbers before they get here.
 
 mod rounds;
+#[cfg(feature = "save")]
+mod saved;
 mod step;
 mod sweep;
 

@@ -1,5 +1,7 @@
 //! Zones: volumes that boost cameras and tug at them. They are worked out for each target, however many views it has.
 
+#[cfg(feature = "save")]
+mod saved;
 mod settings;
 mod step;
 

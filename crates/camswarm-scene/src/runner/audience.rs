@@ -89,6 +89,18 @@ impl Audience {
         Ok(audience)
     }
 
+    /// Whether a loaded one is sound, beside a `known` one of the same run.
+    pub fn fits(&self, scene: &Scene, known: &Self) -> bool {
+        let place = |section: &Section| (section.seats.clone(), section.first_index);
+        let are_seated = |(&(_, group), seats): (&(usize, usize), &Vec<u32>)| {
+            self.sections.get(group).is_some_and(|own| seats.iter().all(|&seat| own.seats.contains(&(seat as usize))))
+        };
+        (&self.handles, &self.doomed) == (&known.handles, &known.doomed)
+            && self.sections.iter().map(place).eq(known.sections.iter().map(place))
+            && self.sections.iter().flat_map(|section| &section.cameras).all(|&camera| camera < scene.cameras.len())
+            && self.watchers.iter().all(are_seated)
+    }
+
     pub fn group_of(&self, seat: usize) -> usize {
         self.sections.partition_point(|section| section.seats.end <= seat)
     }

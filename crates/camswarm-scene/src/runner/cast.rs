@@ -57,6 +57,16 @@ impl Cast {
         Ok(cast)
     }
 
+    /// Whether a loaded one is sound, beside a `known` one of the same run.
+    pub fn fits(&self, known: &Self) -> bool {
+        let present = (0..).zip(&self.handles).filter_map(|(target, handle)| handle.map(|_| target));
+        let ensembles = self.handles.len()..self.handles.len() + self.ensembles.len();
+        (self.handles.len(), &self.ensembles) == (known.handles.len(), &known.ensembles)
+            && present.eq(self.present.iter().copied())
+            && self.shifts.values().flatten().all(|metres| metres.is_finite())
+            && self.members.keys().all(|(_, ensemble)| ensembles.contains(ensemble))
+    }
+
     /// Each group's number and handle.
     pub fn ensembles(&self) -> impl Iterator<Item = (usize, TargetId)> {
         (self.handles.len()..).zip(self.ensembles.iter().copied())

@@ -4,6 +4,7 @@ mod audience;
 mod cast;
 mod options;
 mod physics;
+mod saved;
 mod setup;
 mod summary;
 mod switcher;
@@ -20,6 +21,7 @@ use audience::Audience;
 use cast::{Cast, Sample};
 pub use options::{RunOptions, Shard};
 use physics::Physics;
+pub use saved::ResumeError;
 use summary::StepTimes;
 pub use summary::Summary;
 use switcher::Switcher;
@@ -38,6 +40,7 @@ pub struct Runner<'s> {
     engine: Engine,
     physics: Physics,
     state: State,
+    options: RunOptions,
     /// The tick that is not run.
     end: u64,
     step_times: StepTimes,
@@ -48,6 +51,8 @@ pub struct Runner<'s> {
 }
 
 /// All that the runner carries from tick to tick. With the engine's state and the scene, it determines the rest.
+///
+/// Saved files hold these fields, and those of their types, in order: a change needs a new format version.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct State {
     next_tick: u64,
@@ -111,6 +116,7 @@ impl<'s> Runner<'s> {
             engine,
             physics: Physics::new(scene.obstacles()),
             state,
+            options: options.clone(),
             end,
             step_times: StepTimes::default(),
             samples,

@@ -51,8 +51,8 @@ impl RunOptions {
 /// A view's poses are the same, bit for bit, in its shard and in the whole run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shard {
-    index: u32,
-    count: u32,
+    pub(super) index: u32,
+    pub(super) count: u32,
 }
 
 impl Shard {

@@ -48,6 +48,13 @@ impl Switcher {
         switcher
     }
 
+    /// Whether a loaded one is sound, beside a `known` one of the same run.
+    pub fn fits(&self, audience: &Audience, known: &Self) -> bool {
+        let seats = if self.live.is_empty() { 0 } else { audience.handles.len() };
+        let mut bookings = self.soon.iter().chain(self.later.values()).flatten();
+        self.live.len() == known.live.len() && bookings.all(|booking| (booking.seat as usize) < seats)
+    }
+
     /// Notes which cameras the last step made live.
     pub fn observe<'e>(&mut self, handoffs: impl Iterator<Item = &'e Handoff>) {
         if self.live.is_empty() {

@@ -18,6 +18,11 @@ impl Timeline {
         Self { pending: scene.cues.iter().enumerate().map(|(number, cue)| ((cue.first_tick, number), 0)).collect() }
     }
 
+    /// Whether a loaded one is sound.
+    pub fn fits(&self, scene: &Scene) -> bool {
+        self.pending.keys().all(|&(_, number)| number < scene.cues.len())
+    }
+
     /// The next cue of this tick in file order, and how many of its repeats fall in the tick.
     pub fn next_due(&mut self, scene: &Scene, tick: u64) -> Option<(usize, u64)> {
         let ((_, number), done) = self.pending.first_entry().filter(|entry| entry.key().0 <= tick)?.remove_entry();

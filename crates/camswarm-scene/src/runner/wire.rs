@@ -80,6 +80,15 @@ impl Wire {
         Ok(Self { links, delivered: vec![0; network.scripted.len()], joined, delay_jumps: 0, faults: 0 })
     }
 
+    /// Whether a loaded one is sound, beside a `known` one of the same run.
+    pub fn fits(&self, scene: &Scene, known: &Self) -> bool {
+        let shape = |wire: &Self| (wire.delivered.len(), wire.joined.len());
+        (&self.links, shape(self)) == (&known.links, shape(known))
+            && scene.network.scripted.iter().zip(&self.delivered).all(|(script, &count)| count <= script.packets.len())
+            && self.joined.iter().flatten().all(|(_, time)| time.is_finite())
+            && self.delay_jumps.max(self.faults) < super::saved::MAX_COUNT
+    }
+
     /// Lists the simulated packets that arrive after the tick before `tick`, and by `tick`.
     pub fn sample(&self, scene: &Scene, tick: u64, arrivals: &mut Vec<Arrival>) {
         arrivals.clear();

@@ -38,6 +38,14 @@ pub struct Track {
 }
 
 impl Track {
+    /// Adds all that its poses depend on to a hash.
+    pub(crate) fn mixed_into(&self, hash: crate::random::Key) -> crate::random::Key {
+        let hash = hash.named(&self.name).with(self.max_gap.to_bits()).with(self.keys.len() as u64);
+        let floats = self.keys.iter().flat_map(|key| key.position.into_iter().chain([key.heading]));
+        let floats = floats.chain(self.rotations.iter().flatten().copied()).map(|float| u64::from(float.to_bits()));
+        self.keys.iter().map(|key| key.time.to_bits()).chain(floats).fold(hash, crate::random::Key::with)
+    }
+
     /// The id in the file, unique within it. A file without ids has one track, named `target`.
     pub fn name(&self) -> &str {
         &self.name

@@ -4,6 +4,7 @@ mod faults;
 mod network;
 mod obstacles;
 mod running;
+mod saved;
 mod slips;
 mod staging;
 mod targets;

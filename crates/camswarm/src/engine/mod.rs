@@ -6,6 +6,9 @@ mod groups;
 mod input;
 mod output;
 mod replication;
+mod rollback;
+#[cfg(feature = "save")]
+mod saved;
 mod shake;
 mod step;
 mod switching;
@@ -18,6 +21,7 @@ use std::fmt;
 use camswarm_core::lanes::Level;
 use camswarm_core::{Workers, World};
 pub use output::ViewStatus;
+pub use rollback::Checkpoint;
 pub use step::Step;
 pub use targets::TargetPose;
 

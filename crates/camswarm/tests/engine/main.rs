@@ -3,6 +3,7 @@
 mod aims;
 mod blends;
 mod bodies;
+mod busy;
 mod choosing;
 mod collision;
 mod composition;
@@ -17,7 +18,12 @@ mod interruptions;
 mod lenses;
 mod model;
 mod paths;
+mod pinned;
+mod player;
 mod random_calls;
+mod rollback;
+#[cfg(feature = "save")]
+mod saved;
 #[cfg(feature = "serde")]
 mod serde_shape;
 mod shake;

@@ -5,6 +5,7 @@
 use proptest::prelude::{ProptestConfig, any, prop_assert, prop_assert_eq, proptest};
 use proptest::test_runner::RngSeed;
 
+use crate::player::{Player, populated};
 use crate::support::*;
 
 /// Applies a call with arguments that it draws. Whatever is applied in part must return `Ok`.
@@ -34,6 +35,25 @@ const CALLS: &[(&str, usize, Call)] = &[
     }),
     ("warp_target", 2, |engine, player| engine.warp_target(player.target(), player.point())),
     ("remove_target", 1, |engine, player| engine.remove_target(player.target())),
+    ("set_target_scores", 1, |engine, player| {
+        in_part(engine.set_target_scores([(); 2].map(|()| (player.target(), player.number(0.0, 3.0)))))
+    }),
+    ("add_link", 1, |engine, player| {
+        let link = Link::new().delay(player.maybe(|player| player.number(0.0, 0.5).into()));
+        engine.add_link(link).map(|new| player.links.push(new))
+    }),
+    ("remove_link", 1, |engine, player| engine.remove_link(player.link())),
+    ("replicate", 4, |engine, player| engine.replicate(player.target(), player.link(), &player.replication())),
+    ("stop_replicating", 1, |engine, player| engine.stop_replicating(player.target())),
+    ("receive", 8, |engine, player| engine.receive(player.target(), player.packet(engine.time()))),
+    ("receive_many", 8, |engine, player| {
+        in_part(engine.receive_many([(); 8].map(|()| (player.target(), player.packet(engine.time())))))
+    }),
+    ("add_delayed_copy", 1, |engine, player| {
+        let copy = DelayedCopy::new().max_delay(player.number(0.5, 1.0).into()).delay(player.number(0.0, 0.5).into());
+        engine.add_delayed_copy(player.target(), copy).map(|new| player.targets.push(new))
+    }),
+    ("set_copy_delay", 1, |engine, player| engine.set_copy_delay(player.target(), player.number(0.0, 0.5).into())),
     ("add_group", 2, |engine, player| {
         let group = Group::new().halflife(player.number(0.0, 1.0));
         engine.add_group(player.point(), group).map(|new| player.targets.push(new))
@@ -136,215 +156,19 @@ fn churn(engine: &mut Engine, _: &mut Player) -> Result<(), Error> {
     (0..100).try_for_each(|_| engine.add_target(Vec3::ONE).and_then(|target| engine.remove_target(target)))
 }
 
-/// The source of arguments. It keeps handles after they have gone stale.
-#[derive(Clone)]
-struct Player {
-    rng: Rng,
-    /// One number in this many is extreme or not finite.
-    wild_odds: u32,
-    views: Vec<ViewId>,
-    targets: Vec<TargetId>,
-    cameras: Vec<CameraId>,
-    zones: Vec<ZoneId>,
-}
-
-impl Player {
-    fn handle<H: Copy + From<u64>>(rng: &mut Rng, known: &[H]) -> H {
-        if rng.u32(..40) == 0 { H::from(pick(rng, &[0, 1 << 32, 2 << 32 | 1, u64::MAX])) } else { pick(rng, known) }
+/// By way of a checkpoint, or of bytes where they can be had.
+fn replace_by_a_copy(engine: &mut Engine, by_checkpoint: bool) -> Result<(), String> {
+    let (mut copy, mut checkpoint) = (crate::busy::engine_with_modes(), Checkpoint::new());
+    copy.set_simd(engine.simd()).unwrap();
+    if by_checkpoint || cfg!(not(feature = "save")) {
+        engine.checkpoint(&mut checkpoint);
+        copy.restore(&checkpoint);
+    } else {
+        #[cfg(feature = "save")]
+        copy.load(&engine.save(&[])).map_err(|error| error.to_string())?;
     }
-
-    fn view(&mut self) -> ViewId {
-        Self::handle(&mut self.rng, &self.views)
-    }
-
-    fn target(&mut self) -> TargetId {
-        Self::handle(&mut self.rng, &self.targets)
-    }
-
-    fn camera(&mut self) -> CameraId {
-        Self::handle(&mut self.rng, &self.cameras)
-    }
-
-    fn zone(&mut self) -> ZoneId {
-        Self::handle(&mut self.rng, &self.zones)
-    }
-
-    fn volume(&mut self) -> Zone {
-        let mut zone = Zone::new().centre(self.point()).heading_deg(self.signed(400.0));
-        [zone.aim_tug, zone.position_tug] =
-            [(); 2].map(|()| self.maybe(|player| Tug::new().point(player.point()).strength(player.number(0.0, 1.0))));
-        zone = zone.hysteresis(self.number(0.0, 3.0)).halflife(self.number(0.0, 1.0));
-        if self.rng.bool() { zone.radius(self.number(0.0, 15.0)) } else { zone.size(self.point().map(f32::abs)) }
-    }
-
-    fn composer(&mut self) -> Composer {
-        let limit = [(); 2].map(|()| self.number(0.0, 1.0));
-        let aim = Composer::new().hard_limit(limit).place(limit.map(|limit| limit * self.signed(1.0)));
-        let aim = aim.dead_zone([(); 2].map(|()| self.number(0.0, 0.5)));
-        aim.look_ahead(self.number(0.0, 10.0)).look_ahead_halflife(self.number(0.01, 1.0))
-    }
-
-    fn corrected(&mut self, mut camera: Camera) -> Camera {
-        camera.framing = self.maybe(|player| {
-            Framing::new()
-                .mode(pick(&mut player.rng, &[FramingMode::Distance, FramingMode::Fov, FramingMode::Both]))
-                .fill(player.number(0.01, 2.0))
-                .distance_range([player.number(0.0, 5.0), player.number(5.0, 50.0)])
-                .fov_range_deg([player.number(1.0, 50.0), player.number(50.0, 179.0)])
-                .halflife(player.number(0.0, 1.0))
-        });
-        camera.confiner = self.maybe(|player| {
-            let (min, max) = (player.point().map(|part| -part.abs()), player.point().map(f32::abs));
-            Confiner::new().min(min).max(max).softness(player.number(0.0, 3.0))
-        });
-        camera.tuggable(self.rng.bool())
-    }
-
-    fn role(&mut self) -> &'static str {
-        pick(&mut self.rng, &["killer", "ball"])
-    }
-
-    fn maybe<T>(&mut self, draw: impl FnOnce(&mut Self) -> T) -> Option<T> {
-        self.rng.bool().then(|| draw(self))
-    }
-
-    fn number(&mut self, low: f32, high: f32) -> f32 {
-        const WILD: [f32; 10] = [f32::NAN, f32::INFINITY, 1e30, -1e30, f32::MAX, 1e9, 1e-42, 1e-20, 2e-6, -1.0];
-        match self.rng.u32(..8) {
-            _ if self.rng.u32(..self.wild_odds) == 0 => pick(&mut self.rng, &WILD),
-            0 => 0.0_f32.clamp(low, high),
-            1 => pick(&mut self.rng, &[low, high]),
-            _ => between(&mut self.rng, low, high),
-        }
-    }
-
-    fn signed(&mut self, reach: f32) -> f32 {
-        self.number(-reach, reach)
-    }
-
-    fn dt(&mut self) -> f64 {
-        const RARE: [f64; 9] = [0.0, 0.0, 1e-300, 2e-6, 5.0, 3.2e7, f64::MAX, f64::NAN, -1.0];
-        if self.rng.u32(..6) == 0 { pick(&mut self.rng, &RARE) } else { self.rng.f64() * 0.1 }
-    }
-
-    /// Often at the origin or straight above it, where directions are undefined.
-    fn point(&mut self) -> [f32; 3] {
-        match self.rng.u32(..6) {
-            0 => [0.0; 3],
-            1 => [0.0, 0.0, self.signed(10.0)],
-            _ => [(); 3].map(|()| self.signed(10.0)),
-        }
-    }
-
-    fn rotation(&mut self) -> [f32; 4] {
-        let upside_down = [0.0, 1.0, 0.0, 0.0];
-        if self.rng.u32(..8) == 0 { upside_down } else { [(); 4].map(|()| self.signed(1.0)) }
-    }
-
-    fn blend(&mut self) -> Blend {
-        let (blend, rng) = (Blend::new().duration(self.number(0.0, 1.5)), &mut self.rng);
-        blend
-            .easing(pick(rng, Easing::ALL))
-            .shape(pick(rng, &SHAPES))
-            .pivot(pick(rng, &PIVOTS))
-            .inherit_state(rng.bool())
-    }
-
-    fn transition(&mut self) -> Transition {
-        match self.rng.u32(..4) {
-            0 => Transition::Cut,
-            1 => Transition::CutBeyond(self.number(0.0, 20.0)),
-            _ => Transition::Blend(self.blend()),
-        }
-    }
-
-    fn snapshot(&mut self) -> Snapshot {
-        let mut snapshot = Snapshot::new(self.point(), self.point());
-        snapshot.pivot = self.maybe(Self::point);
-        snapshot.angles_deg = self.maybe(|player| [player.signed(400.0), player.signed(100.0)]);
-        snapshot
-    }
-
-    fn definition(&mut self) -> Camera {
-        macro_rules! watching {
-            ($stage:expr) => {{
-                let mut stage = $stage.offset(self.point()).relative(self.rng.bool()).halflife(self.number(0.0, 1.0));
-                stage.target = self.maybe(Self::role).map(String::from);
-                stage.into()
-            }};
-        }
-        let body: Body = match self.rng.u32(..9) {
-            0 if self.rng.bool() => watching!(Follow::new()),
-            0 => {
-                let mut body = Follow::new().sideways_halflife(self.number(0.0, 1.0));
-                body.lock_z = self.maybe(|player| player.signed(9.0));
-                watching!(body)
-            }
-            1 => watching!(orbit(self.signed(400.0), self.signed(90.0), self.number(0.0, 9.0))),
-            2 | 3 => {
-                let [low, mid, high] = [(); 3].map(|()| Band::new(self.signed(5.0), self.number(0.0, 5.0)));
-                let shape = OrbitShape::new().low(low).mid(mid).high(high).roundness(self.number(0.0, 1.0));
-                let mut body = DynamicOrbit::new().shape(shape).yaw_deg(self.signed(400.0)).resume(self.rng.bool());
-                body.orbit_halflife = self.maybe(|player| player.number(0.0, 1.0));
-                watching!(body.pitch_range_deg([self.number(-90.0, 0.0), self.number(0.0, 90.0)]))
-            }
-            4 => {
-                let mut body = LeadingFollow::new().inner_radius(self.number(0.0, 3.0));
-                body.recenter_after = self.maybe(|player| player.number(0.0, 0.3));
-                watching!(body.outer_radius(self.number(3.0, 9.0)))
-            }
-            5 | 6 => {
-                let points: Vec<_> = (0..self.rng.usize(2..6)).map(|_| self.point()).collect();
-                let mut body = Track::new().points(points).closed(self.rng.bool()).resume(self.rng.bool());
-                body.curve = pick(&mut self.rng, &[Curve::Smooth, Curve::Straight]);
-                body.speed = self.maybe(|player| player.signed(20.0));
-                watching!(body.start(self.number(0.0, 1.0)).adopt_within(self.number(0.0, 30.0)))
-            }
-            7 => watching!(Fixed::new().position(self.point())),
-            _ => watching!(External::new()),
-        };
-        let aim: Aim = match self.rng.u32(..6) {
-            0 => {
-                let aim = ClampedLook::new().heading_deg(self.signed(400.0));
-                watching!(aim.yaw_limit_deg(self.number(0.0, 180.0)).pitch_limit_deg(self.number(0.0, 90.0)))
-            }
-            1 => watching!(Match::new()),
-            2 => watching!(ExternalAim::new()),
-            3 => watching!(self.composer()),
-            _ => watching!(LookAt::new()),
-        };
-        let lens = Lens::new().fov_deg(self.number(1.0, 179.0)).near(self.number(0.01, 1.0));
-        let lens = lens.dutch_deg(self.maybe(|player| player.signed(180.0)).unwrap_or(0.0));
-        let collision = self.maybe(|player| {
-            let collision = Collision::new().margin(player.number(0.0, 1.0)).hold(player.number(0.0, 0.3));
-            collision.halflife(player.number(0.0, 1.0)).height(player.signed(2.0))
-        });
-        let noise =
-            self.maybe(|player| Noise::new().position(player.number(0.0, 1.0)).rotation_deg(player.number(0.0, 45.0)));
-        let camera =
-            Camera::new(body).aim(aim).lens(lens).collision(collision).noise(noise).enabled(self.rng.u32(..8) > 0);
-        if self.rng.u32(..3) == 0 { self.corrected(camera) } else { camera }
-    }
-}
-
-/// A few of everything, so that the first calls have something to act on.
-fn populated(seed: u64, wild_odds: u32) -> (Engine, Player) {
-    let (mut engine, rng) = (Engine::new(), Rng::with_seed(seed));
-    let mut player =
-        Player { rng, wild_odds, views: Vec::new(), targets: Vec::new(), cameras: Vec::new(), zones: Vec::new() };
-    player.zones.push(engine.add_zone(Zone::new().radius(5.0)).unwrap());
-    while player.cameras.len() < 5 {
-        let added = engine.add_camera(player.definition());
-        player.cameras.extend(added);
-    }
-    engine.set_blend(None, None, Blend::new().shape(pick(&mut player.rng, &SHAPES)).inherit_state(true)).unwrap();
-    for index in 0..3 {
-        player.targets.push(engine.add_target([index as f32, 0.0, 0.0]).unwrap());
-        player.views.push(engine.add_view(player.targets[index], &player.cameras).unwrap());
-    }
-    player.targets.push(engine.add_group(Vec3::ZERO, Group::new()).unwrap());
-    engine.set_member(player.targets[3], player.targets[0], Member::new()).unwrap();
-    (engine, player)
+    *engine = copy;
+    Ok(())
 }
 
 fn nth_call(mut ticket: usize) -> (&'static str, Call) {
@@ -370,7 +194,7 @@ fn config() -> ProptestConfig {
 proptest! {
     #![proptest_config(config())]
 
-    /// The twin runs the scalar kernels, and never gets the calls that were refused.
+    /// The twin runs the scalar kernels, never gets the calls that were refused, and is often replaced by a copy.
     #[test]
     fn any_calls_keep_poses_sound_and_refused_ones_change_nothing(
         seed in proptest::strategy::Strategy::no_shrink(any::<u64>()),
@@ -384,16 +208,22 @@ proptest! {
             let ((name, call), before) = (nth_call(ticket), engine.poses().to_vec());
             history.push(name);
             player.rng.seed(seed);
+            let is_step = name.starts_with("step");
+            if seed % 4 == 0 {
+                prop_assert_eq!(replace_by_a_copy(&mut twin, seed % 8 == 0), Ok(()), "after {:?}", history);
+            }
             let mut twins_player = player.clone();
-            if call(&mut engine, &mut player).is_ok() {
+            let accepted = call(&mut engine, &mut player).is_ok();
+            if accepted {
                 prop_assert_eq!(call(&mut twin, &mut twins_player), Ok(()), "after {:?}", history);
             }
             prop_assert_eq!(engine.validate(), Ok(()), "after {:?}", history);
             prop_assert!(bits(engine.poses()) == bits(twin.poses()), "{:?} and {:?} after {history:?}", engine.poses(), twin.poses());
-            prop_assert_eq!((engine.events(), engine.time()), (twin.events(), twin.time()));
-            if !name.starts_with("step") {
+            prop_assert_eq!((engine.time(), &player.targets), (twin.time(), &twins_player.targets));
+            if !(is_step && accepted) {
                 continue;
             }
+            prop_assert_eq!((engine.events(), engine.replication_events()), (twin.events(), twin.replication_events()));
             prop_assert!(engine.events().is_sorted_by_key(|event| event.view().slot()));
             for view in engine.views() {
                 let pose = engine.pose(view).unwrap();

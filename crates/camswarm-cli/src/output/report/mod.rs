@@ -28,6 +28,8 @@ pub struct Report<'s> {
     /// Started once a handoff asks to inherit: until then, both runs are the same.
     twin: Option<Twin<'s>>,
     scene: &'s camswarm_scene::Scene,
+    /// The ticks before a resumed run, which the twin plays without recording them.
+    skipped: u64,
 }
 
 /// The whole run again, without inheritance.
@@ -40,11 +42,18 @@ struct Twin<'s> {
 impl<'s> Report<'s> {
     pub fn new(runner: &Runner<'s>, options: &RunOptions) -> Self {
         let take = Take::new(runner, Plan::new(runner, &BUDGET, None));
-        Self { take, options: options.clone().inheritance(false), twin: None, scene: runner.scene() }
+        Self {
+            take,
+            options: options.clone().inheritance(false),
+            twin: None,
+            scene: runner.scene(),
+            skipped: runner.summary().ticks,
+        }
     }
 
     fn start_twin(&self) -> io::Result<Twin<'s>> {
-        let runner = Runner::new(self.scene, &self.options).map_err(io::Error::other)?;
+        let mut runner = Runner::new(self.scene, &self.options).map_err(io::Error::other)?;
+        (0..self.skipped).try_for_each(|_| runner.step().map(drop)).map_err(io::Error::other)?;
         let take = Take::new(&runner, Plan { targets: 0, ..self.take.plan.clone() });
         Ok(Twin { quality: Quality::new(&runner), take, runner })
     }

@@ -1,0 +1,32 @@
+//! A view's running blend.
+
+use super::{Blend, BlendPivot, BlendShape, Blends, Easing, Entry, Gap, Origin, Running, Transition};
+use crate::saved::{Loaded, Reader, Writer, as_text, records};
+
+as_text!(Blend: problems, Transition: problems, Easing, BlendShape, BlendPivot, Origin);
+records!(Running<f32>, Gap<f32>);
+
+impl Blends {
+    pub(crate) fn save_view(&self, view: u16, out: &mut Writer) {
+        let row = self.row(view);
+        out.maybe(self.entries.get(row), |out, entry| {
+            out.put(&(entry.timing, entry.anchor, self.shots[row], self.columns.get::<Running<f32>>(row, 0)));
+            if entry.timing.origin == Origin::Mixture {
+                out.put(&self.offsets.get::<Gap<f32>>(row, 0));
+            }
+        });
+    }
+
+    pub(crate) fn load_view(&mut self, view: u16, input: &mut Reader<'_>) -> Loaded {
+        let Some((timing, anchor, shots, running)) = input.get()? else { return Ok(()) };
+        let (row, entry) = (self.columns.push(), Entry { timing, view, anchor, begun: false, jumped: false });
+        self.columns.set::<Running<f32>>(row, 0, running);
+        self.entries.push(entry);
+        self.shots.push(shots);
+        self.row_of_view[usize::from(view)] = row as u16;
+        if entry.timing.origin == Origin::Mixture {
+            self.set_offset(row, input.get()?);
+        }
+        Ok(())
+    }
+}

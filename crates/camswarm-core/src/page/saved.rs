@@ -1,0 +1,221 @@
+//! A view's record: all that is the view's own, wherever the page keeps it.
+
+use super::notes::Chain;
+use super::view::Recency;
+use super::{Adjustments, Angles, Note, Notes, Page, PoseNote, RowId, Steering, View};
+use crate::catalog::Catalog;
+use crate::handle::{NONE, Occupied};
+use crate::limits::MAX_VIEW_CAMERAS;
+use crate::saved::{LoadError, Loaded, Reader, Saved, Writer, ensure, is_place, is_rotation, records};
+use crate::snapshot::Seed;
+use crate::table::{Header, Mark, Table};
+
+records!(Seed<f32>, Steering<f32>, Adjustments<f32>);
+
+/// What a view's record may refer to.
+pub struct Known<'a> {
+    pub catalog: &'a Catalog,
+    pub targets: Occupied,
+    pub cameras: Occupied,
+    pub versions: Occupied,
+}
+
+impl Page {
+    pub(crate) fn save_view(&self, view: u16, out: &mut Writer) {
+        let record = *self.view(view);
+        let requested = self.requested[usize::from(view) / 64] >> (view % 64) & 1 == 1;
+        out.put(&(record.list, record.target, record.recency.0));
+        out.put(&(requested, record.snap_requested, record.has_shown));
+        out.each(self.notes.iter(record.notes), |out, note| out.put(&note));
+        out.each(self.pose_notes.iter(record.pose_notes), |out, note| out.put(&note));
+        self.save_controls(view, out);
+        // The rows of the slot's last view are only waiting to be dropped.
+        if record.has_leftovers {
+            out.put(&[false; 3]);
+        } else {
+            [record.row, record.source].into_iter().for_each(|id| out.maybe(id, |out, id| self.save_camera(id, out)));
+            self.blends.save_view(view, out);
+        }
+        self.effects.save_view(view, out);
+        self.directors.save_view(view, out);
+    }
+
+    /// Makes the next place, with no view in it.
+    pub(crate) fn add_hole(&mut self, view: u16) {
+        self.views.push(View::HOLE);
+        self.blends.add_view();
+        self.controls.reset(view);
+    }
+
+    pub(crate) fn load_view(&mut self, view: u16, input: &mut Reader<'_>, known: &Known<'_>) -> Loaded {
+        let ((list, target, recency), (requested, snap_requested, has_shown)) = input.get()?;
+        ensure(known.catalog.lists.has(list) && known.targets.has(target), "a view lacks its cameras or its target")?;
+        let recency = Recency(recency);
+        ensure(is_order_of(recency, known.catalog.lists.get(list).len()), "a view's order of cameras is unsound")?;
+        let notes = load_notes(&mut self.notes, input, |about, note| known.allows(about, note))?;
+        let pose_notes = load_notes(&mut self.pose_notes, input, |about, _| known.cameras.has(about))?;
+        self.load_controls(view, input)?;
+        let row = input.maybe(|input| self.load_camera(view, input, known))?;
+        let source = input.maybe(|input| self.load_camera(view, input, known))?;
+        let live = row.map_or(NONE, |row| known.catalog.definition(self.header(row).definition).owner);
+        let has_leftovers = false;
+        self.views[usize::from(view)] = View {
+            list,
+            target,
+            recency,
+            live,
+            notes,
+            pose_notes,
+            row,
+            source,
+            snap_requested,
+            has_shown,
+            has_leftovers,
+        };
+        self.blends.load_view(view, input)?;
+        self.mark_ends(view, self.blends.timing(view).is_some());
+        if requested {
+            self.request(view);
+        }
+        self.effects.load_view(view, input, &known.targets)?;
+        self.directors.load_view(view, input)
+    }
+
+    fn save_controls(&self, view: u16, out: &mut Writer) {
+        let steering: Steering<f32> = self.controls.steering.get(view);
+        let adjustments: Adjustments<f32> = self.controls.adjustments.get(view);
+        out.put(&(self.controls.key(view), steering, adjustments));
+    }
+
+    /// Only what differs from the default is set, so that a page without any still pays nothing.
+    fn load_controls(&mut self, view: u16, input: &mut Reader<'_>) -> Loaded {
+        let (key, steering, adjustments): (u64, Steering<f32>, Adjustments<f32>) = input.get()?;
+        let sound = (1e-3..=1e3).contains(&adjustments.zoom)
+            && adjustments.fov_offset_deg.abs() <= 178.0
+            && (0.01..=100.0).contains(&adjustments.aspect)
+            && (0.0..=10.0).contains(&adjustments.shake_gain)
+            && steering.rate.yaw.abs().max(steering.rate.pitch.abs()) <= 1e9;
+        ensure(sound, "a view's adjustments are out of range")?;
+        self.controls.set_key(view, key);
+        if steering != Steering::default() {
+            self.controls.steering.change(view, |_| Steering { by: Angles::default(), ..steering });
+            self.controls.displace(view, steering.by);
+        }
+        if adjustments != self.controls.adjustments.get(view) {
+            self.controls.adjustments.change(view, |_| adjustments);
+        }
+        Ok(())
+    }
+
+    /// An awake camera: the state of its body, its corrections and its aim, in that order.
+    fn save_camera(&self, id: RowId, out: &mut Writer) {
+        let ((table, row), header) = (self.table(id), self.header(id));
+        out.put(&(header.definition, header.body_target, header.aim_target, table.is(row, Mark::Turning)));
+        out.state(&table.state, row, 0..table.layout.fields());
+    }
+
+    fn load_camera(&mut self, view: u16, input: &mut Reader<'_>, known: &Known<'_>) -> Loaded<RowId> {
+        let (definition, body_target, aim_target, turning) = input.get()?;
+        let sound = known.versions.has(definition) && known.targets.has(body_target) && known.targets.has(aim_target);
+        ensure(sound, "an awake camera lacks its definition or its target")?;
+        let (index, layouts) = (known.catalog.definition(definition).table, known.catalog.layouts());
+        self.tables.extend(layouts[self.tables.len()..].iter().copied().map(Table::new));
+        let table = &mut self.tables[usize::from(index)];
+        ensure(table.layout.two_targets || body_target == aim_target, "a camera has two targets, and should have one")?;
+        let row = table.push(Header { view, definition, body_target, aim_target });
+        table.mark(row, Mark::Turning, turning);
+        input.state(&mut table.state, row, 0..table.layout.fields())?;
+        if table.layout.aim.hosted {
+            let rotation: crate::math::Quat<f32> = table.state.get(row, table.layout.aim_field());
+            ensure(is_rotation(rotation.into()), "an external camera's rotation is not of unit length")?;
+        }
+        Ok(RowId { table: index, row: row as u16 })
+    }
+}
+
+/// Whether it holds each of its places once, those of the list first.
+fn is_order_of(recency: Recency, cameras: usize) -> bool {
+    recency.iter().fold(0_u16, |seen, place| seen | 1 << place) == u16::MAX
+        && recency.iter().take(cameras).all(|place| place < cameras)
+}
+
+fn load_notes<T: Saved + Copy>(
+    notes: &mut Notes<T>,
+    input: &mut Reader<'_>,
+    is_allowed: impl Fn(u32, T) -> bool,
+) -> Loaded<Chain> {
+    /// Each note is compared with those before it, so their number is bounded. A camera has at most five.
+    const MOST: usize = 16 * MAX_VIEW_CAMERAS;
+    let (newest_first, mut chain): (Vec<(u32, T)>, _) = (input.get()?, Chain::EMPTY);
+    ensure(newest_first.len() <= MOST, "a view has too many notes")?;
+    for (about, note) in newest_first.into_iter().rev() {
+        ensure(is_allowed(about, note), "a view's note is about nothing")?;
+        notes.set(&mut chain, about, note);
+    }
+    Ok(chain)
+}
+
+impl Known<'_> {
+    fn allows(&self, about: u32, note: Note) -> bool {
+        match note {
+            Note::Role(target) => (about as usize) < self.catalog.roles.shared.len() && self.targets.has(target),
+            Note::Clipping([near, far]) => about == NONE && 0.0 < near && near < far,
+            Note::Transition(_) => about == NONE || self.cameras.has(about),
+            Note::Resume(kept, _) => self.cameras.has(about) && kept.iter().all(|value| value.abs() <= 1e24),
+            Note::Priority(_) | Note::Enabled(_) | Note::Activated => self.cameras.has(about),
+        }
+    }
+}
+
+fn unknown_note() -> LoadError {
+    LoadError::Damaged("a view's note is of no known kind".into())
+}
+
+impl Saved for Note {
+    fn save(&self, out: &mut Writer) {
+        match *self {
+            Self::Priority(priority) => out.put(&(0_u8, priority)),
+            Self::Enabled(enabled) => out.put(&(1_u8, enabled)),
+            Self::Resume(kept, are_angles) => out.put(&(2_u8, kept, are_angles)),
+            Self::Clipping(planes) => out.put(&(3_u8, planes)),
+            Self::Activated => out.put(&4_u8),
+            Self::Transition(transition) => out.put(&(5_u8, transition)),
+            Self::Role(target) => out.put(&(6_u8, target)),
+        }
+    }
+
+    fn load(input: &mut Reader<'_>) -> Loaded<Self> {
+        Ok(match input.get::<u8>()? {
+            0 => Self::Priority(input.get()?),
+            1 => Self::Enabled(input.get()?),
+            2 => Self::Resume(input.get()?, input.get()?),
+            3 => Self::Clipping(input.get()?),
+            4 => Self::Activated,
+            5 => Self::Transition(input.get()?),
+            6 => Self::Role(input.get()?),
+            _ => return Err(unknown_note()),
+        })
+    }
+}
+
+impl Saved for PoseNote {
+    fn save(&self, out: &mut Writer) {
+        match *self {
+            Self::Snapshot(seed) => out.put(&(0_u8, seed)),
+            Self::Hosted { position, rotation } => out.put(&(1_u8, position, rotation)),
+        }
+    }
+
+    fn load(input: &mut Reader<'_>) -> Loaded<Self> {
+        let note = match input.get::<u8>()? {
+            0 => Self::Snapshot(input.get()?),
+            1 => Self::Hosted { position: input.get()?, rotation: input.get()? },
+            _ => return Err(unknown_note()),
+        };
+        let sound = match note {
+            Self::Snapshot(seed) => is_place(seed.position) && is_place(seed.pivot) && seed.forward.length() < 1.001,
+            Self::Hosted { position, rotation } => is_place(position) && is_rotation(rotation),
+        };
+        ensure(sound, "a pose that the host gave is out of range").map(|()| note)
+    }
+}
