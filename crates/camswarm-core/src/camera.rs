@@ -13,9 +13,9 @@ settings! {
     pub struct Lens {
         /// The vertical field of view, 1 to 179 degrees.
         fov_deg: f32 = 60.0,
-        /// In place of `fov_deg`: the focal length, in millimetres.
+        /// In place of `fov_deg`: the focal length, in millimetres. It must give a field of view of 1 to 179 degrees.
         focal_length_mm: Option<f32> as f32 = None,
-        /// The sensor's height for `focal_length_mm`, in millimetres. Its width follows from the view's aspect ratio.
+        /// The sensor's height for `focal_length_mm`, in millimetres, above 0. The view's aspect gives its width.
         sensor_height_mm: f32 = 24.0,
         /// The near clipping plane, in metres, above 0.
         near: f32 = 0.1,

@@ -147,6 +147,7 @@ pub struct Watch<'a> {
     pub halflife: f32,
 }
 
+#[doc(hidden)]
 pub trait Stage {
     fn watch(&self) -> Watch<'_>;
 }

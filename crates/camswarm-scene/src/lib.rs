@@ -27,6 +27,7 @@ mod document;
 mod format;
 pub mod limits;
 mod motion;
+mod parse_error;
 mod random;
 mod runner;
 mod scene;
@@ -34,5 +35,6 @@ pub mod tracks;
 
 pub use diagnostic::{Diagnostic, SceneError};
 pub use format::schema;
+pub use parse_error::ParseError;
 pub use runner::{NetworkSummary, ResumeError, RunOptions, Runner, Shard, Summary, ViewLabel};
 pub use scene::{Obstacle, Overrides, Scene};

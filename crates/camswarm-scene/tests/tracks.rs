@@ -45,7 +45,7 @@ fn assert_near<const N: usize>(found: [f32; N], expected: [f32; N], within: f32)
 #[test]
 fn the_clean_file_reads_as_written() {
     let clean = read("clean.csv");
-    assert_eq!((names(&clean), clean.samples(), clean.duration()), (vec!["1", "2"], 6, 1.0));
+    assert_eq!((names(&clean), clean.sample_count(), clean.duration()), (vec!["1", "2"], 6, 1.0));
     assert_eq!((clean.min(), clean.max(), clean.origin()), ([-3.25, 0.25, 1.5], [2.5, 2.5, 1.75], [0.0; 3]));
     assert_eq!(clean.tracks()[0].pose_at(0.25).unwrap().position, [1.75, 2.125, 1.75]);
     assert!(!clean.has_rotation());
@@ -63,7 +63,7 @@ fn every_quirk_gives_the_poses_of_the_clean_file() {
     let faults = paths.iter().filter_map(|path| match Tracks::read(path, &TrackOptions::default()) {
         Err(error) => Some(error.to_string()),
         Ok(twin) => {
-            let summary = (names(&twin), twin.samples(), twin.duration());
+            let summary = (names(&twin), twin.sample_count(), twin.duration());
             let same = summary == (names(&clean), 6, 1.0) && poses(&twin) == poses(&clean);
             (!same || !twin.warnings().is_empty())
                 .then(|| format!("{}\n{}\n{:?}", path.display(), twin.report(), twin.warnings()))
@@ -140,7 +140,7 @@ fn a_second_is_a_second_however_it_is_written() {
         "Time,Player,Name,Date\n10:00,7,Final,2024-01-01\n\ntime,x,y\n0,1,2\n1,1,2\n",
     ] {
         let tracks = parse(text);
-        assert_eq!((tracks.samples(), tracks.duration(), tracks.max()), (2, 1.0, [1.0, 2.0, 0.0]), "{text}");
+        assert_eq!((tracks.sample_count(), tracks.duration(), tracks.max()), (2, 1.0, [1.0, 2.0, 0.0]), "{text}");
     }
 }
 
@@ -202,7 +202,7 @@ fn map_coordinates_keep_millimetres() {
 #[test]
 fn repeated_stamps_are_counted_and_averaged() {
     let tracks = read("repeated_stamps.csv");
-    assert_eq!((tracks.samples(), tracks.tracks()[0].pose_at(1.0).unwrap().position[0]), (4, 1.03125));
+    assert_eq!((tracks.sample_count(), tracks.tracks()[0].pose_at(1.0).unwrap().position[0]), (4, 1.03125));
 }
 
 #[test]

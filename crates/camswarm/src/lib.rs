@@ -28,12 +28,27 @@
 //! and targets face local +Y; [`Convention`] converts to and from other engines'. Vectors are plain arrays, and
 //! quaternions are `[x, y, z, w]`.
 //!
+//! Every call is a method of [`Engine`], whose page has them by topic. A definition starts from `new()` and has a builder
+//! method for each field; the engine checks it when it is given, and `problems` lists all that is wrong with it.
+//!
+//! | For | See |
+//! |---|---|
+//! | Framing a subject | [`Composer`], [`Group`], [`Framing`], [`Confiner`], [`Zone`] |
+//! | Walls | [`Collision`], [`Engine::step_with_collision`], [`Step`] |
+//! | Shake | [`Noise`], [`Impulse`] |
+//! | Automatic cuts | [`Director`] |
+//! | Networks and fixed physics steps | [`Link`], [`Packet`], [`Interpolator`] |
+//! | Kill-cams and rollback | [`DelayedCopy`], [`Checkpoint`] |
+//! | Drawing and culling | [`Pose`], [`Projection`], [`Event`] |
+//!
 //! # Features
 //!
 //! - `rayon` (default): large steps run on the caller's rayon pool.
 //! - `serde`: definitions serialize in the shape of a scene file.
 //! - `save`: `Engine::save` and `Engine::load`, for state that outlasts the process.
 //! - `schemars`: definitions describe themselves as JSON Schema.
+//!
+//! `bytemuck` 1, and with their features `serde` 1 and `schemars` 1, are part of the API. `camswarm-core` is not.
 
 mod bulk;
 mod checked;
@@ -53,13 +68,12 @@ pub use camswarm_core::replication::{
 pub use camswarm_core::saved::LoadError;
 #[doc(inline)]
 pub use camswarm_core::{
-    Aim, Band, Blend, BlendPivot, BlendShape, Body, Camera, CameraId, ClampedLook, Curve, DynamicOrbit, Easing, Error,
-    Event, External, ExternalAim, Fixed, Follow, Handoff, LeadingFollow, Lens, LinkId, LookAt, Match, Orbit,
-    OrbitShape, Outcome, Pose, Problem, Simd, Snapshot, TargetId, Track, Transition, ViewId, limits,
+    Aim, Band, Blend, BlendPivot, BlendShape, Body, Camera, CameraId, ClampedLook, Collision, Composer, Confiner,
+    Curve, Director, DynamicOrbit, Easing, Error, Event, External, ExternalAim, Fixed, Follow, Framing, FramingMode,
+    Group, Handoff, Impulse, LeadingFollow, Lens, LinkId, LookAt, Match, Member, Noise, NoisePreset, Orbit, OrbitShape,
+    Outcome, Pose, Probe, ProbeKind, Problem, Simd, Snapshot, TargetId, Track, Transition, Tug, ViewId, Zone, ZoneId,
+    limits,
 };
-pub use camswarm_core::{Collision, Director, Impulse, Noise, NoisePreset, Probe, ProbeKind};
-#[doc(inline)]
-pub use camswarm_core::{Composer, Confiner, Framing, FramingMode, Group, Member, Tug, Zone, ZoneId};
 pub use convention::{Convention, heading_rotation};
 pub use engine::{Checkpoint, Engine, Step, TargetPose, ViewStatus};
 pub use packet::Packet;

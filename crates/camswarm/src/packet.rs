@@ -25,7 +25,7 @@ pub struct Packet {
 }
 
 impl Packet {
-    /// A packet that faces +Y, with a scale of 1.
+    /// A packet stamped in seconds, at a position in metres, that faces +Y and has a scale of 1.
     #[inline]
     pub fn new(stamp: f64, position: impl Into<[f32; 3]>) -> Self {
         let position = position.into();
@@ -38,7 +38,7 @@ impl Packet {
         Self { wraps: true, ..Self::new(f64::from(stamp) / 1e3, position) }
     }
 
-    /// Sets the rotation.
+    /// Sets the rotation, a quaternion as `[x, y, z, w]`.
     #[inline]
     #[must_use]
     pub fn rotation(self, rotation: impl Into<[f32; 4]>) -> Self {

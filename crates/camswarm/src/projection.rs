@@ -11,11 +11,11 @@ use crate::Pose;
 pub struct Projection {
     /// Where it is, which way it faces, and its vertical field of view.
     pub pose: Pose,
-    /// Width over height.
+    /// Width over height, 0.01 to 100.
     pub aspect: f32,
-    /// The near clipping plane, in metres.
+    /// The near clipping plane, in metres, above 0.
     pub near: f32,
-    /// The far clipping plane, in metres.
+    /// The far clipping plane, in metres, beyond `near`.
     pub far: f32,
 }
 
@@ -31,7 +31,7 @@ impl Frustum {
     /// What a slot without a view has: nothing is inside.
     pub const EMPTY: Self = Self { planes: [[0.0, 0.0, 0.0, f32::MIN]; 6] };
 
-    /// Whether a sphere reaches inside every plane. With radius 0, whether a point is in the picture.
+    /// Whether a sphere, in metres, reaches inside every plane. With radius 0, whether a point is in the picture.
     pub fn overlaps(&self, centre: impl Into<[f32; 3]>, radius: f32) -> bool {
         let [x, y, z] = centre.into();
         self.planes.iter().all(|plane| plane[0] * x + plane[1] * y + plane[2] * z + plane[3] >= -radius)
@@ -71,7 +71,8 @@ impl Projection {
         ]
     }
 
-    /// Where a point is in the picture: -1 to 1 from left to right and from bottom to top. `None` if it is not ahead.
+    /// Where a point of the world, in metres, is in the picture: -1 to 1 from left to right and from bottom to top, and
+    /// beyond that outside it. `None` if it is not ahead.
     pub fn screen_position(&self, point: impl Into<[f32; 3]>) -> Option<[f32; 2]> {
         let ([right, up, forward], (width, height)) = (self.axes(), self.half_size());
         let sight = Vec3::from(point.into()) - Vec3::from(self.pose.position);

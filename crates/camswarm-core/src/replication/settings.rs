@@ -12,6 +12,7 @@ fn check_delay(check: &mut Checker, key: &str, seconds: f64, longest: f64) {
 
 settings! {
     /// A source of packets with one clock. All its targets are shown at the same instant.
+    #[derive(Copy)]
     pub struct Link {
         /// How far in the past its targets are read, 0 to 3600 seconds, for stamps on the engine's own clock. `None`
         /// measures the link and follows it, and then stamps may be on any clock.
@@ -20,7 +21,7 @@ settings! {
 }
 
 impl Link {
-    /// Every bad value.
+    /// Every value that is out of range. An engine takes the link if there is none.
     pub fn problems(&self) -> Vec<Problem> {
         Checker::run(|check| check_delay(check, "delay", self.delay.unwrap_or(0.0), MAX_DELAY_SECONDS))
     }
@@ -46,7 +47,8 @@ impl Replication {
         self.position_interpolation(mode).rotation_interpolation(mode)
     }
 
-    pub(super) fn problems(&self) -> Vec<Problem> {
+    /// Every value that is out of range. Whether its modes exist is for the engine to say.
+    pub fn problems(&self) -> Vec<Problem> {
         Checker::run(|check| {
             check.require("buffer", (8..=MAX_BUFFERED_PACKETS).contains(&self.buffer), || {
                 format!("must be from 8 to {MAX_BUFFERED_PACKETS}, not {}", self.buffer)
@@ -57,6 +59,7 @@ impl Replication {
 
 settings! {
     /// How a delayed copy trails its source. Its history takes 40 bytes times `max_delay` times `sample_rate`.
+    #[derive(Copy)]
     pub struct DelayedCopy {
         /// How far behind it starts, from 0 to `max_delay` seconds.
         delay: f64 = 0.0,
@@ -68,7 +71,8 @@ settings! {
 }
 
 impl DelayedCopy {
-    pub(super) fn problems(&self) -> Vec<Problem> {
+    /// Every value that is out of range. An engine takes the copy if there is none.
+    pub fn problems(&self) -> Vec<Problem> {
         Checker::run(|check| {
             check_delay(check, "max_delay", self.max_delay, MAX_DELAY_SECONDS);
             check_delay(check, "delay", self.delay, self.max_delay);

@@ -6,6 +6,7 @@ use crate::limits::MAX_METRES;
 use crate::math::{Quat, Vec3};
 use crate::{Pose, TargetId};
 
+#[doc(hidden)]
 pub trait Saved: Sized {
     fn save(&self, out: &mut Writer);
     fn load(input: &mut Reader<'_>) -> Loaded<Self>;

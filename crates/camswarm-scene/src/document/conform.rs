@@ -80,8 +80,8 @@ impl Walk {
         let bound = |key: &str| schema[key].as_f64();
         let broken = if !number.is_finite() {
             "must be a finite number".to_owned()
-        } else if number.abs() > limits::MAGNITUDE {
-            format!("must lie within ±{:e}", limits::MAGNITUDE)
+        } else if number.abs() > limits::MAX_MAGNITUDE {
+            format!("must lie within ±{:e}", limits::MAX_MAGNITUDE)
         } else if let Some(limit) = bound("minimum").filter(|limit| number < *limit) {
             format!("must be at least {limit}")
         } else if let Some(limit) = bound("exclusiveMinimum").filter(|limit| number <= *limit) {

@@ -18,7 +18,7 @@ use crate::limits;
 pub(crate) fn read_text(path: &Path) -> Result<String, Fault> {
     let mut bytes = Vec::new();
     File::open(path)
-        .and_then(|file| file.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes))
+        .and_then(|file| file.take(limits::MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
         .map_err(|error| Fault::new("", None, format!("cannot read the scene: {error}")))?;
     check_size(bytes.len())?;
     let unmarked: &'static Encoding = if str::from_utf8(&bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
@@ -27,10 +27,10 @@ pub(crate) fn read_text(path: &Path) -> Result<String, Fault> {
 }
 
 fn check_size(bytes: usize) -> Result<(), Fault> {
-    if bytes as u64 <= limits::FILE_BYTES {
+    if bytes as u64 <= limits::MAX_FILE_BYTES {
         return Ok(());
     }
-    let message = format!("a scene may be at most {} MiB", limits::FILE_BYTES >> 20);
+    let message = format!("a scene may be at most {} MiB", limits::MAX_FILE_BYTES >> 20);
     Err(Fault::new("", None, message).help("long motions belong in a trajectory file: see `[tracks]`".to_owned()))
 }
 
@@ -51,10 +51,10 @@ pub(crate) fn parse(source: &Source) -> Result<Node, Fault> {
 }
 
 fn check_depth(depth: usize, span: &Span) -> Result<(), Fault> {
-    if depth <= limits::NESTING {
+    if depth <= limits::MAX_NESTING {
         return Ok(());
     }
-    Err(Fault::new("", Some(span.clone()), format!("tables and arrays may nest at most {} deep", limits::NESTING)))
+    Err(Fault::new("", Some(span.clone()), format!("tables and arrays may nest at most {} deep", limits::MAX_NESTING)))
 }
 
 fn from_toml(spanned: Spanned<DeValue<'_>>, depth: usize) -> Result<Node, Fault> {

@@ -56,7 +56,7 @@ pub(crate) struct SceneFile {
     pub zone: Vec<ZoneTable>,
     /// What cameras with `collision` keep out of, and directors cannot see through.
     #[serde(default)]
-    #[schemars(length(max = limits::OBSTACLES))]
+    #[schemars(length(max = limits::MAX_OBSTACLES))]
     pub obstacle: Vec<ObstacleTable>,
     /// Camera definitions, which any number of views can share.
     #[schemars(length(min = 1))]
@@ -69,11 +69,11 @@ pub(crate) struct SceneFile {
     pub blend: Vec<BlendTable>,
     /// The viewers. Without any, there is one view named `main`.
     #[serde(default)]
-    #[schemars(length(max = limits::VIEW_TABLES))]
+    #[schemars(length(max = limits::MAX_VIEW_TABLES))]
     pub view: Vec<ViewTable>,
     /// What happens, and when.
     #[serde(default)]
-    #[schemars(length(max = limits::EVENTS))]
+    #[schemars(length(max = limits::MAX_EVENTS))]
     pub event: Vec<EventTable>,
 }
 

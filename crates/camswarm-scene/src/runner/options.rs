@@ -5,6 +5,8 @@ use std::str::FromStr;
 
 use camswarm::Simd;
 
+use crate::ParseError;
+
 /// Settings of one run. The default plays all of the scene, as written.
 #[derive(Clone, Debug)]
 pub struct RunOptions {
@@ -21,6 +23,11 @@ impl Default for RunOptions {
 }
 
 impl RunOptions {
+    /// The default.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
     /// Stops with the last tick at or before these seconds, if the scene has not ended by then. Tick 0 always runs.
     #[must_use]
     pub fn until(self, seconds: f64) -> Self {
@@ -49,7 +56,7 @@ impl RunOptions {
 /// One of several equal, consecutive shares of a scene's views. It parses from text such as `0/4`.
 ///
 /// A view's poses are the same, bit for bit, in its shard and in the whole run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Shard {
     pub(super) index: u32,
     pub(super) count: u32,
@@ -71,11 +78,11 @@ impl Shard {
 }
 
 impl FromStr for Shard {
-    type Err = String;
+    type Err = ParseError;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, ParseError> {
         text.split_once('/')
             .and_then(|(index, count)| Self::new(index.trim().parse().ok()?, count.trim().parse().ok()?))
-            .ok_or_else(|| "expected I/N with I from 0 to N - 1, such as 0/4".to_owned())
+            .ok_or_else(|| ParseError("expected I/N with I from 0 to N - 1, such as 0/4".to_owned()))
     }
 }

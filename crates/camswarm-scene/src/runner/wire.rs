@@ -64,7 +64,7 @@ impl Wire {
         let (network, mut links) = (&scene.network, Vec::new());
         let mut joined = vec![None; network.simulated.as_ref().map_or(0, |_| scene.roster.len())];
         for script in &network.scripted {
-            let link = engine.add_link(script.channel.link.clone())?;
+            let link = engine.add_link(script.channel.link)?;
             if let Some(handle) = cast.handle(script.target) {
                 engine.replicate(handle, link, &script.channel.replication)?;
                 if let Some(joined) = joined.get_mut(script.target) {
@@ -75,7 +75,7 @@ impl Wire {
             links.push(link);
         }
         if let Some((_, channel)) = &network.simulated {
-            links.push(engine.add_link(channel.link.clone())?);
+            links.push(engine.add_link(channel.link)?);
         }
         Ok(Self { links, delivered: vec![0; network.scripted.len()], joined, delay_jumps: 0, faults: 0 })
     }

@@ -44,7 +44,7 @@ pub(super) fn resolve(check: &mut Checker<'_>, tables: &[GroupTable], roster: &m
                 found.map_or(0..0, |target| target..target + 1)
             };
             listed += targets.len() as u64;
-            if !check.limit(&path, listed, limits::LISTED_MEMBERS, "listed members") {
+            if !check.limit(&path, listed, limits::MAX_LISTED_MEMBERS, "listed members") {
                 return Ensembles::default();
             }
             members.extend(targets.map(|target| ((target, ensemble), entry.member)));

@@ -38,7 +38,7 @@ pub(super) fn resolve(
     let tables = if file.view.is_empty() { &only[..] } else { &file.view };
     check_counts(check, tables, overrides);
     let listed = tables.iter().map(|table| table.cameras.as_ref().map_or(file.camera.len(), Vec::len) as u64).sum();
-    let tables = if check.limit("view", listed, limits::LISTED_CAMERAS, "listed cameras") { tables } else { &[] };
+    let tables = if check.limit("view", listed, limits::MAX_LISTED_CAMERAS, "listed cameras") { tables } else { &[] };
     let resolve_one = |(number, table): (usize, &ViewTable)| {
         let path = format!("view[{number}]");
         let unnamed = || if number == 0 { "main".to_owned() } else { format!("view_{number}") };

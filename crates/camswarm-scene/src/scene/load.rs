@@ -91,8 +91,8 @@ fn resolve_clock(check: &mut Checker<'_>, run: &RunTable, tracks: Option<&Tracks
         }
         (duration, _) => clock.ticks_through(duration.unwrap_or(DEFAULT_DURATION)),
     };
-    if ticks > limits::TICKS {
-        check.refuse("run.duration", format!("the run would take more than the limit of {} ticks", limits::TICKS));
+    if ticks > limits::MAX_TICKS {
+        check.refuse("run.duration", format!("the run would take more than the limit of {} ticks", limits::MAX_TICKS));
     }
     (clock, ticks)
 }

@@ -42,6 +42,11 @@ pub struct Overrides {
 }
 
 impl Overrides {
+    /// None: the scene as it is written.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
     /// Lets the scene name these interpolation modes, in place of the built-in ones alone.
     #[must_use]
     pub fn modes(mut self, modes: Modes) -> Self {

@@ -1,10 +1,10 @@
 //! Reads trajectory files as people have them: tables of who was where, and when.
 //!
 //! ```
-//! use camswarm_scene::tracks::{TrackOptions, Tracks};
+//! use camswarm_scene::tracks::{TrackOptions, Tracks, Unit};
 //!
-//! let file = "time;id;x [cm];y [cm]\n0;ball;0;0\n0,5;ball;0;100\n";
-//! let tracks = Tracks::from_bytes("ball.csv", file.as_bytes(), &TrackOptions::default())?;
+//! let file = "time;id;x;y\n0;ball;0;0\n0,5;ball;0;100\n";
+//! let tracks = Tracks::from_bytes("ball.csv", file.as_bytes(), &TrackOptions::new().unit(Unit::Cm))?;
 //! let halfway = tracks.tracks()[0].pose_at(0.25).unwrap();
 //! assert_eq!(halfway.position, [0.0, 0.5, 0.0]);
 //! # Ok::<(), camswarm_scene::tracks::TrackError>(())
@@ -103,7 +103,7 @@ impl Tracks {
     }
 
     /// How many positions were read, repeated stamps included.
-    pub fn samples(&self) -> usize {
+    pub fn sample_count(&self) -> usize {
         self.report.samples
     }
 

@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::error::{FPS_FLAG, TrackError, quoted};
+use crate::ParseError;
 
 /// Frames a second that are believed, from a file or from the user.
 pub const FPS_RANGE: std::ops::RangeInclusive<f64> = 1e-6..=1e9;
@@ -30,6 +31,47 @@ pub struct TrackOptions {
 }
 
 impl TrackOptions {
+    /// None: everything is taken from the file.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Says what each column holds, from the left.
+    #[must_use]
+    pub fn columns(self, columns: impl IntoIterator<Item: Into<String>>) -> Self {
+        Self { columns: Some(columns.into_iter().map(Into::into).collect()), ..self }
+    }
+
+    /// Sets the frames a second, from 1e-6 to 1e9.
+    #[must_use]
+    pub fn fps(self, fps: f64) -> Self {
+        Self { fps: Some(fps), ..self }
+    }
+
+    /// Sets the unit of the coordinates.
+    #[must_use]
+    pub fn unit(self, unit: Unit) -> Self {
+        Self { unit: Some(unit), ..self }
+    }
+
+    /// Sets the file's vertical axis.
+    #[must_use]
+    pub fn up(self, up: Up) -> Self {
+        Self { up: Some(up), ..self }
+    }
+
+    /// Sets finite factors for the file's x, y and z.
+    #[must_use]
+    pub fn scale(self, scale: impl Into<[f64; 3]>) -> Self {
+        Self { scale: Some(scale.into()), ..self }
+    }
+
+    /// Sets the longest gap that a target is present through, in seconds, above 0.
+    #[must_use]
+    pub fn max_gap(self, max_gap: f64) -> Self {
+        Self { max_gap: Some(max_gap), ..self }
+    }
+
     pub(super) fn validate(&self) -> Result<(), TrackError> {
         if let Some(fps) = self.fps.filter(|fps| !FPS_RANGE.contains(fps)) {
             return Err(TrackError::new(format!("{FPS_FLAG} must be from 1e-6 to 1e9, not {fps}")));
@@ -45,7 +87,7 @@ impl TrackOptions {
 }
 
 /// A unit of length.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Unit {
@@ -86,11 +128,11 @@ impl Unit {
 }
 
 impl FromStr for Unit {
-    type Err = String;
+    type Err = ParseError;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, ParseError> {
         Self::from_word(&text.trim().to_lowercase())
-            .ok_or_else(|| format!("unknown unit {}; use m, cm, mm, ft or yd", quoted(text)))
+            .ok_or_else(|| ParseError(format!("unknown unit {}; use m, cm, mm, ft or yd", quoted(text))))
     }
 }
 
@@ -107,7 +149,7 @@ impl fmt::Display for Unit {
 }
 
 /// The axis that points up in a file.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Up {
@@ -118,13 +160,13 @@ pub enum Up {
 }
 
 impl FromStr for Up {
-    type Err = String;
+    type Err = ParseError;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, ParseError> {
         match text.trim() {
             "z" | "Z" => Ok(Self::Z),
             "y" | "Y" => Ok(Self::Y),
-            _ => Err(format!("unknown up axis {}; use z or y", quoted(text))),
+            _ => Err(ParseError(format!("unknown up axis {}; use z or y", quoted(text)))),
         }
     }
 }

@@ -135,14 +135,14 @@ fn a_scene_saved_on_windows_reads_the_same() {
 #[test]
 fn size_and_nesting_are_limited() {
     let nested = |depth: usize| format!("{}{}", "[".repeat(depth), "]".repeat(depth));
-    for depth in [limits::NESTING + 2, 100_000] {
+    for depth in [limits::MAX_NESTING + 2, 100_000] {
         for text in [format!("a = {}", nested(depth)), format!("{{ \"a\": {} }}", nested(depth))] {
             let message = refusal(&text).diagnostics()[0].message().to_lowercase();
             assert!(message.contains("nest") || message.contains("recurs"), "{message}");
         }
     }
     let file = tempfile::NamedTempFile::new().unwrap();
-    file.as_file().set_len(limits::FILE_BYTES + 1).unwrap();
+    file.as_file().set_len(limits::MAX_FILE_BYTES + 1).unwrap();
     assert!(Scene::read(file.path(), &Overrides::default()).unwrap_err().to_string().contains("at most 32 MiB"));
 }
 

@@ -18,7 +18,7 @@ impl Engine {
         Ok(())
     }
 
-    /// Says how much a target is worth watching, 0 or more. Directors follow the highest above 0. At first it is 0.
+    /// Says how much a target is worth watching, 0 to 1e30. Directors follow the highest above 0. At first it is 0.
     pub fn set_target_score(&mut self, target: TargetId, score: f32) -> Result<(), Error> {
         self.target_slot(target)?;
         self.world.scores.set(target, checked::within("score", score, 0.0..=1e30)?);

@@ -36,6 +36,8 @@ use crate::{CameraId, Error, Simd, TargetId, ViewId, checked};
 pub struct Engine {
     world: World,
     workers: Workers,
+    /// Room for a round's answers, kept so that steps allocate nothing.
+    hits: Vec<f32>,
 }
 
 /// Stepping.
@@ -46,7 +48,8 @@ impl Engine {
     }
 
     /// Advances every view by `dt` seconds, 0 or more, and replaces the [`poses`](Self::poses) and
-    /// [`events`](Self::events). It takes the world to be free of obstacles: see [`begin_step`](Self::begin_step).
+    /// [`events`](Self::events). It takes the world to be free of obstacles: see
+    /// [`step_with_collision`](Self::step_with_collision).
     ///
     /// With the `rayon` feature and 16,384 views or more it runs on the current rayon pool: call it inside
     /// `ThreadPool::install` to choose one.

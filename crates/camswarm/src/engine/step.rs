@@ -43,8 +43,38 @@ pub struct Step<E: BorrowMut<Engine>> {
 
 /// Stepping with the host's collision.
 impl Engine {
-    /// Starts a [`step`](Self::step) of `dt` seconds in which the host answers the probes of
-    /// [`Collision`](crate::Collision) and of [`Director`](crate::Director)s.
+    /// A [`step`](Self::step) in which `cast` answers each probe of [`Collision`](crate::Collision) and of
+    /// [`Director`](crate::Director)s, on this thread.
+    ///
+    /// It returns the metres that the sphere's centre moved before it touched something, or [`Probe::CLEAR`]. Less
+    /// than 0 counts as 0, and NaN as clear.
+    pub fn step_with_collision(
+        &mut self,
+        dt: f64,
+        mut cast: impl FnMut(ProbeKind, &Probe) -> f32,
+    ) -> Result<(), Error> {
+        let mut hits = std::mem::take(&mut self.hits);
+        let mut step = self.begin_step(dt)?;
+        while let Some(kind) = step.round() {
+            let casts = step.probes().iter().map(|probe| cast(kind, probe));
+            hits.clear();
+            hits.extend(casts.map(|hit| {
+                if hit.is_nan() {
+                    Probe::CLEAR
+                } else if hit > 0.0 {
+                    hit
+                } else {
+                    0.0
+                }
+            }));
+            step.advance(&hits);
+        }
+        step.finish().hits = hits;
+        Ok(())
+    }
+
+    /// Starts a [`step_with_collision`](Self::step_with_collision) whose probes the host takes a round at a time, to
+    /// answer them in a batch or on its own threads.
     pub fn begin_step(&mut self, dt: f64) -> Result<Step<&mut Self>, Error> {
         Step::begin(self, dt).map_err(|(_, error)| error)
     }

@@ -27,7 +27,8 @@ impl Engine {
         Ok(self.world.targets.slots.handle(slot))
     }
 
-    /// Says where a target is at the end of the next step. Cameras take it to get there in a straight line.
+    /// Says where a target is at the end of the next step: a position in metres and a quaternion, which is normalised.
+    /// Cameras take it to get there in a straight line.
     #[inline]
     pub fn set_target(
         &mut self,
@@ -73,7 +74,7 @@ impl Engine {
         Ok(())
     }
 
-    /// Where a target was last put.
+    /// Where a target was last put: by the host, or in the last step by its packets, its members or its source.
     #[inline]
     pub fn target(&self, target: TargetId) -> Result<TargetPose, Error> {
         let (position, rotation) = self.world.targets.pose(self.target_slot(target)?);

@@ -13,6 +13,7 @@ mod easings;
 mod edits;
 mod groups;
 mod handles;
+mod hosts;
 mod inheritance;
 mod interruptions;
 mod lenses;
