@@ -1,0 +1,31 @@
+//! What the plugin reports.
+
+use bevy_ecs::prelude::*;
+
+/// A handoff, a cut or the end of a blend, written in the frame of its step.
+#[derive(Message, Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ViewEvent {
+    /// The view's entity.
+    pub entity: Entity,
+    /// What happened to it.
+    pub event: camswarm::Event,
+}
+
+/// The engine refused something of an entity's, such as a stale camera or a `Transform` that is not finite.
+///
+/// A target stays where it was, a view is not made, and no other entity is touched.
+#[derive(Message, Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Refused {
+    /// The target's or the view's entity.
+    pub entity: Entity,
+    /// Why.
+    pub error: camswarm::Error,
+}
+
+pub(crate) fn report(refused: &mut MessageWriter<Refused>, entity: Entity, result: Result<(), camswarm::Error>) {
+    if let Err(error) = result {
+        refused.write(Refused { entity, error });
+    }
+}

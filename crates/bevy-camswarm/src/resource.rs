@@ -1,0 +1,95 @@
+//! The engine as a resource, and which entity has which handle.
+
+use std::collections::HashMap;
+use std::hash::Hash;
+use std::ops::{Deref, DerefMut};
+
+use bevy_ecs::entity::EntityHashMap;
+use bevy_ecs::prelude::*;
+use bevy_transform::components::Transform;
+use camswarm::{Engine, LinkId, TargetId, ViewId};
+
+use crate::axes::bevy_transform;
+
+/// The [`Engine`], which it dereferences to: define cameras and blends, switch, and give input through it.
+///
+/// Add and remove the targets and views of entities by their components, not here.
+#[derive(Resource, Debug, Default)]
+pub struct Camswarm {
+    pub(crate) engine: Engine,
+    pub(crate) targets: Pairs<TargetId>,
+    pub(crate) views: Pairs<ViewId>,
+    /// What fixed-step targets are fed over, once there is one.
+    pub(crate) fixed_link: Option<LinkId>,
+}
+
+impl Camswarm {
+    /// The view of an entity, from the moment that its [`CameraView`](crate::CameraView) is inserted.
+    pub fn view_of(&self, entity: Entity) -> Option<ViewId> {
+        self.views.handle(entity)
+    }
+
+    /// The target of an entity, from the moment that its [`CameraTarget`](crate::CameraTarget) is inserted.
+    pub fn target_of(&self, entity: Entity) -> Option<TargetId> {
+        self.targets.handle(entity)
+    }
+
+    /// The entity that has a view.
+    pub fn view_entity(&self, view: ViewId) -> Option<Entity> {
+        self.views.entities.get(&view).copied()
+    }
+
+    /// The entity that has a target.
+    pub fn target_entity(&self, target: TargetId) -> Option<Entity> {
+        self.targets.entities.get(&target).copied()
+    }
+
+    /// Where cameras last saw an entity, in the world and in Bevy's axes, with a scale of 1.
+    pub fn target_transform(&self, entity: Entity) -> Option<Transform> {
+        let pose = self.engine.target(self.target_of(entity)?).ok()?;
+        Some(bevy_transform(pose.position, pose.rotation))
+    }
+}
+
+impl Deref for Camswarm {
+    type Target = Engine;
+
+    fn deref(&self) -> &Engine {
+        &self.engine
+    }
+}
+
+impl DerefMut for Camswarm {
+    fn deref_mut(&mut self) -> &mut Engine {
+        &mut self.engine
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Pairs<H> {
+    handles: EntityHashMap<H>,
+    entities: HashMap<H, Entity>,
+}
+
+impl<H> Default for Pairs<H> {
+    fn default() -> Self {
+        Self { handles: EntityHashMap::default(), entities: HashMap::new() }
+    }
+}
+
+impl<H: Copy + Eq + Hash> Pairs<H> {
+    fn handle(&self, entity: Entity) -> Option<H> {
+        self.handles.get(&entity).copied()
+    }
+
+    pub(crate) fn insert(&mut self, entity: Entity, handle: H) {
+        self.handles.insert(entity, handle);
+        self.entities.insert(handle, entity);
+    }
+
+    pub(crate) fn remove(&mut self, entity: Entity) -> Option<H> {
+        let handle = self.handles.remove(&entity)?;
+        self.entities.remove(&handle);
+        Some(handle)
+    }
+}
