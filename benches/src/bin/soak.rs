@@ -42,7 +42,7 @@ impl Server {
     fn new() -> Result<Self, Error> {
         let mut engine = Engine::new();
         let definitions =
-            five_bodies(rail(0.0), 0.0).into_iter().chain([Camera::new(Orbit::new()).noise(Noise::new())]);
+            five_bodies(rail(0.0), 1.0).into_iter().chain([Camera::new(Orbit::new()).noise(Noise::new())]);
         let cameras = definitions.map(|camera| engine.add_camera(camera)).collect::<Result<_, _>>()?;
         engine.set_blend(None, None, Blend::new().inherit_state(true))?;
         let link = engine.add_link(Link::new())?;

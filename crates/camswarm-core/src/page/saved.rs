@@ -161,8 +161,7 @@ impl Known<'_> {
             Note::Role(target) => (about as usize) < self.catalog.roles.shared.len() && self.targets.has(target),
             Note::Clipping([near, far]) => about == NONE && 0.0 < near && near < far,
             Note::Transition(_) => about == NONE || self.cameras.has(about),
-            Note::Resume(kept, _) => self.cameras.has(about) && kept.iter().all(|value| value.abs() <= 1e24),
-            Note::Priority(_) | Note::Enabled(_) | Note::Activated => self.cameras.has(about),
+            Note::Priority(_) | Note::Enabled(_) | Note::Resume(..) | Note::Activated => self.cameras.has(about),
         }
     }
 }

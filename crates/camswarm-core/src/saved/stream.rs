@@ -6,9 +6,6 @@ use super::{Loaded, Saved, ensure};
 use crate::lanes::{Record, Sink, from_floats};
 use crate::table::Columns;
 
-/// Above any state that lengths of `MAX_METRES` and the shortest steps give, and far enough from overflow.
-const MAX_STATE: f32 = 1e24;
-
 #[derive(Default)]
 pub struct Writer(Vec<u8>);
 
@@ -91,19 +88,14 @@ impl<'a> Reader<'a> {
         if self.get()? { read(self).map(Some) } else { Ok(None) }
     }
 
-    fn state_value(&mut self) -> Loaded<f32> {
-        let value: f32 = self.get()?;
-        ensure(value.abs() <= MAX_STATE, "a value of running state is out of range").map(|()| value)
-    }
-
     pub fn state(&mut self, columns: &mut Columns, row: usize, mut fields: Range<usize>) -> Loaded {
-        fields.try_for_each(|field| self.state_value().map(|value| columns.set(row, field, value)))
+        fields.try_for_each(|field| self.get::<f32>().map(|value| columns.set(row, field, value)))
     }
 
     pub fn record<R: Record<Lanes = f32>>(&mut self) -> Loaded<R> {
         let mut values = [0.0; 64];
         for value in &mut values[..R::FIELDS] {
-            *value = self.state_value()?;
+            *value = self.get()?;
         }
         Ok(from_floats(0.0, &values))
     }
