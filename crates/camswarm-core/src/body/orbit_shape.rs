@@ -98,12 +98,15 @@ impl<F: Lanes> Pitch<F> {
 
 const SAMPLES_A_SIDE: usize = 6;
 
-/// The pitches that a search tries, level first so that it wins where all are equally near; then its halving steps.
-static SEARCH: LazyLock<([Pitch<f32>; 2 * SAMPLES_A_SIDE + 1], [Pitch<f32>; 14])> = LazyLock::new(|| {
-    let spacing = FRAC_PI_2 / SAMPLES_A_SIDE as f32;
-    let sample = |index: usize| index.div_ceil(2) as f32 * if index.is_multiple_of(2) { -spacing } else { spacing };
-    (from_fn(|index| Pitch::new(sample(index))), from_fn(|halving| Pitch::new(spacing / (2 << halving) as f32)))
+const SPACING: f32 = FRAC_PI_2 / SAMPLES_A_SIDE as f32;
+
+/// The pitches that a search tries, level first so that it wins where all are equally near.
+static SAMPLES: LazyLock<[Pitch<f32>; 2 * SAMPLES_A_SIDE + 1]> = LazyLock::new(|| {
+    from_fn(|index| Pitch::new(index.div_ceil(2) as f32 * if index.is_multiple_of(2) { -SPACING } else { SPACING }))
 });
+
+static HALVINGS: LazyLock<[Pitch<f32>; 14]> =
+    LazyLock::new(|| from_fn(|halving| Pitch::new(SPACING / (2 << halving) as f32)));
 
 impl<F: Lanes> Profile<F> {
     /// The profile's point at a pitch within ±π/2.
@@ -135,7 +138,7 @@ impl<F: Lanes> Profile<F> {
     /// The pitch of the profile's point nearest to `wanted`: the best of some samples, then bisection.
     #[inline(always)]
     pub fn pitch_nearest(self, wanted: Ring<F>) -> F {
-        let (lanes, (samples, steps)) = (wanted.height, &*SEARCH);
+        let (lanes, samples, steps) = (wanted.height, &*SAMPLES, &*HALVINGS);
         let (mut best, mut least) = (Pitch::splat(lanes, samples[0]), lanes.splat(f32::MAX));
         for &sample in samples {
             let pitch = Pitch::splat(lanes, sample);
