@@ -36,7 +36,7 @@ const NO_BLEND: u16 = u16::MAX;
 pub const SOURCE: usize = 0;
 pub const DESTINATION: usize = 1;
 
-/// A [`Shot`](crate::pose::Shot) as it is stored: position and field of view, rotation, pivot and focus.
+/// A `Shot` as it is stored: position and field of view, rotation, pivot and focus.
 pub type StoredShot = [Quad; 3];
 
 #[derive(Clone, Copy, Debug)]

@@ -81,7 +81,7 @@ pub struct Definition {
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub struct Tuning {
-    /// The body's [`Mount`] and the aim's.
+    /// The body's `Mount` and the aim's.
     pub mounts: [Quad; 2],
     pub lens: [Quad; 1],
     pub aim: Params,

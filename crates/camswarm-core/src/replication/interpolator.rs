@@ -35,7 +35,7 @@ pub struct Reading<'a, V> {
 /// It may be called on any of the step's threads. Runs stay repeatable as long as its result depends on its
 /// arguments alone.
 ///
-/// [`Mode`]: crate::Mode
+/// [`Mode`]: super::Mode
 pub trait Interpolator<V>: Send + Sync + 'static {
     /// What it remembers for each target, at most 4096 bytes; `()` for nothing. The engine owns it, and it starts as zeros.
     type State: Pod;

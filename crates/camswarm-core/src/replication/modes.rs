@@ -75,7 +75,7 @@ impl Mode {
         Self { rotation: Part::user(&self.name, interpolator), ..self }
     }
 
-    /// What a [`Replication`](crate::Replication) or a scene calls it.
+    /// What a `Replication` or a scene calls it.
     pub fn name(&self) -> &str {
         &self.name
     }
