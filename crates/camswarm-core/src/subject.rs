@@ -1,8 +1,8 @@
 //! Resolving targets: the point that each body and each aim watches, and how it moved.
 
 use crate::frame::{AIM, BODY, Frame};
-use crate::lanes::{Lanes, Level, Record, record, select, with_lanes};
-use crate::math::Vec3;
+use crate::lanes::{Lanes, Level, Quad, Record, from_floats, record, select, with_lanes};
+use crate::math::{Quat, Vec3};
 use crate::table::{Batch, CHUNK, Chunk, Mark, batches};
 
 record! {
@@ -21,6 +21,13 @@ record! {
         /// 1 if the offset turns with the target, else 0.
         relative: F,
     }
+}
+
+/// One target point, from a stored [`Mount`] and its target's pose.
+#[inline]
+pub fn mounted_point(mount: &Quad, (position, rotation): (Vec3<f32>, Quat<f32>)) -> Vec3<f32> {
+    let Mount { offset, relative } = from_floats(0.0_f32, mount);
+    position + if relative > 0.0 { rotation.rotate(offset) } else { offset }
 }
 
 #[inline]

@@ -2,16 +2,14 @@
 
 use crate::body::Context;
 use crate::frame::{AIM, BODY};
-use crate::lanes::from_floats;
 use crate::math::Vec3;
 use crate::page::{Page, PoseNote};
-use crate::subject::{Mount, Subject};
+use crate::subject::{Subject, mounted_point};
 use crate::table::{Batch, CHUNK, Chunk, Header, Inputs, Mark, Marks};
 
 fn target_point(header: Header, stage: usize, inputs: Inputs<'_>) -> Vec3<f32> {
-    let (position, rotation) = inputs.targets.pose([header.body_target, header.aim_target][stage]);
-    let mount: Mount<f32> = from_floats(0.0, &inputs.catalog.tuning(header.definition).mounts[stage]);
-    position + if mount.relative > 0.0 { rotation.rotate(mount.offset) } else { mount.offset }
+    let pose = inputs.targets.pose([header.body_target, header.aim_target][stage]);
+    mounted_point(&inputs.catalog.tuning(header.definition).mounts[stage], pose)
 }
 
 pub fn aim_point(header: Header, inputs: Inputs<'_>) -> Vec3<f32> {

@@ -6,7 +6,7 @@ use super::table::{Seats, effect_table};
 use crate::Camera;
 use crate::lanes::{Lanes, Level, Record, record, select, with_lanes};
 use crate::limits::MAX_METRES;
-use crate::math::{TINY, Vec3, half_sin_cos, mix, smoothstep};
+use crate::math::{HALF_WAY, TINY, Vec3, half_sin_cos, mix, smoothstep};
 use crate::page::{Adjustments, Controls, PAGE, Tick};
 use crate::pose::{self, Output, Poses};
 use crate::probe::{Cast, Hits, Names, Probe};
@@ -238,12 +238,10 @@ fn pull_in<F: Lanes>(
 /// In at once; out after the hold, on a critically damped spring that is exact for any step.
 #[inline(always)]
 fn eased<F: Lanes>(state: State<F>, needed: F, clearance: Clearance<F>, dt: f32) -> State<F> {
-    /// Solves `(1 + z)·exp(-z) = 1/2`, which makes the half-life literal.
-    const HALF_WAY: f32 = 1.678_347;
     /// Nothing is left after this much of the spring's time.
     const SETTLED: f32 = 20.0;
     let (zero, excess) = (needed.zero(), state.pull - needed);
-    let z = ((-state.wait + dt).at_least(0.0) * HALF_WAY / clearance.halflife.at_least(1e-6)).at_most(SETTLED);
+    let z = ((-state.wait + dt).at_least(0.0) * HALF_WAY as f32 / clearance.halflife.at_least(1e-6)).at_most(SETTLED);
     let (decay, swing) = (exp_minus(z), (state.speed + excess) * z);
     let (left, speed) = ((excess + swing) * decay, (state.speed - swing) * decay);
     let (easing, moving) = (excess.above(0.0), excess.above(0.0) & left.above(1e-6));

@@ -6,6 +6,8 @@
 use crate::lanes::{Lanes, Level, Record, record, select, with_lanes};
 use crate::table::{Column, batches};
 
+/// Solves `(1 + z)·exp(-z) = 1/2`, which makes a spring's half-life literal.
+pub const HALF_WAY: f64 = 1.678_346_990_016_660_7;
 /// Half-lives below this are rigid, which bounds a spring's velocity.
 const RIGID_BELOW: f32 = 1e-6;
 
@@ -91,8 +93,6 @@ record! {
 
 impl Spring<f32> {
     pub fn new(halflife: f32, dt: f64) -> Self {
-        /// Solves `(1 + z)·exp(-z) = 1/2`, which makes the half-life literal.
-        const HALF_WAY: f64 = 1.678_346_990_016_660_7;
         if halflife < RIGID_BELOW {
             return Self::default();
         }

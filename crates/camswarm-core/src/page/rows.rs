@@ -5,11 +5,10 @@ use crate::Lens;
 use crate::body::Context;
 use crate::catalog::Catalog;
 use crate::handle::NONE;
-use crate::lanes::from_floats;
 use crate::math::{Quat, Vec3};
 use crate::pose::Pose;
 use crate::snapshot::Seed;
-use crate::subject::{Mount, Subject};
+use crate::subject::{Subject, mounted_point};
 use crate::table::{Batch, CHUNK, Header, Inputs, Mark, Table};
 
 impl Page {
@@ -221,10 +220,8 @@ impl Page {
     pub fn read_body(&self, id: RowId, (target, rotation): (Vec3<f32>, Quat<f32>), inputs: Inputs<'_>) -> Seed<f32> {
         let (table, row) = self.table(id);
         let chunk = table.view_of(row / CHUNK, inputs, &self.controls);
-        let mount: Mount<f32> =
-            from_floats(0.0, &inputs.catalog.tuning(chunk.definition(row % CHUNK)).previous_mounts[0]);
-        let offset = if mount.relative > 0.0 { rotation.rotate(mount.offset) } else { mount.offset };
-        let subject = Subject { point: target + offset, moved: Vec3::default() };
+        let mount = &inputs.catalog.tuning(chunk.definition(row % CHUNK)).previous_mounts[0];
+        let subject = Subject { point: mounted_point(mount, (target, rotation)), moved: Vec3::default() };
         let cx = Context { batch: Batch::single(row), chunk: &chunk, subject, target };
         (table.layout.body.get)(table.state.chunk(row / CHUNK), &cx)
     }
