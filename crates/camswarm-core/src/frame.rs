@@ -4,14 +4,13 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::blend::StoredShot;
 use crate::camera::FOV_RANGE_DEG;
 use crate::catalog::Tuning;
 use crate::handle::NONE;
-use crate::lanes::{Lanes, Level, Quad, from_floats, record, with_lanes};
+use crate::lanes::{Lanes, Level, Quad, with_lanes};
 
-use crate::math::Vec3;
-use crate::table::{Batch, CHUNK, Chunk, Column, batches};
+use crate::math::{Quat, Vec3};
+use crate::table::{Batch, Chunk, Column, batches};
 
 pub const BODY: usize = 0;
 pub const AIM: usize = 1;
@@ -20,8 +19,10 @@ pub const AIM: usize = 1;
 #[repr(C)]
 pub struct Frame {
     /// The body's [`Mount`](crate::subject::Mount) and the aim's.
+    ///
+    /// If the rows [share a definition](Chunk::is_uniform), these and the parameters fill only the first batch.
     pub mounts: [Column; 8],
-    pub lens: [Column; 4],
+
     pub body_params: [Column; 20],
     pub aim_params: [Column; 20],
     /// The body's target point and the aim's.
@@ -37,16 +38,11 @@ pub struct Frame {
     pub flat_length: [Column; 1],
     pub rotation: [Column; 4],
     pub focus: [Column; 1],
-    /// What the rows in a blend hand to it.
-    pub shots: [StoredShot; CHUNK],
-    /// A copy of a body's state.
-    pub undo: [Column; 20],
     /// The index in `moved` that the aim reads.
     pub aim_moved: u32,
-    /// The definition that fills the first `filled_rows` of the parameter columns, or `NONE`.
+    /// The definition that fills the parameter columns, or `NONE`.
     filled_with: u32,
-    filled_rows: u32,
-    padding: [u32; 13],
+    padding: [u32; 14],
 }
 
 impl Frame {
@@ -65,71 +61,71 @@ impl Frame {
     /// Fills the parameter columns and the field of view. Chunks of one definition share one filling.
     #[inline]
     pub fn load_params(&mut self, level: Level, chunk: &Chunk<'_>) {
-        let filled = chunk.sole_definition != NONE && chunk.sole_definition == self.filled_with;
-        if !filled || chunk.rows > self.filled_rows as usize {
-            with_lanes!(level, |lanes| self.fill(lanes, chunk));
-            (self.filled_with, self.filled_rows) = (chunk.sole_definition, chunk.rows as u32);
-            self.fov_deg[0] = self.lens[0];
+        if chunk.sole_definition == NONE {
+            with_lanes!(level, |lanes| self.fill_for_each_row(lanes, chunk));
+        } else if chunk.sole_definition != self.filled_with {
+            with_lanes!(level, |lanes| self.fill_for_all(lanes, chunk));
         }
+        self.filled_with = chunk.sole_definition;
         if chunk.controls.adjustments.any() {
             with_lanes!(level, |lanes| self.adjust_lens(lanes, chunk));
         }
     }
 
     #[inline(always)]
-    fn fill<F: Lanes>(&mut self, lanes: F, chunk: &Chunk<'_>) {
-        let (catalog, layout) = (chunk.inputs.catalog, chunk.layout);
-        let mut tunings = [catalog.tuning(chunk.definition(0)); CHUNK];
-        if chunk.sole_definition == NONE {
-            for (tuning, &definition) in tunings.iter_mut().zip(chunk.definitions) {
-                *tuning = catalog.tuning(definition);
+    fn fill_for_all<F: Lanes>(&mut self, lanes: F, chunk: &Chunk<'_>) {
+        let (tuning, layout) = (chunk.inputs.catalog.tuning(chunk.sole_definition), chunk.layout);
+        splat(lanes, &mut self.mounts, &tuning.mounts);
+        splat(lanes, &mut self.aim_params[..layout.aim.params], &tuning.aim);
+        splat(lanes, &mut self.body_params[..layout.body.params], &tuning.body);
+        self.fov_deg[0].0.fill(tuning.lens[0][0]);
+    }
+
+    #[inline(always)]
+    fn fill_for_each_row<F: Lanes>(&mut self, lanes: F, chunk: &Chunk<'_>) {
+        let (catalog, definitions) = (chunk.inputs.catalog, chunk.definitions);
+        let aim_params = &mut self.aim_params[..chunk.layout.aim.params.next_multiple_of(4)];
+        let body_params = &mut self.body_params[..chunk.layout.body.params.next_multiple_of(4)];
+        for batch in batches(lanes, chunk.rows) {
+            let mut tunings = [catalog.tuning(definitions[batch.row(0)]); 8];
+            for (lane, tuning) in tunings[..F::WIDTH].iter_mut().enumerate() {
+                *tuning = catalog.tuning(definitions[batch.row(lane)]);
             }
+            transpose(batch, tunings, &mut self.mounts, |tuning| &tuning.mounts);
+            transpose(batch, tunings, aim_params, |tuning| &tuning.aim);
+            transpose(batch, tunings, body_params, |tuning| &tuning.body);
+            batch.store(&mut self.fov_deg, lanes.gather(|lane| &tunings[lane].lens[0])[0]);
         }
-        fill(lanes, chunk, &tunings, &mut self.mounts, |tuning| &tuning.mounts);
-        fill(lanes, chunk, &tunings, &mut self.lens, |tuning| &tuning.lens);
-        fill(lanes, chunk, &tunings, &mut self.aim_params[..layout.aim.params.next_multiple_of(4)], |tuning| {
-            &tuning.aim
-        });
-        fill(lanes, chunk, &tunings, &mut self.body_params[..layout.body.params.next_multiple_of(4)], |tuning| {
-            &tuning.body
-        });
     }
 
     #[inline(always)]
     fn adjust_lens<F: Lanes>(&mut self, lanes: F, chunk: &Chunk<'_>) {
         for batch in batches(lanes, chunk.rows) {
-            let fov_deg = batch.load::<F>(&self.lens) + chunk.adjustments(batch).fov_offset_deg;
+            let fov_deg = chunk.tuned::<F>(batch, |tuning| &tuning.lens) + chunk.adjustments(batch).fov_offset_deg;
             batch.store(&mut self.fov_deg, fov_deg.between(FOV_RANGE_DEG[0], FOV_RANGE_DEG[1]));
         }
     }
 }
 
 #[inline(always)]
-fn fill<F: Lanes>(
-    lanes: F,
-    chunk: &Chunk<'_>,
-    tunings: &[&Tuning; CHUNK],
-    columns: &mut [Column],
-    part: impl Fn(&Tuning) -> &[Quad],
-) {
-    for (quad, columns) in columns.chunks_exact_mut(4).enumerate() {
-        let shared: Four<F> = from_floats(lanes, &part(tunings[0])[quad]);
-        if chunk.sole_definition == NONE {
-            for batch in batches(lanes, chunk.rows) {
-                let own: Four<F> = batch.gather(
-                    #[inline(always)]
-                    |row| &part(tunings[row])[quad..],
-                );
-                batch.store(columns, own);
-            }
-        } else {
-            for batch in batches(lanes, chunk.rows) {
-                batch.store(columns, shared);
-            }
-        }
+fn splat<F: Lanes>(lanes: F, columns: &mut [Column], values: &[Quad]) {
+    for (column, &value) in columns.iter_mut().zip(values.as_flattened()) {
+        lanes.splat(value).store(&mut column.0);
     }
 }
 
-record! {
-    struct Four<F> { a: F, b: F, c: F, d: F }
+#[inline(always)]
+fn transpose<F: Lanes, const QUADS: usize>(
+    batch: Batch<F>,
+    tunings: [&Tuning; 8],
+    columns: &mut [Column],
+    part: impl Fn(&Tuning) -> &[Quad; QUADS],
+) {
+    for (quad, columns) in (0..QUADS).zip(columns.as_chunks_mut::<4>().0) {
+        let [x, y, z, w] = batch.lanes.gather(
+            #[inline(always)]
+            |lane| &part(tunings[lane])[quad],
+        );
+        batch.store(columns, Quat { axis: Vec3::new(x, y, z), w });
+    }
 }

@@ -86,26 +86,27 @@ record! {
 
 /// The rotation that each row's view shows.
 #[inline(always)]
-pub fn rotations<F: Lanes>(batch: Batch<F>, slot: impl Fn(usize) -> usize, output: &[Output]) -> Quat<F> {
-    batch.gather(
+pub fn rotations<F: Lanes>(batch: Batch<F>, slots: [usize; 8], output: &[Output]) -> Quat<F> {
+    let [x, y, z, w] = batch.lanes.gather(
         #[inline(always)]
-        |row| &output[slot(row)].quads()[1..],
-    )
+        |lane| &output[slots[lane]].quads()[1],
+    );
+    Quat { axis: Vec3::new(x, y, z), w }
 }
 
 /// Writes each row's pose to its view's slot.
 #[inline(always)]
-pub fn scatter<F: Lanes>(batch: Batch<F>, slot: impl Fn(usize) -> usize, output: &mut [Output], poses: Poses<F>) {
+pub fn scatter<F: Lanes>(batch: Batch<F>, slots: [usize; 8], output: &mut [Output], poses: Poses<F>) {
     let Poses { position, fov_deg, rotation: Quat { axis, w } } = poses;
     let places = F::transpose([position.x, position.y, position.z, fov_deg]);
     let rotations = F::transpose([axis.x, axis.y, axis.z, w]);
     if batch.is_full() {
         for lane in 0..F::WIDTH {
-            *output[slot(batch.row(lane))].quads_mut() = [F::quad(&places, lane), F::quad(&rotations, lane)];
+            *output[slots[lane]].quads_mut() = [F::quad(&places, lane), F::quad(&rotations, lane)];
         }
     } else {
         for lane in (0..F::WIDTH).filter(|&lane| batch.has(lane)) {
-            *output[slot(batch.row(lane))].quads_mut() = [F::quad(&places, lane), F::quad(&rotations, lane)];
+            *output[slots[lane]].quads_mut() = [F::quad(&places, lane), F::quad(&rotations, lane)];
         }
     }
 }

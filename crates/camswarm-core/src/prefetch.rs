@@ -1,12 +1,11 @@
-//! Fetching the next chunk, and what the next page reads out of order, while this one is computed.
+//! Fetching what comes next while this is computed.
 //!
-//! Stages are too short, and poses too scattered, for the processor to overlap memory and arithmetic by itself.
+//! Stages are too short, and poses too scattered, for the processor to overlap memory and arithmetic by itself. It
+//! drops hints that come faster than memory answers, so each round of a kernel's loop gives a few.
 
 /// Bytes in a cache line.
 const LINE: usize = 64;
-/// Lines asked for at once. More would overflow the processor's queue of misses and stall it.
-const BURST: usize = 8;
-const MAX_SPANS: usize = 64;
+const MAX_SPANS: usize = 32;
 
 /// Asks for the cache line at an address. It is only a hint, and any address will do.
 #[inline(always)]
@@ -31,14 +30,29 @@ pub fn hint_all<T>(value: &T) {
     (0..size_of::<T>().div_ceil(LINE)).for_each(|line| hint(std::ptr::from_ref(value).wrapping_byte_add(line * LINE)));
 }
 
-#[derive(Default)]
-pub struct Prefetchers {
-    /// What is read in order is fetched just in time, so that it is still in the first-level cache.
-    pub chunk: Prefetcher,
-    pub page: Prefetcher,
+/// Where some memory starts that will soon be needed. It is never read, and may be anywhere.
+#[derive(Clone, Copy)]
+pub struct Ahead(usize);
+
+impl Ahead {
+    #[inline(always)]
+    pub fn at<T>(start: *const T) -> Self {
+        Self(start.addr())
+    }
+
+    /// Asks for the share of the eight rows from `first`, if each row of a loop stands for this many bytes.
+    #[inline(always)]
+    pub fn fetch(self, first: usize, bytes_a_row: usize) {
+        const ROWS: usize = 8;
+        if first.is_multiple_of(ROWS) {
+            for line in 0..(ROWS * bytes_a_row).div_ceil(LINE) {
+                hint(std::ptr::without_provenance::<u8>(self.0.wrapping_add(first * bytes_a_row + line * LINE)));
+            }
+        }
+    }
 }
 
-/// Stretches of memory, handed to the processor a few lines at a time. They are addresses, and never read.
+/// What the next page reads out of order, which is handed out to this page's loops a stretch at a time.
 pub struct Prefetcher {
     spans: [(usize, usize); MAX_SPANS],
     count: usize,
@@ -65,47 +79,12 @@ impl Prefetcher {
         }
     }
 
-    /// Asks for a few batches' worth of lines at once.
+    /// The next stretch. With none left it gives memory that is at hand.
     #[inline]
-    pub fn pump(&mut self) {
-        let mut stream = self.stream();
-        (0..3).for_each(|_| stream.advance());
-    }
-
-    /// For a loop that asks for a little in each round.
-    #[inline(always)]
-    pub fn stream(&mut self) -> Stream<'_> {
-        let (next, end) = self.spans[..self.count].get(self.current).copied().unwrap_or_default();
-        Stream { next, end, prefetcher: self }
-    }
-}
-
-/// The current span, held in registers.
-pub struct Stream<'a> {
-    next: usize,
-    end: usize,
-
-    prefetcher: &'a mut Prefetcher,
-}
-
-impl Stream<'_> {
-    #[inline(always)]
-    pub fn advance(&mut self) {
-        if self.next < self.end {
-            for line in 0..BURST {
-                hint(std::ptr::without_provenance::<u8>(self.next + line * LINE));
-            }
-            self.next += BURST * LINE;
-        } else if self.prefetcher.current + 1 < self.prefetcher.count {
-            self.prefetcher.current += 1;
-            (self.next, self.end) = self.prefetcher.spans[self.prefetcher.current % MAX_SPANS];
-        }
-    }
-}
-
-impl Drop for Stream<'_> {
-    #[inline(always)]
-    fn drop(&mut self) {
-        self.prefetcher.spans[self.prefetcher.current % MAX_SPANS].0 = self.next;
+    pub fn take(&mut self, bytes: usize) -> Ahead {
+        let Some((next, end)) = self.spans[..self.count].get_mut(self.current) else { return Ahead::at(self) };
+        let start = std::mem::replace(next, *next + bytes);
+        self.current += usize::from(*next >= *end);
+        Ahead(start)
     }
 }

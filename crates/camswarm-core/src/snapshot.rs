@@ -1,7 +1,7 @@
 //! The pose that one body publishes and another adopts.
 
 use crate::TargetId;
-use crate::lanes::{Lanes, record};
+use crate::lanes::{Lanes, Record, record};
 use crate::math::Vec3;
 use crate::settings::{Checker, point};
 
@@ -54,20 +54,26 @@ record! {
     }
 }
 
-impl Seed<f32> {
+impl<F: Lanes> Seed<F> {
     /// A snapshot from `position`, facing `point`.
-    pub fn towards(position: Vec3<f32>, point: Vec3<f32>) -> Self {
-        Self { position, forward: (point - position).direction_or(1e-6, Vec3::default()), ..Self::default() }
+    #[inline(always)]
+    pub fn towards(position: Vec3<F>, point: Vec3<F>) -> Self {
+        let blank = Self::zeroed(position.x);
+        Self { position, forward: (point - position).direction_or(1e-6, blank.forward), ..blank }
     }
 
-    pub fn with_pivot(self, pivot: Vec3<f32>) -> Self {
-        Self { pivot, has_pivot: 1.0, ..self }
+    #[inline(always)]
+    pub fn with_pivot(self, pivot: Vec3<F>) -> Self {
+        Self { pivot, has_pivot: pivot.x.splat(1.0), ..self }
     }
 
-    pub fn with_angles(self, yaw: f32, pitch: f32) -> Self {
-        Self { yaw, pitch, has_angles: 1.0, ..self }
+    #[inline(always)]
+    pub fn with_angles(self, yaw: F, pitch: F) -> Self {
+        Self { yaw, pitch, has_angles: yaw.splat(1.0), ..self }
     }
+}
 
+impl Seed<f32> {
     pub fn checked(snapshot: &Snapshot) -> Result<Self, crate::Error> {
         crate::settings::refuse(Checker::run(|check| {
             check.finite("position", &snapshot.position);

@@ -30,15 +30,10 @@ pub fn mounted_point(mount: &Quad, (position, rotation): (Vec3<f32>, Quat<f32>))
     position + if relative > 0.0 { rotation.rotate(offset) } else { offset }
 }
 
-#[inline]
-fn has_own_mounts(chunk: &Chunk<'_>) -> bool {
-    chunk.layout.two_targets || chunk.layout.turns_offsets || chunk.inputs.catalog.any_edited()
-}
-
 /// Whether both target points simply move with the body's target.
 #[inline]
 pub fn is_plain(chunk: &Chunk<'_>) -> bool {
-    !has_own_mounts(chunk) && chunk.marks[Mark::Activated] == 0
+    !(chunk.layout.two_targets || chunk.layout.turns_offsets || chunk.inputs.catalog.any_edited())
 }
 
 /// Fills the frame's parameters and target points.
@@ -47,8 +42,8 @@ pub fn resolve(level: Level, chunk: &Chunk<'_>, frame: &mut Frame) {
     frame.load_params(level, chunk);
     with_lanes!(level, |lanes| resolve_plain(lanes, chunk, frame));
     frame.aim_moved = BODY as u32;
-    if !is_plain(chunk) {
-        with_lanes!(level, |lanes| resolve_special(lanes, chunk, frame, has_own_mounts(chunk)));
+    if !is_plain(chunk) || chunk.marks[Mark::Activated] != 0 {
+        with_lanes!(level, |lanes| resolve_special(lanes, chunk, frame, !is_plain(chunk)));
         frame.aim_moved = AIM as u32;
     }
 }
@@ -58,11 +53,12 @@ pub fn resolve(level: Level, chunk: &Chunk<'_>, frame: &mut Frame) {
 fn resolve_plain<F: Lanes>(lanes: F, chunk: &Chunk<'_>, frame: &mut Frame) {
     let (motions, targets, blending) =
         (chunk.inputs.targets.motions(), chunk.body_targets, chunk.marks.blending() != 0);
+    let uniform = chunk.is_uniform();
     for batch in batches(lanes, chunk.rows) {
-        let target = motions.gather(batch, targets);
+        let (target, tuned) = (motions.gather(batch, targets), batch.or_first(uniform));
         batch.store(&mut frame.moved[BODY], target.position - target.previous);
-        batch.store(&mut frame.points[BODY], target.position + batch.load(&frame.mounts));
-        batch.store(&mut frame.points[AIM], target.position + batch.load(&frame.mounts[4..]));
+        batch.store(&mut frame.points[BODY], target.position + tuned.load(&frame.mounts));
+        batch.store(&mut frame.points[AIM], target.position + tuned.load(&frame.mounts[4..]));
         if blending {
             batch.store(&mut frame.pivot, target.position);
         }
@@ -76,7 +72,8 @@ fn resolve_special<F: Lanes>(lanes: F, chunk: &Chunk<'_>, frame: &mut Frame, in_
         batch.store(&mut frame.moved[AIM], shared);
         if in_full {
             for (stage, targets) in [chunk.body_targets, chunk.aim_targets].into_iter().enumerate() {
-                let subject = subject(batch, chunk, targets, batch.load(&frame.mounts[4 * stage..]), stage);
+                let mount = batch.or_first(chunk.is_uniform()).load(&frame.mounts[4 * stage..]);
+                let subject = subject(batch, chunk, targets, mount, stage);
                 batch.store(&mut frame.points[stage], subject.point);
                 batch.store(&mut frame.moved[stage], subject.moved);
             }
@@ -86,6 +83,16 @@ fn resolve_special<F: Lanes>(lanes: F, chunk: &Chunk<'_>, frame: &mut Frame, in_
             select(batch.mask(chunk.marks[Mark::Activated]), Vec3::zeroed(lanes), batch.load(&frame.moved[AIM]));
         batch.store(&mut frame.moved[AIM], moved);
     }
+}
+
+/// The body's target point as the last step saw it.
+#[inline(always)]
+pub fn committed_point<F: Lanes>(batch: Batch<F>, chunk: &Chunk<'_>, target: Vec3<F>) -> Vec3<F> {
+    let Mount { mut offset, relative } = chunk.tuned(batch, |tuning| &tuning.previous_mounts);
+    if batch.any(relative.is_set()) {
+        offset = select(relative.is_set(), chunk.turns(batch, chunk.body_targets).previous.rotate(offset), offset);
+    }
+    target + offset
 }
 
 #[inline(always)]
@@ -99,10 +106,7 @@ fn subject<F: Lanes>(
     let (target, catalog) = (chunk.inputs.targets.motions().gather(batch, targets), chunk.inputs.catalog);
     let mut before = mount;
     if catalog.any_edited() {
-        before = batch.gather(
-            #[inline(always)]
-            |row| &catalog.tuning(chunk.definition(row)).previous_mounts[stage..],
-        );
+        before = chunk.tuned(batch, |tuning| &tuning.previous_mounts[stage..]);
     }
     let (mut offset, mut offset_before) = (mount.offset, before.offset);
     if batch.any(mount.relative.is_set() | before.relative.is_set()) {

@@ -104,14 +104,14 @@ fn evaluate<K: Kernel, F: Lanes>(
     screens: &Screens<'_>,
 ) -> Aimed {
     let (state, moved) = (&mut state[..K::State::<F>::FIELDS], frame.aim_moved as usize % 2);
-    let (mut aimed, mut all_turning) = (Aimed::Sights, 0);
+    let (mut aimed, mut all_turning, uniform) = (Aimed::Sights, 0, chunk.is_uniform());
     for batch in batches(lanes, chunk.rows) {
         let subject = Subject { point: batch.load(&frame.points[AIM]), moved: batch.load(&frame.moved[moved]) };
         let (position, fov_deg) = (batch.load(&frame.position), batch.load(&frame.fov_deg));
         let mut aim = batch.load(state);
         let facing = K::evaluate(
             &mut aim,
-            batch.load(&frame.aim_params),
+            batch.or_first(uniform).load(&frame.aim_params),
             &Context { batch, chunk, screens, subject, position, fov_deg },
         );
         batch.store(state, aim);

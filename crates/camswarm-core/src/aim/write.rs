@@ -6,10 +6,10 @@ use super::kernel::Aimed;
 use super::turning::{Heading, is_awkward, is_steep, is_whipped};
 use crate::blend::{Blends, DESTINATION, SOURCE};
 use crate::frame::Frame;
-use crate::lanes::{Lanes, Level, set_bits, with_lanes};
-use crate::math::{Quat, Vec3};
-use crate::pose::{self, Output, Poses};
-use crate::prefetch::{Prefetcher, Prefetchers, hint};
+use crate::lanes::{Lanes, Level, set_bits, to_floats, with_lanes};
+use crate::math::Quat;
+use crate::pose::{self, Output, Poses, Shot};
+use crate::prefetch::{Ahead, Prefetcher};
 use crate::table::{Batch, CHUNK, Chunk, Mark, batches};
 
 /// Where cameras put their poses. It doubles as their last rotation, which saves a sixth of a row's traffic.
@@ -39,12 +39,12 @@ impl Screens<'_> {
         chunk: &Chunk<'_>,
         frame: &mut Frame,
         aimed: Aimed,
-        prefetchers: &mut Prefetchers,
+        prefetcher: &mut Prefetcher,
     ) -> u64 {
         let (left, turning) = match aimed {
             Aimed::Rotations { turning } => (u64::MAX, turning),
             Aimed::Sights => {
-                match with_lanes!(level, |lanes| face_and_write(lanes, chunk, frame, self.output, prefetchers)) {
+                match with_lanes!(level, |lanes| face_and_write(lanes, chunk, frame, self.output, prefetcher)) {
                     0 => (0, 0),
                     left => (left, with_lanes!(level, |lanes| self.face_with_care(lanes, chunk, frame, left))),
                 }
@@ -54,7 +54,7 @@ impl Screens<'_> {
             with_lanes!(level, |lanes| write_rotations(lanes, chunk, frame, self.output, left));
         }
         if chunk.marks.blending() != 0 {
-            with_lanes!(level, |lanes| self.write_shots(lanes, chunk, frame));
+            self.write_shots(chunk, frame);
         }
         turning
     }
@@ -74,27 +74,15 @@ impl Screens<'_> {
         turning
     }
 
-    #[inline(always)]
-    fn write_shots<F: Lanes>(&mut self, lanes: F, chunk: &Chunk<'_>, frame: &mut Frame) {
-        let (blending, destinations) = (chunk.marks.blending(), chunk.marks[Mark::Destination]);
-
-        for batch in batches(lanes, chunk.rows) {
-            if batch.any_of(blending) {
-                let (position, pivot): (Vec3<F>, Vec3<F>) = (batch.load(&frame.position), batch.load(&frame.pivot));
-
-                let Quat { axis, w } = batch.load(&frame.rotation);
-                let parts = [(position, batch.load(&frame.fov_deg)), (axis, w), (pivot, batch.load(&frame.focus))];
-                for (part, (vector, last)) in parts.into_iter().enumerate() {
-                    let quads = F::transpose([vector.x, vector.y, vector.z, last]);
-                    for lane in 0..F::WIDTH {
-                        frame.shots[batch.row(lane)][part] = F::quad(&quads, lane);
-                    }
-                }
-            }
-        }
-        for row in set_bits(blending) {
-            let end = if destinations >> row & 1 == 1 { DESTINATION } else { SOURCE };
-            *self.blends.shot_mut(chunk.views[row], end) = frame.shots[row];
+    /// Few rows of a chunk are in a blend, so they go one at a time.
+    fn write_shots(&mut self, chunk: &Chunk<'_>, frame: &Frame) {
+        let (destinations, mut ends) = (chunk.marks[Mark::Destination], self.blends.ends_mut());
+        for row in set_bits(chunk.marks.blending()) {
+            let (batch, end) = (Batch::single(row), if destinations >> row & 1 == 1 { DESTINATION } else { SOURCE });
+            let (position, rotation) = (batch.load(&frame.position), batch.load(&frame.rotation));
+            let pose = Poses { position, fov_deg: batch.load(&frame.fov_deg), rotation };
+            let shot = Shot { pose, pivot: batch.load(&frame.pivot), focus: batch.load(&frame.focus) };
+            ends(chunk.views[row % CHUNK], end, bytemuck::cast(to_floats::<Shot<f32>, 12>(shot)));
         }
     }
 }
@@ -106,21 +94,20 @@ fn face_and_write<F: Lanes>(
     chunk: &Chunk<'_>,
     frame: &mut Frame,
     output: &mut [Output],
-    prefetchers: &mut Prefetchers,
+    prefetcher: &mut Prefetcher,
 ) -> u64 {
     // Views that have never switched are still in order, and need no index.
     let views = chunk.views;
     let in_order =
         views.iter().zip(0..).fold(true, |so_far, (&view, row)| so_far & (view == views[0].wrapping_add(row)));
     match output[usize::from(views[0])..].split_first_chunk_mut::<CHUNK>().filter(|_| in_order) {
-        Some((output, rest)) if !rest.is_empty() => {
-            prefetchers.chunk.clear();
-            prefetchers.chunk.add(&rest[..CHUNK.min(rest.len())]);
-            write_plain::<F, true>(lanes, chunk, frame, output, &mut prefetchers.chunk)
-        }
-        _ => write_plain::<F, false>(lanes, chunk, frame, output, &mut prefetchers.page),
+        Some((output, rest)) => write_plain::<F, true>(lanes, chunk, frame, output, Ahead::at(rest.as_ptr())),
+        None => write_plain::<F, false>(lanes, chunk, frame, output, prefetcher.take(CHUNK * AHEAD_A_ROW)),
     }
 }
+
+/// The bytes that are fetched for each row that is written.
+const AHEAD_A_ROW: usize = size_of::<Output>();
 
 /// It is two short loops because the processor overlaps their rounds, which hides the latency of roots and loads.
 #[inline(always)]
@@ -129,16 +116,12 @@ fn write_plain<F: Lanes, const IN_ORDER: bool>(
     chunk: &Chunk<'_>,
     frame: &mut Frame,
     output: &mut [Output],
-    prefetcher: &mut Prefetcher,
+    ahead: Ahead,
 ) -> u64 {
-    let (rows, views, mut stream) = (chunk.rows, chunk.views, prefetcher.stream());
-    let slot = |row: usize| if IN_ORDER { row } else { usize::from(views[row]) };
+    let (rows, views) = (chunk.rows, chunk.views);
     let (mut awkward, mut steep) = (chunk.marks[Mark::Turning], 0);
     for batch in batches(lanes, rows) {
-        stream.advance();
-        if !IN_ORDER {
-            (0..F::WIDTH).for_each(|lane| hint(output.as_ptr().wrapping_add(slot(batch.row(lane)))));
-        }
+        batch.fetch(ahead, AHEAD_A_ROW);
         let (sight, flat, distance) =
             (batch.load(&frame.sight), batch.load(&frame.flat_length), batch.load(&frame.focus));
         batch.store(&mut frame.rotation, Quat::facing(sight, flat, distance));
@@ -148,12 +131,13 @@ fn write_plain<F: Lanes, const IN_ORDER: bool>(
     // What is on screen says nothing about how far one end of a blend has turned.
     let (awkward, mut left) = (awkward | steep & chunk.marks.blending(), 0);
     for batch in batches(lanes, rows) {
-        let (rotation, on_screen): (Quat<F>, _) = (batch.load(&frame.rotation), pose::rotations(batch, slot, output));
+        let slots = if IN_ORDER { batch.slots(|row| row) } else { batch.slots(|row| usize::from(views[row])) };
+        let (rotation, on_screen): (Quat<F>, _) = (batch.load(&frame.rotation), pose::rotations(batch, slots, output));
         if batch.any_of(awkward) || batch.any_of(steep) && batch.rows(is_whipped(rotation, on_screen)) & steep != 0 {
             left |= batch.all_rows();
         } else {
             let (position, fov_deg) = (batch.load(&frame.position), batch.load(&frame.fov_deg));
-            pose::scatter(batch, slot, output, Poses { position, fov_deg, rotation: rotation.aligned(on_screen) });
+            pose::scatter(batch, slots, output, Poses { position, fov_deg, rotation: rotation.aligned(on_screen) });
         }
     }
     left
@@ -163,10 +147,10 @@ fn write_plain<F: Lanes, const IN_ORDER: bool>(
 fn write_rotations<F: Lanes>(lanes: F, chunk: &Chunk<'_>, frame: &Frame, output: &mut [Output], rows: u64) {
     for batch in batches(lanes, chunk.rows) {
         if batch.any_of(rows) {
-            let slot = |row: usize| usize::from(chunk.views[row]);
-            let rotation = batch.load::<Quat<F>>(&frame.rotation).aligned(pose::rotations(batch, slot, output));
+            let slots = batch.slots(|row| usize::from(chunk.views[row]));
+            let rotation = batch.load::<Quat<F>>(&frame.rotation).aligned(pose::rotations(batch, slots, output));
             let (position, fov_deg) = (batch.load(&frame.position), batch.load(&frame.fov_deg));
-            pose::scatter(batch, slot, output, Poses { position, fov_deg, rotation });
+            pose::scatter(batch, slots, output, Poses { position, fov_deg, rotation });
         }
     }
 }

@@ -41,15 +41,18 @@ impl Anchor {
         Self { gap_from_source: !self.gap_from_source, rate_from_source: !self.rate_from_source, ..self }
     }
 
+    /// For a blend with this easing.
+    #[inline]
+    pub fn eased(self, easing: Easing) -> Self {
+        // Each switch would jolt the view the same way from a kept source, where a changing one evens it out.
+        Self { times_kept: if easing.jolts() { MOST_TIMES_KEPT } else { self.times_kept }, ..self }
+    }
+
     /// Moves on a tick. Returns whether the last gap was measured from the source, and whether this one is.
     #[inline]
-    pub fn advance(&mut self, weight: f32, easing: Easing) -> (bool, bool) {
-        if easing.jolts() {
-            // Each switch would jolt the view the same way from a kept source, where a changing one evens it out.
-            self.times_kept = MOST_TIMES_KEPT;
-        }
+    pub fn advance(&mut self, weight: f32) -> (bool, bool) {
         self.rate_from_source = self.gap_from_source;
-        self.gap_from_source = weight < 0.5 && self.times_kept < MOST_TIMES_KEPT;
+        self.gap_from_source = (weight < 0.5) & (self.times_kept < MOST_TIMES_KEPT);
         (self.rate_from_source, self.gap_from_source)
     }
 }

@@ -1,9 +1,10 @@
 //! The position on a cylindrical or spherical blend.
 
-use super::timing::Weights;
+use super::kernel::Kinds;
 use crate::lanes::{Lanes, select};
 use crate::math::{TINY, Vec3, mix, sin_cos, smoothstep, unwrap};
 use crate::pose::Shot;
+use crate::table::Batch;
 
 /// The destination's share of an angle between two arms of these lengths.
 ///
@@ -25,22 +26,24 @@ fn distance<F: Lanes>(from: F, to: F, weight: F) -> F {
 /// `swing` is the yaw from source to destination. Carrying it from tick to tick keeps the side that was chosen.
 #[inline(always)]
 pub fn position<F: Lanes>(
-    source: Shot<F>,
-    destination: Shot<F>,
-    weights: Weights<F>,
+    batch: Batch<F>,
+    (source, destination): (Shot<F>, Shot<F>),
+    weight: F,
+    kinds: &Kinds,
     swing: &mut F,
-    any_spherical: bool,
 ) -> Vec3<F> {
-    let weight = weights.weight;
-    let from_pivot = select(weights.pivot.above(0.5), destination.pivot, source.pivot);
-    let to_pivot = select(weights.pivot.below(-0.5), source.pivot, destination.pivot);
+    let (mut from_pivot, mut to_pivot) = (source.pivot, destination.pivot);
+    if batch.any_of(kinds.about_source | kinds.about_destination) {
+        from_pivot = select(batch.mask(kinds.about_destination), destination.pivot, source.pivot);
+        to_pivot = select(batch.mask(kinds.about_source), source.pivot, destination.pivot);
+    }
     let (from, to) = (source.pose.position - from_pivot, destination.pose.position - to_pivot);
     let (from_radius, to_radius, from_yaw) = (from.flat_length(), to.flat_length(), from.yaw());
     *swing = unwrap(to.yaw() - from_yaw, *swing);
     let yaw = from_yaw + *swing * angle_weight(from_radius, to_radius, weight);
     let (mut radius, mut height) = (distance(from_radius, to_radius, weight), mix(from.z, to.z, weight));
-    if any_spherical {
-        let (from_length, to_length, spherical) = (from.length(), to.length(), weights.spherical.is_set());
+    if batch.any_of(kinds.spherical) {
+        let (from_length, to_length, spherical) = (from.length(), to.length(), batch.mask(kinds.spherical));
         let (sin, cos) = sin_cos(mix(from.pitch(), to.pitch(), angle_weight(from_length, to_length, weight)));
         let length = distance(from_length, to_length, weight);
         (radius, height) = (select(spherical, length * cos, radius), select(spherical, length * sin, height));

@@ -4,13 +4,14 @@ use super::arrival::{arriving, is_easy};
 use super::curve;
 use super::inverted::{catch_up, is_inverted};
 use super::picture::{Attitude, Picture};
-use super::timing::Weights;
+use super::timing::Fading;
+use super::{DESTINATION, SOURCE, StoredShot};
 use crate::aim::turning::{NEAR_VERTICAL, NO_HEADING, NO_SIGHT, is_awkward, turn_by};
 use crate::camera::FOV_RANGE_DEG;
-use crate::lanes::{Lanes, Quad, Record, record, select};
+use crate::lanes::{Lanes, Record, record, select};
 use crate::math::{Quat, add_scaled, mix, unwrap, wrap};
 use crate::pose::{self, Output, Poses, Shot};
-use crate::prefetch::Prefetcher;
+use crate::prefetch::Ahead;
 use crate::table::{Batch, CHUNK, Column, batches};
 
 record! {
@@ -46,21 +47,36 @@ record! {
     }
 }
 
-/// What the rows of a chunk of blends have in this tick.
-pub struct Ends<'a> {
-    pub views: &'a [u16; CHUNK],
-    pub shots: &'a [[[Quad; 3]; 2]],
-    pub weights: &'a [Column],
-    /// The rows that have an offset, and their offsets.
+/// The bytes of the next page that are fetched for each row.
+pub const AHEAD_A_ROW: usize = 128;
+
+/// A bit for each row of a chunk of blends.
+#[derive(Clone, Copy, Default)]
+pub struct Kinds {
+    pub curved: u64,
+    pub spherical: u64,
+    /// Goes round one end's pivot, and not both.
+    pub about_source: u64,
+    pub about_destination: u64,
+    /// Has an offset.
     pub mixtures: u64,
-    pub offsets: &'a [Column],
-    /// The rows whose `on_screen` was measured from their source in the last tick, and those where it is in this one.
+    /// Its `on_screen` was measured from its source in the last tick, or is in this one.
     pub was_at_source: u64,
     pub at_source: u64,
-    /// The rows that start from a camera in this tick, with no gaze of their own yet.
+    /// Starts from a camera in this tick, with no gaze of its own yet.
     pub begun: u64,
-    /// The rows whose move in this tick is a jump and not a velocity.
+    /// Its move in this tick is a jump and not a velocity.
     pub jumped: u64,
+}
+
+/// What the rows of a chunk of blends have in this tick.
+pub struct Ends<'a> {
+    pub rows: usize,
+    pub views: &'a [u16; CHUNK],
+    pub shots: &'a [[StoredShot; 2]; CHUNK],
+    /// The destination's share.
+    pub weights: &'a [Column; 1],
+    pub kinds: Kinds,
     pub dt: f32,
     /// 1 / `dt`, or 0 for a step too short to measure a rate over.
     pub per_second: f32,
@@ -70,7 +86,7 @@ pub struct Ends<'a> {
 fn shot<F: Lanes>(batch: Batch<F>, ends: &Ends<'_>, end: usize) -> Shot<F> {
     batch.gather(
         #[inline(always)]
-        |row| &ends.shots[row.min(ends.shots.len() - 1)][end],
+        |row| &ends.shots[row][end],
     )
 }
 
@@ -111,90 +127,153 @@ fn look<F: Lanes>(
     Attitude { heading: free.heading + correction * looking, pitch: mix(free.pitch, pitch, looking), roll: free.roll }
 }
 
-#[inline(always)]
-pub fn evaluate<F: Lanes>(
-    lanes: F,
-    ends: &Ends<'_>,
-    columns: &mut [Column],
-    prefetcher: &mut Prefetcher,
-    output: &mut [Output],
-) {
-    let mut stream = prefetcher.stream();
-    for batch in batches(lanes, ends.shots.len()) {
-        stream.advance();
-        let (mut state, weights): (Running<F>, Weights<F>) = (batch.load(columns), batch.load(ends.weights));
-        let (source, destination) = (shot(batch, ends, 0), shot(batch, ends, 1));
-        let (mut from, mut to) = (Picture::without_attitude(source), Picture::without_attitude(destination));
-        let mut picture = mix(from, to, weights.weight);
-        let curved = weights.curved.is_set();
-        if batch.any(curved) {
-            let (mut swing, any_spherical) = (state.swing, batch.any(weights.spherical.is_set()));
-            let position = curve::position(source, destination, weights, &mut swing, any_spherical);
+/// The two ends of a batch of blends, and what lies between them, without attitudes.
+struct Mix<F: Lanes> {
+    from: Picture<F>,
+    to: Picture<F>,
+    picture: Picture<F>,
+    usual_distance: F,
+    /// The rotation that simply faces the look point.
+    facing: Quat<F>,
+    /// Where that will do: between two looks at a subject that is neither close nor overhead.
+    plain: F::Mask,
+}
+
+impl<F: Lanes> Mix<F> {
+    #[inline(always)]
+    fn of(batch: Batch<F>, ends: &Ends<'_>, state: &mut Running<F>) -> Self {
+        let (source, destination, weight) =
+            (shot(batch, ends, SOURCE), shot(batch, ends, DESTINATION), batch.load(ends.weights));
+        let (from, to) = (Picture::without_attitude(source), Picture::without_attitude(destination));
+        let looks = !from.looking.lesser(to.looking).below(1.0) & !batch.mask(ends.kinds.mixtures) & is_easy(to);
+        let mut picture = mix(from, to, weight);
+        if batch.any_of(ends.kinds.curved) {
+            let (mut swing, curved) = (state.swing, batch.mask(ends.kinds.curved));
+            let position = curve::position(batch, (source, destination), weight, &ends.kinds, &mut swing);
             (picture.position, state.swing) =
                 (select(curved, position, picture.position), select(curved, swing, state.swing));
         }
-
-        // Most blends are between two looks at a subject that is neither close nor overhead, and need no angles.
         let (sight, usual_distance) =
-            (picture.look_point - picture.position, mix(source.focus, destination.focus, weights.weight));
+            (picture.look_point - picture.position, mix(source.focus, destination.focus, weight));
         let (flat, distance) = (sight.flat_length(), sight.length());
-        let looks = !from.looking.lesser(to.looking).below(1.0) & !batch.mask(ends.mixtures) & is_easy(to);
-        let unhurried = !(state.gaze.turning.is_set() | state.trailing.is_set());
-        let plain = looks & unhurried & !is_tight(flat, distance, usual_distance) & !is_awkward(flat, distance);
-        let (by_angles, was_plain) = (batch.any(!plain), state.gaze.turning.below(0.0));
-        if by_angles {
-            (from.attitude, to.attitude) =
-                (Attitude::of(source.pose.rotation), Attitude::of(destination.pose.rotation));
-            state.turn = unwrap(to.attitude.heading - from.attitude.heading, state.turn);
-            to.attitude.heading = from.attitude.heading + state.turn;
-            picture.attitude = mix(from.attitude, to.attitude, weights.weight);
-        }
-        if batch.any_of(ends.mixtures) {
-            let offset: Gap<F> = batch.load(ends.offsets);
-            let shifted = add_scaled(add_scaled(picture, offset.value, weights.offset), offset.rate, weights.drift);
-            picture = select(batch.mask(ends.mixtures), shifted, picture);
-        }
+        let hurried = state.gaze.turning.is_set() | state.trailing.is_set();
+        let plain = looks & !(hurried | is_tight(flat, distance, usual_distance) | is_awkward(flat, distance));
+        Self { from, to, picture, usual_distance, facing: Quat::facing(sight, flat, distance), plain }
+    }
 
-        stream.advance();
-        let mut gap = picture.minus(select(batch.mask(ends.at_source), from, to));
-        let mut comparable = gap;
-        if batch.any_of(ends.was_at_source ^ ends.at_source) {
-            comparable = picture.minus(select(batch.mask(ends.was_at_source), from, to));
+    /// How far the picture is from the anchor's end, and how fast that changes since the `last` tick.
+    #[inline(always)]
+    fn on_screen(&self, batch: Batch<F>, ends: &Ends<'_>, last: Gap<F>) -> Gap<F> {
+        let Kinds { at_source, was_at_source, jumped, .. } = ends.kinds;
+        let value = self.picture.minus(select(batch.mask(at_source), self.from, self.to));
+        let comparable = self.picture.minus(select(batch.mask(was_at_source), self.from, self.to));
+        let mut rate = comparable.minus(last.value).scaled(batch.lanes.splat(ends.per_second));
+        if batch.any_of(jumped) {
+            std::hint::cold_path();
+            rate = select(batch.mask(jumped), last.rate, rate);
         }
-        let mut rate = comparable.minus(state.on_screen.value).scaled(lanes.splat(ends.per_second));
-        if batch.any_of(ends.jumped) {
-            rate = select(batch.mask(ends.jumped), state.on_screen.rate, rate);
-        }
-        gap.attitude = select(plain, Attitude::zeroed(lanes), gap.attitude);
-        rate.attitude = select(plain | was_plain, Attitude::zeroed(lanes), rate.attitude);
-        state.on_screen = Gap { value: gap, rate };
+        Gap { value, rate }
+    }
 
-        let mut rotation = Quat::facing(sight, flat, distance);
-        if by_angles {
-            let without_angles = was_plain | batch.mask(ends.begun);
-            if batch.any(without_angles) {
-                let Attitude { heading, pitch, .. } = Attitude::of(state.rotation);
-                state.gaze = select(without_angles, Gaze { heading, pitch, ..Gaze::zeroed(lanes) }, state.gaze);
-            }
-            let mut turned = look(picture, to, usual_distance, &mut state.gaze, weights.slack, ends.dt).rotation();
-            let bounded = is_inverted(from.attitude) | is_inverted(to.attitude) | state.trailing.is_set();
-            if batch.any(bounded) {
-                let short;
-                (turned, short) = catch_up(state.rotation, turned, bounded, weights.slack, ends.dt);
-                state.trailing = lanes.flag(short & !plain);
-            }
-            rotation = select(plain, rotation, turned);
+    /// What is kept of a blend that needs no angles.
+    #[inline(always)]
+    fn plain_state(&self, mut on_screen: Gap<F>, last: Running<F>) -> Running<F> {
+        let blank = Running::zeroed(last.turn);
+        (on_screen.value.attitude, on_screen.rate.attitude) =
+            (blank.on_screen.value.attitude, blank.on_screen.rate.attitude);
+        let gaze = Gaze { turning: last.turn.splat(-1.0), ..blank.gaze };
+        Running { rotation: self.facing.aligned(last.rotation), swing: last.swing, gaze, on_screen, ..blank }
+    }
+
+    #[inline(always)]
+    fn show(&self, batch: Batch<F>, ends: &Ends<'_>, rotation: Quat<F>, output: &mut [Output]) {
+        let (position, fov_deg) =
+            (self.picture.position, self.picture.fov_deg.between(FOV_RANGE_DEG[0], FOV_RANGE_DEG[1]));
+        let slots = batch.slots(|row| usize::from(ends.views[row]));
+        pose::scatter(batch, slots, output, Poses { position, fov_deg, rotation });
+    }
+}
+
+/// The hot path. It leaves the batches in which any blend needs angles, and returns their rows.
+#[inline(always)]
+pub fn mix_plain<F: Lanes>(
+    lanes: F,
+    ends: &Ends<'_>,
+    columns: &mut [Column],
+    [next_chunk, next_page]: [Ahead; 2],
+    output: &mut [Output],
+) -> u64 {
+    let (columns, mut left) = (&mut columns[..Running::<F>::FIELDS], 0);
+    for batch in batches(lanes, ends.rows) {
+        batch.fetch(next_chunk, 4 * Running::<F>::FIELDS);
+        if batch.any_of(ends.kinds.mixtures) {
+            left |= batch.all_rows();
+            continue;
         }
-        state.gaze = select(plain, Gaze { turning: lanes.splat(-1.0), ..Gaze::zeroed(lanes) }, state.gaze);
-        state.turn = select(plain, lanes.zero(), state.turn);
-        state.rotation = rotation.aligned(state.rotation);
+        let mut last = batch.load(columns);
+        let mix = Mix::of(batch, ends, &mut last);
+        batch.fetch(next_page, AHEAD_A_ROW);
+        if batch.any(!mix.plain) {
+            left |= batch.all_rows();
+            continue;
+        }
+        let last = Running { swing: last.swing, ..batch.load(columns) };
+        let state = mix.plain_state(mix.on_screen(batch, ends, last.on_screen), last);
         batch.store(columns, state);
-        let fov_deg = picture.fov_deg.between(FOV_RANGE_DEG[0], FOV_RANGE_DEG[1]);
-        pose::scatter(
-            batch,
-            |row| usize::from(ends.views[row]),
-            output,
-            Poses { position: picture.position, fov_deg, rotation: state.rotation },
-        );
+        mix.show(batch, ends, state.rotation, output);
+    }
+    left
+}
+
+#[inline(always)]
+pub fn mix_by_angles<F: Lanes>(
+    lanes: F,
+    ends: &Ends<'_>,
+    rows: u64,
+    (fading, offsets): (&[Column], &[Column]),
+    columns: &mut [Column],
+    output: &mut [Output],
+) {
+    for batch in batches(lanes, ends.rows) {
+        if !batch.any_of(rows) {
+            continue;
+        }
+        let (mut last, fading): (Running<F>, Fading<F>) = (batch.load(columns), batch.load(fading));
+        let mut mixed = Mix::of(batch, ends, &mut last);
+        let mut state = last;
+
+        let from = Attitude::of(shot(batch, ends, SOURCE).pose.rotation);
+        let mut to = Attitude::of(shot(batch, ends, DESTINATION).pose.rotation);
+        state.turn = unwrap(to.heading - from.heading, state.turn);
+        to.heading = from.heading + state.turn;
+        (mixed.from.attitude, mixed.to.attitude, mixed.picture.attitude) =
+            (from, to, mix(from, to, batch.load(ends.weights)));
+        if batch.any_of(ends.kinds.mixtures) {
+            let offset: Gap<F> = batch.load(offsets);
+            let shifted = add_scaled(add_scaled(mixed.picture, offset.value, fading.offset), offset.rate, fading.drift);
+            mixed.picture = select(batch.mask(ends.kinds.mixtures), shifted, mixed.picture);
+        }
+
+        let (on_screen, was_plain) = (mixed.on_screen(batch, ends, last.on_screen), last.gaze.turning.below(0.0));
+        state.on_screen = on_screen;
+        state.on_screen.rate.attitude = select(was_plain, Attitude::zeroed(lanes), on_screen.rate.attitude);
+
+        let without_angles = was_plain | batch.mask(ends.kinds.begun);
+        if batch.any(without_angles) {
+            let Attitude { heading, pitch, .. } = Attitude::of(last.rotation);
+            state.gaze = select(without_angles, Gaze { heading, pitch, ..Gaze::zeroed(lanes) }, state.gaze);
+        }
+        let attitude = look(mixed.picture, mixed.to, mixed.usual_distance, &mut state.gaze, fading.slack, ends.dt);
+        let (mut turned, bounded) = (attitude.rotation(), is_inverted(from) | is_inverted(to) | last.trailing.is_set());
+        if batch.any(bounded) {
+            let short;
+            (turned, short) = catch_up(last.rotation, turned, bounded, fading.slack, ends.dt);
+            state.trailing = lanes.flag(short);
+        }
+        state.rotation = turned.aligned(last.rotation);
+
+        let state = select(mixed.plain, mixed.plain_state(on_screen, last), state);
+        batch.store(columns, state);
+        mixed.show(batch, ends, state.rotation, output);
     }
 }

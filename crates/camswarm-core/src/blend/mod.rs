@@ -4,6 +4,7 @@ mod anchor;
 mod arrival;
 mod curve;
 mod easing;
+mod evaluate;
 mod inverted;
 mod kernel;
 mod picture;
@@ -13,23 +14,22 @@ mod saved;
 mod settings;
 mod timing;
 
-use bytemuck::Zeroable;
 pub use easing::Easing;
 pub use profile::Profile;
 pub use settings::{Blend, BlendPivot, BlendShape, Transition};
 pub use timing::{Origin, Timing};
 
 use self::anchor::Anchor;
-use self::kernel::Ends;
+
 pub(crate) use self::kernel::{Gap, Running};
 use self::picture::Picture;
-use self::timing::Weights;
-use crate::lanes::{Level, Quad, Record, from_floats, with_lanes};
+
+use crate::lanes::{Quad, Record, from_floats};
 use crate::math::{Quat, Vec3};
 use crate::plain::plain_state;
 use crate::pose::Output;
 use crate::prefetch::Prefetcher;
-use crate::table::{Batch, CHUNK, Column, Columns, grow};
+use crate::table::{CHUNK, Columns, grow, grow_by_one};
 
 const NO_BLEND: u16 = u16::MAX;
 
@@ -53,6 +53,7 @@ plain_state! {
     pub struct Blends {
         entries: Vec<Entry>,
         /// Both cameras write here in blend order, so that the kernel never gathers from their tables.
+/// It is as long as the chunks that the rows fill.
         shots: Vec<[StoredShot; 2]>,
         /// [`Running`].
         columns: Columns,
@@ -93,10 +94,11 @@ impl Blends {
         &self.shots[self.row(view)][end]
     }
 
+    /// A way to give a view's blend one of its ends.
     #[inline]
-    pub fn shot_mut(&mut self, view: u16, end: usize) -> &mut StoredShot {
-        let row = self.row(view);
-        &mut self.shots[row][end]
+    pub fn ends_mut(&mut self) -> impl FnMut(u16, usize, StoredShot) {
+        let (shots, row_of_view) = (&mut self.shots[..], &self.row_of_view[..]);
+        move |view, end, shot| shots[usize::from(row_of_view[usize::from(view)])][end] = shot
     }
 
     /// Whether interrupting a view's blend would go on from its source, and not from its destination.
@@ -106,31 +108,42 @@ impl Blends {
     }
 
     /// Starts a view's blend away from what it `shows`, interrupting any that runs.
-    #[inline]
+    #[inline(always)]
     pub fn start(&mut self, view: u16, blend: &Blend, origin: Origin, shows: &Output) {
         let [place, rotation] = *shows.quads();
-        let shown = [place, rotation, [place[0], place[1], place[2], 0.0]];
-        let row = self.row(view);
-        if let Some(entry) = self.entries.get_mut(row) {
-            let (measured, kept) = (entry.anchor.measured_end(), entry.anchor.kept_end());
-            (entry.timing, entry.anchor) = (entry.timing.interrupted_by(blend), entry.anchor.interrupted());
-            let mut running: Running<f32> = self.columns.get(row, 0);
-            if measured != kept {
-                let picture = |end: usize| Picture::of(from_floats(0.0_f32, self.shots[row][end].as_flattened()));
-                running.on_screen.value = running.on_screen.value.minus(picture(kept).minus(picture(measured)));
-            }
-            self.set_offset(row, running.on_screen);
-            self.columns.set(row, 0, Running { turn: 0.0, swing: 0.0, ..running });
-            self.shots[row] = [self.shots[row][kept], shown];
-        } else {
-            let row = self.columns.push();
-            self.columns.set(row, 0, Quat::from(rotation));
-            let entry =
-                Entry { timing: Timing::new(blend, origin), view, anchor: Anchor::NEW, begun: true, jumped: false };
-            grow(&mut self.entries, 1, entry);
-            grow(&mut self.shots, 1, [shown; 2]);
-            self.row_of_view[usize::from(view)] = row as u16;
+        let (row, shown) = (self.row(view), [place, rotation, [place[0], place[1], place[2], 0.0]]);
+        if row < self.entries.len() {
+            return self.interrupt(row, blend, shown);
         }
+        let (timing, anchor) = (Timing::new(blend, origin), Anchor::NEW.eased(blend.easing));
+        let row = self.push(Entry { timing, view, anchor, begun: true, jumped: false }, [shown; 2]);
+        self.columns.set(row, 0, Quat::from(rotation));
+    }
+
+    #[inline(always)]
+    fn push(&mut self, entry: Entry, shots: [StoredShot; 2]) -> usize {
+        let row = self.columns.push();
+        if row == self.shots.len() {
+            grow(&mut self.shots, CHUNK, Default::default());
+        }
+        (self.shots[row], self.row_of_view[usize::from(entry.view)]) = (shots, row as u16);
+        grow_by_one(&mut self.entries, entry);
+        row
+    }
+
+    fn interrupt(&mut self, row: usize, blend: &Blend, shown: StoredShot) {
+        let entry = &mut self.entries[row];
+        let (measured, kept) = (entry.anchor.measured_end(), entry.anchor.kept_end());
+        entry.timing = entry.timing.interrupted_by(blend);
+        entry.anchor = entry.anchor.interrupted().eased(blend.easing);
+        let mut running: Running<f32> = self.columns.get(row, 0);
+        if measured != kept {
+            let picture = |end: usize| Picture::of(from_floats(0.0_f32, self.shots[row][end].as_flattened()));
+            running.on_screen.value = running.on_screen.value.minus(picture(kept).minus(picture(measured)));
+        }
+        self.set_offset(row, running.on_screen);
+        self.columns.set(row, 0, Running { turn: 0.0, swing: 0.0, ..running });
+        self.shots[row] = [self.shots[row][kept], shown];
     }
 
     fn set_offset(&mut self, row: usize, offset: Gap<f32>) {
@@ -143,7 +156,8 @@ impl Blends {
     pub fn reverse(&mut self, view: u16, blend: &Blend, dt: f64) {
         let row = self.row(view);
         let entry = &mut self.entries[row];
-        (entry.timing, entry.anchor) = (entry.timing.reversed_by(blend, dt), entry.anchor.reversed());
+        (entry.timing, entry.anchor) =
+            (entry.timing.reversed_by(blend, dt), entry.anchor.reversed().eased(blend.easing));
         let running: Running<f32> = self.columns.get(row, 0);
         self.columns.set(row, 0, Running { turn: -running.turn, swing: -running.swing, ..running });
         self.shots[row].reverse();
@@ -155,7 +169,8 @@ impl Blends {
         let row = self.row(view);
         if row < self.entries.len() {
             self.entries.swap_remove(row);
-            self.shots.swap_remove(row);
+            self.shots[row] = self.shots[self.entries.len()];
+            self.shots.truncate(self.entries.len().next_multiple_of(CHUNK));
             self.columns.swap_remove(row);
             self.row_of_view[usize::from(view)] = NO_BLEND;
             if let Some(&moved) = self.entries.get(row) {
@@ -191,57 +206,19 @@ impl Blends {
         }
     }
 
-    pub fn evaluate(&mut self, level: Level, dt: f32, prefetcher: &mut Prefetcher, output: &mut [Output]) {
-        if self.entries.is_empty() {
-            return;
-        }
-        let per_second = if dt > 1e-6 { 1.0 / dt } else { 0.0 };
-        let (mut weights, mut views) = ([Column::zeroed(); Weights::<f32>::FIELDS], [0; CHUNK]);
-        for (chunk, (entries, shots)) in self.entries.chunks_mut(CHUNK).zip(self.shots.chunks(CHUNK)).enumerate() {
-            let (mut mixtures, mut was_at_source, mut at_source, mut begun, mut jumped) = (0, 0, 0, 0, 0);
-            for (row, entry) in entries.iter_mut().enumerate() {
-                Batch::single(row).store(&mut weights, entry.timing.weights(per_second));
-                views[row] = entry.view;
-                mixtures |= u64::from(entry.timing.origin == Origin::Mixture) << row;
-                let (before, now) = entry.anchor.advance(entry.timing.weight(), entry.timing.easing);
-                was_at_source |= u64::from(before) << row;
-                at_source |= u64::from(now) << row;
-                begun |= u64::from(std::mem::take(&mut entry.begun)) << row;
-                jumped |= u64::from(std::mem::take(&mut entry.jumped) || per_second == 0.0) << row;
-            }
-            let (running, offsets) =
-                (self.columns.chunk_mut(chunk), if mixtures == 0 { &[] } else { self.offsets.chunk(chunk) });
-            let (views, weights) = (&views, &weights);
-            let ends = Ends {
-                views,
-                shots,
-                weights,
-                mixtures,
-                offsets,
-                was_at_source,
-                at_source,
-                begun,
-                jumped,
-                dt,
-                per_second,
-            };
-            with_lanes!(level, |lanes| kernel::evaluate(lanes, &ends, running, prefetcher, output));
-        }
-    }
-
     /// Lists what a step reads.
     pub fn footprint(&self, prefetcher: &mut Prefetcher) {
         if !self.entries.is_empty() {
             prefetcher.add(&self.entries);
             prefetcher.add(&self.row_of_view);
-            prefetcher.add(&self.shots);
-            self.columns.footprint(prefetcher);
+            prefetcher.add(&self.shots[..self.entries.len()]);
         }
     }
 
     pub fn validate(&self) -> Result<(), String> {
         let linked = self.row_of_view.iter().filter(|&&row| row != NO_BLEND).count();
-        let sized = [self.shots.len(), self.columns.rows(), linked] == [self.entries.len(); 3];
+        let sized = [self.columns.rows(), linked] == [self.entries.len(); 2]
+            && self.shots.len() == self.entries.len().next_multiple_of(CHUNK);
         let placed = self.entries.iter().enumerate().all(|(row, entry)| self.row(entry.view) == row);
         if sized && placed { Ok(()) } else { Err("the blend table and its index disagree".into()) }
     }

@@ -1,7 +1,7 @@
 //! A shot as numbers that can be mixed, subtracted and extrapolated.
 
 use crate::lanes::{Lanes, Record, record, select};
-use crate::math::{Quat, TINY, Vec3, add_scaled, atan2, half_sin_cos, wrap};
+use crate::math::{Quat, TINY, Vec3, atan2, half_sin_cos, wrap};
 use crate::pose::Shot;
 
 record! {
@@ -66,13 +66,21 @@ impl<F: Lanes> Picture<F> {
     /// The difference, with headings the short way round.
     #[inline(always)]
     pub fn minus(self, other: Self) -> Self {
-        let mut difference = add_scaled(self, other, self.fov_deg.splat(-1.0));
+        let mut difference = self.zip(
+            other,
+            #[inline(always)]
+            |own, other| own - other,
+        );
         difference.attitude.heading = wrap(difference.attitude.heading);
         difference
     }
 
     #[inline(always)]
     pub fn scaled(self, scale: F) -> Self {
-        add_scaled(Self::zeroed(scale), self, scale)
+        self.zip(
+            self,
+            #[inline(always)]
+            |own, _| own * scale,
+        )
     }
 }

@@ -19,11 +19,9 @@ impl Blends {
 
     pub(crate) fn load_view(&mut self, view: u16, input: &mut Reader<'_>) -> Loaded {
         let Some((timing, anchor, shots, running)) = input.get()? else { return Ok(()) };
-        let (row, entry) = (self.columns.push(), Entry { timing, view, anchor, begun: false, jumped: false });
+        let entry = Entry { timing, view, anchor, begun: false, jumped: false };
+        let row = self.push(entry, shots);
         self.columns.set::<Running<f32>>(row, 0, running);
-        self.entries.push(entry);
-        self.shots.push(shots);
-        self.row_of_view[usize::from(view)] = row as u16;
         if entry.timing.origin == Origin::Mixture {
             self.set_offset(row, input.get()?);
         }

@@ -16,21 +16,15 @@ pub enum Origin {
 }
 
 record! {
-    /// One tick's inputs to the blend kernel. Those that are flags are 0 or 1.
-    pub struct Weights<F> {
-        /// The destination's share.
-        weight: F,
-        /// The share of the starting offset that is left.
+    /// What dies out as a blend goes on.
+    pub struct Fading<F> {
+/// The share of the starting offset that is left.
         offset: F,
         /// The seconds' worth of the starting velocity that is added.
         drift: F,
         /// How far its rotation may still trail the subject, in radians.
         slack: F,
-        curved: F,
-        spherical: F,
-        /// -1 for the source's pivot, 1 for the destination's, 0 for both.
-        pivot: F,
-    }
+        }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,8 +43,8 @@ pub struct Timing {
     weight: f32,
     weight_rate: f32,
     pub easing: Easing,
-    shape: BlendShape,
-    pivot: BlendPivot,
+    pub shape: BlendShape,
+    pub pivot: BlendPivot,
     pub origin: Origin,
 }
 
@@ -119,34 +113,38 @@ impl Timing {
         self.remaining <= f64::from(self.duration) * 1e-6 + 1e-9
     }
 
-    #[inline]
-    pub fn weights(&mut self, per_second: f32) -> Weights<f32> {
-        let progress = self.progress();
-        let mut weight = self.easing.at(progress) as f32;
-        let (mut offset, mut drift) = (0.0, 0.0);
-        if self.origin == Origin::Mixture || self.lead != 0.0 || self.lead_rate != 0.0 {
-            // The two cubic Hermite curves that start with a value or with a slope, and end with neither.
-            let elapsed = self.elapsed() as f32;
-            let (done, left) = (elapsed / self.span, (1.0 - elapsed / self.horizon).max(0.0));
-            offset = 1.0 - done * done * (3.0 - 2.0 * done);
-            drift = if self.easing.kicks() { 0.0 } else { elapsed * left * left };
+    /// Works out the destination's share in this tick.
+    #[inline(always)]
+    pub fn weigh(&mut self, per_second: f32) -> f32 {
+        let mut weight = self.easing.at(self.progress()) as f32;
+        if self.lead != 0.0 || self.lead_rate != 0.0 {
+            let (offset, drift) = self.carried();
             weight += self.lead * offset + self.lead_rate * drift;
-            offset = if self.easing.kicks() { 1.0 - weight } else { offset };
         }
         if per_second > 0.0 {
             self.weight_rate = (weight - self.weight) * per_second;
         }
         self.weight = weight;
+        weight
+    }
+
+    /// The two cubic Hermite curves that start with a value or with a slope, and end with neither.
+    fn carried(&self) -> (f32, f32) {
+        let elapsed = self.elapsed() as f32;
+        let (done, left) = (elapsed / self.span, (1.0 - elapsed / self.horizon).max(0.0));
+        (1.0 - done * done * (3.0 - 2.0 * done), if self.easing.kicks() { 0.0 } else { elapsed * left * left })
+    }
+
+    /// Only good after [`Timing::weigh`].
+    #[inline]
+    pub fn fading(&self) -> Fading<f32> {
+        let (offset, drift) = if self.origin == Origin::Mixture { self.carried() } else { (0.0, 0.0) };
         // The slack runs out a few ticks early, since a camera that looks straight down keeps the heading it is left.
         let early = (self.span * 0.25).min(0.05);
-        Weights {
-            weight,
-            offset,
+        Fading {
+            offset: if self.easing.kicks() { 1.0 - self.weight } else { offset },
             drift,
             slack: 4.0 * std::f32::consts::PI * ((self.remaining as f32 - early) / self.span).max(0.0),
-            curved: f32::from(self.shape != BlendShape::Linear),
-            spherical: f32::from(self.shape == BlendShape::Spherical),
-            pivot: f32::from(self.pivot == BlendPivot::Destination) - f32::from(self.pivot == BlendPivot::Source),
         }
     }
 }

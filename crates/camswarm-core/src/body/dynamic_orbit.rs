@@ -141,7 +141,8 @@ impl Kernel for DynamicOrbit {
         Placement { position: pivot + arm, pivot }
     }
 
-    fn publish(seed: Seed<f32>, state: State<f32>, _: Rig<f32>, pivot: Vec3<f32>) -> Seed<f32> {
+    #[inline(always)]
+    fn publish<F: Lanes>(seed: Seed<F>, state: State<F>, _: Rig<F>, pivot: Vec3<F>) -> Seed<F> {
         seed.with_pivot(pivot).with_angles(state.goal.yaw, state.goal.pitch)
     }
 
@@ -169,8 +170,8 @@ impl Kernel for DynamicOrbit {
         (state, cx.batch.mask(u64::MAX))
     }
 
-    fn outcome(seed: &Seed<f32>, _: bool) -> Outcome {
-        if seed.has_angles.is_set() { Outcome::Angular } else { Outcome::Position }
+    fn outcome(has_angles: bool, _: bool) -> Outcome {
+        if has_angles { Outcome::Angular } else { Outcome::Position }
     }
 
     fn keep(state: State<f32>) -> [f32; 2] {

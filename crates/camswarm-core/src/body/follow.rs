@@ -76,7 +76,6 @@ record! {
 impl Kernel for Follow {
     const TYPE_NAME: &'static str = "follow";
     const PUBLISHES: bool = false;
-    const LIGHT: bool = true;
     type Params<F: Lanes> = Spring<F>;
     type State<F: Lanes> = State<F>;
 

@@ -58,8 +58,6 @@ pub trait Kernel {
     const STEERED: bool = false;
     /// Whether its state is a position that the host writes.
     const HOSTED: bool = false;
-    /// Whether it is so little work that handing its results from stage to stage would show.
-    const LIGHT: bool = false;
 
     /// What is the same for every row of a definition.
     type Params<F: Lanes>: Record<Lanes = F>;
@@ -91,7 +89,8 @@ pub trait Kernel {
     fn place<F: Lanes>(state: Self::State<F>, params: Self::Params<F>, cx: &Context<'_, F>) -> Placement<F>;
 
     /// Adds whatever it has to a snapshot of its position and forward.
-    fn publish(seed: Seed<f32>, _: Self::State<f32>, _: Self::Params<f32>, _pivot: Vec3<f32>) -> Seed<f32> {
+    #[inline(always)]
+    fn publish<F: Lanes>(seed: Seed<F>, _: Self::State<F>, _: Self::Params<F>, _pivot: Vec3<F>) -> Seed<F> {
         seed
     }
 
@@ -101,7 +100,7 @@ pub trait Kernel {
         (cx.zero(), cx.batch.mask(0))
     }
 
-    fn outcome(_: &Seed<f32>, _accepted: bool) -> Outcome {
+    fn outcome(_has_angles: bool, _accepted: bool) -> Outcome {
         Outcome::NotAdoptable
     }
 

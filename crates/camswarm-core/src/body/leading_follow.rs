@@ -83,7 +83,6 @@ impl<F: Lanes> Leash<F> {
 impl Kernel for LeadingFollow {
     const TYPE_NAME: &'static str = "leading_follow";
     const ADOPTS: bool = true;
-    const LIGHT: bool = true;
     type Params<F: Lanes> = Leash<F>;
     type State<F: Lanes> = State<F>;
 
@@ -127,7 +126,8 @@ impl Kernel for LeadingFollow {
         Placement { position: cx.subject.point + state.arm, pivot: cx.subject.point }
     }
 
-    fn publish(seed: Seed<f32>, _: State<f32>, _: Leash<f32>, pivot: Vec3<f32>) -> Seed<f32> {
+    #[inline(always)]
+    fn publish<F: Lanes>(seed: Seed<F>, _: State<F>, _: Leash<F>, pivot: Vec3<F>) -> Seed<F> {
         seed.with_pivot(pivot)
     }
 
@@ -139,7 +139,7 @@ impl Kernel for LeadingFollow {
         (State { arm, ..cx.zero() }, cx.batch.mask(u64::MAX))
     }
 
-    fn outcome(_: &Seed<f32>, _: bool) -> Outcome {
+    fn outcome(_: bool, _: bool) -> Outcome {
         Outcome::Facing
     }
 }

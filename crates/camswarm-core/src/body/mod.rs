@@ -13,7 +13,7 @@ mod passes;
 pub mod track;
 
 pub use kernel::{Context, Kernel, Placement};
-pub use passes::{BodyPasses, Seeds};
+pub use passes::BodyPasses;
 
 use crate::catalog::Params;
 use crate::math::Vec3;

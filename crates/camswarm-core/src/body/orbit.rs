@@ -68,7 +68,6 @@ impl<F: Lanes> Pivot<F> {
 
 impl Kernel for Orbit {
     const TYPE_NAME: &'static str = "orbit";
-    const LIGHT: bool = true;
     type Params<F: Lanes> = Rig<F>;
     type State<F: Lanes> = Pivot<F>;
 
@@ -88,7 +87,8 @@ impl Kernel for Orbit {
         Placement { position: pivot + rig.arm * state.zoom, pivot }
     }
 
-    fn publish(seed: Seed<f32>, _: Pivot<f32>, rig: Rig<f32>, pivot: Vec3<f32>) -> Seed<f32> {
+    #[inline(always)]
+    fn publish<F: Lanes>(seed: Seed<F>, _: Pivot<F>, rig: Rig<F>, pivot: Vec3<F>) -> Seed<F> {
         seed.with_pivot(pivot).with_angles(rig.yaw, rig.pitch)
     }
 }

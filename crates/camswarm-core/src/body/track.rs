@@ -2,14 +2,14 @@
 
 use super::{BodyPasses, BodyVariant, Context, Kernel, Placement};
 use crate::catalog::{Params, pack};
-use crate::handle::NONE;
-use crate::lanes::{Lanes, record, select};
+
+use crate::lanes::{Lanes, Quad, record, select};
 use crate::limits::MAX_PATH_POINTS;
 use crate::math::{Spring, Vec3, round};
 use crate::path::{Path, Piece, Route, Spot};
 use crate::settings::{Checker, metres, point, stage_settings};
 use crate::snapshot::Seed;
-use crate::table::{Mark, Spill};
+use crate::table::Mark;
 use crate::{Curve, Outcome};
 
 /// The nearest point is tracked locally. The whole path is searched again when the target has gone this share of
@@ -56,6 +56,7 @@ impl BodyVariant for Track {
             stride: if self.closed { (stride % f64::from(length)) as f32 } else { metres(stride as f32) },
             start: self.start * length,
             adopt_within: self.adopt_within,
+            stretches_per_metre: path.map_or(0.0, Path::stretches_per_metre),
         })
     }
 
@@ -98,7 +99,8 @@ record! {
         stride: F,
         start: F,
         adopt_within: F,
-    }
+stretches_per_metre: F,
+}
 }
 
 record! {
@@ -145,36 +147,41 @@ fn path<'a, F>(cx: &Context<'a, F>, row: usize) -> &'a Path {
     cx.chunk.inputs.catalog.path(cx.chunk.definition(row.min(cx.chunk.rows - 1)))
 }
 
-/// The piece of each row's path that `index` picks, given that row's `key`.
+/// The piece that `pick` takes from each lane's path.
 #[inline(always)]
-fn pieces<F: Lanes>(cx: &Context<'_, F>, key: F, index: impl Fn(&Path, f32) -> usize) -> Piece<F> {
-    let keys = Spill::new(key);
-    if cx.chunk.sole_definition == NONE {
-        cx.batch.gather(
-            #[inline(always)]
-            |row| {
-                let path = path(cx, row);
-                path.piece(index(path, keys.get(0.0, row % F::WIDTH)))
-            },
-        )
-    } else {
+fn pieces<F: Lanes>(cx: &Context<'_, F>, pick: impl Fn(&Path, usize) -> &[Quad; 4]) -> Piece<F> {
+    if cx.chunk.is_uniform() {
         let path = path(cx, 0);
         cx.batch.gather(
             #[inline(always)]
-            |row| path.piece(index(path, keys.get(0.0, row % F::WIDTH))),
+            |row| pick(path, row % F::WIDTH),
+        )
+    } else {
+        cx.batch.gather(
+            #[inline(always)]
+            |row| pick(path(cx, row), row % F::WIDTH),
         )
     }
 }
 
 #[inline(always)]
-fn point_at<F: Lanes>(along: F, cx: &Context<'_, F>) -> Vec3<F> {
-    let piece = pieces(cx, along, Path::locate);
+fn point_at<F: Lanes>(along: F, rail: Rail<F>, cx: &Context<'_, F>) -> Vec3<F> {
+    let (mut alongs, stretches) = ([0.0; 8], (along * rail.stretches_per_metre).indices());
+    along.store(&mut alongs);
+    let piece = pieces(
+        cx,
+        #[inline(always)]
+        |path, lane| path.piece_at(alongs[lane], stretches[lane]),
+    );
     piece.point(along - piece.start)
 }
 
 #[inline(always)]
 fn nearest<F: Lanes>(mask: F::Mask, point: Vec3<F>, cx: &Context<'_, F>) -> Spot<F> {
-    let search = |row, query: Query<f32>| Query { spot: path(cx, row).nearest(query.point, None), ..query };
+    let search = |row, query: Query<f32>| Query {
+        spot: path(cx, row).nearer(cx.batch.lanes, query.point, f32::MAX).unwrap_or_default(),
+        ..query
+    };
     cx.batch.patch(mask, Query { point, spot: cx.zero() }, search).spot
 }
 
@@ -190,7 +197,12 @@ fn starting<F: Lanes>(mask: F::Mask, along: F, point: Vec3<F>, rail: Rail<F>, cx
 #[inline(always)]
 fn chase<F: Lanes>(state: State<F>, rail: Rail<F>, cx: &Context<'_, F>) -> State<F> {
     let (point, chasing) = (cx.subject.point - rail.origin, !rail.rides.is_set());
-    let piece = pieces(cx, state.goal.piece, |_, index| index as i32 as usize);
+    let indices = state.goal.piece.indices();
+    let piece = pieces(
+        cx,
+        #[inline(always)]
+        |path, lane| path.piece(indices[lane] as usize),
+    );
     let within = state.goal.along - piece.start;
     let (step, away) = (piece.step_towards(within, point), point - piece.point(within));
     let slides = (within + step).above(0.0)
@@ -203,12 +215,13 @@ fn chase<F: Lanes>(state: State<F>, rail: Rail<F>, cx: &Context<'_, F>) -> State
     let age = select(travel.dot(travel).above(0.0), state.search_age + cx.chunk.inputs.dt, state.search_age);
     let stale = allowed.less_than(travel.dot(travel)) | age.above(SEARCH_AFTER_SECONDS);
 
-    let stale_rows = cx.batch.rows(stale);
+    let (stale_rows, slid_rows) = (cx.batch.rows(stale), cx.batch.rows(slides));
     let spot = Spot { along: select(slides, state.goal.along + step, state.goal.along), ..state.goal };
     let query = cx.batch.patch(chasing & (stale | !slides), Query { point, spot }, |row, query: Query<f32>| {
         let (path, point) = (path(cx, row), query.point);
-        let local = path.descend(point, query.spot);
-        Query { point, spot: if stale_rows >> row & 1 == 1 { path.nearest(point, Some(local)) } else { local } }
+        let local = if slid_rows >> row & 1 == 1 { query.spot } else { path.descend(point, query.spot) };
+        let search = || path.nearer(cx.batch.lanes, point, path.distance(point, local));
+        Query { point, spot: (stale_rows >> row & 1 == 1).then(search).flatten().unwrap_or(local) }
     });
     let searched_for = select(stale, point, state.searched_for);
     State { goal: query.spot, searched_for, search_age: select(stale, cx.zero(), age), ..state }
@@ -241,7 +254,7 @@ impl Kernel for Track {
 
     #[inline(always)]
     fn place<F: Lanes>(state: State<F>, rail: Rail<F>, cx: &Context<'_, F>) -> Placement<F> {
-        let on_rail = rail.origin + point_at(rail.on_path(state.goal.along + state.lag), cx);
+        let on_rail = rail.origin + point_at(rail.on_path(state.goal.along + state.lag), rail, cx);
         Placement { position: on_rail + state.adopted_gap * state.adrift, pivot: cx.subject.point }
     }
 
@@ -249,7 +262,7 @@ impl Kernel for Track {
     fn consume<F: Lanes>(seed: Seed<F>, rail: Rail<F>, cx: &Context<'_, F>) -> (State<F>, F::Mask) {
         let (adopting, position) = (cx.batch.mask(cx.chunk.marks[Mark::Adopting]), seed.position - rail.origin);
         let along = nearest(adopting, position, cx).along;
-        let adopted_gap = position - point_at(along, cx);
+        let adopted_gap = position - point_at(along, rail, cx);
         let near = !rail.adopt_within.less_than(adopted_gap.length());
         let state = starting(adopting & near, along, cx.previous_point() - rail.origin, rail, cx);
         (State { adopted_gap, adrift: along.splat(1.0), ..state }, near)
@@ -259,7 +272,7 @@ impl Kernel for Track {
         State { lag: 0.0, ..state }
     }
 
-    fn outcome(_: &Seed<f32>, accepted: bool) -> Outcome {
+    fn outcome(_: bool, accepted: bool) -> Outcome {
         if accepted { Outcome::Path } else { Outcome::TooFar }
     }
 

@@ -20,6 +20,7 @@ use crate::limits::MAX_CAMERAS;
 use crate::math::Vec3;
 use crate::path::{Path, PathShape};
 use crate::plain::plain_state;
+use crate::prefetch::hint;
 use crate::settings::refuse;
 use crate::{Camera, Transition};
 
@@ -202,6 +203,14 @@ impl Catalog {
     #[inline(always)]
     pub fn tuning(&self, definition: u32) -> &Tuning {
         &self.tunings[definition as usize]
+    }
+
+    /// Asks for the lines that a plain camera's rows read.
+    #[inline(always)]
+    pub fn prefetch_tuning(&self, definition: u32) {
+        let tuning = self.tunings.as_ptr().wrapping_add(definition as usize);
+        hint(tuning);
+        hint(tuning.wrapping_byte_add(std::mem::offset_of!(Tuning, body)));
     }
 
     #[inline(always)]

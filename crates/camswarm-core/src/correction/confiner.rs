@@ -1,6 +1,5 @@
 //! Keeping a camera within a box.
 
-use super::tuned;
 use crate::frame::Frame;
 use crate::lanes::{Lanes, record};
 use crate::limits::MAX_METRES;
@@ -57,7 +56,7 @@ fn confine<F: Lanes>(free: F, min: F, max: F, softness: F) -> F {
 #[inline(always)]
 pub fn apply<F: Lanes>(lanes: F, chunk: &Chunk<'_>, frame: &mut Frame) {
     for batch in batches(lanes, chunk.rows) {
-        let Walls { min, max, softness } = tuned(batch, chunk, |tuning| &tuning.confiner);
+        let Walls { min, max, softness } = chunk.tuned(batch, |tuning| &tuning.corrections.confiner);
         let free: Vec3<F> = batch.load(&frame.position);
         let confined = Vec3::new(
             confine(free.x, min.x, max.x, softness),

@@ -2,7 +2,6 @@
 
 use std::f32::consts::PI;
 
-use super::tuned;
 use crate::camera::{Camera, FOV_RANGE_DEG};
 use crate::frame::{AIM, Frame};
 use crate::lanes::{Lanes, Record, record, select};
@@ -141,7 +140,7 @@ fn group<F: Lanes>(batch: Batch<F>, chunk: &Chunk<'_>, frame: &Frame) -> (Vec3<F
 pub fn dolly<F: Lanes>(lanes: F, chunk: &Chunk<'_>, state: &mut [Column], frame: &mut Frame) {
     let ((state, lags), moved) = (state.split_at_mut(Eased::<F>::FIELDS), frame.aim_moved as usize % 2);
     for batch in batches(lanes, chunk.rows) {
-        let fit: Fit<F> = tuned(batch, chunk, |tuning| &tuning.framing);
+        let fit: Fit<F> = chunk.tuned(batch, |tuning| &tuning.corrections.framing);
         let ((point, reach), height) = (group(batch, chunk, frame), half_height(batch.load::<F>(&frame.fov_deg)));
         let crowding = fit.crowding(height, chunk.adjustments(batch).aspect);
         let wanted = (reach * (crowding / (height * height) + 1.0).sqrt()).within(fit.nearest, fit.furthest);
@@ -165,7 +164,7 @@ pub fn dolly<F: Lanes>(lanes: F, chunk: &Chunk<'_>, state: &mut [Column], frame:
 #[inline(always)]
 pub fn zoom<F: Lanes>(lanes: F, chunk: &Chunk<'_>, state: &mut [Column], frame: &mut Frame) {
     for batch in batches(lanes, chunk.rows) {
-        let fit: Fit<F> = tuned(batch, chunk, |tuning| &tuning.framing);
+        let fit: Fit<F> = chunk.tuned(batch, |tuning| &tuning.corrections.framing);
         let (point, reach) = group(batch, chunk, frame);
         let arm = batch.load::<Vec3<F>>(&frame.position) - point;
         let tangent = (arm.dot(arm) - reach * reach).at_least(TINY).sqrt();

@@ -12,9 +12,9 @@ pub use framing::{Framing, FramingMode};
 
 use crate::Camera;
 use crate::frame::Frame;
-use crate::handle::NONE;
-use crate::lanes::{Level, Quad, Record, from_floats, to_floats, with_lanes};
-use crate::table::{Batch, Chunk, Column, Inputs};
+
+use crate::lanes::{Level, Quad, to_floats, with_lanes};
+use crate::table::{Chunk, Column, Inputs};
 
 /// Which corrections a table's rows have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,7 +68,7 @@ impl Corrections {
     #[inline]
     pub fn tidy(self, frame: &mut Frame) {
         if self.zooms {
-            frame.fov_deg[0] = frame.lens[0];
+            frame.forget();
         }
     }
 }
@@ -92,17 +92,4 @@ impl CorrectionTuning {
             ..Self::default()
         }
     }
-}
-
-/// One correction's numbers for each row.
-#[inline(always)]
-fn tuned<R: Record>(batch: Batch<R::Lanes>, chunk: &Chunk<'_>, part: impl Fn(&CorrectionTuning) -> &[Quad]) -> R {
-    let catalog = chunk.inputs.catalog;
-    if chunk.sole_definition != NONE {
-        return from_floats(batch.lanes, part(&catalog.tuning(chunk.sole_definition).corrections).as_flattened());
-    }
-    batch.gather(
-        #[inline(always)]
-        |row| part(&catalog.tuning(chunk.definitions[row]).corrections),
-    )
 }

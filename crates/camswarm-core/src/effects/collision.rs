@@ -231,7 +231,7 @@ fn pull_in<F: Lanes>(
         state.moved = way_in * (pull * clearance.strength);
         batch.store(&mut columns[STATE..], state);
         let position = poses.position + state.moved;
-        pose::scatter(batch, |row| rows.seats.slot(row), output, Poses { position, ..poses });
+        pose::scatter(batch, batch.slots(|row| rows.seats.slot(row)), output, Poses { position, ..poses });
     }
 }
 

@@ -37,6 +37,6 @@ fn roll<F: Lanes>(lanes: F, seats: &Seats, angles: &[Column], output: &mut [Outp
     for batch in batches(lanes, seats.rows) {
         let (poses, (sin, cos)) = (seats.poses(batch, output), half_sin_cos(batch.load::<F>(angles)));
         let rotation = poses.rotation * Quat { axis: Vec3::new(lanes.zero(), sin, lanes.zero()), w: cos };
-        pose::scatter(batch, |row| seats.slot(row), output, Poses { rotation, ..poses });
+        pose::scatter(batch, batch.slots(|row| seats.slot(row)), output, Poses { rotation, ..poses });
     }
 }

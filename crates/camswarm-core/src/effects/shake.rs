@@ -155,6 +155,6 @@ fn shake<F: Lanes>(lanes: F, rows: &Rows<'_>, output: &mut [Output]) {
         let allowed = (borrowed.margin / offset.length().at_least(TINY)).at_most(1.0);
         let position = poses.position + offset * mix(lanes.splat(1.0), allowed, borrowed.confined);
         let rotation = poses.rotation * Quat::from_vector(turn * shake_gain);
-        pose::scatter(batch, |row| rows.seats.slot(row), output, Poses { position, rotation, ..poses });
+        pose::scatter(batch, batch.slots(|row| rows.seats.slot(row)), output, Poses { position, rotation, ..poses });
     }
 }

@@ -2,18 +2,25 @@
 
 use super::{Change, HandoffQueue, Request};
 use crate::catalog::Catalog;
-use crate::page::Page;
+use crate::page::{Page, Tick};
 use crate::pose::Output;
-use crate::table::{Inputs, Mark};
+use crate::table::Mark;
 
 impl Page {
     /// Runs before any row changes, so that every snapshot is of the last tick.
-    pub(crate) fn get_snapshots(&self, inputs: Inputs<'_>, queue: &mut HandoffQueue) {
-        for index in 0..queue.requests.len() {
-            let Request { view, get, .. } = queue.requests[index];
-            if let Some(seed) = self.view(view).row.filter(|_| get).and_then(|row| self.publish(row, inputs)) {
-                queue.store(view, seed);
-                queue.requests[index].adopt = true;
+    pub(crate) fn get_snapshots(&mut self, tick: Tick<'_>, queue: &mut HandoffQueue) {
+        for request in queue.requests.iter_mut().filter(|request| request.get) {
+            let Some((table, row)) = self.view(request.view).row.map(|id| self.table_mut(id)) else { continue };
+            request.adopt = table.layout.body.publishes;
+            table.mark(row, Mark::Publishing, request.adopt);
+        }
+        for table in &mut self.tables {
+            for index in 0..table.state.chunks() {
+                if table.marks(index)[Mark::Publishing] != 0 {
+                    let chunk = table.view_of(index, tick.inputs, &self.controls);
+                    (table.layout.body.get)(tick.level, &chunk, table.state.chunk(index), &mut queue.seeds);
+                    table.marks_mut(index)[Mark::Publishing] = 0;
+                }
             }
         }
     }

@@ -11,11 +11,11 @@ impl Page {
     pub(crate) fn consume_adoptions(&mut self, tick: Tick<'_>, queue: &HandoffQueue, frame: &mut Frame) {
         for table in &mut self.tables {
             for index in 0..table.state.chunks() {
-                if table.marks[index][Mark::Adopting] != 0 {
+                if table.marks(index)[Mark::Adopting] != 0 {
                     let (body, (chunk, state)) = (table.layout.body, table.chunk(index, tick.inputs, &self.controls));
                     resolve(tick.level, &chunk, frame);
-                    table.marks[index][Mark::ConsumedAdoption] =
-                        (body.consume)(tick.level, &chunk, state, frame, queue.seeds());
+                    table.marks_mut(index)[Mark::ConsumedAdoption] =
+                        (body.consume)(tick.level, &chunk, state, frame, &queue.seeds);
                 }
             }
         }
@@ -25,7 +25,7 @@ impl Page {
     pub(crate) fn gate_and_snap(&mut self, tick: Tick<'_>, frame: &mut Frame) {
         for table in &mut self.tables {
             for index in 0..table.state.chunks() {
-                let snapping = table.marks[index].snapping();
+                let snapping = table.marks(index).snapping();
                 if snapping != 0 {
                     let (body, (chunk, state)) = (table.layout.body, table.chunk(index, tick.inputs, &self.controls));
                     resolve(tick.level, &chunk, frame);

@@ -5,12 +5,12 @@
 mod adopt;
 mod gate;
 mod queue;
+mod seeds;
 mod start;
 
-use crate::body::Seeds;
-use crate::lanes::{Quad, from_floats, to_floats};
+pub use seeds::Seeds;
+
 use crate::page::PAGE;
-use crate::snapshot::Seed;
 use crate::{Blend, Outcome};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,19 +46,17 @@ struct Request {
 #[derive(Debug, Default)]
 pub struct HandoffQueue {
     requests: Vec<Request>,
-    seeds: Vec<[Quad; 4]>,
-    seed_of_view: Vec<u16>,
+    seeds: Seeds,
 }
 
 impl HandoffQueue {
     /// Makes room for a page of this many views, so that no step has to.
     pub fn reserve(&mut self, views: usize) {
         let views = views.min(PAGE);
-        if self.seed_of_view.len() < views {
+        if self.requests.capacity() < views {
             self.clear();
-            self.requests.reserve(views);
+            self.requests.reserve_exact(views);
             self.seeds.reserve(views);
-            self.seed_of_view.resize(views, 0);
         }
     }
 
@@ -74,20 +72,5 @@ impl HandoffQueue {
     /// The views whose live camera starts or comes back in this tick.
     pub fn changed_views(&self) -> impl Iterator<Item = u16> {
         self.requests.iter().filter(|request| request.change != Change::None).map(|request| request.view)
-    }
-
-    #[inline]
-    fn store(&mut self, view: u16, seed: Seed<f32>) {
-        self.seed_of_view[usize::from(view)] = self.seeds.len() as u16;
-        self.seeds.push(bytemuck::cast(to_floats::<_, 16>(seed)));
-    }
-
-    #[inline]
-    fn seed(&self, view: u16) -> Seed<f32> {
-        from_floats(0.0, self.seeds[usize::from(self.seed_of_view[usize::from(view)])].as_flattened())
-    }
-
-    fn seeds(&self) -> Seeds<'_> {
-        Seeds { seeds: &self.seeds, of_view: &self.seed_of_view }
     }
 }

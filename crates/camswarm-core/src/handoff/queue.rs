@@ -55,7 +55,7 @@ impl Page {
         let (get, adopt) =
             (change == Change::Switch && outcome == Outcome::NoSnapshot && snapshot.is_none(), snapshot.is_some());
         if let Some(seed) = snapshot {
-            queue.store(view, seed);
+            queue.seeds.store(view, seed);
         }
         let cut_beyond = if let Transition::CutBeyond(metres) = transition { metres } else { f32::INFINITY };
         queue.requests.push(Request {

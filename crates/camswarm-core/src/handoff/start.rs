@@ -38,7 +38,6 @@ impl Page {
                     if left_a_camera { Origin::Camera } else { Origin::Gone },
                     shows,
                 );
-                self.mark_ends(view, true);
             }
         }
     }
@@ -49,7 +48,7 @@ impl Page {
         let &Request { view, from, to, matched, blend, .. } = request;
         let (table, row) = self.table(id);
         let consumed = table.is(row, Mark::ConsumedAdoption);
-        let adoption = request.adopt.then(|| (table.layout.body.outcome)(&queue.seed(view), consumed));
+        let adoption = request.adopt.then(|| (table.layout.body.outcome)(queue.seeds.has_angles(view), consumed));
         if from != Some(to) {
             let outcome = adoption.filter(|_| request.outcome != Outcome::First).unwrap_or(request.outcome);
             self.report(

@@ -12,7 +12,7 @@ use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 pub(crate) use level::with_lanes;
 pub use level::{Level, Simd};
 pub(crate) use record::record;
-pub use record::{Nothing, Record, Sink, Source, from_floats, select, to_floats};
+pub use record::{Nothing, Record, Sink, Source, from_floats, select, to_floats, to_quads};
 
 /// Four floats of a record: the unit that is loaded whole and transposed.
 pub type Quad = [f32; 4];
@@ -54,6 +54,10 @@ pub trait Lanes:
     fn transpose(values: [Self; 4]) -> [Self; 4];
     /// The second half: one lane's quad.
     fn quad(transposed: &[Self; 4], lane: usize) -> Quad;
+    /// Each lane's whole part, for values from 0 to 2³¹.
+    fn indices(self) -> [u32; 8];
+    /// Runs `work` with this level's instructions, from a function that was compiled without them.
+    fn enabling<R>(self, work: impl FnOnce() -> R) -> R;
 
     #[inline(always)]
     fn zero(self) -> Self {

@@ -1,6 +1,6 @@
 //! Structs of lanes that load, store and select as one value.
 
-use super::Lanes;
+use super::{Lanes, Quad};
 
 /// Yields a record's fields in order.
 pub trait Source<F> {
@@ -114,6 +114,33 @@ pub fn to_floats<R: Record<Lanes = f32>, const N: usize>(record: R) -> [f32; N] 
     let mut values = [0.0; N];
     record.write(&mut values.iter_mut());
     values
+}
+
+struct Fields<F> {
+    values: [F; 16],
+    count: usize,
+}
+
+impl<F> Sink<F> for Fields<F> {
+    #[inline(always)]
+    fn put(&mut self, value: F) {
+        self.values[self.count] = value;
+        self.count += 1;
+    }
+}
+
+/// Each lane's fields, padded with zeros.
+#[inline(always)]
+pub fn to_quads<R: Record, const N: usize>(lanes: R::Lanes, record: R) -> [[Quad; N]; 8] {
+    let (mut fields, mut by_lane) = (Fields { values: [lanes.zero(); 16], count: 0 }, [[[0.0; 4]; N]; 8]);
+    record.write(&mut fields);
+    for (quad, &fields) in fields.values.as_chunks::<4>().0[..N].iter().enumerate() {
+        let transposed = R::Lanes::transpose(fields);
+        for (lane, quads) in by_lane[..R::Lanes::WIDTH].iter_mut().enumerate() {
+            quads[quad] = R::Lanes::quad(&transposed, lane);
+        }
+    }
+    by_lane
 }
 
 macro_rules! record {

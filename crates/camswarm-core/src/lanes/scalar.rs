@@ -59,6 +59,16 @@ impl Lanes for f32 {
     }
 
     #[inline(always)]
+    fn indices(self) -> [u32; 8] {
+        [self as i32 as u32; 8]
+    }
+
+    #[inline(always)]
+    fn enabling<R>(self, work: impl FnOnce() -> R) -> R {
+        work()
+    }
+
+    #[inline(always)]
     fn transpose(values: [Self; 4]) -> [Self; 4] {
         values
     }

@@ -1,12 +1,12 @@
 //! Lanes in vector registers: four for SSE2, NEON and WebAssembly, eight for AVX2 and AVX-512.
 
-use fearless_simd::{Select, Simd, SimdBase, SimdFloat, SimdMask, f32x4, mask32x4};
+use fearless_simd::{Select, Simd, SimdBase, SimdFloat, SimdMask, f32x4, i32x4, mask32x4};
 
 use super::{Lanes, Mask, Quad};
 
 /// The operations that read the same at every width.
 macro_rules! elementwise {
-    ($width:literal, $mask:ty) => {
+    ($width:literal, $mask:ty, $integers:ty) => {
         const WIDTH: usize = $width;
         type Mask = $mask;
 
@@ -49,6 +49,18 @@ macro_rules! elementwise {
         fn choose(mask: $mask, yes: Self, no: Self) -> Self {
             mask.select(yes, no)
         }
+
+        #[inline(always)]
+        fn indices(self) -> [u32; 8] {
+            let mut indices = [0; 8];
+            self.to_int::<$integers>().store_slice(&mut indices[..$width]);
+            bytemuck::cast(indices)
+        }
+
+        #[inline(always)]
+        fn enabling<R>(self, work: impl FnOnce() -> R) -> R {
+            self.simd.vectorize(work)
+        }
     };
 }
 
@@ -67,7 +79,7 @@ fn transpose<S: Simd>([a, b, c, d]: [f32x4<S>; 4]) -> [f32x4<S>; 4] {
 }
 
 impl<S: Simd> Lanes for f32x4<S> {
-    elementwise!(4, mask32x4<S>);
+    elementwise!(4, mask32x4<S>, i32x4<S>);
 
     #[inline(always)]
     fn gather<'a>(self, quad: impl Fn(usize) -> &'a Quad) -> [Self; 4] {
@@ -89,7 +101,7 @@ impl<S: Simd> Lanes for f32x4<S> {
 mod avx {
     use std::arch::x86_64::{_mm256_shuffle_ps, _mm256_unpackhi_ps, _mm256_unpacklo_ps};
 
-    use fearless_simd::{Avx2, Avx512, SimdCombine, SimdInto, SimdSplit, f32x8, mask32x8};
+    use fearless_simd::{Avx2, Avx512, SimdCombine, SimdInto, SimdSplit, f32x8, i32x8, mask32x8};
 
     use super::*;
 
@@ -119,7 +131,7 @@ mod avx {
             );
 
             impl Lanes for f32x8<$level> {
-                elementwise!(8, mask32x8<$level>);
+                elementwise!(8, mask32x8<$level>, i32x8<$level>);
 
                 #[inline(always)]
                 fn gather<'a>(self, quad: impl Fn(usize) -> &'a Quad) -> [Self; 4] {

@@ -117,6 +117,12 @@ impl<F: Lanes> Neg for Vec3<F> {
 }
 
 impl Vec3<f32> {
+    /// The same in every lane.
+    #[inline(always)]
+    pub fn splat<F: Lanes>(self, lanes: F) -> Vec3<F> {
+        Vec3::new(lanes.splat(self.x), lanes.splat(self.y), lanes.splat(self.z))
+    }
+
     /// The nearest point of the world. Within it no square of a length overflows.
     #[inline]
     pub fn bounded(self) -> Self {

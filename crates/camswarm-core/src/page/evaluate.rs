@@ -4,7 +4,7 @@ use super::{Page, Tick};
 use crate::aim::{Aimed, Screens};
 use crate::frame::Frame;
 use crate::pose::Output;
-use crate::prefetch::Prefetchers;
+use crate::prefetch::Prefetcher;
 use crate::subject::{is_plain, resolve};
 use crate::table::Mark;
 
@@ -13,45 +13,42 @@ impl Page {
         &mut self,
         tick: Tick<'_>,
         frame: &mut Frame,
-        prefetchers: &mut Prefetchers,
+        prefetcher: &mut Prefetcher,
         output: &mut [Output],
     ) {
         let (level, mut screens) = (tick.level, Screens { output, blends: &mut self.blends });
-        // The stages below ask for about as much as the next page needs for its cameras, and no more.
-        let extra_pumps = 4 * usize::from(!self.effects.is_empty()) + 2 * usize::from(!self.directors.is_idle());
-        for table in &mut self.tables {
+        let mut tables = self.tables.iter_mut().filter(|table| table.rows() > 0).peekable();
+        while let Some(table) = tables.next() {
             let (layout, corrected) = (table.layout, table.layout.corrections.any(tick.inputs));
             for index in 0..table.state.chunks() {
-                let prefetcher = &mut prefetchers.chunk;
-                table.prefetch_after(index, tick.inputs, prefetcher);
+                table.prefetch_after(index, tick.inputs);
+                let next = if index + 1 < table.state.chunks() {
+                    table.state.ahead(index + 1)
+                } else {
+                    tables.peek().map_or(table.state.ahead(index), |next| next.prefetch_start())
+                };
                 let (chunk, state) = table.chunk(index, tick.inputs, &self.controls);
                 if tick.flush {
                     crate::math::flush(level, state, chunk.rows);
                 }
-                let fusable = layout.aim.plain && !corrected && is_plain(&chunk);
-                let aimed = if let Some(fused) = layout.body.fused.filter(|_| fusable) {
+                let aimed = if layout.aim.plain && !corrected && is_plain(&chunk) {
                     frame.load_params(level, &chunk);
-                    fused(level, &chunk, state, frame, prefetcher);
+                    (layout.body.fused)(level, &chunk, state, frame, next);
                     Aimed::Sights
                 } else {
                     let (body_state, aim_state) = state.split_at_mut(layout.aim_field());
                     let (body_state, correction_state) = body_state.split_at_mut(layout.body.fields);
-                    prefetcher.pump();
                     resolve(level, &chunk, frame);
-                    prefetcher.pump();
-                    layout.body.evaluate_and_place(level, &chunk, body_state, frame);
+                    (layout.body.evaluate)(level, &chunk, body_state, frame, next);
                     if corrected {
                         layout.corrections.apply(level, &chunk, correction_state, frame);
                     }
-                    prefetcher.pump();
                     (layout.aim.evaluate)(level, &chunk, aim_state, frame, &screens)
                 };
-                let turning = screens.write(level, &chunk, frame, aimed, prefetchers);
+                let turning = screens.write(level, &chunk, frame, aimed, prefetcher);
                 layout.corrections.tidy(frame);
 
-                (0..extra_pumps).for_each(|_| prefetchers.page.pump());
-
-                let marks = &mut table.marks[index];
+                let marks = table.marks_mut(index);
                 marks[Mark::Turning] = turning;
                 marks.end_tick();
             }

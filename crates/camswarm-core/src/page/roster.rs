@@ -1,7 +1,7 @@
 //! Packed rows for the few views of a page that use some stage.
 
 use crate::plain::plain_state;
-use crate::table::grow;
+use crate::table::{grow, grow_by_one};
 
 const NO_ROW: u16 = u16::MAX;
 
@@ -66,8 +66,8 @@ impl<T: Copy> Roster<T> {
             let missing = (usize::from(view) + 1).saturating_sub(self.row_of_view.len());
             grow(&mut self.row_of_view, missing, NO_ROW);
             self.row_of_view[usize::from(view)] = self.views.len() as u16;
-            grow(&mut self.views, 1, view);
-            grow(&mut self.rows, 1, value);
+            grow_by_one(&mut self.views, view);
+            grow_by_one(&mut self.rows, value);
             self.views.len() - 1
         })
     }

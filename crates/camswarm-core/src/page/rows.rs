@@ -29,23 +29,23 @@ impl Page {
     }
 
     /// The header that a camera of this view would get if it woke now.
-    #[inline]
+    #[inline(always)]
     pub fn fresh_header(&self, view: u16, camera: u32, catalog: &Catalog) -> Header {
         let (record, definition) = (self.view(view), catalog.entry(camera).definition);
-        let [body_target, aim_target] =
-            catalog.definition(definition).roles.map(|role| self.target_in(record, role, catalog));
+        let [body_target, aim_target] = match catalog.definition(definition).roles {
+            [NONE, NONE] => [record.target; 2],
+            roles => self.targets_in(record, roles, catalog),
+        };
         Header { view, definition, body_target, aim_target }
     }
 
-    /// The view's own target in a role, else the shared one, else the one that it follows.
-    #[inline]
-    fn target_in(&self, view: &View, role: u32, catalog: &Catalog) -> u32 {
-        if role == NONE {
-            return view.target;
-        }
-        let own =
-            self.notes.find(view.notes, role, |note| if let Note::Role(target) = note { Some(target) } else { None });
-        own.or(Some(catalog.roles.shared[role as usize]).filter(|&target| target != NONE)).unwrap_or(view.target)
+    /// The view's own target in each role, else the shared one, else the one that it follows.
+    fn targets_in(&self, view: &View, roles: [u32; 2], catalog: &Catalog) -> [u32; 2] {
+        roles.map(|role| {
+            let bound = |note| if let Note::Role(target) = note { Some(target) } else { None };
+            let shared = catalog.roles.shared.get(role as usize).copied().filter(|&target| target != NONE);
+            self.notes.find(view.notes, role, bound).or(shared).unwrap_or(view.target)
+        })
     }
 
     /// The view's live row and its source row, where they are this camera's.
@@ -57,14 +57,17 @@ impl Page {
     }
 
     /// Adds a row for a camera of a view that `shows` a pose, with what it `kept` or else what it was left at.
-    #[inline]
+    #[inline(always)]
     pub fn wake(&mut self, view: u16, camera: u32, kept: Option<[f32; 2]>, shows: &Pose, catalog: &Catalog) -> RowId {
         let (header, record) = (self.fresh_header(view, camera, catalog), self.views[usize::from(view)]);
         let definition = catalog.definition(header.definition);
         let kept = kept.or_else(|| self.left_at(view, camera, catalog));
         let table = &mut self.tables[usize::from(definition.table)];
-        let (row, layout) = (table.push(header), table.layout);
-        table.mark(row, Mark::Activated, true);
+        let (row, marks) = table.push(header);
+        marks.set(row, Mark::Activated, true);
+        // A cut takes this back.
+        marks.set(row, Mark::Destination, true);
+        let layout = table.layout;
         if let Some(kept) = kept {
             (layout.body.resume)(&mut table.state, row, kept);
             table.mark(row, Mark::Resuming, true);
@@ -82,7 +85,7 @@ impl Page {
     }
 
     /// What a sleeping camera would resume from.
-    #[inline]
+    #[inline(always)]
     pub fn left_at(&self, view: u16, camera: u32, catalog: &Catalog) -> Option<[f32; 2]> {
         let definition = Some(catalog.current(camera)).filter(|definition| definition.resumes)?;
         let steered = catalog.layouts()[usize::from(definition.table)].body.steered;
@@ -139,12 +142,14 @@ impl Page {
     }
 
     /// Makes the live camera the one that is left, in place of any other.
-    #[inline]
+    #[inline(always)]
     pub fn leave(&mut self, view: u16, catalog: &Catalog) {
         self.sleep_source(view, catalog);
         let record = &mut self.views[usize::from(view)];
         record.source = record.row.take();
-        self.mark_ends(view, true);
+        if let Some(id) = record.source {
+            self.mark_end(id, true, false);
+        }
     }
 
     /// Puts the live camera to sleep in mid-blend, and keeps the one that was being left.
@@ -164,12 +169,20 @@ impl Page {
     #[inline(always)]
     pub fn mark_ends(&mut self, view: u16, blending: bool) {
         let &View { row, source, .. } = self.view(view);
-        for (id, is_source) in [(row, false), (source, true)] {
-            if let Some((table, row)) = id.map(|id| self.table_mut(id)) {
-                table.mark(row, Mark::Source, is_source);
-                table.mark(row, Mark::Destination, blending && !is_source);
-            }
+        if let Some(id) = row {
+            self.mark_end(id, false, blending);
         }
+        if let Some(id) = source {
+            self.mark_end(id, true, false);
+        }
+    }
+
+    #[inline(always)]
+    fn mark_end(&mut self, id: RowId, is_source: bool, is_destination: bool) {
+        let (table, row) = self.table_mut(id);
+        let marks = table.marks_mut(row / CHUNK);
+        marks.set(row, Mark::Source, is_source);
+        marks.set(row, Mark::Destination, is_destination);
     }
 
     /// Leaves the view with its live camera alone.
@@ -223,7 +236,7 @@ impl Page {
         let mount = &inputs.catalog.tuning(chunk.definition(row % CHUNK)).previous_mounts[0];
         let subject = Subject { point: mounted_point(mount, (target, rotation)), moved: Vec3::default() };
         let cx = Context { batch: Batch::single(row), chunk: &chunk, subject, target };
-        (table.layout.body.get)(table.state.chunk(row / CHUNK), &cx)
+        (table.layout.body.read)(table.state.chunk(row / CHUNK), &cx)
     }
 
     /// A row's snapshot, from the state that the last tick committed.

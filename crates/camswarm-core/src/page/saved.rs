@@ -122,8 +122,8 @@ impl Page {
         self.tables.extend(layouts[self.tables.len()..].iter().copied().map(Table::new));
         let table = &mut self.tables[usize::from(index)];
         ensure(table.layout.two_targets || body_target == aim_target, "a camera has two targets, and should have one")?;
-        let row = table.push(Header { view, definition, body_target, aim_target });
-        table.mark(row, Mark::Turning, turning);
+        let (row, marks) = table.push(Header { view, definition, body_target, aim_target });
+        marks.set(row, Mark::Turning, turning);
         input.state(&mut table.state, row, 0..table.layout.fields())?;
         if table.layout.aim.hosted {
             let rotation: crate::math::Quat<f32> = table.state.get(row, table.layout.aim_field());

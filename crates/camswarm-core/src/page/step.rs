@@ -9,9 +9,9 @@ use crate::frame::Frame;
 use crate::handoff::HandoffQueue;
 use crate::lanes::{Level, set_bits};
 use crate::pose::Output;
-use crate::prefetch::{Prefetchers, hint};
+use crate::prefetch::{Prefetcher, hint};
 use crate::probe::Hits;
-use crate::table::{CHUNK, Inputs, Mark, Table};
+use crate::table::{Inputs, Mark, Table};
 
 /// What a step is run with.
 #[derive(Clone, Copy)]
@@ -31,11 +31,12 @@ pub struct Tick<'a> {
 }
 
 /// A thread's working memory. Nothing in it outlives a page's step.
+#[repr(align(128))]
 pub struct Scratch {
     queue: HandoffQueue,
     frame: Box<Frame>,
     ended: Vec<u16>,
-    prefetchers: Prefetchers,
+    prefetcher: Prefetcher,
 }
 
 impl Default for Scratch {
@@ -44,7 +45,7 @@ impl Default for Scratch {
             queue: HandoffQueue::default(),
             frame: Box::new(Frame::zeroed()),
             ended: Vec::new(),
-            prefetchers: Prefetchers::default(),
+            prefetcher: Prefetcher::default(),
         }
     }
 }
@@ -52,19 +53,19 @@ impl Default for Scratch {
 impl Scratch {
     /// Says which page this thread will work on after the one that it is about to.
     pub fn look_ahead(&mut self, next: Option<(&Page, &[Output])>) {
-        let prefetcher = &mut self.prefetchers.page;
+        let prefetcher = &mut self.prefetcher;
         prefetcher.clear();
         let Some((page, output)) = next else { return };
         for (word, &bits) in page.requested.iter().enumerate().filter(|_| page.any_requested) {
             // Where many views have requests, the processor sees the pattern by itself.
             set_bits(bits).take(4).for_each(|bit| hint(&page.views[word * 64 + bit]));
         }
-        page.tables.iter().for_each(|table| table.prefetch_start(prefetcher));
+        if !page.effects.is_empty() || page.tables.iter().filter(|table| table.rows() > 0).count() > 1 {
+            prefetcher.add(output);
+        }
+        page.blends.footprint(prefetcher);
         page.directors.footprint(prefetcher);
         page.effects.footprint(prefetcher);
-        let read_early = !page.effects.is_empty() || page.tables.iter().filter(|table| table.rows() > 0).count() > 1;
-        prefetcher.add(if read_early { output } else { &output[..CHUNK.min(output.len())] });
-        page.blends.footprint(prefetcher);
     }
 
     pub fn reserve(&mut self, views: usize) {
@@ -76,7 +77,7 @@ impl Scratch {
 
 impl Page {
     pub fn step(&mut self, tick: Tick<'_>, scratch: &mut Scratch, output: &mut [Output]) {
-        let (Scratch { queue, frame, ended, prefetchers }, catalog) = (scratch, tick.inputs.catalog);
+        let (Scratch { queue, frame, ended, prefetcher }, catalog) = (scratch, tick.inputs.catalog);
         self.reports.clear();
         frame.forget();
         self.tables.extend(catalog.layouts()[self.tables.len()..].iter().copied().map(Table::new));
@@ -86,18 +87,24 @@ impl Page {
         self.choose_live_cameras(tick.inputs, queue);
         self.undo_effects(tick, output);
         if !queue.is_empty() {
-            self.get_snapshots(tick.inputs, queue);
+            self.get_snapshots(tick, queue);
+
             self.adopt_snapshots(catalog, queue, output);
+
             self.consume_adoptions(tick, queue, frame);
+
             self.gate_and_snap(tick, frame);
+
             self.start_blends(tick, queue, output);
             self.directors.note_shots(queue.changed_views(), tick.time);
         }
         self.start_fades(tick, queue, output);
+
         self.finish_blends(tick, ended);
+
         self.report_warps(tick.inputs);
-        self.evaluate_cameras(tick, frame, prefetchers, output);
-        self.blends.evaluate(tick.level, tick.inputs.dt, &mut prefetchers.page, output);
+        self.evaluate_cameras(tick, frame, prefetcher, output);
+        self.blends.evaluate(tick.level, tick.inputs.dt, prefetcher, output);
         self.begin_effects(tick, output);
 
         self.controls.end_step();

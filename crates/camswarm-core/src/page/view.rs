@@ -26,7 +26,10 @@ impl Recency {
 
     #[inline]
     pub fn promote(&mut self, place: usize) {
-        let rank = self.iter().position(|other| other == place).unwrap_or(0);
+        // Subtracting one from every digit borrows first from the one that is zero.
+        const ONES: u64 = u64::MAX / 0xF;
+        let differences = self.0 ^ (ONES * place as u64);
+        let rank = (differences.wrapping_sub(ONES) & !differences & ONES << 3).trailing_zeros() / 4 % 16;
         let later = (1_u64 << (4 * rank)) - 1;
         self.0 = self.0 & !(later << 4 | 0xF) | (self.0 & later) << 4 | place as u64;
     }

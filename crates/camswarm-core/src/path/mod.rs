@@ -2,6 +2,7 @@
 
 mod fit;
 mod nearest;
+mod tree;
 
 use crate::lanes::{Lanes, Quad, from_floats, record, to_floats};
 use crate::math::Vec3;
@@ -98,6 +99,17 @@ record! {
 #[repr(align(64))]
 struct StoredPiece([Quad; 4]);
 
+#[derive(Clone, Copy, Debug)]
+struct Stretch {
+    /// The piece that it starts in, or `CROWDED` if it has more than two.
+    first: u32,
+    /// Where that piece ends.
+    end: f32,
+}
+
+/// Past any piece.
+const CROWDED: u32 = 1 << 31;
+
 /// A path that starts at the origin.
 #[derive(Debug)]
 pub struct Path {
@@ -105,11 +117,11 @@ pub struct Path {
     pieces: Vec<StoredPiece>,
     /// Where each piece ends; the last never does.
     ends: Vec<f32>,
-    /// The first piece in each equal stretch of the path.
-    stretches: Vec<u32>,
+    /// The path cut into equal lengths.
+    stretches: Vec<Stretch>,
     stretches_per_metre: f32,
     length: f32,
-    tree: Vec<nearest::Node>,
+    tree: tree::Tree,
 }
 
 impl Path {
@@ -121,9 +133,13 @@ impl Path {
         let count = (pieces.len() * 4).max(64);
         let stretches_per_metre = count as f32 / length;
         let stretch_of = |along: f32| (along * stretches_per_metre) as usize;
-        let stretches =
-            (0..=count).map(|stretch| ends.partition_point(|&end| stretch_of(end) < stretch) as u32).collect();
-        let tree = nearest::tree(&pieces);
+        let first_in = |stretch: usize| ends.partition_point(|&end| stretch_of(end) < stretch);
+        let stretch = |index: usize| {
+            let (first, last) = (first_in(index), first_in(index + 1));
+            Stretch { first: if last - first > 1 { CROWDED } else { first as u32 }, end: ends[first] }
+        };
+        let stretches = (0..=stretch_of(length)).map(stretch).collect();
+        let tree = tree::Tree::new(&pieces);
         let pieces = pieces.into_iter().map(|piece| StoredPiece(bytemuck::cast(to_floats::<_, 16>(piece)))).collect();
         Self { shape, pieces, ends, stretches, stretches_per_metre, length, tree }
     }
@@ -132,19 +148,26 @@ impl Path {
         self.length
     }
 
-    /// The index of the piece that holds a distance.
-    #[inline(always)]
-    pub fn locate(&self, along: f32) -> usize {
-        let stretch = ((along * self.stretches_per_metre) as i32 as usize).min(self.stretches.len() - 1);
-        let mut index = self.stretches[stretch] as usize;
-        // One step without a branch is nearly always enough.
-        index += usize::from(self.ends[index] < along);
-        while self.ends[index] < along {
-            index += 1;
-        }
-        index
+    pub fn stretches_per_metre(&self) -> f32 {
+        self.stretches_per_metre
     }
 
+    /// The piece that holds a distance, given which stretch that is in.
+    #[inline(always)]
+    pub fn piece_at(&self, along: f32, stretch: u32) -> &[Quad; 4] {
+        let index = |stretch: &Stretch| stretch.first as usize + usize::from(stretch.end < along);
+        match self.stretches.get(stretch as usize).and_then(|stretch| self.pieces.get(index(stretch))) {
+            Some(piece) => &piece.0,
+            None => self.piece_by_bisection(along),
+        }
+    }
+
+    #[cold]
+    fn piece_by_bisection(&self, along: f32) -> &[Quad; 4] {
+        self.piece(self.ends.partition_point(|&end| end < along))
+    }
+
+    /// Any index will do.
     #[inline(always)]
     pub fn piece(&self, index: usize) -> &[Quad; 4] {
         &self.pieces[index.min(self.pieces.len() - 1)].0

@@ -1,89 +1,12 @@
 //! The place on a path that is nearest to a point.
 
+use super::tree::{Capsule, FAN};
 use super::{Path, Piece, Spot};
-use crate::lanes::{Lanes, set_bits};
-use crate::math::{TINY, Vec3};
+use crate::lanes::{Lanes, Mask, set_bits};
+use crate::math::Vec3;
 
 /// A place elsewhere must be nearer by this factor to win, so that rounding never flips between equals.
 const CLEARLY_NEARER: f32 = 1.0 - 1e-4;
-
-/// Branches of a node of the search tree. They are all tested in one loop, which compiles to vector code.
-const FAN: usize = 8;
-
-/// A line segment with a radius, around a run of pieces.
-#[derive(Clone, Copy, Debug, Default)]
-struct Capsule {
-    from: Vec3<f32>,
-    axis: Vec3<f32>,
-    inverse_square: f32,
-    radius: f32,
-}
-
-#[derive(Clone, Copy, Debug)]
-enum Branch {
-    Node(u32),
-    Piece(u32),
-}
-
-/// A capsule for each branch, field by field. The root is stored last.
-#[derive(Clone, Copy, Debug)]
-pub struct Node {
-    capsules: [[f32; FAN]; 8],
-    branches: [Branch; FAN],
-}
-
-impl Node {
-    #[inline]
-    fn distances(&self, point: Vec3<f32>) -> [f32; FAN] {
-        let [x, y, z, dx, dy, dz, inverse_square, radius] = &self.capsules;
-        std::array::from_fn(|at| {
-            let (from, axis) = (Vec3::new(x[at], y[at], z[at]), Vec3::new(dx[at], dy[at], dz[at]));
-            Capsule { from, axis, inverse_square: inverse_square[at], radius: radius[at] }.distance(point)
-        })
-    }
-}
-
-impl Capsule {
-    fn around(pieces: &[Piece<f32>]) -> Self {
-        let (from, last) = (pieces[0].from, pieces[pieces.len() - 1]);
-        let axis = last.point(last.length) - from;
-        let line = Self { from, axis, inverse_square: 1.0 / axis.dot(axis).at_least(TINY), radius: 0.0 };
-        // A cubic lies within the hull of its Bézier points.
-        let hull = pieces.iter().flat_map(|piece| {
-            let (third, length) = (piece.linear * (piece.length / 3.0), piece.length);
-            let second = piece.from + third;
-            [piece.from, second, second + third + piece.quadratic * (length * length / 3.0), piece.point(length)]
-        });
-        Self { radius: hull.map(|point| line.distance(point)).fold(0.0, Lanes::greater), ..line }
-    }
-
-    /// No point inside is nearer than this.
-    #[inline]
-    fn distance(&self, point: Vec3<f32>) -> f32 {
-        let away = point - self.from;
-        (away - self.axis * (away.dot(self.axis) * self.inverse_square).between(0.0, 1.0)).length() - self.radius
-    }
-}
-
-pub fn tree(pieces: &[Piece<f32>]) -> Vec<Node> {
-    fn add(tree: &mut Vec<Node>, pieces: &[Piece<f32>], first: usize) -> Branch {
-        // An unused branch is infinitely far away.
-        let mut node = Node { capsules: [[0.0; FAN]; 8], branches: [Branch::Piece(0); FAN] };
-        node.capsules[7] = [f32::NEG_INFINITY; FAN];
-        let size = pieces.len().div_ceil(FAN).max(if pieces.len() > FAN { FAN } else { 1 });
-        for (at, run) in pieces.chunks(size).enumerate() {
-            let (Capsule { from, axis, inverse_square, radius }, first) = (Capsule::around(run), first + at * size);
-            let fields = [from.x, from.y, from.z, axis.x, axis.y, axis.z, inverse_square, radius];
-            node.capsules.iter_mut().zip(fields).for_each(|(field, value)| field[at] = value);
-            node.branches[at] = if run.len() == 1 { Branch::Piece(first as u32) } else { add(tree, run, first) };
-        }
-        tree.push(node);
-        Branch::Node(tree.len() as u32 - 1)
-    }
-    let mut tree = Vec::new();
-    add(&mut tree, pieces, 0);
-    tree
-}
 
 impl Piece<f32> {
     /// The nearest place on this piece, by Newton steps from `within`.
@@ -106,10 +29,32 @@ impl Piece<f32> {
 
 struct Search {
     point: Vec3<f32>,
-    /// A piece that has been searched already.
-    settled: Option<u32>,
-    best: Spot<f32>,
+    /// Only something nearer than this counts.
     least: f32,
+    found: Option<Spot<f32>>,
+}
+
+/// A distance for each branch of a node, and the branches where it is below some limit.
+#[derive(Default)]
+struct Distances {
+    each: [f32; FAN],
+    open: u64,
+}
+
+impl Distances {
+    #[inline(always)]
+    fn put<F: Lanes>(&mut self, first: usize, distances: F, limit: f32) {
+        distances.store(&mut self.each[first..]);
+        self.open |= distances.below(limit).bits() << first;
+    }
+
+    /// Takes the nearest open branch, if that is below `limit`.
+    #[inline(always)]
+    fn take(&mut self, limit: f32) -> Option<usize> {
+        let at = set_bits(self.open).reduce(|a, b| if self.each[b % FAN] < self.each[a % FAN] { b } else { a })? % FAN;
+        self.open &= !(1 << at);
+        (self.each[at] < limit).then_some(at)
+    }
 }
 
 impl Path {
@@ -133,40 +78,58 @@ impl Path {
         Spot { along: piece.start + within, piece: index as f32 }
     }
 
-    /// Searches the whole path. A `known` place stands unless another is clearly nearer.
-    pub fn nearest(&self, point: Vec3<f32>, known: Option<Spot<f32>>) -> Spot<f32> {
-        let least = known.map_or(f32::MAX, |spot| {
-            let piece = self.unpacked(spot.piece as usize);
-            (point - piece.point(spot.along - piece.start)).length() * CLEARLY_NEARER
-        });
-        let mut search =
-            Search { point, settled: known.map(|spot| spot.piece as u32), best: known.unwrap_or_default(), least };
-        self.search(&self.tree[self.tree.len() - 1], &mut search);
-        search.best
+    /// Searches the whole path for a place that is clearly nearer than `distance`.
+    #[inline(never)]
+    pub fn nearer<F: Lanes>(&self, lanes: F, point: Vec3<f32>, distance: f32) -> Option<Spot<f32>> {
+        let mut search = Search { point, least: distance * CLEARLY_NEARER, found: None };
+        self.search(lanes, self.tree.levels.len(), 0, &mut search);
+        search.found.map(|spot| self.descend(point, spot))
     }
 
-    /// Visits the branches that could hold something nearer, the most promising first.
-    fn search(&self, node: &Node, search: &mut Search) {
-        let (point, distances) = (search.point, node.distances(search.point));
-        let mut open = (0..FAN).fold(0, |open, at| open | u64::from(distances[at] < search.least) << at);
-        while let Some(at) = set_bits(open).reduce(|a, b| if distances[b] < distances[a] { b } else { a }) {
-            if distances[at] >= search.least {
-                return;
-            }
-            open &= !(1 << at);
-            match node.branches[at] {
-                Branch::Node(below) => self.search(&self.tree[below as usize], search),
-                Branch::Piece(index) if Some(index) == search.settled => {}
-                Branch::Piece(index) => {
-                    let piece = self.unpacked(index as usize);
-                    let within = piece.settle((point - piece.from).dot(piece.linear).between(0.0, piece.length), point);
-                    let distance = (point - piece.point(within)).length();
-                    if distance < search.least {
-                        (search.best, search.least) =
-                            (Spot { along: piece.start + within, piece: index as f32 }, distance);
+    /// Visits the branches of a node, `height` above the leaves, that could hold something nearer: the nearest first.
+    #[inline(never)]
+    fn search<F: Lanes>(&self, lanes: F, height: usize, node: usize, search: &mut Search) {
+        lanes.enabling(
+            #[inline(always)]
+            || {
+                let Some(level) = height.checked_sub(1) else { return self.search_leaf(lanes, node, search) };
+                let (point, mut distances) = (search.point.splat(lanes), Distances::default());
+                for first in (0..FAN).step_by(F::WIDTH) {
+                    let capsules: Capsule<F> = self.tree.levels[level][node].load(lanes, first);
+                    distances.put(first, capsules.distance(point), search.least);
+                }
+                while let Some(branch) = distances.take(search.least) {
+                    if level == 0 {
+                        self.search_leaf(lanes, node * FAN + branch, search);
+                    } else {
+                        self.search(lanes, level, node * FAN + branch, search);
                     }
                 }
+            },
+        );
+    }
+
+    /// Two Newton steps on every piece come close enough to choose between them.
+    #[inline(always)]
+    fn search_leaf<F: Lanes>(&self, lanes: F, leaf: usize, search: &mut Search) {
+        let (point, mut distances, mut alongs) = (search.point.splat(lanes), Distances::default(), [0.0; FAN]);
+        for first in (0..FAN).step_by(F::WIDTH) {
+            let piece: Piece<F> = self.tree.leaves[leaf].load(lanes, first);
+            let mut within = piece.length * 0.5;
+            for _ in 0..2 {
+                within = (within + piece.step_towards(within, point)).within(lanes.zero(), piece.length);
             }
+            distances.put(first, (point - piece.point(within)).length(), search.least);
+            (piece.start + within).store(&mut alongs[first..]);
         }
+        if let Some(at) = distances.take(search.least) {
+            search.least = distances.each[at];
+            search.found = Some(Spot { along: alongs[at], piece: (leaf * FAN + at) as f32 });
+        }
+    }
+
+    pub fn distance(&self, point: Vec3<f32>, spot: Spot<f32>) -> f32 {
+        let piece = self.unpacked(spot.piece as usize);
+        (point - piece.point(spot.along - piece.start)).length()
     }
 }

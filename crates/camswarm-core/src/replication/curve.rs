@@ -8,7 +8,7 @@ use bytemuck::{Pod, Zeroable};
 use crate::lanes::{Lanes, Level, Mask, Quad, select, with_lanes};
 use crate::limits::MAX_METRES;
 use crate::math::{Quat, Vec3, add_scaled};
-use crate::prefetch::hint;
+use crate::prefetch::Ahead;
 
 /// A cubic, as a straight line and how it bends off it at each end.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
@@ -61,18 +61,12 @@ impl Default for Curve {
 /// Rows that are fitted, evaluated and written together, so that they meet in the first-level cache.
 pub const BATCH: usize = 64;
 
-/// Where a batch of records starts that will soon be needed. It is only a hint, and may point anywhere.
-#[derive(Clone, Copy)]
-pub struct Ahead {
-    start: *const u8,
-    stride: usize,
-}
+/// Where the next batch of some records starts, and the size of one.
+pub type Upcoming = (Ahead, usize);
 
-impl Ahead {
-    #[inline]
-    pub fn new<T>(records: *const T, first: usize) -> Self {
-        Self { start: records.wrapping_add(first).cast(), stride: size_of::<T>() }
-    }
+#[inline]
+pub fn upcoming<T>(records: *const T, first: usize) -> Upcoming {
+    (Ahead::at(records.wrapping_add(first)), size_of::<T>())
 }
 
 /// What one pass hands to the next, for a batch.
@@ -115,7 +109,7 @@ pub fn slerp<F: Lanes>(from: Quat<F>, to: Quat<F>, progress: F) -> Quat<F> {
 }
 
 /// Fills in the frame's poses from its progress, for 1 to `BATCH` curves. Meanwhile it asks for the memory `ahead`.
-pub fn evaluate(level: Level, curves: &[Curve], frame: &mut Frame, ahead: &[Ahead; 4]) {
+pub fn evaluate(level: Level, curves: &[Curve], frame: &mut Frame, ahead: &[Upcoming; 4]) {
     with_lanes!(level, |lanes| evaluate_batches(lanes, curves, frame, ahead))
 }
 
@@ -141,15 +135,11 @@ fn rotations<F: Lanes>([x, y, z, w]: [F; 4]) -> Quat<F> {
 }
 
 #[inline(always)]
-fn evaluate_batches<F: Lanes>(lanes: F, curves: &[Curve], frame: &mut Frame, ahead: &[Ahead; 4]) {
+fn evaluate_batches<F: Lanes>(lanes: F, curves: &[Curve], frame: &mut Frame, ahead: &[Upcoming; 4]) {
     for batch in 0..curves.len().div_ceil(F::WIDTH) {
         // The mask changes nothing, but lets the compiler drop the frame's bounds checks.
         let first = (batch * F::WIDTH) & (BATCH - F::WIDTH);
-        for Ahead { start, stride } in ahead {
-            for line in 0..(F::WIDTH * stride).div_ceil(64) {
-                hint(start.wrapping_add(first * stride + line * 64));
-            }
-        }
+        ahead.iter().for_each(|&(ahead, bytes)| ahead.fetch(first, bytes));
         let (a, b, c) =
             (gather(lanes, curves, first, 0), gather(lanes, curves, first, 1), gather(lanes, curves, first, 2));
         let (from, to) = (Vec3::new(a[0], a[1], a[2]), Vec3::new(a[3], b[0], b[1]));

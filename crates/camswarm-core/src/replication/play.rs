@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::buffer::Key;
 use super::clock::{Clock, SLACK};
-use super::curve::{self, Ahead, BATCH, Cubic, Frame};
+use super::curve::{self, BATCH, Cubic, Frame, Upcoming, upcoming};
 use super::fit::{Moment, Stretch, next_cubic};
 use super::interpolator::Sample;
 use super::modes::{Method, Modes};
@@ -77,14 +77,14 @@ impl Table {
     }
 
     /// The next batch's rows, and this one's targets, which are neighbours unless targets have come and gone.
-    fn ahead(&self, first: usize, targets: &Window<'_>) -> [Ahead; 4] {
+    fn ahead(&self, first: usize, targets: &Window<'_>) -> [Upcoming; 4] {
         let ((motions, turns), target) = (targets.addresses(), usize::from(self.playheads[first].target));
         let next = first + BATCH;
         [
-            Ahead::new(motions, target),
-            Ahead::new(turns, target),
-            Ahead::new(self.playheads.as_ptr(), next),
-            Ahead::new(self.curves.as_ptr(), next),
+            upcoming(motions, target),
+            upcoming(turns, target),
+            upcoming(self.playheads.as_ptr(), next),
+            upcoming(self.curves.as_ptr(), next),
         ]
     }
 

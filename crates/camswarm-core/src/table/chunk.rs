@@ -1,9 +1,9 @@
 //! What a kernel can read about the rows in hand.
 
 use super::{Batch, CHUNK, Marks};
-use crate::catalog::{Catalog, Layout};
+use crate::catalog::{Catalog, Layout, Tuning};
 use crate::handle::NONE;
-use crate::lanes::Lanes;
+use crate::lanes::{Lanes, Quad, Record, from_floats};
 use crate::page::{Adjustments, Controls};
 use crate::targets::{Targets, Turns};
 use crate::zone::Zones;
@@ -35,6 +35,24 @@ impl Chunk<'_> {
     #[inline(always)]
     pub fn definition(&self, row: usize) -> u32 {
         if self.sole_definition == NONE { self.definitions[row] } else { self.sole_definition }
+    }
+
+    #[inline(always)]
+    pub fn is_uniform(&self) -> bool {
+        self.sole_definition != NONE
+    }
+
+    /// Some of the numbers of each row's definition.
+    #[inline(always)]
+    pub fn tuned<R: Record>(&self, batch: Batch<R::Lanes>, part: impl Fn(&Tuning) -> &[Quad]) -> R {
+        let catalog = self.inputs.catalog;
+        if self.sole_definition != NONE {
+            return from_floats(batch.lanes, part(catalog.tuning(self.sole_definition)).as_flattened());
+        }
+        batch.gather(
+            #[inline(always)]
+            |row| part(catalog.tuning(self.definitions[row])),
+        )
     }
 
     #[inline(always)]

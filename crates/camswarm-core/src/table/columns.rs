@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::lanes::{Lanes, Mask, Quad, Record, Sink, Source};
 use crate::plain::plain_state;
-use crate::prefetch::Prefetcher;
+use crate::prefetch::{Ahead, Prefetcher, hint};
 
 /// Rows in a chunk. All stages run over one chunk before the next, so that they meet in the first-level cache.
 pub const CHUNK: usize = 64;
@@ -21,7 +21,9 @@ plain_state! {
         fields: usize,
         rows: usize,
         columns: Vec<Column>,
-    }
+/// Whether the last chunk is still all zeros past its rows.
+spare_is_zero: bool,
+}
 }
 
 impl Columns {
@@ -53,36 +55,49 @@ impl Columns {
 
     #[inline]
     pub fn chunk_mut(&mut self, chunk: usize) -> &mut [Column] {
+        self.spare_is_zero = false;
         &mut self.columns[chunk * self.fields..][..self.fields]
-    }
-
-    /// A chunk, or nothing past the last.
-    #[inline]
-    pub fn chunk_or_empty(&self, chunk: usize) -> &[Column] {
-        self.columns.get(chunk * self.fields..(chunk + 1) * self.fields).unwrap_or_default()
     }
 
     pub fn footprint(&self, prefetcher: &mut Prefetcher) {
         prefetcher.add(&self.columns);
     }
 
-    /// Adds a row of zeros.
+    /// Where a chunk starts.
     #[inline]
+    pub fn ahead(&self, chunk: usize) -> Ahead {
+        Ahead::at(self.columns.as_ptr().wrapping_add(chunk * self.fields))
+    }
+
+    #[inline]
+    pub fn prefetch_row(&self, row: usize) {
+        self.chunk(row / CHUNK).iter().for_each(|column| hint(&column.0[row % CHUNK]));
+    }
+
+    /// Adds a row of zeros.
+    #[inline(always)]
     pub fn push(&mut self) -> usize {
+        if self.rows.is_multiple_of(CHUNK) || !self.spare_is_zero {
+            self.zero_next_row();
+        }
+        self.rows += 1;
+        self.rows - 1
+    }
+
+    fn zero_next_row(&mut self) {
         let row = self.rows;
         if row.is_multiple_of(CHUNK) {
             grow(&mut self.columns, self.fields, Column::zeroed());
+            self.spare_is_zero = true;
         } else {
             self.chunk_mut(row / CHUNK).iter_mut().for_each(|column| column.0[row % CHUNK] = 0.0);
         }
-        self.rows += 1;
-        row
     }
 
     /// Removes a row by moving the last one into its place.
     #[inline]
     pub fn swap_remove(&mut self, row: usize) {
-        self.rows -= 1;
+        (self.rows, self.spare_is_zero) = (self.rows - 1, false);
         let last = self.rows;
         let (from, to) = (last / CHUNK * self.fields, row / CHUNK * self.fields);
         let (before, last_chunk) = self.columns.split_at_mut(from);
@@ -104,17 +119,29 @@ impl Columns {
 
     #[inline]
     pub fn set<R: Record<Lanes = f32>>(&mut self, row: usize, field: usize, record: R) {
-        Batch::single(row).store(&mut self.chunk_mut(row / CHUNK)[field..], record);
+        Batch::single(row).store(&mut self.columns[row / CHUNK * self.fields + field..], record);
     }
 }
 
-/// Appends copies of `value`, growing by a quarter: there are many tables, and doubling would waste too much.
+/// Grows by a quarter: there are many tables, and doubling would waste too much.
 #[inline(always)]
-pub fn grow<T: Clone>(values: &mut Vec<T>, more: usize, value: T) {
+fn reserve<T>(values: &mut Vec<T>, more: usize) {
     if values.capacity() - values.len() < more {
         values.reserve_exact(more.max(values.len() / 4));
     }
+}
+
+/// Appends copies of `value`.
+#[inline(always)]
+pub fn grow<T: Clone>(values: &mut Vec<T>, more: usize, value: T) {
+    reserve(values, more);
     values.extend(std::iter::repeat_n(value, more));
+}
+
+#[inline(always)]
+pub fn grow_by_one<T>(values: &mut Vec<T>, value: T) {
+    reserve(values, 1);
+    values.push(value);
 }
 
 /// The rows of a chunk that one vector holds.
@@ -169,6 +196,28 @@ impl<F: Lanes> Batch<F> {
     #[inline(always)]
     pub fn row(self, lane: usize) -> usize {
         (self.first + lane) % CHUNK
+    }
+
+    /// Each lane's place in the output. Looking them up once lets reading and writing share their bounds checks.
+    #[inline(always)]
+    pub fn slots(self, slot_of_row: impl Fn(usize) -> usize) -> [usize; 8] {
+        let mut slots = [0; 8];
+        for (lane, slot) in slots[..F::WIDTH].iter_mut().enumerate() {
+            *slot = slot_of_row(self.row(lane));
+        }
+        slots
+    }
+
+    /// This batch, or with `shared` the chunk's first, which then stands for all.
+    #[inline(always)]
+    pub fn or_first(self, shared: bool) -> Self {
+        Self { first: self.first & usize::from(shared).wrapping_sub(1), ..self }
+    }
+
+    /// Asks for this batch's share of what is `ahead`.
+    #[inline(always)]
+    pub fn fetch(self, ahead: Ahead, bytes_a_row: usize) {
+        ahead.fetch(self.first, bytes_a_row);
     }
 
     #[inline(always)]

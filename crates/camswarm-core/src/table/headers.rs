@@ -1,6 +1,6 @@
 //! The columns that say whose camera a row is, and what it watches.
 
-use super::{CHUNK, Chunk, Inputs, Marks, grow};
+use super::{CHUNK, Chunk, Inputs, Marks, grow, grow_by_one};
 use crate::catalog::Layout;
 use crate::handle::NONE;
 use crate::page::Controls;
@@ -16,14 +16,23 @@ pub struct Header {
     pub aim_target: u32,
 }
 
+/// What every step reads of a chunk's headers.
+#[derive(Clone, Copy, Debug)]
+#[repr(C, align(64))]
+struct Head {
+    marks: Marks,
+    views: [u16; CHUNK],
+    body_targets: [u32; CHUNK],
+}
+
 plain_state! {
     #[derive(Debug, Default)]
     pub struct Headers {
-        views: Vec<[u16; CHUNK]>,
-        definitions: Vec<[u32; CHUNK]>,
-        /// The definition of every row, or `NONE` if they may differ. It saves reading their column.
+        heads: Vec<Head>,
+        /// The definition of every row, or `NONE` if they may differ.
         sole_definition: u32,
-        body_targets: Vec<[u32; CHUNK]>,
+        /// Only kept up while there is no `sole_definition`.
+        definitions: Vec<[u32; CHUNK]>,
         /// Empty unless `two_targets`.
         aim_targets: Vec<[u32; CHUNK]>,
         two_targets: bool,
@@ -35,80 +44,124 @@ impl Headers {
         Self { two_targets, ..Self::default() }
     }
 
-    #[inline]
-    pub fn append(&mut self, row: usize, header: Header) {
-        if row / CHUNK == self.views.len() {
-            grow(&mut self.views, 1, [0; CHUNK]);
-            grow(&mut self.definitions, 1, [0; CHUNK]);
-            grow(&mut self.body_targets, 1, [0; CHUNK]);
+    #[inline(always)]
+    pub fn append(&mut self, row: usize, header: Header) -> &mut Marks {
+        if row == 0 {
+            self.sole_definition = header.definition;
+        }
+        if row.is_multiple_of(CHUNK) || self.sole_definition != header.definition && self.sole_definition != NONE {
+            self.make_room(row, header.definition);
+        }
+        self.set(row, header)
+    }
+
+    fn make_room(&mut self, row: usize, definition: u32) {
+        let chunks = row / CHUNK + 1;
+        if self.heads.len() < chunks {
+            grow_by_one(&mut self.heads, Head { marks: Marks::default(), views: [0; CHUNK], body_targets: [0; CHUNK] });
             grow(&mut self.aim_targets, usize::from(self.two_targets), [0; CHUNK]);
         }
-        let shared = row == 0 || self.sole_definition == header.definition;
-        self.sole_definition = if shared { header.definition } else { NONE };
-        self.set(row, header);
-    }
-
-    #[inline]
-    pub fn get(&self, row: usize) -> Header {
-        let (chunk, at) = (row / CHUNK, row % CHUNK);
-        let body_target = self.body_targets[chunk][at];
-        Header {
-            view: self.views[chunk][at],
-            definition: if self.sole_definition == NONE { self.definitions[chunk][at] } else { self.sole_definition },
-            body_target,
-            aim_target: if self.two_targets { self.aim_targets[chunk][at] } else { body_target },
+        if self.sole_definition != definition {
+            let so_far = std::mem::replace(&mut self.sole_definition, NONE);
+            if so_far != NONE {
+                self.definitions.clear();
+            }
+            let missing = chunks.saturating_sub(self.definitions.len());
+            grow(&mut self.definitions, missing, [if so_far == NONE { definition } else { so_far }; CHUNK]);
         }
     }
 
+    /// Moves the `last` row to `row`, and leaves its place without marks.
     #[inline]
-    pub fn set(&mut self, row: usize, header: Header) {
+    pub fn swap_remove(&mut self, row: usize, last: usize) {
+        let moved = *self.marks(last / CHUNK);
+        self.set(row, self.get(last)).copy(row, (moved, last));
+        self.marks_mut(last / CHUNK).copy(last, (Marks::default(), 0));
+    }
+
+    #[inline(always)]
+    pub fn get(&self, row: usize) -> Header {
         let (chunk, at) = (row / CHUNK, row % CHUNK);
-        self.views[chunk][at] = header.view;
-        self.definitions[chunk][at] = header.definition;
-        self.body_targets[chunk][at] = header.body_target;
+        let Head { views, body_targets, .. } = &self.heads[chunk];
+        Header {
+            view: views[at],
+            definition: if self.sole_definition == NONE { self.definitions[chunk][at] } else { self.sole_definition },
+            body_target: body_targets[at],
+            aim_target: if self.two_targets { self.aim_targets[chunk][at] } else { body_targets[at] },
+        }
+    }
+
+    #[inline(always)]
+    fn set(&mut self, row: usize, header: Header) -> &mut Marks {
+        let (chunk, at) = (row / CHUNK, row % CHUNK);
+        if self.sole_definition == NONE {
+            self.definitions[chunk][at] = header.definition;
+        }
         if self.two_targets {
             self.aim_targets[chunk][at] = header.aim_target;
         }
+        let head = &mut self.heads[chunk];
+        (head.views[at], head.body_targets[at]) = (header.view, header.body_target);
+        &mut head.marks
+    }
+
+    #[inline(always)]
+    pub fn marks(&self, chunk: usize) -> &Marks {
+        &self.heads[chunk].marks
+    }
+
+    #[inline(always)]
+    pub fn marks_mut(&mut self, chunk: usize) -> &mut Marks {
+        &mut self.heads[chunk].marks
     }
 
     #[inline]
     pub fn prefetch(&self, index: usize) {
-        if index < self.views.len() {
-            hint_all(&self.views[index]);
-            hint_all(&self.body_targets[index]);
-            if self.sole_definition == NONE {
-                hint_all(&self.definitions[index]);
-            }
+        hint_all(&self.heads[index]);
+        if self.sole_definition == NONE {
+            hint_all(&self.definitions[index]);
         }
     }
 
     #[inline]
-    pub fn prefetch_targets(&self, index: usize, inputs: Inputs<'_>) {
-        /// With fewer targets, they stay in the cache by themselves.
+    pub fn prefetch_row(&self, row: usize) {
+        let head = &self.heads[row / CHUNK];
+        hint(&head.marks);
+        hint(&head.views[row % CHUNK]);
+        hint(&head.body_targets[row % CHUNK]);
+    }
+
+    /// Asks for the targets and definitions that a chunk's rows name, if there are too many to stay in the cache.
+    #[inline]
+    pub fn prefetch_named(&self, index: usize, inputs: Inputs<'_>) {
         const MANY_TARGETS: usize = 8192;
+        const MANY_DEFINITIONS: usize = 256;
         let motions = inputs.targets.motions().0;
-        if let Some(targets) = self.body_targets.get(index).filter(|_| motions.len() >= MANY_TARGETS) {
+        if motions.len() >= MANY_TARGETS {
+            let targets = &self.heads[index].body_targets;
             targets.iter().for_each(|&target| hint(motions.as_ptr().wrapping_add(target as usize)));
         }
+        if self.sole_definition == NONE && inputs.catalog.versions.span() >= MANY_DEFINITIONS {
+            self.definitions[index].iter().for_each(|&definition| inputs.catalog.prefetch_tuning(definition));
+        }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn chunk<'a>(
         &'a self,
         layout: &'a Layout,
         (index, rows): (usize, usize),
-        marks: &'a Marks,
         inputs: Inputs<'a>,
         controls: &'a Controls,
     ) -> Chunk<'a> {
-        let aim_targets = if self.two_targets { &self.aim_targets } else { &self.body_targets };
+        let Head { marks, views, body_targets } = &self.heads[index];
         Chunk {
             rows,
-            views: &self.views[index],
-            definitions: &self.definitions[index],
+            views,
+            definitions: self.definitions.get(index).unwrap_or(&[0; CHUNK]),
             sole_definition: self.sole_definition,
-            body_targets: &self.body_targets[index],
-            aim_targets: &aim_targets[index],
+            body_targets,
+            aim_targets: self.aim_targets.get(index).unwrap_or(body_targets),
             layout,
             marks,
             inputs,

@@ -4,7 +4,7 @@ use super::Batch;
 use crate::lanes::{Lanes, Record, Sink, Source, set_bits};
 
 /// A record's lanes in memory.
-pub struct Spill {
+struct Spill {
     fields: [[f32; 8]; 8],
 }
 
@@ -33,7 +33,7 @@ impl<F: Lanes> Sink<F> for Cursor<(), &mut Spill> {
 
 impl Spill {
     #[inline(always)]
-    pub fn new<R: Record>(record: R) -> Self {
+    fn new<R: Record>(record: R) -> Self {
         const { assert!(R::FIELDS <= 8) };
         let mut spill = Self { fields: [[0.0; 8]; 8] };
         spill.set(0, record);
@@ -41,7 +41,7 @@ impl Spill {
     }
 
     #[inline(always)]
-    pub fn get<R: Record>(&self, lanes: R::Lanes, lane: usize) -> R {
+    fn get<R: Record>(&self, lanes: R::Lanes, lane: usize) -> R {
         R::read(&mut Cursor { lanes, spill: self, lane, field: 0 })
     }
 

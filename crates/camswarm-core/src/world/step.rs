@@ -1,7 +1,5 @@
 //! A step of the whole engine.
 
-use std::sync::{Mutex, PoisonError};
-
 use super::World;
 use super::sweep::Referenced;
 use crate::lanes::Level;
@@ -24,7 +22,7 @@ pub struct Workers {
     /// Those of the open round of a split step.
     pub probes: Vec<Probe>,
     /// One for each thread.
-    scratch: Vec<Mutex<Scratch>>,
+    scratch: Vec<Scratch>,
     referenced: Referenced,
 }
 
@@ -36,49 +34,49 @@ impl Workers {
         output: &mut [Output],
         work: impl Fn(&mut Page, &mut Scratch, &mut [Output]) + Sync,
     ) {
-        let run = |job: Option<Job<'_>>, next: Option<&Job<'_>>, scratch: &mut Scratch| {
-            if let Some((page, output)) = job {
-                scratch.look_ahead(next.map(|(page, output)| (&**page, &**output)));
-                work(page, scratch, output);
-            }
-        };
+        let views = output.len();
+        let mut jobs = pages.iter_mut().zip(output.chunks_mut(PAGE));
         /// With fewer views, waking a thread costs more than it saves.
         #[cfg(feature = "rayon")]
         const PARALLEL_FROM: usize = 16_384;
         #[cfg(feature = "rayon")]
-        if !self.single_threaded && output.len() >= PARALLEL_FROM && rayon::current_num_threads() > 1 {
+        if !self.single_threaded && views >= PARALLEL_FROM && rayon::current_num_threads() > 1 {
             use rayon::prelude::*;
-            let scratch = &*self.prepare(rayon::current_num_threads(), output.len());
-            let run = |job: Option<Job<'_>>, next: Option<&Job<'_>>| {
-                let own = &scratch[rayon::current_thread_index().unwrap_or(0) % scratch.len()];
-                run(job, next, &mut own.lock().unwrap_or_else(PoisonError::into_inner));
+            use std::sync::{Mutex, PoisonError};
+            let (jobs, threads) = (Mutex::new(jobs), rayon::current_num_threads().min(views.div_ceil(PAGE)));
+            // The last pages are not taken early, or one thread would have two while another had none.
+            let take = |early: bool| {
+                let mut jobs = jobs.lock().unwrap_or_else(PoisonError::into_inner);
+                if early && jobs.len() < threads { None } else { jobs.next() }
             };
-            // Each page waits for the one after it, so that it knows what to prefetch.
-            let jobs = pages.par_iter_mut().zip(output.par_chunks_mut(PAGE)).with_max_len(32);
-            let last_of_each_task = jobs.fold(
-                || None,
-                |waiting, next| {
-                    run(waiting, Some(&next));
-                    Some(next)
-                },
-            );
-            return last_of_each_task.for_each(|last| run(last, None));
+            let scratch = self.prepare(threads, views).par_iter_mut().with_max_len(1);
+            return scratch.for_each(|scratch| work_off(take, scratch, &work));
         }
-        let scratch = self.prepare(1, output.len())[0].get_mut().unwrap_or_else(PoisonError::into_inner);
-        let mut jobs = pages.iter_mut().zip(output.chunks_mut(PAGE)).peekable();
-        while let Some(job) = jobs.next() {
-            run(Some(job), jobs.peek(), scratch);
-        }
+        work_off(|_| jobs.next(), &mut self.prepare(1, views)[0], &work);
     }
 
-    fn prepare(&mut self, threads: usize, views: usize) -> &mut [Mutex<Scratch>] {
+    fn prepare(&mut self, threads: usize, views: usize) -> &mut [Scratch] {
         if self.scratch.len() < threads {
-            self.scratch.resize_with(threads, Mutex::default);
+            self.scratch.resize_with(threads, Scratch::default);
         }
         for scratch in &mut self.scratch[..threads] {
-            scratch.get_mut().unwrap_or_else(PoisonError::into_inner).reserve(views);
+            scratch.reserve(views);
         }
         &mut self.scratch[..threads]
+    }
+}
+
+/// Runs pages until `take` has no more. Each is taken one early, so that it is fetched while the one before runs.
+fn work_off<'a>(
+    mut take: impl FnMut(bool) -> Option<Job<'a>>,
+    scratch: &mut Scratch,
+    work: &impl Fn(&mut Page, &mut Scratch, &mut [Output]),
+) {
+    let mut next = None;
+    while let Some((page, output)) = next.or_else(|| take(false)) {
+        next = take(true);
+        scratch.look_ahead(next.as_ref().map(|(page, output)| (&**page, &**output)));
+        work(page, scratch, output);
     }
 }
 
