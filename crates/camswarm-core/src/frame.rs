@@ -10,7 +10,7 @@ use crate::handle::NONE;
 use crate::lanes::{Lanes, Level, Quad, with_lanes};
 
 use crate::math::{Quat, Vec3};
-use crate::table::{Batch, Chunk, Column, batches};
+use crate::table::{Batch, Chunk, Column, batches, batches_with};
 
 pub const BODY: usize = 0;
 pub const AIM: usize = 1;
@@ -29,6 +29,8 @@ pub struct Frame {
     pub points: [[Column; 3]; 2],
     /// How they moved. Often the body's stands for both: see [`Frame::aim_moved`].
     pub moved: [[Column; 3]; 2],
+    /// How far a body's goal moved, if that took a search.
+    pub pursued: [Column; 1],
     pub position: [Column; 3],
     /// Only for chunks with a blend: the body's target itself, until the body says otherwise.
     pub pivot: [Column; 3],
@@ -38,6 +40,8 @@ pub struct Frame {
     pub flat_length: [Column; 1],
     pub rotation: [Column; 4],
     pub focus: [Column; 1],
+    /// A copy of a body's state.
+    pub undo: [Column; 16],
     /// The index in `moved` that the aim reads.
     pub aim_moved: u32,
     /// The definition that fills the parameter columns, or `NONE`.
@@ -60,9 +64,9 @@ impl Frame {
 
     /// Fills the parameter columns and the field of view. Chunks of one definition share one filling.
     #[inline]
-    pub fn load_params(&mut self, level: Level, chunk: &Chunk<'_>) {
+    pub fn load_params(&mut self, level: Level, chunk: &Chunk<'_>, rows: u64) {
         if chunk.sole_definition == NONE {
-            with_lanes!(level, |lanes| self.fill_for_each_row(lanes, chunk));
+            with_lanes!(level, |lanes| self.fill_for_each_row(lanes, chunk, rows));
         } else if chunk.sole_definition != self.filled_with {
             with_lanes!(level, |lanes| self.fill_for_all(lanes, chunk));
         }
@@ -82,11 +86,11 @@ impl Frame {
     }
 
     #[inline(always)]
-    fn fill_for_each_row<F: Lanes>(&mut self, lanes: F, chunk: &Chunk<'_>) {
+    fn fill_for_each_row<F: Lanes>(&mut self, lanes: F, chunk: &Chunk<'_>, rows: u64) {
         let (catalog, definitions) = (chunk.inputs.catalog, chunk.definitions);
         let aim_params = &mut self.aim_params[..chunk.layout.aim.params.next_multiple_of(4)];
         let body_params = &mut self.body_params[..chunk.layout.body.params.next_multiple_of(4)];
-        for batch in batches(lanes, chunk.rows) {
+        for batch in batches_with(lanes, chunk.rows, rows) {
             let mut tunings = [catalog.tuning(definitions[batch.row(0)]); 8];
             for (lane, tuning) in tunings[..F::WIDTH].iter_mut().enumerate() {
                 *tuning = catalog.tuning(definitions[batch.row(lane)]);

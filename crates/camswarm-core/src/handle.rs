@@ -147,6 +147,11 @@ impl Slots {
         H::from(u64::from(generation) << 32 | u64::from(slot))
     }
 
+    #[inline(always)]
+    pub fn prefetch(&self, slot: usize) {
+        crate::prefetch::hint(self.generations.as_ptr().wrapping_add(slot));
+    }
+
     #[inline]
     pub fn in_use(&self, slot: u32) -> bool {
         self.generations.get(slot as usize).is_some_and(|generation| generation & 1 == 1)

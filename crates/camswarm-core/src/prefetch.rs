@@ -5,7 +5,7 @@
 
 /// Bytes in a cache line.
 const LINE: usize = 64;
-const MAX_SPANS: usize = 32;
+const MAX_SPANS: usize = 64;
 
 /// Asks for the cache line at an address. It is only a hint, and any address will do.
 #[inline(always)]

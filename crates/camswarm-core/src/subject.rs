@@ -3,7 +3,7 @@
 use crate::frame::{AIM, BODY, Frame};
 use crate::lanes::{Lanes, Level, Quad, Record, from_floats, record, select, with_lanes};
 use crate::math::{Quat, Vec3};
-use crate::table::{Batch, CHUNK, Chunk, Mark, batches};
+use crate::table::{Batch, CHUNK, Chunk, Mark, batches_with};
 
 record! {
     /// A target point.
@@ -36,25 +36,25 @@ pub fn is_plain(chunk: &Chunk<'_>) -> bool {
     !(chunk.layout.two_targets || chunk.layout.turns_offsets || chunk.inputs.catalog.any_edited())
 }
 
-/// Fills the frame's parameters and target points.
+/// Fills the frame's parameters and target points, for these rows at least.
 #[inline]
-pub fn resolve(level: Level, chunk: &Chunk<'_>, frame: &mut Frame) {
-    frame.load_params(level, chunk);
-    with_lanes!(level, |lanes| resolve_plain(lanes, chunk, frame));
+pub fn resolve(level: Level, chunk: &Chunk<'_>, rows: u64, frame: &mut Frame) {
+    frame.load_params(level, chunk, rows);
+    with_lanes!(level, |lanes| resolve_plain(lanes, chunk, rows, frame));
     frame.aim_moved = BODY as u32;
     if !is_plain(chunk) || chunk.marks[Mark::Activated] != 0 {
-        with_lanes!(level, |lanes| resolve_special(lanes, chunk, frame, !is_plain(chunk)));
+        with_lanes!(level, |lanes| resolve_special(lanes, chunk, rows, frame, !is_plain(chunk)));
         frame.aim_moved = AIM as u32;
     }
 }
 
 /// As if both stages watched the body's target at offsets that never change.
 #[inline(always)]
-fn resolve_plain<F: Lanes>(lanes: F, chunk: &Chunk<'_>, frame: &mut Frame) {
+fn resolve_plain<F: Lanes>(lanes: F, chunk: &Chunk<'_>, rows: u64, frame: &mut Frame) {
     let (motions, targets, blending) =
         (chunk.inputs.targets.motions(), chunk.body_targets, chunk.marks.blending() != 0);
     let uniform = chunk.is_uniform();
-    for batch in batches(lanes, chunk.rows) {
+    for batch in batches_with(lanes, chunk.rows, rows) {
         let (target, tuned) = (motions.gather(batch, targets), batch.or_first(uniform));
         batch.store(&mut frame.moved[BODY], target.position - target.previous);
         batch.store(&mut frame.points[BODY], target.position + tuned.load(&frame.mounts));
@@ -66,8 +66,8 @@ fn resolve_plain<F: Lanes>(lanes: F, chunk: &Chunk<'_>, frame: &mut Frame) {
 }
 
 #[inline(always)]
-fn resolve_special<F: Lanes>(lanes: F, chunk: &Chunk<'_>, frame: &mut Frame, in_full: bool) {
-    for batch in batches(lanes, chunk.rows) {
+fn resolve_special<F: Lanes>(lanes: F, chunk: &Chunk<'_>, rows: u64, frame: &mut Frame, in_full: bool) {
+    for batch in batches_with(lanes, chunk.rows, rows) {
         let shared: Vec3<F> = batch.load(&frame.moved[BODY]);
         batch.store(&mut frame.moved[AIM], shared);
         if in_full {

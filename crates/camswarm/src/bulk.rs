@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::Error;
+use crate::{Engine, Error, ViewId};
 
 /// The items of a bulk call that were refused. All the others were applied.
 #[derive(Clone, Debug, PartialEq)]
@@ -37,6 +37,35 @@ pub(crate) fn apply_each<T>(
         if let Err(error) = apply(item) {
             refused.push((index, error));
         }
+    }
+    if refused.is_empty() { Ok(()) } else { Err(Rejected { items: refused }) }
+}
+
+/// [`apply_each`] for items about scattered views. They are read some at a time, so that their cache misses overlap.
+#[inline]
+pub(crate) fn apply_to_views<T: Copy>(
+    engine: &mut Engine,
+    items: impl IntoIterator<Item = (ViewId, T)>,
+    mut apply: impl FnMut(&mut Engine, ViewId, T) -> Result<(), Error>,
+) -> Result<(), Rejected> {
+    const AT_ONCE: usize = 16;
+    let (mut items, mut refused, mut done) = (items.into_iter().fuse(), Vec::new(), 0);
+    while let Some(first) = items.next() {
+        let (mut some, mut count) = ([first; AT_ONCE], 1);
+        for (place, item) in some[1..].iter_mut().zip(&mut items) {
+            (*place, count) = (item, count + 1);
+        }
+        let some = &some[..count];
+        // Neighbours need no help.
+        if some[count - 1].0.slot().abs_diff(first.0.slot()) > 4 * AT_ONCE {
+            some.iter().for_each(|item| engine.prefetch_view(item.0));
+        }
+        for (index, &(view, item)) in (done..).zip(some) {
+            if let Err(error) = apply(engine, view, item) {
+                refused.push((index, error));
+            }
+        }
+        done += count;
     }
     if refused.is_empty() { Ok(()) } else { Err(Rejected { items: refused }) }
 }

@@ -34,6 +34,12 @@ pub fn is_steep<F: Lanes>(sight: Vec3<F>, flat: F) -> F::Mask {
     flat.less_than(sight.z.abs())
 }
 
+/// A quicker test that takes in every sight that is awkward or steep.
+#[inline(always)]
+pub fn is_doubtful<F: Lanes>(sight: Vec3<F>, flat: F, distance: F) -> F::Mask {
+    flat.less_than(sight.z.abs().at_least(NO_SIGHT)) | distance.above(1e8)
+}
+
 /// A steep sight that crossed the cone unseen has turned by 20° or more, and 0.985 is the cosine of half that.
 #[inline(always)]
 pub fn is_whipped<F: Lanes>(rotation: Quat<F>, last: Quat<F>) -> F::Mask {

@@ -3,13 +3,13 @@
 //! Rows in a blend write their view's pose too, which saves a branch for each row: the blend writes over it.
 
 use super::kernel::Aimed;
-use super::turning::{Heading, is_awkward, is_steep, is_whipped};
+use super::turning::{Heading, is_awkward, is_doubtful, is_steep, is_whipped};
 use crate::blend::{Blends, DESTINATION, SOURCE};
 use crate::frame::Frame;
 use crate::lanes::{Lanes, Level, set_bits, to_floats, with_lanes};
 use crate::math::Quat;
-use crate::pose::{self, Output, Poses, Shot};
-use crate::prefetch::{Ahead, Prefetcher};
+use crate::pose::{Output, Poses, Seats, Shot};
+use crate::prefetch::{Ahead, Prefetcher, hint};
 use crate::table::{Batch, CHUNK, Chunk, Mark, batches};
 
 /// Where cameras put their poses. It doubles as their last rotation, which saves a sixth of a row's traffic.
@@ -100,7 +100,7 @@ fn face_and_write<F: Lanes>(
     let views = chunk.views;
     let in_order =
         views.iter().zip(0..).fold(true, |so_far, (&view, row)| so_far & (view == views[0].wrapping_add(row)));
-    match output[usize::from(views[0])..].split_first_chunk_mut::<CHUNK>().filter(|_| in_order) {
+    match output[usize::from(views[0])..].split_first_chunk_mut::<CHUNK>().filter(|_| in_order && chunk.rows == CHUNK) {
         Some((output, rest)) => write_plain::<F, true>(lanes, chunk, frame, output, Ahead::at(rest.as_ptr())),
         None => write_plain::<F, false>(lanes, chunk, frame, output, prefetcher.take(CHUNK * AHEAD_A_ROW)),
     }
@@ -118,39 +118,48 @@ fn write_plain<F: Lanes, const IN_ORDER: bool>(
     output: &mut [Output],
     ahead: Ahead,
 ) -> u64 {
-    let (rows, views) = (chunk.rows, chunk.views);
-    let (mut awkward, mut steep) = (chunk.marks[Mark::Turning], 0);
+    let (rows, views, mut doubtful) = (chunk.rows, chunk.views, chunk.marks[Mark::Turning]);
     for batch in batches(lanes, rows) {
         batch.fetch(ahead, AHEAD_A_ROW);
+        if !IN_ORDER {
+            (0..F::WIDTH).for_each(|lane| hint(output.as_ptr().wrapping_add(usize::from(views[batch.row(lane)]))));
+        }
         let (sight, flat, distance) =
             (batch.load(&frame.sight), batch.load(&frame.flat_length), batch.load(&frame.focus));
         batch.store(&mut frame.rotation, Quat::facing(sight, flat, distance));
-        awkward |= batch.rows(is_awkward(flat, distance));
-        steep |= batch.rows(is_steep(sight, flat));
+        doubtful |= batch.rows(is_doubtful(sight, flat, distance));
     }
-    // What is on screen says nothing about how far one end of a blend has turned.
-    let (awkward, mut left) = (awkward | steep & chunk.marks.blending(), 0);
+    let mut left = 0;
     for batch in batches(lanes, rows) {
-        let slots = if IN_ORDER { batch.slots(|row| row) } else { batch.slots(|row| usize::from(views[row])) };
-        let (rotation, on_screen): (Quat<F>, _) = (batch.load(&frame.rotation), pose::rotations(batch, slots, output));
-        if batch.any_of(awkward) || batch.any_of(steep) && batch.rows(is_whipped(rotation, on_screen)) & steep != 0 {
+        let seats = if IN_ORDER { Seats::by_row(batch, |row| row) } else { Seats::of(batch, views) };
+        let (rotation, on_screen): (Quat<F>, _) = (batch.load(&frame.rotation), seats.rotations(output));
+        if batch.any_of(doubtful) && needs_care(batch, chunk, frame, is_whipped(rotation, on_screen)) {
             left |= batch.all_rows();
         } else {
             let (position, fov_deg) = (batch.load(&frame.position), batch.load(&frame.fov_deg));
-            pose::scatter(batch, slots, output, Poses { position, fov_deg, rotation: rotation.aligned(on_screen) });
+            seats.write(output, Poses { position, fov_deg, rotation: rotation.aligned(on_screen) });
         }
     }
     left
 }
 
 #[inline(always)]
+fn needs_care<F: Lanes>(batch: Batch<F>, chunk: &Chunk<'_>, frame: &Frame, whipped: F::Mask) -> bool {
+    std::hint::cold_path();
+    let (sight, flat, distance) = (batch.load(&frame.sight), batch.load(&frame.flat_length), batch.load(&frame.focus));
+    // What is on screen says nothing about how far one end of a blend has turned.
+    let sudden = whipped | batch.mask(chunk.marks.blending());
+    batch.any_of(chunk.marks[Mark::Turning]) || batch.any(is_awkward(flat, distance) | is_steep(sight, flat) & sudden)
+}
+
+#[inline(always)]
 fn write_rotations<F: Lanes>(lanes: F, chunk: &Chunk<'_>, frame: &Frame, output: &mut [Output], rows: u64) {
     for batch in batches(lanes, chunk.rows) {
         if batch.any_of(rows) {
-            let slots = batch.slots(|row| usize::from(chunk.views[row]));
-            let rotation = batch.load::<Quat<F>>(&frame.rotation).aligned(pose::rotations(batch, slots, output));
+            let seats = Seats::of(batch, chunk.views);
+            let rotation = batch.load::<Quat<F>>(&frame.rotation).aligned(seats.rotations(output));
             let (position, fov_deg) = (batch.load(&frame.position), batch.load(&frame.fov_deg));
-            pose::scatter(batch, slots, output, Poses { position, fov_deg, rotation });
+            seats.write(output, Poses { position, fov_deg, rotation });
         }
     }
 }

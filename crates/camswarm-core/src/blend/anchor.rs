@@ -11,11 +11,11 @@ const MOST_TIMES_KEPT: u8 = 2;
 #[derive(Clone, Copy, Debug)]
 pub struct Anchor {
     /// Whether the gap on screen is measured from the source, and not the destination.
-    gap_from_source: bool,
+    pub gap_from_source: bool,
     /// The same for its rate, which follows a tick later.
-    rate_from_source: bool,
+    pub rate_from_source: bool,
     /// How many interruptions the source has outlasted.
-    times_kept: u8,
+    pub times_kept: u8,
 }
 
 impl Anchor {
@@ -30,7 +30,7 @@ impl Anchor {
     /// The end that an interruption would make its source.
     #[inline]
     pub fn kept_end(self) -> usize {
-        if self.rate_from_source && self.times_kept < MOST_TIMES_KEPT { SOURCE } else { DESTINATION }
+        if self.rate_from_source && self.may_keep_source() { SOURCE } else { DESTINATION }
     }
 
     pub fn interrupted(self) -> Self {
@@ -48,12 +48,10 @@ impl Anchor {
         Self { times_kept: if easing.jolts() { MOST_TIMES_KEPT } else { self.times_kept }, ..self }
     }
 
-    /// Moves on a tick. Returns whether the last gap was measured from the source, and whether this one is.
+    /// Whether the gap is measured from the source for as long as that has the greater share.
     #[inline]
-    pub fn advance(&mut self, weight: f32) -> (bool, bool) {
-        self.rate_from_source = self.gap_from_source;
-        self.gap_from_source = (weight < 0.5) & (self.times_kept < MOST_TIMES_KEPT);
-        (self.rate_from_source, self.gap_from_source)
+    pub fn may_keep_source(self) -> bool {
+        self.times_kept < MOST_TIMES_KEPT
     }
 }
 

@@ -1,6 +1,6 @@
 //! The position on a cylindrical or spherical blend.
 
-use super::kernel::Kinds;
+use super::clocks::{Kind, Kinds};
 use crate::lanes::{Lanes, select};
 use crate::math::{TINY, Vec3, mix, sin_cos, smoothstep, unwrap};
 use crate::pose::Shot;
@@ -33,17 +33,17 @@ pub fn position<F: Lanes>(
     swing: &mut F,
 ) -> Vec3<F> {
     let (mut from_pivot, mut to_pivot) = (source.pivot, destination.pivot);
-    if batch.any_of(kinds.about_source | kinds.about_destination) {
-        from_pivot = select(batch.mask(kinds.about_destination), destination.pivot, source.pivot);
-        to_pivot = select(batch.mask(kinds.about_source), source.pivot, destination.pivot);
+    if batch.any_of(kinds[Kind::AboutSource] | kinds[Kind::AboutDestination]) {
+        from_pivot = select(batch.mask(kinds[Kind::AboutDestination]), destination.pivot, source.pivot);
+        to_pivot = select(batch.mask(kinds[Kind::AboutSource]), source.pivot, destination.pivot);
     }
     let (from, to) = (source.pose.position - from_pivot, destination.pose.position - to_pivot);
     let (from_radius, to_radius, from_yaw) = (from.flat_length(), to.flat_length(), from.yaw());
     *swing = unwrap(to.yaw() - from_yaw, *swing);
     let yaw = from_yaw + *swing * angle_weight(from_radius, to_radius, weight);
     let (mut radius, mut height) = (distance(from_radius, to_radius, weight), mix(from.z, to.z, weight));
-    if batch.any_of(kinds.spherical) {
-        let (from_length, to_length, spherical) = (from.length(), to.length(), batch.mask(kinds.spherical));
+    if batch.any_of(kinds[Kind::Spherical]) {
+        let (from_length, to_length, spherical) = (from.length(), to.length(), batch.mask(kinds[Kind::Spherical]));
         let (sin, cos) = sin_cos(mix(from.pitch(), to.pitch(), angle_weight(from_length, to_length, weight)));
         let length = distance(from_length, to_length, weight);
         (radius, height) = (select(spherical, length * cos, radius), select(spherical, length * sin, height));

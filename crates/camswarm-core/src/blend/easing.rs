@@ -81,25 +81,26 @@ easings! {
     Bounce("with bounces"): EaseInBounce, EaseOutBounce, EaseInOutBounce;
 }
 
+#[inline(always)]
+pub fn smoothstep(u: f64) -> f64 {
+    u * u * (3.0 - 2.0 * u)
+}
+
 impl Easing {
     /// The weight at a progress from 0 to 1. It is 0 at the start and 1 at the end, and may overshoot between.
     pub fn weight(self, progress: f32) -> f32 {
         self.at(f64::from(progress)) as f32
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn at(self, u: f64) -> f64 {
-        if self == Self::Smoothstep && u > 0.0 && u < 1.0 { u * u * (3.0 - 2.0 * u) } else { self.other_at(u) }
-    }
-
-    /// The default is kept apart, so that it alone is inlined.
-    fn other_at(self, u: f64) -> f64 {
         if u.is_nan() || u <= 0.0 {
             return 0.0;
         }
         match self {
             _ if u >= 1.0 => 1.0,
 
+            Self::Smoothstep => smoothstep(u),
             Self::Smootherstep => u * u * u * (u * (6.0 * u - 15.0) + 10.0),
             _ => self.penner().map_or(u, |(family, form)| match form {
                 Form::In => family.ease_in(u, form),

@@ -2,32 +2,56 @@
 
 use bytemuck::Zeroable;
 
-use super::kernel::{self, Ends, Kinds};
+use super::Blends;
+use super::clocks::Kind;
+use super::kernel::{self, Ends};
 use super::timing::Fading;
-use super::{BlendPivot, BlendShape, Blends, Entry, Origin};
 use crate::lanes::{Level, Record, set_bits, with_lanes};
-use crate::pose::Output;
+use crate::pose::{Output, pad};
 use crate::prefetch::Prefetcher;
 use crate::table::{Batch, CHUNK, Column};
 
 impl Blends {
-    pub fn evaluate(&mut self, level: Level, dt: f32, prefetcher: &mut Prefetcher, output: &mut [Output]) {
-        if self.entries.is_empty() {
-            return;
+    /// Advances every clock, and lists the views whose blend has ended.
+    pub fn advance(&mut self, level: Level, dt: f64, ended: &mut Vec<u16>) {
+        ended.clear();
+        for (chunk, clocks) in self.clocks.iter_mut().enumerate() {
+            let rows =
+                with_lanes!(level, |_lanes| clocks.advance(dt)) & u64::MAX >> (CHUNK - self.columns.rows_in(chunk));
+            ended.extend(set_bits(rows).map(|row| clocks.views[row]));
         }
+    }
+
+    /// Drops the spent rows of a chunk, and returns whether any rows are left in it.
+    fn drop_spent(&mut self, chunk: usize) -> bool {
+        while let Some(clocks) = self.clocks.get(chunk) {
+            let Some(at) = set_bits(clocks.kinds[Kind::Spent]).next() else { return true };
+            self.swap_remove(chunk * CHUNK + at);
+        }
+        false
+    }
+
+    pub fn evaluate(&mut self, level: Level, dt: f32, prefetcher: &mut Prefetcher, output: &mut [Output]) {
         let per_second = if dt > 1e-6 { 1.0 / dt } else { 0.0 };
-        let (mut weights, mut views) = ([Column::zeroed()], [0; CHUNK]);
-        let mut fading = [Column::zeroed(); Fading::<f32>::FIELDS];
-        for (chunk, (entries, shots)) in self.entries.chunks_mut(CHUNK).zip(self.shots.as_chunks().0).enumerate() {
-            let kinds = weigh(entries, per_second, &mut weights[0], &mut views);
-            let ends = Ends { rows: entries.len(), views: &views, shots, weights: &weights, kinds, dt, per_second };
+        for chunk in 0.. {
+            if !self.drop_spent(chunk) {
+                break;
+            }
+            let (clocks, rows) = (&mut self.clocks[chunk], self.columns.rows_in(chunk));
+            let (entries, shots) = (&self.entries[chunk * CHUNK..][..rows], &self.shots.as_chunks().0[chunk]);
+            with_lanes!(level, |lanes| clocks.weigh(lanes, entries, per_second));
+            pad(&mut clocks.views, rows);
+            let ends = Ends { rows, clocks, shots, dt, per_second };
             let next = self.columns.ahead((chunk + 1).min(self.columns.chunks() - 1));
             let (ahead, running) =
                 ([next, prefetcher.take(CHUNK * kernel::AHEAD_A_ROW)], self.columns.chunk_mut(chunk));
             let left = with_lanes!(level, |lanes| kernel::mix_plain(lanes, &ends, running, ahead, output));
             if left != 0 {
-                set_bits(left).for_each(|row| Batch::single(row).store(&mut fading, entries[row].timing.fading()));
-                let offsets = if kinds.mixtures == 0 { &[] } else { self.offsets.chunk(chunk) };
+                let mut fading = [Column::zeroed(); Fading::<f32>::FIELDS];
+                for row in set_bits(left) {
+                    Batch::single(row).store(&mut fading, clocks.timing(row, &entries[row]).fading());
+                }
+                let offsets = if clocks.kinds[Kind::Mixture] == 0 { &[] } else { self.offsets.chunk(chunk) };
                 with_lanes!(level, |lanes| kernel::mix_by_angles(
                     lanes,
                     &ends,
@@ -37,37 +61,7 @@ impl Blends {
                     output
                 ));
             }
+            clocks.end_tick();
         }
     }
-}
-
-/// Moves each row on to this tick, and fills in its weight and its view.
-fn weigh(entries: &mut [Entry], per_second: f32, weights: &mut Column, views: &mut [u16; CHUNK]) -> Kinds {
-    let mut kinds = Kinds { jumped: if per_second == 0.0 { u64::MAX } else { 0 }, ..Kinds::default() };
-    for (row, entry) in entries.iter_mut().enumerate().rev() {
-        let weight = entry.timing.weigh(per_second);
-        (weights.0[row % CHUNK], views[row % CHUNK]) = (weight, entry.view);
-        let (before, now) = entry.anchor.advance(weight);
-        let Kinds { curved, was_at_source, at_source, .. } = &mut kinds;
-        for (rows, is) in
-            [(curved, entry.timing.shape != BlendShape::Linear), (was_at_source, before), (at_source, now)]
-        {
-            *rows = *rows * 2 + u64::from(is);
-        }
-        let (timing, bit) = (&entry.timing, 1 << (row % CHUNK));
-        let uncommon = [
-            (&mut kinds.spherical, timing.shape == BlendShape::Spherical),
-            (&mut kinds.about_source, timing.pivot == BlendPivot::Source),
-            (&mut kinds.about_destination, timing.pivot == BlendPivot::Destination),
-            (&mut kinds.mixtures, timing.origin == Origin::Mixture),
-            (&mut kinds.begun, entry.begun),
-            (&mut kinds.jumped, entry.jumped),
-        ];
-        if uncommon.iter().any(|(_, is)| *is) {
-            std::hint::cold_path();
-            uncommon.into_iter().for_each(|(rows, is)| *rows |= if is { bit } else { 0 });
-            (entry.begun, entry.jumped) = (false, false);
-        }
-    }
-    kinds
 }

@@ -1,6 +1,7 @@
 //! Mixing the two ends of each blend into its view's pose.
 
 use super::arrival::{arriving, is_easy};
+use super::clocks::{Clocks, Kind};
 use super::curve;
 use super::inverted::{catch_up, is_inverted};
 use super::picture::{Attitude, Picture};
@@ -10,7 +11,7 @@ use crate::aim::turning::{NEAR_VERTICAL, NO_HEADING, NO_SIGHT, is_awkward, turn_
 use crate::camera::FOV_RANGE_DEG;
 use crate::lanes::{Lanes, Record, record, select};
 use crate::math::{Quat, add_scaled, mix, unwrap, wrap};
-use crate::pose::{self, Output, Poses, Shot};
+use crate::pose::{Output, Poses, Seats, Shot};
 use crate::prefetch::Ahead;
 use crate::table::{Batch, CHUNK, Column, batches};
 
@@ -48,35 +49,13 @@ record! {
 }
 
 /// The bytes of the next page that are fetched for each row.
-pub const AHEAD_A_ROW: usize = 128;
-
-/// A bit for each row of a chunk of blends.
-#[derive(Clone, Copy, Default)]
-pub struct Kinds {
-    pub curved: u64,
-    pub spherical: u64,
-    /// Goes round one end's pivot, and not both.
-    pub about_source: u64,
-    pub about_destination: u64,
-    /// Has an offset.
-    pub mixtures: u64,
-    /// Its `on_screen` was measured from its source in the last tick, or is in this one.
-    pub was_at_source: u64,
-    pub at_source: u64,
-    /// Starts from a camera in this tick, with no gaze of its own yet.
-    pub begun: u64,
-    /// Its move in this tick is a jump and not a velocity.
-    pub jumped: u64,
-}
+pub const AHEAD_A_ROW: usize = 48;
 
 /// What the rows of a chunk of blends have in this tick.
 pub struct Ends<'a> {
     pub rows: usize,
-    pub views: &'a [u16; CHUNK],
+    pub clocks: &'a Clocks,
     pub shots: &'a [[StoredShot; 2]; CHUNK],
-    /// The destination's share.
-    pub weights: &'a [Column; 1],
-    pub kinds: Kinds,
     pub dt: f32,
     /// 1 / `dt`, or 0 for a step too short to measure a rate over.
     pub per_second: f32,
@@ -143,13 +122,14 @@ impl<F: Lanes> Mix<F> {
     #[inline(always)]
     fn of(batch: Batch<F>, ends: &Ends<'_>, state: &mut Running<F>) -> Self {
         let (source, destination, weight) =
-            (shot(batch, ends, SOURCE), shot(batch, ends, DESTINATION), batch.load(ends.weights));
+            (shot(batch, ends, SOURCE), shot(batch, ends, DESTINATION), batch.load(&ends.clocks.weights));
         let (from, to) = (Picture::without_attitude(source), Picture::without_attitude(destination));
-        let looks = !from.looking.lesser(to.looking).below(1.0) & !batch.mask(ends.kinds.mixtures) & is_easy(to);
+        let looks =
+            !from.looking.lesser(to.looking).below(1.0) & !batch.mask(ends.clocks.kinds[Kind::Mixture]) & is_easy(to);
         let mut picture = mix(from, to, weight);
-        if batch.any_of(ends.kinds.curved) {
-            let (mut swing, curved) = (state.swing, batch.mask(ends.kinds.curved));
-            let position = curve::position(batch, (source, destination), weight, &ends.kinds, &mut swing);
+        if batch.any_of(ends.clocks.kinds[Kind::Curved]) {
+            let (mut swing, curved) = (state.swing, batch.mask(ends.clocks.kinds[Kind::Curved]));
+            let position = curve::position(batch, (source, destination), weight, &ends.clocks.kinds, &mut swing);
             (picture.position, state.swing) =
                 (select(curved, position, picture.position), select(curved, swing, state.swing));
         }
@@ -164,7 +144,8 @@ impl<F: Lanes> Mix<F> {
     /// How far the picture is from the anchor's end, and how fast that changes since the `last` tick.
     #[inline(always)]
     fn on_screen(&self, batch: Batch<F>, ends: &Ends<'_>, last: Gap<F>) -> Gap<F> {
-        let Kinds { at_source, was_at_source, jumped, .. } = ends.kinds;
+        let [at_source, was_at_source, jumped] =
+            [Kind::AtSource, Kind::WasAtSource, Kind::Jumped].map(|kind| ends.clocks.kinds[kind]);
         let value = self.picture.minus(select(batch.mask(at_source), self.from, self.to));
         let comparable = self.picture.minus(select(batch.mask(was_at_source), self.from, self.to));
         let mut rate = comparable.minus(last.value).scaled(batch.lanes.splat(ends.per_second));
@@ -189,8 +170,7 @@ impl<F: Lanes> Mix<F> {
     fn show(&self, batch: Batch<F>, ends: &Ends<'_>, rotation: Quat<F>, output: &mut [Output]) {
         let (position, fov_deg) =
             (self.picture.position, self.picture.fov_deg.between(FOV_RANGE_DEG[0], FOV_RANGE_DEG[1]));
-        let slots = batch.slots(|row| usize::from(ends.views[row]));
-        pose::scatter(batch, slots, output, Poses { position, fov_deg, rotation });
+        Seats::of(batch, &ends.clocks.views).write(output, Poses { position, fov_deg, rotation });
     }
 }
 
@@ -206,7 +186,7 @@ pub fn mix_plain<F: Lanes>(
     let (columns, mut left) = (&mut columns[..Running::<F>::FIELDS], 0);
     for batch in batches(lanes, ends.rows) {
         batch.fetch(next_chunk, 4 * Running::<F>::FIELDS);
-        if batch.any_of(ends.kinds.mixtures) {
+        if batch.any_of(ends.clocks.kinds[Kind::Mixture]) {
             left |= batch.all_rows();
             continue;
         }
@@ -247,18 +227,18 @@ pub fn mix_by_angles<F: Lanes>(
         state.turn = unwrap(to.heading - from.heading, state.turn);
         to.heading = from.heading + state.turn;
         (mixed.from.attitude, mixed.to.attitude, mixed.picture.attitude) =
-            (from, to, mix(from, to, batch.load(ends.weights)));
-        if batch.any_of(ends.kinds.mixtures) {
+            (from, to, mix(from, to, batch.load(&ends.clocks.weights)));
+        if batch.any_of(ends.clocks.kinds[Kind::Mixture]) {
             let offset: Gap<F> = batch.load(offsets);
             let shifted = add_scaled(add_scaled(mixed.picture, offset.value, fading.offset), offset.rate, fading.drift);
-            mixed.picture = select(batch.mask(ends.kinds.mixtures), shifted, mixed.picture);
+            mixed.picture = select(batch.mask(ends.clocks.kinds[Kind::Mixture]), shifted, mixed.picture);
         }
 
         let (on_screen, was_plain) = (mixed.on_screen(batch, ends, last.on_screen), last.gaze.turning.below(0.0));
         state.on_screen = on_screen;
         state.on_screen.rate.attitude = select(was_plain, Attitude::zeroed(lanes), on_screen.rate.attitude);
 
-        let without_angles = was_plain | batch.mask(ends.kinds.begun);
+        let without_angles = was_plain | batch.mask(ends.clocks.kinds[Kind::Begun]);
         if batch.any(without_angles) {
             let Attitude { heading, pitch, .. } = Attitude::of(last.rotation);
             state.gaze = select(without_angles, Gaze { heading, pitch, ..Gaze::zeroed(lanes) }, state.gaze);

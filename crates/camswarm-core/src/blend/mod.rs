@@ -2,6 +2,7 @@
 
 mod anchor;
 mod arrival;
+mod clocks;
 mod curve;
 mod easing;
 mod evaluate;
@@ -20,6 +21,7 @@ pub use settings::{Blend, BlendPivot, BlendShape, Transition};
 pub use timing::{Origin, Timing};
 
 use self::anchor::Anchor;
+use self::clocks::{Clocks, Entry, Kind};
 
 pub(crate) use self::kernel::{Gap, Running};
 use self::picture::Picture;
@@ -39,19 +41,11 @@ pub const DESTINATION: usize = 1;
 /// A `Shot` as it is stored: position and field of view, rotation, pivot and focus.
 pub type StoredShot = [Quad; 3];
 
-#[derive(Clone, Copy, Debug)]
-struct Entry {
-    timing: Timing,
-    view: u16,
-    anchor: Anchor,
-    begun: bool,
-    jumped: bool,
-}
-
 plain_state! {
     #[derive(Debug)]
     pub struct Blends {
         entries: Vec<Entry>,
+clocks: Vec<Clocks>,
         /// Both cameras write here in blend order, so that the kernel never gathers from their tables.
 /// It is as long as the chunks that the rows fill.
         shots: Vec<[StoredShot; 2]>,
@@ -66,7 +60,7 @@ plain_state! {
 impl Default for Blends {
     fn default() -> Self {
         let (columns, offsets) = (Columns::new(Running::<f32>::FIELDS), Columns::new(Gap::<f32>::FIELDS));
-        Self { entries: Vec::new(), shots: Vec::new(), columns, offsets, row_of_view: Vec::new() }
+        Self { entries: Vec::new(), clocks: Vec::new(), shots: Vec::new(), columns, offsets, row_of_view: Vec::new() }
     }
 }
 
@@ -85,8 +79,25 @@ impl Blends {
     }
 
     #[inline]
-    pub fn timing(&self, view: u16) -> Option<&Timing> {
-        self.entries.get(self.row(view)).map(|entry| &entry.timing)
+    pub fn has(&self, view: u16) -> bool {
+        self.row(view) < self.entries.len()
+    }
+
+    #[inline]
+    pub fn timing(&self, view: u16) -> Option<Timing> {
+        self.has(view).then(|| self.read(self.row(view)).0)
+    }
+
+    #[inline]
+    fn read(&self, row: usize) -> (Timing, Anchor) {
+        let (clocks, entry) = (&self.clocks[row / CHUNK], &self.entries[row]);
+        (clocks.timing(row, entry), clocks.anchor(row, entry))
+    }
+
+    fn write(&mut self, row: usize, view: u16, (timing, anchor): (Timing, Anchor)) {
+        let clocks = &mut self.clocks[row / CHUNK];
+        clocks.kinds.clear(row);
+        self.entries[row] = clocks.fill(row, view, timing, anchor);
     }
 
     #[inline]
@@ -104,7 +115,7 @@ impl Blends {
     /// Whether interrupting a view's blend would go on from its source, and not from its destination.
     #[inline]
     pub fn keeps_source(&self, view: u16) -> bool {
-        self.entries.get(self.row(view)).is_some_and(|entry| entry.anchor.kept_end() == SOURCE)
+        self.has(view) && self.read(self.row(view)).1.kept_end() == SOURCE
     }
 
     /// Starts a view's blend away from what it `shows`, interrupting any that runs.
@@ -113,29 +124,34 @@ impl Blends {
         let [place, rotation] = *shows.quads();
         let (row, shown) = (self.row(view), [place, rotation, [place[0], place[1], place[2], 0.0]]);
         if row < self.entries.len() {
-            return self.interrupt(row, blend, shown);
+            return self.interrupt(view, blend, shown);
         }
         let (timing, anchor) = (Timing::new(blend, origin), Anchor::NEW.eased(blend.easing));
-        let row = self.push(Entry { timing, view, anchor, begun: true, jumped: false }, [shown; 2]);
+        let row = self.push(view, (timing, anchor), [shown; 2]);
+        self.clocks[row / CHUNK].kinds.set(row, Kind::Begun, true);
         self.columns.set(row, 0, Quat::from(rotation));
     }
 
     #[inline(always)]
-    fn push(&mut self, entry: Entry, shots: [StoredShot; 2]) -> usize {
+    fn push(&mut self, view: u16, (timing, anchor): (Timing, Anchor), shots: [StoredShot; 2]) -> usize {
         let row = self.columns.push();
         if row == self.shots.len() {
-            grow(&mut self.shots, CHUNK, Default::default());
+            self.add_chunk();
         }
-        (self.shots[row], self.row_of_view[usize::from(entry.view)]) = (shots, row as u16);
-        grow_by_one(&mut self.entries, entry);
+        (self.shots[row], self.row_of_view[usize::from(view)]) = (shots, row as u16);
+        grow_by_one(&mut self.entries, self.clocks[row / CHUNK].fill(row, view, timing, anchor));
         row
     }
 
-    fn interrupt(&mut self, row: usize, blend: &Blend, shown: StoredShot) {
-        let entry = &mut self.entries[row];
-        let (measured, kept) = (entry.anchor.measured_end(), entry.anchor.kept_end());
-        entry.timing = entry.timing.interrupted_by(blend);
-        entry.anchor = entry.anchor.interrupted().eased(blend.easing);
+    fn add_chunk(&mut self) {
+        grow(&mut self.shots, CHUNK, Default::default());
+        grow_by_one(&mut self.clocks, Clocks::default());
+    }
+
+    fn interrupt(&mut self, view: u16, blend: &Blend, shown: StoredShot) {
+        let (row, (timing, anchor)) = (self.row(view), self.read(self.row(view)));
+        let (measured, kept) = (anchor.measured_end(), anchor.kept_end());
+        self.write(row, view, (timing.interrupted_by(blend), anchor.interrupted().eased(blend.easing)));
         let mut running: Running<f32> = self.columns.get(row, 0);
         if measured != kept {
             let picture = |end: usize| Picture::of(from_floats(0.0_f32, self.shots[row][end].as_flattened()));
@@ -154,10 +170,8 @@ impl Blends {
     }
 
     pub fn reverse(&mut self, view: u16, blend: &Blend, dt: f64) {
-        let row = self.row(view);
-        let entry = &mut self.entries[row];
-        (entry.timing, entry.anchor) =
-            (entry.timing.reversed_by(blend, dt), entry.anchor.reversed().eased(blend.easing));
+        let (row, (timing, anchor)) = (self.row(view), self.read(self.row(view)));
+        self.write(row, view, (timing.reversed_by(blend, dt), anchor.reversed().eased(blend.easing)));
         let running: Running<f32> = self.columns.get(row, 0);
         self.columns.set(row, 0, Running { turn: -running.turn, swing: -running.swing, ..running });
         self.shots[row].reverse();
@@ -166,35 +180,45 @@ impl Blends {
     /// Ends a view's blend, if it has one.
     #[inline]
     pub fn remove(&mut self, view: u16) {
-        let row = self.row(view);
-        if row < self.entries.len() {
-            self.entries.swap_remove(row);
-            self.shots[row] = self.shots[self.entries.len()];
-            self.shots.truncate(self.entries.len().next_multiple_of(CHUNK));
-            self.columns.swap_remove(row);
+        if self.has(view) {
+            self.swap_remove(self.row(view));
             self.row_of_view[usize::from(view)] = NO_BLEND;
-            if let Some(&moved) = self.entries.get(row) {
-                self.row_of_view[usize::from(moved.view)] = row as u16;
-                if moved.timing.origin == Origin::Mixture {
-                    self.set_offset(row, self.offsets.get(self.entries.len(), 0));
-                }
-            }
         }
+    }
+
+    /// Ends a view's running blend, and leaves its row for [`Blends::evaluate`] to drop.
+    #[inline]
+    pub fn retire(&mut self, view: u16) {
+        let row = usize::from(std::mem::replace(&mut self.row_of_view[usize::from(view)], NO_BLEND));
+        self.clocks[row / CHUNK].kinds.set(row, Kind::Spent, true);
+    }
+
+    fn swap_remove(&mut self, row: usize) {
+        let last = self.entries.len() - 1;
+        let (&Clocks { kinds, ref views, .. }, (timing, anchor)) = (&self.clocks[last / CHUNK], self.read(last));
+        let (moved, clocks) = (views[last % CHUNK], &mut self.clocks[row / CHUNK]);
+        clocks.fill(row, moved, timing, anchor);
+        clocks.kinds.copy(row, (kinds, last));
+        self.clocks[last / CHUNK].kinds.clear(last);
+        self.entries.swap_remove(row);
+        self.columns.swap_remove(row);
+        self.shots[row] = self.shots[last];
+        if !kinds.has(last, Kind::Spent) {
+            self.row_of_view[usize::from(moved)] = row as u16;
+        }
+        if timing.plan.origin == Origin::Mixture {
+            self.set_offset(row, self.offsets.get(last, 0));
+        }
+        self.shots.truncate(last.next_multiple_of(CHUNK));
+        self.clocks.truncate(last.div_ceil(CHUNK));
     }
 
     /// Says that one end of a view's blend jumps in this tick.
     pub fn mark_jump(&mut self, view: u16) {
         let row = self.row(view);
-        if let Some(entry) = self.entries.get_mut(row) {
-            entry.jumped = true;
+        if self.has(view) {
+            self.clocks[row / CHUNK].kinds.set(row, Kind::Jumped, true);
         }
-    }
-
-    /// Advances every clock, and lists the views whose blend has ended.
-    pub fn advance(&mut self, dt: f64, ended: &mut Vec<u16>) {
-        ended.clear();
-        // The last row first, since removing that one moves no other.
-        ended.extend(self.entries.iter_mut().rev().filter_map(|entry| entry.timing.advance(dt).then_some(entry.view)));
     }
 
     pub fn shift(&mut self, by: Vec3<f32>) {
@@ -209,8 +233,9 @@ impl Blends {
     /// Lists what a step reads.
     pub fn footprint(&self, prefetcher: &mut Prefetcher) {
         if !self.entries.is_empty() {
-            prefetcher.add(&self.entries);
+            prefetcher.add(&self.clocks);
             prefetcher.add(&self.row_of_view);
+            self.columns.end_footprint(prefetcher);
             prefetcher.add(&self.shots[..self.entries.len()]);
         }
     }
@@ -219,7 +244,7 @@ impl Blends {
         let linked = self.row_of_view.iter().filter(|&&row| row != NO_BLEND).count();
         let sized = [self.columns.rows(), linked] == [self.entries.len(); 2]
             && self.shots.len() == self.entries.len().next_multiple_of(CHUNK);
-        let placed = self.entries.iter().enumerate().all(|(row, entry)| self.row(entry.view) == row);
+        let placed = (0..self.entries.len()).all(|row| self.row(self.clocks[row / CHUNK].views[row % CHUNK]) == row);
         if sized && placed { Ok(()) } else { Err("the blend table and its index disagree".into()) }
     }
 }

@@ -46,7 +46,7 @@ impl Profile {
     }
 
     /// The first that exists of from→to, any→to, from→any and any→any.
-    #[inline]
+    #[inline(always)]
     pub fn entry(&self, from: Option<u32>, to: u32) -> Option<Blend> {
         let arriving = self.by_camera.get(to as usize).and_then(|entries| {
             let pair = from.and_then(|from| entries.from_camera.binary_search_by_key(&from, |entry| entry.0).ok());

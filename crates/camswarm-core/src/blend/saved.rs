@@ -1,6 +1,6 @@
 //! A view's running blend.
 
-use super::{Blend, BlendPivot, BlendShape, Blends, Easing, Entry, Gap, Origin, Running, Transition};
+use super::{Blend, BlendPivot, BlendShape, Blends, Easing, Gap, Origin, Running, Transition};
 use crate::saved::{Loaded, Reader, Writer, as_text, records};
 
 as_text!(Blend: problems, Transition: problems, Easing, BlendShape, BlendPivot, Origin);
@@ -9,9 +9,9 @@ records!(Running<f32>, Gap<f32>);
 impl Blends {
     pub(crate) fn save_view(&self, view: u16, out: &mut Writer) {
         let row = self.row(view);
-        out.maybe(self.entries.get(row), |out, entry| {
-            out.put(&(entry.timing, entry.anchor, self.shots[row], self.columns.get::<Running<f32>>(row, 0)));
-            if entry.timing.origin == Origin::Mixture {
+        out.maybe(self.has(view).then(|| self.read(row)), |out, (timing, anchor)| {
+            out.put(&(timing, anchor, self.shots[row], self.columns.get::<Running<f32>>(row, 0)));
+            if timing.plan.origin == Origin::Mixture {
                 out.put(&self.offsets.get::<Gap<f32>>(row, 0));
             }
         });
@@ -19,10 +19,9 @@ impl Blends {
 
     pub(crate) fn load_view(&mut self, view: u16, input: &mut Reader<'_>) -> Loaded {
         let Some((timing, anchor, shots, running)) = input.get()? else { return Ok(()) };
-        let entry = Entry { timing, view, anchor, begun: false, jumped: false };
-        let row = self.push(entry, shots);
+        let row = self.push(view, (timing, anchor), shots);
         self.columns.set::<Running<f32>>(row, 0, running);
-        if entry.timing.origin == Origin::Mixture {
+        if timing.plan.origin == Origin::Mixture {
             self.set_offset(row, input.get()?);
         }
         Ok(())

@@ -1,4 +1,4 @@
-//! A running blend's clock, and the weights that it gives the kernel.
+//! A running blend's timing, and the weights that follow from it.
 
 use super::{Blend, BlendPivot, BlendShape, Easing};
 use crate::lanes::record;
@@ -27,12 +27,10 @@ record! {
         }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct Timing {
-    /// In seconds. It is 64-bit so that a long blend of short steps ends on time.
-    remaining: f64,
-    duration: f32,
+/// What is settled when a blend begins.
+#[derive(Clone, Copy, Debug)]
+pub struct Plan {
+    pub duration: f32,
     /// The seconds that remained at the start: less than `duration` after a reversal.
     span: f32,
     /// The seconds over which a carried velocity dies out.
@@ -40,28 +38,57 @@ pub struct Timing {
     /// A reversal's difference from its easing at the start, and that difference's rate.
     lead: f32,
     lead_rate: f32,
-    weight: f32,
-    weight_rate: f32,
     pub easing: Easing,
     pub shape: BlendShape,
     pub pivot: BlendPivot,
     pub origin: Origin,
 }
 
+impl Plan {
+    #[inline]
+    pub fn is_plain_smoothstep(&self) -> bool {
+        self.easing == Easing::Smoothstep && self.lead == 0.0 && self.lead_rate == 0.0
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Timing {
+    pub plan: Plan,
+    /// In seconds. It is 64-bit so that a long blend of short steps ends on time.
+    pub remaining: f64,
+    /// The destination's share in the last tick, and its rate.
+    pub weight: f32,
+    pub weight_rate: f32,
+}
+
+/// Before easing, 0 to 1.
+#[inline(always)]
+pub fn progress(remaining: f64, duration: f32) -> f64 {
+    (1.0 - remaining / f64::from(duration)).clamp(0.0, 1.0)
+}
+
+#[inline(always)]
+pub fn has_ended(remaining: f64, duration: f32) -> bool {
+    // The slack covers a duration's rounding to 32 bits.
+    remaining <= f64::from(duration) * 1e-6 + 1e-9
+}
+
 impl Timing {
+    #[inline(always)]
     pub fn new(blend: &Blend, origin: Origin) -> Self {
         let Blend { duration, easing, shape, pivot, .. } = *blend;
-        let (lead, lead_rate, weight, weight_rate) = (0.0, 0.0, 0.0, 0.0);
-        let (remaining, span, horizon) = (f64::from(duration), duration, duration);
-        Self { remaining, duration, span, horizon, lead, lead_rate, weight, weight_rate, easing, shape, pivot, origin }
+        let (span, horizon) = (duration, duration);
+        let plan = Plan { duration, span, horizon, lead: 0.0, lead_rate: 0.0, easing, shape, pivot, origin };
+        Self { plan, remaining: f64::from(duration), weight: 0.0, weight_rate: 0.0 }
     }
 
     /// A blend that takes over from this one.
     pub fn interrupted_by(&self, blend: &Blend) -> Self {
         // A quick blend's speed would carry the view far away over the whole of a slow one.
-        let carried = self.elapsed() < f64::from(self.horizon);
-        let horizon = blend.duration.min(if carried { self.horizon } else { self.duration });
-        Self { horizon, ..Self::new(blend, Origin::Mixture) }
+        let carried = self.elapsed() < f64::from(self.plan.horizon);
+        let horizon = blend.duration.min(if carried { self.plan.horizon } else { self.plan.duration });
+        let fresh = Self::new(blend, Origin::Mixture);
+        Self { plan: Plan { horizon, ..fresh.plan }, ..fresh }
     }
 
     /// The way back along the same path, timed by `blend`, for steps of about `dt`.
@@ -69,91 +96,87 @@ impl Timing {
         let (duration, start) = (f64::from(blend.duration), 1.0 - self.progress());
         let (remaining, probe) = (duration * self.progress(), dt.max(1e-4));
         let easing_rate = (blend.easing.at(start + probe / duration) - blend.easing.at(start)) / probe;
-        let pivot = match self.pivot {
+        let pivot = match self.plan.pivot {
             BlendPivot::Source => BlendPivot::Destination,
             BlendPivot::Destination => BlendPivot::Source,
             BlendPivot::Shared => BlendPivot::Shared,
         };
-        let back = self.interrupted_by(blend);
-        Self {
-            remaining,
+        let back = self.interrupted_by(blend).plan;
+        let plan = Plan {
             span: remaining as f32,
             horizon: back.horizon.min(remaining as f32),
             lead: 1.0 - self.weight - blend.easing.at(start) as f32,
             lead_rate: -self.weight_rate - easing_rate as f32,
-            weight: 1.0 - self.weight,
-            weight_rate: -self.weight_rate,
-            shape: self.shape,
+            shape: self.plan.shape,
             pivot,
             origin: Origin::Camera,
             ..back
-        }
+        };
+        Self { plan, remaining, weight: 1.0 - self.weight, weight_rate: -self.weight_rate }
     }
 
-    /// Before easing, 0 to 1.
     #[inline]
     pub fn progress(&self) -> f64 {
-        (1.0 - self.remaining / f64::from(self.duration)).clamp(0.0, 1.0)
-    }
-
-    /// The destination's share in the last tick.
-    pub fn weight(&self) -> f32 {
-        self.weight
+        progress(self.remaining, self.plan.duration)
     }
 
     fn elapsed(&self) -> f64 {
-        (f64::from(self.span) - self.remaining).max(0.0)
+        (f64::from(self.plan.span) - self.remaining).max(0.0)
     }
 
-    /// Returns whether the blend has ended.
+    /// The destination's share at the time that remains.
     #[inline]
-    pub fn advance(&mut self, dt: f64) -> bool {
-        self.remaining -= dt;
-        // The slack covers a duration's rounding to 32 bits.
-        self.remaining <= f64::from(self.duration) * 1e-6 + 1e-9
-    }
-
-    /// Works out the destination's share in this tick.
-    #[inline(always)]
-    pub fn weigh(&mut self, per_second: f32) -> f32 {
-        let mut weight = self.easing.at(self.progress()) as f32;
-        if self.lead != 0.0 || self.lead_rate != 0.0 {
-            let (offset, drift) = self.carried();
-            weight += self.lead * offset + self.lead_rate * drift;
+    pub fn next_weight(&self) -> f32 {
+        let (weight, Plan { lead, lead_rate, .. }) = (self.plan.easing.at(self.progress()) as f32, self.plan);
+        if lead == 0.0 && lead_rate == 0.0 {
+            return weight;
         }
-        if per_second > 0.0 {
-            self.weight_rate = (weight - self.weight) * per_second;
-        }
-        self.weight = weight;
-        weight
+        let (offset, drift) = self.carried();
+        weight + (lead * offset + lead_rate * drift)
     }
 
     /// The two cubic Hermite curves that start with a value or with a slope, and end with neither.
     fn carried(&self) -> (f32, f32) {
         let elapsed = self.elapsed() as f32;
-        let (done, left) = (elapsed / self.span, (1.0 - elapsed / self.horizon).max(0.0));
-        (1.0 - done * done * (3.0 - 2.0 * done), if self.easing.kicks() { 0.0 } else { elapsed * left * left })
+        let (done, left) = (elapsed / self.plan.span, (1.0 - elapsed / self.plan.horizon).max(0.0));
+        (1.0 - done * done * (3.0 - 2.0 * done), if self.plan.easing.kicks() { 0.0 } else { elapsed * left * left })
     }
 
-    /// Only good after [`Timing::weigh`].
     #[inline]
     pub fn fading(&self) -> Fading<f32> {
-        let (offset, drift) = if self.origin == Origin::Mixture { self.carried() } else { (0.0, 0.0) };
+        let (offset, drift) = if self.plan.origin == Origin::Mixture { self.carried() } else { (0.0, 0.0) };
         // The slack runs out a few ticks early, since a camera that looks straight down keeps the heading it is left.
-        let early = (self.span * 0.25).min(0.05);
+        let early = (self.plan.span * 0.25).min(0.05);
         Fading {
-            offset: if self.easing.kicks() { 1.0 - self.weight } else { offset },
+            offset: if self.plan.easing.kicks() { 1.0 - self.weight } else { offset },
             drift,
-            slack: 4.0 * std::f32::consts::PI * ((self.remaining as f32 - early) / self.span).max(0.0),
+            slack: 4.0 * std::f32::consts::PI * ((self.remaining as f32 - early) / self.plan.span).max(0.0),
         }
     }
 }
 
 #[cfg(feature = "save")]
-crate::saved::fields!(Timing {
-    remaining, duration, span, horizon, lead, lead_rate, weight, weight_rate, easing, shape, pivot, origin,
-} if |timing| {
-    let seconds = [timing.remaining, timing.span.into(), timing.horizon.into()];
-    seconds.iter().all(|&seconds| seconds > 0.0 && seconds <= f64::from(timing.duration))
-        && [timing.lead, timing.weight].iter().all(|share| share.abs() <= 1e12)
-});
+mod saved {
+    use super::{Plan, Timing};
+    use crate::saved::{Loaded, Reader, Saved, Writer, ensure};
+
+    impl Saved for Timing {
+        fn save(&self, out: &mut Writer) {
+            let Plan { duration, span, horizon, lead, lead_rate, easing, shape, pivot, origin } = self.plan;
+            out.put(&(self.remaining, [duration, span, horizon, lead, lead_rate, self.weight, self.weight_rate]));
+            out.put(&(easing, shape, pivot, origin));
+        }
+
+        fn load(input: &mut Reader<'_>) -> Loaded<Self> {
+            let (remaining, [duration, span, horizon, lead, lead_rate, weight, weight_rate]): (f64, [f32; 7]) =
+                input.get()?;
+            let (easing, shape, pivot, origin) = input.get()?;
+            let in_time = |&seconds: &f64| seconds > 0.0 && seconds <= f64::from(duration);
+            let sound =
+                [remaining, span.into(), horizon.into()].iter().all(in_time) && lead.abs().max(weight.abs()) <= 1e12;
+            ensure(sound, "a blend's timing is out of range")?;
+            let plan = Plan { duration, span, horizon, lead, lead_rate, easing, shape, pivot, origin };
+            Ok(Self { plan, remaining, weight, weight_rate })
+        }
+    }
+}

@@ -105,6 +105,7 @@ impl Kernel for DynamicOrbit {
     const TYPE_NAME: &'static str = "dynamic_orbit";
     const ADOPTS: bool = true;
     const STEERED: bool = true;
+    const SPARE_BYTES: usize = 48;
     type Params<F: Lanes> = Rig<F>;
     type State<F: Lanes> = State<F>;
 
@@ -118,13 +119,18 @@ impl Kernel for DynamicOrbit {
 
     #[inline(always)]
     fn evaluate<F: Lanes>(state: State<F>, rig: Rig<F>, cx: &Context<'_, F>) -> State<F> {
-        let input = steering(cx);
-        let turn = add_scaled(input.by, input.rate, cx.batch.lanes.splat(cx.chunk.inputs.dt));
-        let goal = rig.allowed(Angles { yaw: state.goal.yaw + turn.yaw, pitch: state.goal.pitch + turn.pitch });
-        // A flick goes the short way round. A rate does not, or a slow camera would turn against the stick.
-        let flick =
-            select(input.by.yaw.abs().above(0.0), state.lag.yaw - wrap(state.lag.yaw - input.by.yaw), cx.zero());
-        let moved = Angles { yaw: flick + input.rate.yaw * cx.chunk.inputs.dt, pitch: goal.pitch - state.goal.pitch };
+        let (mut goal, mut flick, mut turned): (_, F, F) = (state.goal, cx.zero(), cx.zero());
+        if cx.chunk.controls.steering.any() {
+            let (input, dt) = (steering(cx), cx.batch.lanes.splat(cx.chunk.inputs.dt));
+            let turn = add_scaled(input.by, input.rate, dt);
+            goal = Angles { yaw: goal.yaw + turn.yaw, pitch: goal.pitch + turn.pitch };
+            // A flick goes the short way round. A rate does not, or a slow camera would turn against the stick.
+            flick = select(input.by.yaw.abs().above(0.0), state.lag.yaw - wrap(state.lag.yaw - input.by.yaw), flick);
+            turned = input.rate.yaw * dt;
+        }
+        // Adding a zero leaves no negative zero, so a page without input gives the bits that one with it does.
+        let goal = rig.allowed(Angles { yaw: goal.yaw + 0.0, pitch: goal.pitch + 0.0 });
+        let moved = Angles { yaw: flick + turned, pitch: goal.pitch - state.goal.pitch };
         State {
             pivot: state.pivot.damped(rig.decay, cx),
             goal,

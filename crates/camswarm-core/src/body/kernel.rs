@@ -1,11 +1,12 @@
 //! What a body variant computes, written once over lanes.
 
 use crate::Outcome;
+use crate::frame::{BODY, Frame};
 use crate::lanes::{Lanes, Record};
 use crate::math::Vec3;
 use crate::snapshot::Seed;
 use crate::subject::Subject;
-use crate::table::{Batch, Chunk};
+use crate::table::{Batch, Chunk, Column};
 
 /// What a body knows about the rows of one batch.
 pub struct Context<'a, F> {
@@ -14,9 +15,23 @@ pub struct Context<'a, F> {
     pub subject: Subject<F>,
     /// The target's own position, without the offset. It is only there for a blend's pivot.
     pub target: Vec3<F>,
+    /// What [`Kernel::pursue`] found.
+    pub pursued: F,
 }
 
-impl<F: Lanes> Context<'_, F> {
+impl<'a, F: Lanes> Context<'a, F> {
+    #[inline(always)]
+    pub fn new(batch: Batch<F>, chunk: &'a Chunk<'a>, subject: Subject<F>, target: Vec3<F>) -> Self {
+        Self { batch, chunk, subject, target, pursued: batch.lanes.zero() }
+    }
+
+    /// From a frame whose targets are resolved.
+    #[inline(always)]
+    pub fn load(batch: Batch<F>, chunk: &'a Chunk<'a>, frame: &Frame) -> Self {
+        let subject = Subject { point: batch.load(&frame.points[BODY]), moved: batch.load(&frame.moved[BODY]) };
+        Self { batch, chunk, subject, target: batch.load(&frame.pivot), pursued: batch.load(&frame.pursued) }
+    }
+
     #[inline(always)]
     pub fn zero<R: Record<Lanes = F>>(&self) -> R {
         R::zeroed(self.batch.lanes)
@@ -58,6 +73,10 @@ pub trait Kernel {
     const STEERED: bool = false;
     /// Whether its state is a position that the host writes.
     const HOSTED: bool = false;
+    /// Whether it has a [`Kernel::pursue`].
+    const PURSUES: bool = false;
+    /// The bytes of the next page that memory has time to deliver while one row is computed.
+    const SPARE_BYTES: usize = 0;
 
     /// What is the same for every row of a definition.
     type Params<F: Lanes>: Record<Lanes = F>;
@@ -79,6 +98,10 @@ pub trait Kernel {
     fn settled(state: Self::State<f32>) -> Self::State<f32> {
         state
     }
+
+    /// Moves a goal that takes a search to find, and leaves how far it went in the frame's `pursued`.
+    #[inline(always)]
+    fn pursue<F: Lanes>(_lanes: F, _: &Chunk<'_>, _state: &mut [Column], _: &mut Frame) {}
 
     /// One damping step.
     #[inline(always)]

@@ -3,7 +3,7 @@
 use super::{Context, Kernel, Placement};
 use crate::Outcome;
 use crate::aim::look_at::damped_sight;
-use crate::frame::{BODY, Frame};
+use crate::frame::Frame;
 use crate::handoff::Seeds;
 use crate::lanes::{Lanes, Level, Record, from_floats, select, with_lanes};
 use crate::math::Vec3;
@@ -12,7 +12,8 @@ use crate::snapshot::Seed;
 use crate::subject::{Subject, committed_point};
 use crate::table::{Batch, Chunk, Column, Columns, Mark, batches};
 
-type DampingPass = fn(Level, &Chunk<'_>, &mut [Column], &mut Frame, Ahead);
+/// It also fetches the next chunk's state, and some of the next page.
+type DampingPass = fn(Level, &Chunk<'_>, &mut [Column], &mut Frame, [Ahead; 2]);
 
 /// A body variant with its types erased, so that the step need not know the variants.
 #[derive(Debug)]
@@ -24,6 +25,7 @@ pub struct BodyPasses {
     pub adopts: bool,
     pub steered: bool,
     pub hosted: bool,
+    pub spare_bytes: usize,
     /// Masked: stores the snapshots of the rows that are asked for theirs.
     pub get: fn(Level, &Chunk<'_>, &[Column], &mut Seeds),
     /// Masked: starts the adopting rows from their snapshots, and returns those that did.
@@ -33,7 +35,7 @@ pub struct BodyPasses {
     /// The damping kernel, over every row. It leaves each one's ideal position and pivot in the frame.
     pub evaluate: DampingPass,
     /// Target, body and a look-at's sight in one loop, for the commonest rows. It gives the same bits as the stages.
-    pub fused: DampingPass,
+    pub fused: Option<DampingPass>,
     /// One row's position and forward, and whatever else it publishes.
     pub read: fn(&[Column], &Context<'_, f32>) -> Seed<f32>,
     /// Where a camera that has no row would settle, given what it was left at.
@@ -53,6 +55,7 @@ impl BodyPasses {
             adopts: K::ADOPTS,
             steered: K::STEERED,
             hosted: K::HOSTED,
+            spare_bytes: K::SPARE_BYTES,
             get: |level, chunk, state, seeds| with_lanes!(level, |lanes| get::<K, _>(lanes, chunk, state, seeds)),
             consume: |level, chunk, state, frame, seeds| {
                 with_lanes!(level, |lanes| consume::<K, _>(lanes, chunk, state, frame, seeds))
@@ -63,8 +66,12 @@ impl BodyPasses {
             evaluate: |level, chunk, state, frame, next| {
                 with_lanes!(level, |lanes| evaluate::<K, _>(lanes, chunk, state, frame, next))
             },
-            fused: |level, chunk, state, frame, next| {
-                with_lanes!(level, |lanes| fused::<K, _>(lanes, chunk, state, frame, next))
+            fused: if K::PURSUES {
+                None
+            } else {
+                Some(|level, chunk, state, frame, ahead| {
+                    with_lanes!(level, |lanes| fused::<K, _>(lanes, chunk, state, frame, ahead))
+                })
             },
             read: |state, cx| snapshot::<K, _>(state, cx),
             preview: preview::<K>,
@@ -73,12 +80,6 @@ impl BodyPasses {
             resume: |state, row, kept| state.set(row, 0, K::resume(kept)),
         }
     }
-}
-
-#[inline(always)]
-fn context<'a, F: Lanes>(batch: Batch<F>, chunk: &'a Chunk<'a>, frame: &Frame) -> Context<'a, F> {
-    let subject = Subject { point: batch.load(&frame.points[BODY]), moved: batch.load(&frame.moved[BODY]) };
-    Context { batch, chunk, subject, target: batch.load(&frame.pivot) }
 }
 
 #[inline(always)]
@@ -95,7 +96,7 @@ fn get<K: Kernel, F: Lanes>(lanes: F, chunk: &Chunk<'_>, state: &[Column], seeds
         if K::PUBLISHES && batch.any_of(publishing) {
             let target = chunk.inputs.targets.motions().gather(batch, chunk.body_targets).previous;
             let subject = Subject { point: committed_point(batch, chunk, target), moved: Vec3::zeroed(lanes) };
-            let seed = snapshot::<K, F>(state, &Context { batch, chunk, subject, target });
+            let seed = snapshot::<K, F>(state, &Context::new(batch, chunk, subject, target));
             seeds.scatter(batch, publishing, chunk.views, seed);
         }
     }
@@ -114,7 +115,7 @@ fn consume<K: Kernel, F: Lanes>(
         if !K::ADOPTS || !batch.any_of(adopting) {
             continue;
         }
-        let cx = context(batch, chunk, frame);
+        let cx = Context::load(batch, chunk, frame);
         let params = batch.or_first(chunk.is_uniform()).load(&frame.body_params);
         let (seeded, accepted) = K::consume(seeds.gather(batch, adopting, chunk.views), params, &cx);
         let accepted = accepted & batch.mask(adopting);
@@ -128,7 +129,7 @@ fn consume<K: Kernel, F: Lanes>(
 fn snap<K: Kernel, F: Lanes>(lanes: F, chunk: &Chunk<'_>, state: &mut [Column], frame: &Frame, rows: u64) {
     for batch in batches(lanes, chunk.rows) {
         if batch.any_of(rows) {
-            let (cx, left) = (context(batch, chunk, frame), batch.load(state));
+            let (cx, left) = (Context::load(batch, chunk, frame), batch.load(state));
             let params = batch.or_first(chunk.is_uniform()).load(&frame.body_params);
             let snapped = K::snap(left, batch.mask(chunk.marks[Mark::Resuming]), params, &cx);
             batch.store(state, select(batch.mask(rows), snapped, left));
@@ -136,32 +137,52 @@ fn snap<K: Kernel, F: Lanes>(lanes: F, chunk: &Chunk<'_>, state: &mut [Column], 
     }
 }
 
-/// A camera that has just `snapped` damps from the next tick on.
+/// A camera that has just snapped damps from the next tick on. Returns those rows, whose step [`damp`] undoes.
 #[inline(always)]
-fn damp<K: Kernel, F: Lanes>(
-    state: &mut [Column],
-    params: K::Params<F>,
-    snapped: u64,
-    cx: &Context<'_, F>,
-) -> Placement<F> {
-    let mut after = K::evaluate(cx.batch.load(state), params, cx);
-    if cx.batch.any_of(snapped) {
-        std::hint::cold_path();
-        after = select(cx.batch.mask(snapped), cx.batch.load(state), after);
+fn keep_snapped(chunk: &Chunk<'_>, state: &[Column], frame: &mut Frame) -> u64 {
+    let snapped = chunk.marks.snapping();
+    if snapped != 0 {
+        frame.undo[..state.len()].copy_from_slice(state);
     }
-    cx.batch.store(state, after);
-    K::place(after, params, cx)
+    snapped
 }
 
 #[inline(always)]
-fn evaluate<K: Kernel, F: Lanes>(lanes: F, chunk: &Chunk<'_>, state: &mut [Column], frame: &mut Frame, next: Ahead) {
+fn damp<K: Kernel, F: Lanes>(
+    state: &mut [Column],
+    frame: &Frame,
+    (tuned, snapped): (Batch<F>, u64),
+    cx: &Context<'_, F>,
+) -> Placement<F> {
+    let batch = cx.batch;
+    let after = K::evaluate(batch.load(state), tuned.load(&frame.body_params), cx);
+    batch.store(state, after);
+    if batch.any_of(snapped) {
+        std::hint::cold_path();
+        batch.store(state, select(batch.mask(snapped), batch.load(&frame.undo), after));
+    }
+    // Loading again is cheaper than keeping it all in registers.
+    K::place(batch.load(state), tuned.load(&frame.body_params), cx)
+}
+
+#[inline(always)]
+fn evaluate<K: Kernel, F: Lanes>(
+    lanes: F,
+    chunk: &Chunk<'_>,
+    state: &mut [Column],
+    frame: &mut Frame,
+    [next, spare]: [Ahead; 2],
+) {
     let (state, row_bytes) = (&mut state[..K::State::<F>::FIELDS], 4 * chunk.layout.fields());
-    let (snapped, blending, uniform) = (chunk.marks.snapping(), chunk.marks.blending() != 0, chunk.is_uniform());
+    let (snapped, blending, uniform) =
+        (keep_snapped(chunk, state, frame), chunk.marks.blending() != 0, chunk.is_uniform());
+    K::pursue(lanes, chunk, state, frame);
     for batch in batches(lanes, chunk.rows) {
         batch.fetch(next, row_bytes);
-        let params = batch.or_first(uniform).load(&frame.body_params);
-        let placement = damp::<K, F>(state, params, snapped, &context(batch, chunk, frame));
+        let placement =
+            damp::<K, F>(state, frame, (batch.or_first(uniform), snapped), &Context::load(batch, chunk, frame));
         batch.store(&mut frame.position, placement.position);
+        batch.fetch(spare, K::SPARE_BYTES);
         if blending {
             batch.store(&mut frame.pivot, placement.pivot);
         }
@@ -169,19 +190,26 @@ fn evaluate<K: Kernel, F: Lanes>(lanes: F, chunk: &Chunk<'_>, state: &mut [Colum
 }
 
 #[inline(always)]
-fn fused<K: Kernel, F: Lanes>(lanes: F, chunk: &Chunk<'_>, state: &mut [Column], frame: &mut Frame, next: Ahead) {
+fn fused<K: Kernel, F: Lanes>(
+    lanes: F,
+    chunk: &Chunk<'_>,
+    state: &mut [Column],
+    frame: &mut Frame,
+    [next, spare]: [Ahead; 2],
+) {
     let fields = K::State::<F>::FIELDS + Vec3::<F>::FIELDS;
     let (body, aim) = state[..fields].split_at_mut(K::State::<F>::FIELDS);
     let (motions, targets, marks) = (chunk.inputs.targets.motions(), chunk.body_targets, *chunk.marks);
-    let uniform = chunk.is_uniform();
+    let (snapped, uniform) = (keep_snapped(chunk, body, frame), chunk.is_uniform());
     for batch in batches(lanes, chunk.rows) {
         batch.fetch(next, 4 * fields);
         let (target, tuned) = (motions.gather(batch, targets), batch.or_first(uniform));
         let moved = target.position - target.previous;
         let subject = Subject { point: target.position + tuned.load(&frame.mounts), moved };
-        let cx = Context { batch, chunk, subject, target: target.position };
-        let placement = damp::<K, F>(body, tuned.load(&frame.body_params), marks.snapping(), &cx);
+        let cx = Context::new(batch, chunk, subject, target.position);
+        let placement = damp::<K, F>(body, frame, (tuned, snapped), &cx);
         batch.store(&mut frame.position, placement.position);
+        batch.fetch(spare, K::SPARE_BYTES);
         if marks.blending() != 0 {
             batch.store(&mut frame.pivot, placement.pivot);
         }

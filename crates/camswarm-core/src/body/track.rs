@@ -3,13 +3,14 @@
 use super::{BodyPasses, BodyVariant, Context, Kernel, Placement};
 use crate::catalog::{Params, pack};
 
-use crate::lanes::{Lanes, Quad, record, select};
+use crate::frame::{BODY, Frame};
+use crate::lanes::{Lanes, Quad, Record, record, select, set_bits};
 use crate::limits::MAX_PATH_POINTS;
 use crate::math::{Spring, Vec3, round};
 use crate::path::{Path, Piece, Route, Spot};
 use crate::settings::{Checker, metres, point, stage_settings};
 use crate::snapshot::Seed;
-use crate::table::Mark;
+use crate::table::{Batch, Chunk, Column, Mark, batches};
 use crate::{Curve, Outcome};
 
 /// The nearest point is tracked locally. The whole path is searched again when the target has gone this share of
@@ -50,7 +51,7 @@ impl BodyVariant for Track {
         pack(Rail {
             origin: point(self.points[0]),
             length,
-            closed: f32::from(self.closed),
+            laps_per_metre: if self.closed { 1.0 / length } else { 0.0 },
             rides: f32::from(self.speed.is_some()),
             spring: Spring::new(self.halflife, dt),
             stride: if self.closed { (stride % f64::from(length)) as f32 } else { metres(stride as f32) },
@@ -91,7 +92,8 @@ record! {
         /// The first point. A path is stored relative to it.
         origin: Vec3<F>,
         length: F,
-        closed: F,
+        /// 0 on an open path.
+laps_per_metre: F,
         /// 1 if it has a speed, else 0.
         rides: F,
         spring: Spring<F>,
@@ -121,6 +123,10 @@ record! {
     }
 }
 
+/// The columns of the last two fields.
+const SEARCH_AGE: usize = State::<f32>::FIELDS - 1;
+const SEARCHED_FOR: usize = SEARCH_AGE - Vec3::<f32>::FIELDS;
+
 record! {
     /// A point, and the place on the path that is nearest to it.
     struct Query<F> { point: Vec3<F>, spot: Spot<F> }
@@ -130,14 +136,13 @@ impl<F: Lanes> Rail<F> {
     /// A difference along the path, the short way round a closed one.
     #[inline(always)]
     fn shortest(self, gap: F) -> F {
-        select(self.closed.is_set(), gap - round(gap / self.length) * self.length, gap)
+        gap - round(gap * self.laps_per_metre) * self.length
     }
 
     #[inline(always)]
     fn on_path(self, along: F) -> F {
-        let half = self.length * 0.5;
-        let outside = self.closed.is_set() & (along.below(0.0) | self.length.less_than(along));
-        select(outside, self.shortest(along - half) + half, along).within(along.zero(), self.length)
+        (along - round((along - self.length * 0.5) * self.laps_per_metre) * self.length)
+            .within(along.zero(), self.length)
     }
 }
 
@@ -193,11 +198,10 @@ fn starting<F: Lanes>(mask: F::Mask, along: F, point: Vec3<F>, rail: Rail<F>, cx
     State { goal, lag: rail.shortest(along - goal.along), searched_for: point, ..cx.zero() }
 }
 
-/// Moves the goal to the place nearest the target point.
+/// Slides the goal towards the place nearest the target point. Returns where that fails, and where a search is due.
 #[inline(always)]
-fn chase<F: Lanes>(state: State<F>, rail: Rail<F>, cx: &Context<'_, F>) -> State<F> {
-    let (point, chasing) = (cx.subject.point - rail.origin, !rail.rides.is_set());
-    let indices = state.goal.piece.indices();
+fn slide<F: Lanes>(state: &mut State<F>, rail: Rail<F>, cx: &Context<'_, F>) -> (F::Mask, F::Mask) {
+    let (point, indices) = (cx.subject.point - rail.origin, state.goal.piece.indices());
     let piece = pieces(
         cx,
         #[inline(always)]
@@ -215,21 +219,17 @@ fn chase<F: Lanes>(state: State<F>, rail: Rail<F>, cx: &Context<'_, F>) -> State
     let age = select(travel.dot(travel).above(0.0), state.search_age + cx.chunk.inputs.dt, state.search_age);
     let stale = allowed.less_than(travel.dot(travel)) | age.above(SEARCH_AFTER_SECONDS);
 
-    let (stale_rows, slid_rows) = (cx.batch.rows(stale), cx.batch.rows(slides));
-    let spot = Spot { along: select(slides, state.goal.along + step, state.goal.along), ..state.goal };
-    let query = cx.batch.patch(chasing & (stale | !slides), Query { point, spot }, |row, query: Query<f32>| {
-        let (path, point) = (path(cx, row), query.point);
-        let local = if slid_rows >> row & 1 == 1 { query.spot } else { path.descend(point, query.spot) };
-        let search = || path.nearer(cx.batch.lanes, point, path.distance(point, local));
-        Query { point, spot: (stale_rows >> row & 1 == 1).then(search).flatten().unwrap_or(local) }
-    });
-    let searched_for = select(stale, point, state.searched_for);
-    State { goal: query.spot, searched_for, search_age: select(stale, cx.zero(), age), ..state }
+    let chasing = !rail.rides.is_set();
+    state.goal.along = select(slides & chasing, state.goal.along + step, state.goal.along);
+    state.search_age = age;
+    (chasing & !slides, chasing & stale)
 }
 
 impl Kernel for Track {
     const TYPE_NAME: &'static str = "track";
     const ADOPTS: bool = true;
+    const PURSUES: bool = true;
+    const SPARE_BYTES: usize = 64;
     type Params<F: Lanes> = Rail<F>;
     type State<F: Lanes> = State<F>;
 
@@ -240,13 +240,42 @@ impl Kernel for Track {
     }
 
     #[inline(always)]
+    fn pursue<F: Lanes>(lanes: F, chunk: &Chunk<'_>, columns: &mut [Column], frame: &mut Frame) {
+        let (mut stuck, mut stale, uniform) = (0, 0, chunk.is_uniform());
+        for batch in batches(lanes, chunk.rows) {
+            let (mut state, rail): (State<F>, _) =
+                (batch.load(columns), batch.or_first(uniform).load(&frame.body_params));
+            let (before, masks) = (state.goal.along, slide(&mut state, rail, &Context::load(batch, chunk, frame)));
+            (stuck, stale) = (stuck | batch.rows(masks.0), stale | batch.rows(masks.1));
+            batch.store(columns, state.goal.along);
+            batch.store(&mut columns[SEARCH_AGE..], state.search_age);
+            batch.store(&mut frame.pursued, state.goal.along - before);
+        }
+        for row in set_bits(stuck | stale) {
+            let (one, path) = (Batch::single(row), chunk.inputs.catalog.path(chunk.definition(row)));
+            let (rail, slid): (Rail<f32>, Spot<f32>) =
+                (one.or_first(uniform).load(&frame.body_params), one.load(columns));
+            let point = one.load::<Vec3<f32>>(&frame.points[BODY]) - rail.origin;
+            let mut goal = if stuck >> row & 1 == 1 { path.descend(point, slid) } else { slid };
+            if stale >> row & 1 == 1 {
+                goal = path.nearer(lanes, point, path.distance(point, goal)).unwrap_or(goal);
+                one.store(&mut columns[SEARCHED_FOR..], point);
+                one.store(&mut columns[SEARCH_AGE..], 0.0);
+            }
+            one.store(columns, goal);
+            frame.pursued[0].0[row] += goal.along - slid.along;
+        }
+    }
+
+    #[inline(always)]
     fn evaluate<F: Lanes>(state: State<F>, rail: Rail<F>, cx: &Context<'_, F>) -> State<F> {
-        let (rides, mut next) = (rail.rides.is_set(), chase(state, rail, cx));
-        let moved = select(rides, cx.zero(), rail.shortest(next.goal.along - state.goal.along));
+        let (rides, moved, mut next) = (rail.rides.is_set(), rail.shortest(cx.pursued), state);
         let lag = rail.shortest(state.lag - moved) + moved;
-        next.goal.along = select(rides, rail.on_path(state.goal.along + rail.stride), next.goal.along);
-        // If an edit takes its speed away, the whole path is searched at once.
-        next.search_age = select(rides, moved.splat(2.0 * SEARCH_AFTER_SECONDS), next.search_age);
+        if cx.batch.any(rides) {
+            next.goal.along = select(rides, rail.on_path(state.goal.along + rail.stride), state.goal.along);
+            // If an edit takes its speed away, the whole path is searched at once.
+            next.search_age = select(rides, moved.splat(2.0 * SEARCH_AFTER_SECONDS), state.search_age);
+        }
         (next.lag, next.velocity) = rail.spring.step(lag, state.velocity, moved);
         (next.adrift, next.adrift_rate) = rail.spring.step(state.adrift, state.adrift_rate, cx.zero());
         next

@@ -46,7 +46,7 @@ impl Page {
             controls: &self.controls,
         };
         let subject = Subject { point: target_point(header, BODY, inputs), moved: Vec3::default() };
-        let cx = Context { batch: Batch::single(0), chunk: &chunk, subject, target: target.0 };
+        let cx = Context::new(Batch::single(0), &chunk, subject, target.0);
         Some((layout.body.preview)(self.left_at(header.view, definition.owner, inputs.catalog), &cx))
     }
 }

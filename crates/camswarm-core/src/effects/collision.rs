@@ -2,13 +2,13 @@
 
 use bytemuck::Zeroable;
 
-use super::table::{Seats, effect_table};
+use super::table::{Sitters, effect_table};
 use crate::Camera;
 use crate::lanes::{Lanes, Level, Record, record, select, with_lanes};
 use crate::limits::MAX_METRES;
 use crate::math::{HALF_WAY, TINY, Vec3, half_sin_cos, mix, smoothstep};
 use crate::page::{Adjustments, Controls, PAGE, Tick};
-use crate::pose::{self, Output, Poses};
+use crate::pose::{Output, Poses, Seats};
 use crate::probe::{Cast, Hits, Names, Probe};
 use crate::settings::{Checker, metres, settings};
 use crate::table::{Batch, CHUNK, Column, batches};
@@ -178,7 +178,7 @@ impl Collisions {
 }
 
 struct Rows<'a> {
-    seats: Seats,
+    seats: Sitters,
     subjects: [u32; CHUNK],
     motions: MotionTable<'a>,
 }
@@ -202,7 +202,7 @@ fn cast<F: Lanes>(
     for batch in batches(lanes, rows.seats.rows) {
         let (clearance, near): (Clearance<F>, F) = (batch.load(columns), batch.load(&columns[NEAR..]));
         let Adjustments { aspect, .. } = controls.adjustments.gather(batch, &rows.seats.views);
-        let poses = rows.seats.poses(batch, output);
+        let poses = Seats::of(batch, &rows.seats.views).poses(output);
         // The sphere through the near plane's corners holds it whichever way the view turns.
         let (sin, cos) = half_sin_cos(poses.fov_deg * 1.0_f32.to_radians());
         let corner = near * (cos * cos + sin * sin * (aspect * aspect + 1.0)).sqrt() / cos;
@@ -221,7 +221,8 @@ fn pull_in<F: Lanes>(
     output: &mut [Output],
 ) {
     for batch in batches(lanes, rows.seats.rows) {
-        let (clearance, poses): (Clearance<F>, _) = (batch.load(columns), rows.seats.poses(batch, output));
+        let (clearance, poses): (Clearance<F>, _) =
+            (batch.load(columns), Seats::of(batch, &rows.seats.views).poses(output));
         let (way_in, free) = (rows.origin(batch, clearance) - poses.position, batch.load::<F>(free));
         let length = way_in.length();
         let needed = (length - free.lesser(length)) / length.at_least(TINY);
@@ -231,7 +232,7 @@ fn pull_in<F: Lanes>(
         state.moved = way_in * (pull * clearance.strength);
         batch.store(&mut columns[STATE..], state);
         let position = poses.position + state.moved;
-        pose::scatter(batch, batch.slots(|row| rows.seats.slot(row)), output, Poses { position, ..poses });
+        Seats::of(batch, &rows.seats.views).write(output, Poses { position, ..poses });
     }
 }
 

@@ -1,9 +1,9 @@
 //! The Dutch angle: a roll about the line of sight.
 
-use super::table::{Seats, effect_table};
+use super::table::{Sitters, effect_table};
 use crate::lanes::{Lanes, Level, with_lanes};
 use crate::math::{Quat, Vec3, half_sin_cos};
-use crate::pose::{self, Output, Poses};
+use crate::pose::{Output, Poses, Seats};
 use crate::table::{Column, batches};
 
 effect_table! {
@@ -33,10 +33,10 @@ impl Rolls {
 }
 
 #[inline(always)]
-fn roll<F: Lanes>(lanes: F, seats: &Seats, angles: &[Column], output: &mut [Output]) {
+fn roll<F: Lanes>(lanes: F, seats: &Sitters, angles: &[Column], output: &mut [Output]) {
     for batch in batches(lanes, seats.rows) {
-        let (poses, (sin, cos)) = (seats.poses(batch, output), half_sin_cos(batch.load::<F>(angles)));
+        let (poses, (sin, cos)) = (Seats::of(batch, &seats.views).poses(output), half_sin_cos(batch.load::<F>(angles)));
         let rotation = poses.rotation * Quat { axis: Vec3::new(lanes.zero(), sin, lanes.zero()), w: cos };
-        pose::scatter(batch, batch.slots(|row| seats.slot(row)), output, Poses { rotation, ..poses });
+        Seats::of(batch, &seats.views).write(output, Poses { rotation, ..poses });
     }
 }

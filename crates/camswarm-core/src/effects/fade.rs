@@ -51,7 +51,7 @@ impl Page {
             return;
         }
         for view in queue.changed_views() {
-            if self.blends.timing(view).is_none() {
+            if !self.blends.has(view) {
                 // After a cut, collision starts fresh.
                 self.effects.collisions.remove(view);
             }
@@ -84,7 +84,7 @@ impl Page {
             noise: effects.shakes.loudness(view),
             clearance: effects.collisions.clearance(view),
         };
-        effects.fades.ensure(view, Fade { from, span: (1.0 - timing.weight()).at_least(1e-6) });
+        effects.fades.ensure(view, Fade { from, span: (1.0 - timing.weight).at_least(1e-6) });
     }
 
     #[inline]
@@ -97,7 +97,7 @@ impl Page {
         for row in (0..self.effects.fades.rows.len()).rev() {
             let (view, fade) = (self.effects.fades.views()[row], self.effects.fades.rows[row]);
             if let Some(timing) = self.blends.timing(view) {
-                let weight = ((1.0 - timing.weight()) / fade.span).between(0.0, 1.0).one_minus();
+                let weight = ((1.0 - timing.weight) / fade.span).between(0.0, 1.0).one_minus();
                 self.effects.fades.rows[row].from = self.set_amounts(view, fade.from, weight, catalog);
             } else {
                 self.effects.fades.remove(view);

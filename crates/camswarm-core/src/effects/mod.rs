@@ -154,7 +154,7 @@ impl Page {
                 *rotation = rotation.map(|part| -part);
             }
             // A blend has a sign of its own, which may differ from the one on screen until it ends.
-            if !all_acted_on && !effects.acts_on(view) && self.blends.timing(view).is_none() {
+            if !all_acted_on && !effects.acts_on(view) && !self.blends.has(view) {
                 effects.kept.remove(view);
             }
         }
@@ -165,7 +165,7 @@ impl Page {
         let is_kept = |view| kept.row(view).is_some();
         let sound = kept.is_sound(|view| self.has_view(view))
             && kept.rows.iter().all(|kept| kept.raw.position.iter().chain(&kept.raw.rotation).all(|x| x.is_finite()))
-            && fades.is_sound(|view| is_kept(view) && self.blends.timing(view).is_some())
+            && fades.is_sound(|view| is_kept(view) && self.blends.has(view))
             && collisions.is_sound(|view| is_kept(view) && self.view(view).row.is_some())
             && rolls.is_sound(is_kept)
             && shakes.is_sound(is_kept);

@@ -6,11 +6,11 @@ use super::Effects;
 use super::collision::Collisions;
 use super::impulse::Jolt;
 use super::noise::{Loudness, Phases, Waves};
-use super::table::{Seats, effect_table};
+use super::table::{Sitters, effect_table};
 use crate::lanes::{Lanes, Record, from_floats, record, select, set_bits, to_floats, with_lanes};
 use crate::math::{Quat, TINY, Vec3, mix};
 use crate::page::{Adjustments, Controls, Page, Tick};
-use crate::pose::{self, Output, Pose, Poses};
+use crate::pose::{Output, Pose, Poses, Seats};
 use crate::prefetch::Prefetcher;
 use crate::table::{Batch, CHUNK, Column, batches};
 
@@ -124,7 +124,7 @@ impl Page {
 }
 
 struct Rows<'a> {
-    seats: &'a Seats,
+    seats: &'a Sitters,
     loudness: &'a [Column],
     borrowed: &'a [Column],
     controls: &'a Controls,
@@ -135,7 +135,8 @@ struct Rows<'a> {
 #[inline(always)]
 fn shake<F: Lanes>(lanes: F, rows: &Rows<'_>, output: &mut [Output]) {
     for batch in batches(lanes, rows.seats.rows) {
-        let (poses, borrowed): (_, Borrowed<F>) = (rows.seats.poses(batch, output), batch.load(rows.borrowed));
+        let (poses, borrowed): (_, Borrowed<F>) =
+            (Seats::of(batch, &rows.seats.views).poses(output), batch.load(rows.borrowed));
         let loudness: Loudness<F> = batch.load(rows.loudness);
         let (noisy, still) = ((loudness.position.x + loudness.rotation.x).above(0.0), Vec3::zeroed(lanes));
         let (mut offset, mut turn) = (still, still);
@@ -155,6 +156,6 @@ fn shake<F: Lanes>(lanes: F, rows: &Rows<'_>, output: &mut [Output]) {
         let allowed = (borrowed.margin / offset.length().at_least(TINY)).at_most(1.0);
         let position = poses.position + offset * mix(lanes.splat(1.0), allowed, borrowed.confined);
         let rotation = poses.rotation * Quat::from_vector(turn * shake_gain);
-        pose::scatter(batch, batch.slots(|row| rows.seats.slot(row)), output, Poses { position, rotation, ..poses });
+        Seats::of(batch, &rows.seats.views).write(output, Poses { position, rotation, ..poses });
     }
 }

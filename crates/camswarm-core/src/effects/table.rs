@@ -1,10 +1,9 @@
 //! The table of one effect: columns for its kernel, with a row for each view that has it.
 
-use crate::lanes::Lanes;
 use crate::page::Roster;
 use crate::plain::plain_state;
-use crate::pose::{Output, Poses};
-use crate::table::{Batch, CHUNK, Column, Columns};
+use crate::pose::pad;
+use crate::table::{CHUNK, Column, Columns};
 
 plain_state! {
     /// `T` is what a row has besides its columns.
@@ -16,26 +15,11 @@ plain_state! {
 }
 
 /// The views of a chunk's rows.
-pub struct Seats {
+pub struct Sitters {
     pub first_row: usize,
     pub rows: usize,
-    /// Past `rows` it names view 0, which every page has.
+
     pub views: [u16; CHUNK],
-}
-
-impl Seats {
-    #[inline(always)]
-    pub fn slot(&self, row: usize) -> usize {
-        usize::from(self.views[row])
-    }
-
-    #[inline(always)]
-    pub fn poses<F: Lanes>(&self, batch: Batch<F>, output: &[Output]) -> Poses<F> {
-        batch.gather(
-            #[inline(always)]
-            |row| output[self.slot(row)].quads(),
-        )
-    }
 }
 
 impl<T: Copy> EffectTable<T> {
@@ -58,9 +42,10 @@ impl<T: Copy> EffectTable<T> {
     }
 
     #[inline]
-    pub fn seats(&self, chunk: usize) -> Seats {
-        let mut seats = Seats { first_row: chunk * CHUNK, rows: self.columns.rows_in(chunk), views: [0; CHUNK] };
+    pub fn seats(&self, chunk: usize) -> Sitters {
+        let mut seats = Sitters { first_row: chunk * CHUNK, rows: self.columns.rows_in(chunk), views: [0; CHUNK] };
         seats.views[..seats.rows].copy_from_slice(&self.roster.views()[seats.first_row..][..seats.rows]);
+        pad(&mut seats.views, seats.rows);
         seats
     }
 

@@ -4,15 +4,21 @@ use super::{Change, HandoffQueue, Request};
 use crate::catalog::Catalog;
 use crate::page::{Page, Tick};
 use crate::pose::Output;
-use crate::table::Mark;
+use crate::table::{CHUNK, Mark};
 
 impl Page {
     /// Runs before any row changes, so that every snapshot is of the last tick.
+    #[inline(never)]
     pub(crate) fn get_snapshots(&mut self, tick: Tick<'_>, queue: &mut HandoffQueue) {
+        // With many requests, the processor sees the pattern by itself.
+        let few = queue.requests.len() <= CHUNK;
         for request in queue.requests.iter_mut().filter(|request| request.get) {
             let Some((table, row)) = self.view(request.view).row.map(|id| self.table_mut(id)) else { continue };
             request.adopt = table.layout.body.publishes;
             table.mark(row, Mark::Publishing, request.adopt);
+            if request.adopt && few {
+                table.prefetch_row(row);
+            }
         }
         for table in &mut self.tables {
             for index in 0..table.state.chunks() {
@@ -26,6 +32,7 @@ impl Page {
     }
 
     /// Wakes the incoming cameras. Adopting only marks the row: the consume pass does the work.
+    #[inline(never)]
     pub(crate) fn adopt_snapshots(&mut self, catalog: &Catalog, queue: &HandoffQueue, output: &[Output]) {
         for &Request { view, change, to, adopt, .. } in &queue.requests {
             let slot = usize::from(view);

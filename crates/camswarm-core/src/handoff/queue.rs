@@ -8,6 +8,31 @@ use crate::page::{Note, Page, PoseNote};
 use crate::snapshot::Seed;
 use crate::{Blend, Outcome, Transition};
 
+impl Request {
+    #[inline(always)]
+    fn new(view: u16, change: Change, (from, to): (Option<u32>, u32), blend: Blend, matched: bool) -> Self {
+        let outcome = match (from, change, matched) {
+            (None, ..) => Outcome::First,
+            (_, Change::Reversal, _) => Outcome::Reversed,
+            (_, _, false) => Outcome::NoEntry,
+            _ if blend.inherit_state => Outcome::NoSnapshot,
+            _ => Outcome::NotRequested,
+        };
+        let get = change == Change::Switch && outcome == Outcome::NoSnapshot;
+        Self { view, change, from, to, blend, cut_beyond: f32::INFINITY, matched, get, adopt: false, outcome }
+    }
+}
+
+impl HandoffQueue {
+    /// The commonest handoff: a [plain](crate::page::View::is_plain) view goes from one camera to another.
+    #[inline(always)]
+    pub(crate) fn push_switch(&mut self, view: u16, from: u32, to: u32, catalog: &Catalog) {
+        let matched = catalog.profile.entry(Some(from), to);
+        let blend = matched.unwrap_or(catalog.profile.default);
+        self.requests.push(Request::new(view, Change::Switch, (Some(from), to), blend, matched.is_some()));
+    }
+}
+
 impl Page {
     /// Queues whatever it takes for a view to show `wanted`.
     #[inline]
@@ -44,32 +69,16 @@ impl Page {
         if snap || !self.view(view).has_shown || transition == Transition::Cut {
             blend = Blend { duration: 0.0, inherit_state: blend.inherit_state && !snap, ..blend };
         }
-        let outcome = match (from, change, matched) {
-            (None, ..) => Outcome::First,
-            (_, Change::Reversal, _) => Outcome::Reversed,
-            (_, _, None) => Outcome::NoEntry,
-            _ if blend.inherit_state => Outcome::NoSnapshot,
-            _ => Outcome::NotRequested,
-        };
-        // A snapshot that the host gave wins over the automatic one.
-        let (get, adopt) =
-            (change == Change::Switch && outcome == Outcome::NoSnapshot && snapshot.is_none(), snapshot.is_some());
+        let mut request = Request::new(view, change, (from, to), blend, matched.is_some());
         if let Some(seed) = snapshot {
+            // A snapshot that the host gave wins over the automatic one.
+            (request.get, request.adopt) = (false, true);
             queue.seeds.store(view, seed);
         }
-        let cut_beyond = if let Transition::CutBeyond(metres) = transition { metres } else { f32::INFINITY };
-        queue.requests.push(Request {
-            view,
-            change,
-            from,
-            to,
-            blend,
-            cut_beyond,
-            matched: matched.is_some(),
-            get,
-            adopt,
-            outcome,
-        });
+        if let Transition::CutBeyond(metres) = transition {
+            request.cut_beyond = metres;
+        }
+        queue.requests.push(request);
     }
 
     #[inline]
@@ -80,7 +89,7 @@ impl Page {
         if record.live == to {
             if current(record.row) { Change::None } else { Change::Restart }
         } else if current(record.source)
-            && self.blends.timing(view).is_some_and(|timing| timing.origin == Origin::Camera)
+            && self.blends.timing(view).is_some_and(|timing| timing.plan.origin == Origin::Camera)
         {
             Change::Reversal
         } else {

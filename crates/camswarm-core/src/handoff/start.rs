@@ -10,6 +10,7 @@ use crate::pose::Output;
 use crate::table::Mark;
 
 impl Page {
+    #[inline(never)]
     pub(crate) fn start_blends(&mut self, tick: Tick<'_>, queue: &HandoffQueue, output: &[Output]) {
         let catalog = tick.inputs.catalog;
         for request in &queue.requests {
@@ -43,7 +44,7 @@ impl Page {
     }
 
     /// Returns whether the incoming body adopted.
-    #[inline]
+    #[inline(always)]
     fn report_outcome(&mut self, request: &Request, id: RowId, queue: &HandoffQueue) -> bool {
         let &Request { view, from, to, matched, blend, .. } = request;
         let (table, row) = self.table(id);

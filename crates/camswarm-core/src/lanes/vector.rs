@@ -99,7 +99,7 @@ impl<S: Simd> Lanes for f32x4<S> {
 
 #[cfg(target_arch = "x86_64")]
 mod avx {
-    use std::arch::x86_64::{_mm256_shuffle_ps, _mm256_unpackhi_ps, _mm256_unpacklo_ps};
+    use std::arch::x86_64::{_mm256_max_ps, _mm256_min_ps, _mm256_shuffle_ps, _mm256_unpackhi_ps, _mm256_unpacklo_ps};
 
     use fearless_simd::{Avx2, Avx512, SimdCombine, SimdInto, SimdSplit, f32x8, i32x8, mask32x8};
 
@@ -113,7 +113,7 @@ mod avx {
     }
 
     macro_rules! eight_lanes {
-        ($level:ident, $transpose_halves:ident) => {
+        ($level:ident, $transpose_halves:ident, $lesser:ident, $greater:ident) => {
             // Shuffles that stay within a 128-bit half are the cheap ones, and have no portable name.
             fearless_simd::kernel!(
                 #[inline(always)]
@@ -130,8 +130,32 @@ mod avx {
                 }
             );
 
+            // On x86 these two are defined as that very compare and select.
+            fearless_simd::kernel!(
+                #[inline(always)]
+                fn $lesser(simd: $level, a: f32x8<$level>, b: f32x8<$level>) -> f32x8<$level> {
+                    _mm256_min_ps(a.into(), b.into()).simd_into(simd)
+                }
+            );
+            fearless_simd::kernel!(
+                #[inline(always)]
+                fn $greater(simd: $level, a: f32x8<$level>, b: f32x8<$level>) -> f32x8<$level> {
+                    _mm256_max_ps(a.into(), b.into()).simd_into(simd)
+                }
+            );
+
             impl Lanes for f32x8<$level> {
                 elementwise!(8, mask32x8<$level>, i32x8<$level>);
+
+                #[inline(always)]
+                fn lesser(self, other: Self) -> Self {
+                    $lesser(self.simd, self, other)
+                }
+
+                #[inline(always)]
+                fn greater(self, other: Self) -> Self {
+                    $greater(self.simd, self, other)
+                }
 
                 #[inline(always)]
                 fn gather<'a>(self, quad: impl Fn(usize) -> &'a Quad) -> [Self; 4] {
@@ -157,6 +181,6 @@ mod avx {
         };
     }
 
-    eight_lanes!(Avx2, transpose_halves_avx2);
-    eight_lanes!(Avx512, transpose_halves_avx512);
+    eight_lanes!(Avx2, transpose_halves_avx2, lesser_avx2, greater_avx2);
+    eight_lanes!(Avx512, transpose_halves_avx512, lesser_avx512, greater_avx512);
 }

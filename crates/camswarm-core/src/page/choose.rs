@@ -19,6 +19,7 @@ impl Page {
         }
     }
 
+    #[inline(never)]
     pub(super) fn choose_live_cameras(&mut self, inputs: Inputs<'_>, queue: &mut HandoffQueue) {
         let catalog = inputs.catalog;
         queue.clear();
@@ -30,30 +31,35 @@ impl Page {
                 if catalog.review_all { u64::MAX >> (64 - (self.views.len() - word * 64).min(64)) } else { 0 };
             for bit in set_bits(std::mem::take(&mut self.requested[word]) | everyone) {
                 let view = (word * 64 + bit) as u16;
-                if self.view(view).has_leftovers {
-                    self.hold(view, catalog);
-                    self.views[usize::from(view)].has_leftovers = false;
-                }
-                if self.view(view).list != NONE {
-                    self.queue_handoff(view, self.best_camera(self.view(view), inputs), catalog, queue);
+                let record = self.view(view);
+                match Some(record).filter(|record| record.is_plain()).and_then(|record| latest_if_top(record, inputs)) {
+                    Some(to) if to != record.live => queue.push_switch(view, record.live, to, catalog),
+                    _ => self.review(view, inputs, queue),
                 }
             }
+        }
+    }
+
+    #[inline(never)]
+    fn review(&mut self, view: u16, inputs: Inputs<'_>, queue: &mut HandoffQueue) {
+        if self.view(view).has_leftovers {
+            self.hold(view, inputs.catalog);
+            self.views[usize::from(view)].has_leftovers = false;
+        }
+        if self.view(view).list != NONE {
+            self.queue_handoff(view, self.best_camera(self.view(view), inputs), inputs.catalog, queue);
         }
     }
 
     /// The enabled camera of highest priority; among equals, the one activated last.
     #[inline]
     pub(crate) fn best_camera(&self, view: &View, inputs: Inputs<'_>) -> Option<u32> {
-        let list = inputs.catalog.lists.get(view.list);
-        if view.notes == Chain::EMPTY && !inputs.zones.any_boosts() {
-            // The latest wins outright unless some camera somewhere ranks higher.
-            let latest = view.recency.iter().next().and_then(|place| list.get(place).copied());
-            if latest
-                .is_some_and(|camera| self.priority_of(view, camera, inputs) == Some(inputs.catalog.top_priority()))
-            {
-                return latest;
-            }
+        if view.notes == Chain::EMPTY
+            && let Some(latest) = latest_if_top(view, inputs)
+        {
+            return Some(latest);
         }
+        let list = inputs.catalog.lists.get(view.list);
         let mut best: Option<(i32, u32)> = None;
         let mut consider = |camera: u32| {
             if let Some(priority) = self.priority_of(view, camera, inputs)
@@ -87,4 +93,13 @@ impl Page {
         }
         (enabled && !entry.removed).then(|| zones.boosted(priority, camera, view.target))
     }
+}
+
+/// In a view without notes, the camera activated last wins outright unless some camera somewhere ranks higher.
+#[inline(always)]
+fn latest_if_top(view: &View, Inputs { catalog, zones, .. }: Inputs<'_>) -> Option<u32> {
+    let latest = *catalog.lists.get(view.list).get(view.recency.iter().next()?)?;
+    let entry = catalog.entry(latest);
+    (entry.enabled && !entry.removed && entry.priority == catalog.top_priority() && !zones.any_boosts())
+        .then_some(latest)
 }

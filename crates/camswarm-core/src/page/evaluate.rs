@@ -4,11 +4,12 @@ use super::{Page, Tick};
 use crate::aim::{Aimed, Screens};
 use crate::frame::Frame;
 use crate::pose::Output;
-use crate::prefetch::Prefetcher;
+use crate::prefetch::{Ahead, Prefetcher};
 use crate::subject::{is_plain, resolve};
-use crate::table::Mark;
+use crate::table::{Chunk, Column, Mark, Table};
 
 impl Page {
+    #[inline(never)]
     pub(super) fn evaluate_cameras(
         &mut self,
         tick: Tick<'_>,
@@ -16,42 +17,59 @@ impl Page {
         prefetcher: &mut Prefetcher,
         output: &mut [Output],
     ) {
-        let (level, mut screens) = (tick.level, Screens { output, blends: &mut self.blends });
-        let mut tables = self.tables.iter_mut().filter(|table| table.rows() > 0).peekable();
-        while let Some(table) = tables.next() {
-            let (layout, corrected) = (table.layout, table.layout.corrections.any(tick.inputs));
-            for index in 0..table.state.chunks() {
-                table.prefetch_after(index, tick.inputs);
-                let next = if index + 1 < table.state.chunks() {
-                    table.state.ahead(index + 1)
-                } else {
-                    tables.peek().map_or(table.state.ahead(index), |next| next.prefetch_start())
-                };
-                let (chunk, state) = table.chunk(index, tick.inputs, &self.controls);
-                if tick.flush {
-                    crate::math::flush(level, state, chunk.rows);
+        for table in 0..self.tables.len() {
+            for index in 0.. {
+                if !self.drop_spent(table, index, tick.inputs.catalog) {
+                    break;
                 }
-                let aimed = if layout.aim.plain && !corrected && is_plain(&chunk) {
-                    frame.load_params(level, &chunk);
-                    (layout.body.fused)(level, &chunk, state, frame, next);
-                    Aimed::Sights
-                } else {
-                    let (body_state, aim_state) = state.split_at_mut(layout.aim_field());
-                    let (body_state, correction_state) = body_state.split_at_mut(layout.body.fields);
-                    resolve(level, &chunk, frame);
-                    (layout.body.evaluate)(level, &chunk, body_state, frame, next);
-                    if corrected {
-                        layout.corrections.apply(level, &chunk, correction_state, frame);
-                    }
-                    (layout.aim.evaluate)(level, &chunk, aim_state, frame, &screens)
-                };
-                let turning = screens.write(level, &chunk, frame, aimed, prefetcher);
-                layout.corrections.tidy(frame);
+                let (this, later) = self.tables[table..].split_first_mut().expect("it is in range");
+                this.prefetch_after(index, tick.inputs);
+                let mut next = this.state.ahead(index + 1);
+                if index + 1 == this.state.chunks() {
+                    this.pad();
+                    next = later
+                        .iter()
+                        .find(|table| table.rows() > 0)
+                        .map_or(this.state.ahead(index), Table::prefetch_start);
+                }
+                let (chunk, state) = this.chunk(index, tick.inputs, &self.controls);
+                let ahead = [next, prefetcher.take(chunk.rows * chunk.layout.body.spare_bytes)];
+                let mut screens = Screens { output, blends: &mut self.blends };
+                let aimed = place_and_aim(tick, (&chunk, state), frame, ahead, &screens);
+                let turning = screens.write(tick.level, &chunk, frame, aimed, prefetcher);
+                chunk.layout.corrections.tidy(frame);
 
-                let marks = table.marks_mut(index);
+                let marks = this.marks_mut(index);
                 marks[Mark::Turning] = turning;
                 marks.end_tick();
             }
         }
     }
+}
+
+#[inline(always)]
+fn place_and_aim(
+    tick: Tick<'_>,
+    (chunk, state): (&Chunk<'_>, &mut [Column]),
+    frame: &mut Frame,
+    ahead: [Ahead; 2],
+    screens: &Screens<'_>,
+) -> Aimed {
+    let (level, layout, corrected) = (tick.level, chunk.layout, chunk.layout.corrections.any(tick.inputs));
+    if tick.flush {
+        crate::math::flush(level, state, chunk.rows);
+    }
+    if let Some(fused) = layout.body.fused.filter(|_| layout.aim.plain && !corrected && is_plain(chunk)) {
+        frame.load_params(level, chunk, u64::MAX);
+        fused(level, chunk, state, frame, ahead);
+        return Aimed::Sights;
+    }
+    let (body_state, aim_state) = state.split_at_mut(layout.aim_field());
+    let (body_state, correction_state) = body_state.split_at_mut(layout.body.fields);
+    resolve(level, chunk, u64::MAX, frame);
+    (layout.body.evaluate)(level, chunk, body_state, frame, ahead);
+    if corrected {
+        layout.corrections.apply(level, chunk, correction_state, frame);
+    }
+    (layout.aim.evaluate)(level, chunk, aim_state, frame, screens)
 }

@@ -31,6 +31,7 @@ use crate::director::Directors;
 use crate::effects::Effects;
 use crate::handle::NONE;
 use crate::plain::plain_state;
+use crate::prefetch::hint;
 use crate::table::Table;
 
 /// Views in a page.
@@ -54,6 +55,8 @@ plain_state! {
         /// Where its probes start among those of the open round.
         pub first_probe: usize,
         pub reports: Vec<Report>,
+/// Where those start among the step's events.
+pub first_event: usize,
     }
 }
 
@@ -72,6 +75,7 @@ impl Default for Page {
             directors: Directors::default(),
             first_probe: 0,
             reports: Vec::new(),
+            first_event: 0,
         }
     }
 }
@@ -93,6 +97,12 @@ impl Page {
         self.requested[usize::from(view) / 64] |= 1 << (view % 64);
         self.any_requested = true;
         &mut self.views[usize::from(view)]
+    }
+
+    #[inline(always)]
+    pub fn prefetch_request(&self, view: usize) {
+        hint(self.views.as_ptr().wrapping_add(view));
+        hint(self.requested.as_ptr().wrapping_add(view / 64));
     }
 
     #[inline]

@@ -19,7 +19,7 @@ pub struct Report {
 }
 
 impl Report {
-    #[inline]
+    #[inline(always)]
     pub fn event(self, first_slot: u32, views: &Slots, cameras: &Slots) -> Event {
         let view = views.handle(first_slot + u32::from(self.view));
         match self.what {

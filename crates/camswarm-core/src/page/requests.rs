@@ -55,15 +55,23 @@ impl Page {
     }
 
     /// Activates the camera at `place` in the view's list.
-    #[inline]
+    #[inline(always)]
     pub fn activate(&mut self, view: u16, place: usize, transition: Transition, catalog: &Catalog) {
+        let record = self.request(view);
+        let list = catalog.lists.get(record.list);
+        let plain = record.notes == Chain::EMPTY
+            && matches!(transition, Transition::Profile)
+            && catalog.entry(list[place]).enabled;
+        if plain && list.len() <= Recency::CAPACITY {
+            record.recency.promote(place);
+        } else {
+            self.activate_with_notes(view, place, transition, catalog);
+        }
+    }
+
+    fn activate_with_notes(&mut self, view: u16, place: usize, transition: Transition, catalog: &Catalog) {
         let record = self.view(view);
         let list = catalog.lists.get(record.list);
-        let plain =
-            record.notes == Chain::EMPTY && transition == Transition::Profile && catalog.entry(list[place]).enabled;
-        if plain && list.len() <= Recency::CAPACITY {
-            return self.request(view).recency.promote(place);
-        }
         if list.len() > Recency::CAPACITY || self.notes.iter(record.notes).any(|(_, note)| note == Note::Activated) {
             self.note(view, list[place], Note::Activated, true);
         } else {

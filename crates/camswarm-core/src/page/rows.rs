@@ -5,6 +5,7 @@ use crate::Lens;
 use crate::body::Context;
 use crate::catalog::Catalog;
 use crate::handle::NONE;
+use crate::lanes::set_bits;
 use crate::math::{Quat, Vec3};
 use crate::pose::Pose;
 use crate::snapshot::Seed;
@@ -14,12 +15,12 @@ use crate::table::{Batch, CHUNK, Header, Inputs, Mark, Table};
 impl Page {
     #[inline]
     pub fn table(&self, id: RowId) -> (&Table, usize) {
-        (&self.tables[usize::from(id.table)], usize::from(id.row))
+        (&self.tables[id.table()], id.row())
     }
 
     #[inline]
     pub fn table_mut(&mut self, id: RowId) -> (&mut Table, usize) {
-        (&mut self.tables[usize::from(id.table)], usize::from(id.row))
+        (&mut self.tables[id.table()], id.row())
     }
 
     #[inline]
@@ -72,7 +73,7 @@ impl Page {
             (layout.body.resume)(&mut table.state, row, kept);
             table.mark(row, Mark::Resuming, true);
         }
-        let id = RowId { table: definition.table, row: row as u16 };
+        let id = RowId::new(definition.table, row);
         if layout.body.hosted || layout.aim.hosted {
             let hosted = self.pose_notes.find(record.pose_notes, camera, |note| match note {
                 PoseNote::Hosted { position, rotation } => Some((position, rotation)),
@@ -134,7 +135,7 @@ impl Page {
         self.note_resume(view, id, catalog);
         let (table, row) = self.table_mut(id);
         table.swap_remove(row);
-        if row < table.rows() {
+        if row < table.rows() && !table.is(row, Mark::Spent) {
             let (moved, is_source) = (table.header(row).view, table.is(row, Mark::Source));
             let owner = &mut self.views[usize::from(moved)];
             *(if is_source { &mut owner.source } else { &mut owner.row }) = Some(id);
@@ -193,6 +194,27 @@ impl Page {
         self.mark_ends(view, false);
     }
 
+    /// The same for a blend that has run out. What is removed keeps its row until its chunk comes up.
+    #[inline]
+    pub fn retire_blend(&mut self, view: u16) {
+        self.blends.retire(view);
+        if let Some((table, row)) = self.views[usize::from(view)].source.take().map(|id| self.table_mut(id)) {
+            table.mark(row, Mark::Spent, true);
+        }
+        self.mark_ends(view, false);
+    }
+
+    /// Drops the spent rows of a chunk, and returns whether any rows are left in it.
+    #[inline]
+    pub(super) fn drop_spent(&mut self, table: usize, chunk: usize, catalog: &Catalog) -> bool {
+        while chunk < self.tables[table].state.chunks() {
+            let Some(at) = set_bits(self.tables[table].marks(chunk)[Mark::Spent]).next() else { return true };
+            let id = RowId::new(table as u16, chunk * CHUNK + at);
+            self.sleep(self.header(id).view, id, catalog);
+        }
+        false
+    }
+
     /// Puts all of a view's cameras to sleep, so that it holds its pose.
     pub fn hold(&mut self, view: u16, catalog: &Catalog) {
         self.leave(view, catalog);
@@ -220,7 +242,7 @@ impl Page {
         };
         let to = of(record.row).unwrap_or_else(|| planes(&Lens::new()));
         let Some(timing) = self.blends.timing(view) else { return to };
-        let (from, weight) = (of(record.source).unwrap_or(to), timing.weight().clamp(0.0, 1.0));
+        let (from, weight) = (of(record.source).unwrap_or(to), timing.weight.clamp(0.0, 1.0));
         [0, 1].map(
             |plane| {
                 if from[plane] == to[plane] { to[plane] } else { from[plane] * (1.0 - weight) + to[plane] * weight }
@@ -235,7 +257,7 @@ impl Page {
         let chunk = table.view_of(row / CHUNK, inputs, &self.controls);
         let mount = &inputs.catalog.tuning(chunk.definition(row % CHUNK)).previous_mounts[0];
         let subject = Subject { point: mounted_point(mount, (target, rotation)), moved: Vec3::default() };
-        let cx = Context { batch: Batch::single(row), chunk: &chunk, subject, target };
+        let cx = Context::new(Batch::single(row), &chunk, subject, target);
         (table.layout.body.read)(table.state.chunk(row / CHUNK), &cx)
     }
 

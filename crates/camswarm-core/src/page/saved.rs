@@ -73,7 +73,7 @@ impl Page {
             has_leftovers,
         };
         self.blends.load_view(view, input)?;
-        self.mark_ends(view, self.blends.timing(view).is_some());
+        self.mark_ends(view, self.blends.has(view));
         if requested {
             self.request(view);
         }
@@ -129,7 +129,7 @@ impl Page {
             let rotation: crate::math::Quat<f32> = table.state.get(row, table.layout.aim_field());
             ensure(is_rotation(rotation.into()), "an external camera's rotation is not of unit length")?;
         }
-        Ok(RowId { table: index, row: row as u16 })
+        Ok(RowId::new(index, row))
     }
 }
 

@@ -11,7 +11,7 @@ use crate::lanes::{Level, set_bits};
 use crate::pose::Output;
 use crate::prefetch::{Prefetcher, hint};
 use crate::probe::Hits;
-use crate::table::{Inputs, Mark, Table};
+use crate::table::{CHUNK, Inputs, Mark, Table};
 
 /// What a step is run with.
 #[derive(Clone, Copy)]
@@ -63,6 +63,9 @@ impl Scratch {
         if !page.effects.is_empty() || page.tables.iter().filter(|table| table.rows() > 0).count() > 1 {
             prefetcher.add(output);
         }
+        if page.any_requested || page.blends.count() > 0 {
+            page.tables.iter().for_each(|table| table.footprint(prefetcher));
+        }
         page.blends.footprint(prefetcher);
         page.directors.footprint(prefetcher);
         page.effects.footprint(prefetcher);
@@ -83,8 +86,10 @@ impl Page {
         self.tables.extend(catalog.layouts()[self.tables.len()..].iter().copied().map(Table::new));
 
         self.direct(tick);
+
         self.request_zone_crossers(tick.inputs.zones);
         self.choose_live_cameras(tick.inputs, queue);
+
         self.undo_effects(tick, output);
         if !queue.is_empty() {
             self.get_snapshots(tick, queue);
@@ -114,9 +119,10 @@ impl Page {
 
     /// A blend that ends in this tick goes first, so that its view is exactly on its camera.
     fn finish_blends(&mut self, tick: Tick<'_>, ended: &mut Vec<u16>) {
-        self.blends.advance(tick.dt, ended);
+        self.blends.advance(tick.level, tick.dt, ended);
+        ended.iter().take(CHUNK).for_each(|&view| hint(self.view(view)));
         for &view in ended.iter() {
-            self.end_blend(view, tick.inputs.catalog);
+            self.retire_blend(view);
             self.report(view, Happening::BlendFinished { camera: self.view(view).live });
         }
     }
@@ -127,7 +133,7 @@ impl Page {
             return;
         }
         for table in &self.tables {
-            for (row, header) in table.headers().enumerate() {
+            for (row, header) in table.headers().enumerate().filter(|&(row, _)| !table.is(row, Mark::Spent)) {
                 if inputs.targets.is_warped(header.body_target) || inputs.targets.is_warped(header.aim_target) {
                     self.reports.push(super::Report { view: header.view, what: Happening::Cut });
                     if table.is(row, Mark::Source) || table.is(row, Mark::Destination) {

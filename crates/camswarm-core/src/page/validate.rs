@@ -15,7 +15,7 @@ impl Page {
         self.validate_directors()?;
         let (mut rows, mut blends, mut notes, mut pose_notes) = (0, 0, 0, 0);
         for (slot, record) in self.views.iter().enumerate() {
-            let (view, blending) = (slot as u16, self.blends.timing(slot as u16).is_some());
+            let (view, blending) = (slot as u16, self.blends.has(slot as u16));
             for (id, is_source) in [(record.row, false), (record.source, true)] {
                 let Some(id) = id else { continue };
                 self.validate_row(id, view, is_source, blending, catalog)
@@ -46,7 +46,10 @@ impl Page {
     ) -> Result<(), String> {
         let (table, row) = self.table(id);
         ensure(row < table.rows() && table.header(row).view == view, "its row is another view's")?;
-        ensure(catalog.definition(table.header(row).definition).table == id.table, "its row is in the wrong table")?;
+        ensure(
+            usize::from(catalog.definition(table.header(row).definition).table) == id.table(),
+            "its row is in the wrong table",
+        )?;
         let marked = (table.is(row, Mark::Source), table.is(row, Mark::Destination));
         ensure(marked == (is_source, blending && !is_source), "its row is marked as the wrong end of a blend")?;
         ensure(

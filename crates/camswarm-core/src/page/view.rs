@@ -1,13 +1,32 @@
 //! What a view stores. Only requests and handoffs read it; a steady step does not.
 
+use std::num::NonZeroU32;
+
 use super::notes::Chain;
 use crate::handle::NONE;
 
 /// Where an awake camera's row is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct RowId {
-    pub table: u16,
-    pub row: u16,
+pub struct RowId(NonZeroU32);
+
+impl RowId {
+    /// Set in every one, so that an absent one takes no more room.
+    const PRESENT: NonZeroU32 = NonZeroU32::new(1 << 31).unwrap();
+
+    #[inline(always)]
+    pub fn new(table: u16, row: usize) -> Self {
+        Self(Self::PRESENT | (u32::from(table) << 16 | row as u32))
+    }
+
+    #[inline(always)]
+    pub fn table(self) -> usize {
+        (self.0.get() & !Self::PRESENT.get()) as usize >> 16
+    }
+
+    #[inline(always)]
+    pub fn row(self) -> usize {
+        usize::from(self.0.get() as u16)
+    }
 }
 
 /// The order in which the first 16 cameras of a list were last activated: four bits each, the latest lowest.
@@ -80,6 +99,18 @@ impl View {
         has_leftovers: false,
     };
 
+    /// Whether all that it has is a live camera, and the order of its list.
+    #[inline(always)]
+    pub fn is_plain(&self) -> bool {
+        (self.notes == Chain::EMPTY)
+            & (self.pose_notes == Chain::EMPTY)
+            & self.row.is_some()
+            & self.source.is_none()
+            & !self.snap_requested
+            & !self.has_leftovers
+    }
+
+    #[inline]
     pub fn live(&self) -> Option<u32> {
         (self.live != NONE).then_some(self.live)
     }

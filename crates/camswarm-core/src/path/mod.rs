@@ -170,7 +170,13 @@ impl Path {
     /// Any index will do.
     #[inline(always)]
     pub fn piece(&self, index: usize) -> &[Quad; 4] {
-        &self.pieces[index.min(self.pieces.len() - 1)].0
+        self.pieces.get(index).map_or_else(|| self.last_piece(), |piece| &piece.0)
+    }
+
+    #[cold]
+    #[inline(always)]
+    fn last_piece(&self) -> &[Quad; 4] {
+        &self.pieces[self.pieces.len() - 1].0
     }
 
     #[inline(always)]

@@ -63,6 +63,11 @@ impl Columns {
         prefetcher.add(&self.columns);
     }
 
+    /// Lists the last chunk, where rows are added and taken.
+    pub fn end_footprint(&self, prefetcher: &mut Prefetcher) {
+        prefetcher.add(&self.columns[self.columns.len().saturating_sub(self.fields)..]);
+    }
+
     /// Where a chunk starts.
     #[inline]
     pub fn ahead(&self, chunk: usize) -> Ahead {
@@ -161,6 +166,14 @@ pub fn batches<F: Lanes>(lanes: F, rows: usize) -> Batches<F> {
     Batches { lanes, first: 0, left: if rows >= CHUNK { u64::MAX } else { (1 << rows) - 1 } }
 }
 
+/// Those of them from the first that has any of the `wanted` rows to the last.
+#[inline(always)]
+pub fn batches_with<F: Lanes>(lanes: F, rows: usize, wanted: u64) -> Batches<F> {
+    let skipped = wanted.trailing_zeros() as usize & (CHUNK - F::WIDTH);
+    let all = batches(lanes, rows.min(CHUNK - wanted.leading_zeros() as usize).next_multiple_of(F::WIDTH).min(rows));
+    Batches { first: skipped, left: all.left >> skipped, ..all }
+}
+
 pub struct Batches<F> {
     lanes: F,
     first: usize,
@@ -198,16 +211,6 @@ impl<F: Lanes> Batch<F> {
         (self.first + lane) % CHUNK
     }
 
-    /// Each lane's place in the output. Looking them up once lets reading and writing share their bounds checks.
-    #[inline(always)]
-    pub fn slots(self, slot_of_row: impl Fn(usize) -> usize) -> [usize; 8] {
-        let mut slots = [0; 8];
-        for (lane, slot) in slots[..F::WIDTH].iter_mut().enumerate() {
-            *slot = slot_of_row(self.row(lane));
-        }
-        slots
-    }
-
     /// This batch, or with `shared` the chunk's first, which then stands for all.
     #[inline(always)]
     pub fn or_first(self, shared: bool) -> Self {
@@ -238,17 +241,6 @@ impl<F: Lanes> Batch<F> {
             *record = &quads_of_row(self.row(lane))[..R::FIELDS.div_ceil(4)];
         }
         R::read(&mut Gather { records, quad: [self.lanes; 4], field: 0 })
-    }
-
-    /// Whether a lane is a row.
-    #[inline(always)]
-    pub fn has(self, lane: usize) -> bool {
-        self.valid >> lane & 1 == 1
-    }
-
-    #[inline(always)]
-    pub fn is_full(self) -> bool {
-        self.valid == (1 << F::WIDTH) - 1
     }
 
     /// This batch's part of a bit for each row of the chunk.

@@ -5,7 +5,7 @@ use crate::catalog::Layout;
 use crate::handle::NONE;
 use crate::page::Controls;
 use crate::plain::plain_state;
-use crate::prefetch::{hint, hint_all};
+use crate::prefetch::{Prefetcher, hint, hint_all};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Header {
@@ -18,7 +18,7 @@ pub struct Header {
 
 /// What every step reads of a chunk's headers.
 #[derive(Clone, Copy, Debug)]
-#[repr(C, align(64))]
+#[repr(C)]
 struct Head {
     marks: Marks,
     views: [u16; CHUNK],
@@ -76,7 +76,7 @@ impl Headers {
     pub fn swap_remove(&mut self, row: usize, last: usize) {
         let moved = *self.marks(last / CHUNK);
         self.set(row, self.get(last)).copy(row, (moved, last));
-        self.marks_mut(last / CHUNK).copy(last, (Marks::default(), 0));
+        self.marks_mut(last / CHUNK).clear(last);
     }
 
     #[inline(always)]
@@ -105,6 +105,14 @@ impl Headers {
         &mut head.marks
     }
 
+    /// Readies the last chunk for writing poses.
+    #[inline]
+    pub fn pad(&mut self, rows: usize) {
+        if !rows.is_multiple_of(CHUNK) {
+            crate::pose::pad(&mut self.heads[rows / CHUNK].views, rows % CHUNK);
+        }
+    }
+
     #[inline(always)]
     pub fn marks(&self, chunk: usize) -> &Marks {
         &self.heads[chunk].marks
@@ -123,12 +131,8 @@ impl Headers {
         }
     }
 
-    #[inline]
-    pub fn prefetch_row(&self, row: usize) {
-        let head = &self.heads[row / CHUNK];
-        hint(&head.marks);
-        hint(&head.views[row % CHUNK]);
-        hint(&head.body_targets[row % CHUNK]);
+    pub fn footprint(&self, chunks: usize, prefetcher: &mut Prefetcher) {
+        prefetcher.add(&self.heads[..chunks]);
     }
 
     /// Asks for the targets and definitions that a chunk's rows name, if there are too many to stay in the cache.

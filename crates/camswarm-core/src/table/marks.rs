@@ -1,12 +1,10 @@
 //! The yes-or-no columns of a chunk, from which the masked passes take their masks.
 
-use std::ops::{Index, IndexMut};
-
-use super::CHUNK;
+use super::Bits;
 use crate::blend::{DESTINATION, SOURCE};
 
 /// A yes or no about a row.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub enum Mark {
     /// Has been asked for its snapshot in this tick.
     Publishing,
@@ -24,25 +22,17 @@ pub enum Mark {
     Destination,
     /// Its aim is catching up after passing the vertical.
     Turning,
+    /// Its blend has ended. It is dropped when its chunk comes up, and so is in the cache anyway.
+    Spent,
 }
 
 /// For each [`Mark`], a bit for each row of a chunk.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Marks([u64; 8]);
+pub type Marks = Bits<Mark, 9>;
 
-impl Index<Mark> for Marks {
-    type Output = u64;
-
+impl From<Mark> for usize {
     #[inline(always)]
-    fn index(&self, mark: Mark) -> &u64 {
-        &self.0[mark as usize]
-    }
-}
-
-impl IndexMut<Mark> for Marks {
-    #[inline(always)]
-    fn index_mut(&mut self, mark: Mark) -> &mut u64 {
-        &mut self.0[mark as usize]
+    fn from(mark: Mark) -> Self {
+        mark as Self
     }
 }
 
@@ -66,24 +56,6 @@ impl Marks {
         } else {
             DESTINATION
         })
-    }
-
-    #[inline(always)]
-    pub fn has(&self, row: usize, mark: Mark) -> bool {
-        self[mark] >> (row % CHUNK) & 1 == 1
-    }
-
-    #[inline(always)]
-    pub fn set(&mut self, row: usize, mark: Mark, on: bool) {
-        self[mark] = self[mark] & !(1 << (row % CHUNK)) | u64::from(on) << (row % CHUNK);
-    }
-
-    /// Gives a row the marks that another has in its chunk.
-    #[inline(always)]
-    pub fn copy(&mut self, row: usize, (others, other): (Self, usize)) {
-        for (bits, others) in self.0.iter_mut().zip(others.0) {
-            *bits = *bits & !(1 << (row % CHUNK)) | (others >> (other % CHUNK) & 1) << (row % CHUNK);
-        }
     }
 
     #[inline]

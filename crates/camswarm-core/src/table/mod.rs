@@ -1,13 +1,15 @@
 //! The awake cameras of one page that share a body variant and an aim variant, packed into columns.
 
+mod bits;
 mod chunk;
 mod columns;
 mod headers;
 mod marks;
 mod spill;
 
+pub use bits::Bits;
 pub use chunk::{Chunk, Inputs};
-pub use columns::{Batch, CHUNK, Column, Columns, batches, grow, grow_by_one};
+pub use columns::{Batch, CHUNK, Column, Columns, batches, batches_with, grow, grow_by_one};
 pub use headers::Header;
 pub use marks::{Mark, Marks};
 
@@ -16,7 +18,7 @@ use self::headers::Headers;
 use crate::catalog::Layout;
 use crate::page::Controls;
 use crate::plain::plain_state;
-use crate::prefetch::Ahead;
+use crate::prefetch::{Ahead, Prefetcher};
 
 plain_state! {
     #[derive(Debug)]
@@ -81,6 +83,12 @@ impl Table {
         self.marks_mut(row / CHUNK).set(row, mark, on);
     }
 
+    /// Readies the last chunk for writing poses.
+    #[inline]
+    pub fn pad(&mut self) {
+        self.headers.pad(self.rows());
+    }
+
     /// One chunk as the kernels see it.
     #[inline(always)]
     pub fn view_of<'a>(&'a self, index: usize, inputs: Inputs<'a>, controls: &'a Controls) -> Chunk<'a> {
@@ -99,9 +107,14 @@ impl Table {
         (chunk, self.state.chunk_mut(index))
     }
 
+    /// Lists what handoffs read and write, wherever their rows are.
+    pub fn footprint(&self, prefetcher: &mut Prefetcher) {
+        self.headers.footprint(self.state.chunks(), prefetcher);
+        self.state.end_footprint(prefetcher);
+    }
+
     #[inline]
     pub fn prefetch_row(&self, row: usize) {
-        self.headers.prefetch_row(row);
         self.state.prefetch_row(row);
     }
 

@@ -1,5 +1,6 @@
 //! The whole engine, by slots. The facade checks handles and numbers before they get here.
 
+mod events;
 mod rounds;
 #[cfg(feature = "save")]
 mod saved;
@@ -83,6 +84,15 @@ impl World {
     pub fn page_mut(&mut self, slot: u32) -> (&mut Page, u16, &mut Catalog) {
         let (page, view) = locate(slot);
         (&mut self.pages[page], view, &mut self.catalog)
+    }
+
+    /// Asks for what a request to the view in a slot will touch. Any slot will do.
+    #[inline(always)]
+    pub fn prefetch_view(&self, slot: usize) {
+        self.views.prefetch(slot);
+        if let Some(page) = self.pages.get(slot / PAGE) {
+            page.prefetch_request(slot % PAGE);
+        }
     }
 
     pub fn poses(&self) -> &[Pose] {

@@ -27,6 +27,12 @@ pub struct Workers {
 }
 
 impl Workers {
+    /// Whether work on this many views or events is worth waking other threads.
+    #[cfg(feature = "rayon")]
+    pub(super) fn shares(&self, count: usize) -> bool {
+        !self.single_threaded && count >= 16_384 && rayon::current_num_threads() > 1
+    }
+
     /// Runs `work` on every page and its slice of the output.
     pub(crate) fn for_each_page(
         &mut self,
@@ -36,11 +42,8 @@ impl Workers {
     ) {
         let views = output.len();
         let mut jobs = pages.iter_mut().zip(output.chunks_mut(PAGE));
-        /// With fewer views, waking a thread costs more than it saves.
         #[cfg(feature = "rayon")]
-        const PARALLEL_FROM: usize = 16_384;
-        #[cfg(feature = "rayon")]
-        if !self.single_threaded && views >= PARALLEL_FROM && rayon::current_num_threads() > 1 {
+        if self.shares(views) {
             use rayon::prelude::*;
             use std::sync::{Mutex, PoisonError};
             let (jobs, threads) = (Mutex::new(jobs), rayon::current_num_threads().min(views.div_ceil(PAGE)));
@@ -117,21 +120,9 @@ impl World {
         let (tick, pages, output) = self.split(dt, workers.level, sight_lines);
         workers.for_each_page(pages, output, |page, scratch, output| page.step(tick, scratch, output));
 
-        self.collect_events();
+        self.collect_events(workers);
         self.targets.end_step();
         self.catalog.end_step();
         self.sweep_if_due(&mut workers.referenced);
-    }
-
-    fn collect_events(&mut self) {
-        self.events.clear();
-        self.events.reserve(self.pages.iter().map(|page| page.reports.len()).sum());
-        for (index, page) in self.pages.iter().enumerate() {
-            let events = page
-                .reports
-                .iter()
-                .map(|report| report.event((index * PAGE) as u32, &self.views, &self.catalog.cameras));
-            self.events.extend(events);
-        }
     }
 }

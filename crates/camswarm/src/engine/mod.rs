@@ -95,6 +95,11 @@ impl Engine {
     }
 
     #[inline]
+    pub(crate) fn prefetch_view(&self, view: ViewId) {
+        self.world.prefetch_view(view.slot());
+    }
+
+    #[inline]
     fn view_slot(&self, view: ViewId) -> Result<u32, Error> {
         self.world.views.resolve(view).ok_or_else(|| rare(Error::NoSuchView(view)))
     }
@@ -110,7 +115,7 @@ impl Engine {
     }
 
     /// The slots of a view and of one of its cameras, and that camera's place in its list.
-    #[inline]
+    #[inline(always)]
     fn listed(&self, view: ViewId, camera: CameraId) -> Result<(u32, u32, usize), Error> {
         let (view_slot, camera_slot) = (self.view_slot(view)?, self.camera_slot(camera)?);
         let (page, local) = self.world.page(view_slot);

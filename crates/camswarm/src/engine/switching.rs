@@ -1,7 +1,7 @@
 use camswarm_core::settings::refuse;
 use camswarm_core::snapshot::Seed;
 
-use crate::bulk::apply_each;
+use crate::bulk::apply_to_views;
 use crate::{CameraId, Engine, Error, Rejected, Snapshot, Transition, ViewId};
 
 /// Choosing the live camera, and inheritance.
@@ -23,10 +23,12 @@ impl Engine {
 
     /// [`activate`](Self::activate) for each view and camera.
     pub fn activate_many(&mut self, switches: impl IntoIterator<Item = (ViewId, CameraId)>) -> Result<(), Rejected> {
-        apply_each(switches, |(view, camera)| self.activate(view, camera))
+        apply_to_views(self, switches, |engine, view, camera| {
+            engine.activate_checked(view, camera, Transition::Profile)
+        })
     }
 
-    #[inline]
+    #[inline(always)]
     fn activate_checked(&mut self, view: ViewId, camera: CameraId, transition: Transition) -> Result<(), Error> {
         let (view, _, place) = self.listed(view, camera)?;
         let (page, view, catalog) = self.world.page_mut(view);

@@ -6,7 +6,7 @@ use crate::busy::*;
 use crate::support::*;
 
 /// A change that alters a result alters this. Pin the new one only if that was meant.
-const PINNED: u64 = 0x2741_fecc_1ef3_e503;
+const PINNED: u64 = 0x655f_9572_b9c5_dab9;
 
 /// FNV-1a over every pose of every tick, and the outcomes that the run had.
 fn hash(simd: Simd, idle_views: usize) -> (u64, BTreeSet<Outcome>) {

@@ -1,0 +1,43 @@
+//! Turning the pages' reports into one list of events.
+
+use super::{Workers, World};
+use crate::page::{PAGE, Page};
+use crate::prefetch::hint;
+
+impl World {
+    pub(super) fn collect_events(&mut self, _workers: &Workers) {
+        let Self { pages, events, views, catalog, .. } = self;
+        let mut count = 0;
+        for page in pages.iter_mut() {
+            page.first_event = count;
+            count += page.reports.len();
+        }
+        let event = |index: usize, page: &Page, at: usize| {
+            page.reports[at].event((index * PAGE) as u32, views, &catalog.cameras)
+        };
+        events.clear();
+        #[cfg(feature = "rayon")]
+        if _workers.shares(count) {
+            use rayon::prelude::*;
+            // A task's events come in order, so it seldom has to look for their page.
+            let each = (0..count).into_par_iter().with_min_len(PAGE).map_with(0, |index: &mut usize, place| {
+                if place.wrapping_sub(pages[*index].first_event) >= pages[*index].reports.len() {
+                    *index = pages.partition_point(|page| page.first_event <= place) - 1;
+                }
+                event(*index, &pages[*index], place - pages[*index].first_event)
+            });
+            return each.collect_into_vec(events);
+        }
+        events.reserve(count);
+        for (index, page) in pages.iter().enumerate() {
+            // The generations of the views that report are scattered, so they are asked for a page early.
+            for report in pages.get(index + 1).into_iter().flat_map(|next| next.reports.iter().take(64)) {
+                views.prefetch((index + 1) * PAGE + usize::from(report.view));
+            }
+            if let Some(later) = pages.get(index + 2) {
+                (0..8).for_each(|line| hint(later.reports.as_ptr().wrapping_add(4 * line)));
+            }
+            events.extend((0..page.reports.len()).map(|at| event(index, page, at)));
+        }
+    }
+}
