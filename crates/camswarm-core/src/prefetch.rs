@@ -26,8 +26,8 @@ pub fn hint<T>(address: *const T) {
 
 /// Asks for all the lines of a small value.
 #[inline(always)]
-pub fn hint_all<T>(value: &T) {
-    (0..size_of::<T>().div_ceil(LINE)).for_each(|line| hint(std::ptr::from_ref(value).wrapping_byte_add(line * LINE)));
+pub fn hint_all<T>(value: *const T) {
+    (0..size_of::<T>().div_ceil(LINE)).for_each(|line| hint(value.wrapping_byte_add(line * LINE)));
 }
 
 /// Where some memory starts that will soon be needed. It is never read, and may be anywhere.

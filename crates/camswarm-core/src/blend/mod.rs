@@ -30,7 +30,7 @@ use crate::lanes::{Quad, Record, from_floats};
 use crate::math::{Quat, Vec3};
 use crate::plain::plain_state;
 use crate::pose::Output;
-use crate::prefetch::Prefetcher;
+use crate::prefetch::{Prefetcher, hint_all};
 use crate::table::{CHUNK, Columns, grow, grow_by_one};
 
 const NO_BLEND: u16 = u16::MAX;
@@ -138,6 +138,7 @@ impl Blends {
         if row == self.shots.len() {
             self.add_chunk();
         }
+        hint_all(self.shots.as_ptr().wrapping_add(row + CHUNK));
         (self.shots[row], self.row_of_view[usize::from(view)]) = (shots, row as u16);
         grow_by_one(&mut self.entries, self.clocks[row / CHUNK].fill(row, view, timing, anchor));
         row

@@ -5,7 +5,7 @@ use std::f32::consts::{FRAC_2_PI, FRAC_PI_2};
 use std::sync::LazyLock;
 
 use crate::lanes::{Lanes, record, select};
-use crate::math::{mix, sin_cos};
+use crate::math::{TINY, mix, sin_cos};
 use crate::settings::{Checker, metres, settings};
 
 /// A ring about the pivot.
@@ -90,6 +90,11 @@ impl<F: Lanes> Pitch<F> {
     }
 
     #[inline(always)]
+    fn negated(self) -> Self {
+        Self { angle: -self.angle, sin: -self.sin, cos: self.cos }
+    }
+
+    #[inline(always)]
     fn plus(self, other: Self) -> Self {
         let (sin, cos) = (self.sin * other.cos + self.cos * other.sin, self.cos * other.cos - self.sin * other.sin);
         Self { angle: self.angle + other.angle, sin, cos }
@@ -105,7 +110,7 @@ static SAMPLES: LazyLock<[Pitch<f32>; 2 * SAMPLES_A_SIDE + 1]> = LazyLock::new(|
     from_fn(|index| Pitch::new(index.div_ceil(2) as f32 * if index.is_multiple_of(2) { -SPACING } else { SPACING }))
 });
 
-static HALVINGS: LazyLock<[Pitch<f32>; 14]> =
+static HALVINGS: LazyLock<[Pitch<f32>; 5]> =
     LazyLock::new(|| from_fn(|halving| Pitch::new(SPACING / (2 << halving) as f32)));
 
 impl<F: Lanes> Profile<F> {
@@ -124,18 +129,18 @@ impl<F: Lanes> Profile<F> {
         Ring { height: mix(self.mid.height, end.height, rise), radius: mix(end.radius, self.mid.radius, spread) }
     }
 
-    /// Where a higher pitch comes closer to `wanted`.
+    /// Positive where a higher pitch comes closer to `wanted`, on the half of the profile that `below` picks.
     #[inline(always)]
-    fn closer_above(self, pitch: Pitch<F>, wanted: Ring<F>) -> F::Mask {
-        let (below, ring) = (pitch.angle.below(0.0), self.ring(pitch));
-        let (end, straight) = (select(below, self.low, self.high), pitch.angle.splat(FRAC_2_PI));
+    fn approach(self, pitch: Pitch<F>, below: F::Mask, wanted: Ring<F>) -> F {
+        let (end, straight, ring) =
+            (select(below, self.low, self.high), pitch.angle.splat(FRAC_2_PI), self.ring(pitch));
         let rising = (end.height - self.mid.height) * mix(straight, pitch.cos, self.roundness);
         let widening = (end.radius - self.mid.radius) * mix(straight, pitch.sin.abs(), self.roundness);
         let outwards = (wanted.height - ring.height) * rising + (wanted.radius - ring.radius) * widening;
-        select(below, -outwards, outwards).above(0.0)
+        select(below, -outwards, outwards)
     }
 
-    /// The pitch of the profile's point nearest to `wanted`: the best of some samples, then bisection.
+    /// The pitch of the profile's point nearest to `wanted`: the best of some samples, bisection, then a secant.
     #[inline(always)]
     pub fn pitch_nearest(self, wanted: Ring<F>) -> F {
         let (lanes, samples, steps) = (wanted.height, &*SAMPLES, &*HALVINGS);
@@ -148,10 +153,19 @@ impl<F: Lanes> Profile<F> {
             (best, least) = (select(gap.less_than(least), pitch, best), gap.lesser(least));
         }
         for &step in steps {
-            let up = (self.closer_above(best, wanted) & best.angle.below(FRAC_PI_2)) | !best.angle.above(-FRAC_PI_2);
-            let forth = Pitch::splat(lanes, step);
-            best = best.plus(select(up, forth, Pitch { angle: -forth.angle, sin: -forth.sin, cos: forth.cos }));
+            let closer_above = self.approach(best, best.angle.below(0.0), wanted).above(0.0);
+            let (up, forth) = (
+                (closer_above & best.angle.below(FRAC_PI_2)) | !best.angle.above(-FRAC_PI_2),
+                Pitch::splat(lanes, step),
+            );
+            best = best.plus(select(up, forth, forth.negated()));
         }
-        best.angle.between(-FRAC_PI_2, FRAC_PI_2)
+        // What is left lies on one half of the profile, where it is smooth.
+        let (reach, below) = (Pitch::splat(lanes, steps[steps.len() - 1]), best.angle.below(0.0));
+        let (low, high) = (best.plus(reach.negated()), best.plus(reach));
+        let (rise, fall) =
+            (self.approach(low, below, wanted).at_least(0.0), (-self.approach(high, below, wanted)).at_least(0.0));
+        let share = select((rise + fall).above(TINY), rise / (rise + fall).at_least(TINY), lanes.flag(below));
+        mix(low.angle, high.angle, share).between(-FRAC_PI_2, FRAC_PI_2)
     }
 }

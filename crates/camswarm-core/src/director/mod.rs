@@ -68,8 +68,7 @@ struct Chair {
 #[derive(Clone, Copy, Debug)]
 struct Candidate {
     view: u16,
-    /// Its place in the view's list.
-    place: u16,
+    camera: u32,
     subject: u32,
     sight: Cast<f32>,
     /// Its score if the line is blocked.
@@ -164,7 +163,7 @@ impl Page {
         // Zones give priorities by target, so these are read after it has changed.
         let (record, list) = (*self.view(view), catalog.lists.get(record.list));
         let top = list.iter().map(|&camera| self.priority_of(&record, camera, tick.inputs)).max();
-        for (place, &camera) in list.iter().enumerate() {
+        for &camera in list {
             if Some(self.priority_of(&record, camera, tick.inputs)) != top {
                 continue;
             }
@@ -173,7 +172,7 @@ impl Page {
             let sight = Cast::between(stand::aim_point(header, tick.inputs), position, 0.0);
             let closeness = director.closeness(sight.length, catalog.tuning(header.definition).lens[0][0]);
             let score = closeness + if camera == record.live { director.margin } else { 0.0 };
-            let candidate = Candidate { view, place: place as u16, subject: header.aim_target, sight, score };
+            let candidate = Candidate { view, camera, subject: header.aim_target, sight, score };
             self.directors.candidates.push(candidate);
         }
     }
@@ -197,9 +196,8 @@ impl Page {
         for rivals in candidates.chunk_by(|a, b| a.view == b.view) {
             let best =
                 rivals.iter().fold(rivals[0], |best, &rival| if rival.score > best.score { rival } else { best });
-            let (record, catalog) = (self.view(best.view), tick.inputs.catalog);
-            if catalog.lists.get(record.list)[usize::from(best.place)] != record.live {
-                self.activate(best.view, usize::from(best.place), Transition::Profile, catalog);
+            if best.camera != self.view(best.view).live {
+                self.activate(best.view, best.camera, Transition::Profile, tick.inputs.catalog);
             }
         }
         candidates.clear();

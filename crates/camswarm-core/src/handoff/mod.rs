@@ -35,6 +35,8 @@ struct Request {
     /// In metres; infinite unless the call asked for it.
     cut_beyond: f32,
     matched: bool,
+    /// Whether the outgoing camera is known to be as it would wake now.
+    from_is_current: bool,
     /// Whether the outgoing body is asked for its snapshot.
     get: bool,
     /// Whether the incoming body has a snapshot to adopt.

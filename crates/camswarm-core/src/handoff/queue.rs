@@ -19,7 +19,19 @@ impl Request {
             _ => Outcome::NotRequested,
         };
         let get = change == Change::Switch && outcome == Outcome::NoSnapshot;
-        Self { view, change, from, to, blend, cut_beyond: f32::INFINITY, matched, get, adopt: false, outcome }
+        Self {
+            view,
+            change,
+            from,
+            to,
+            blend,
+            cut_beyond: f32::INFINITY,
+            matched,
+            from_is_current: false,
+            get,
+            adopt: false,
+            outcome,
+        }
     }
 }
 
@@ -29,7 +41,8 @@ impl HandoffQueue {
     pub(crate) fn push_switch(&mut self, view: u16, from: u32, to: u32, catalog: &Catalog) {
         let matched = catalog.profile.entry(Some(from), to);
         let blend = matched.unwrap_or(catalog.profile.default);
-        self.requests.push(Request::new(view, Change::Switch, (Some(from), to), blend, matched.is_some()));
+        let request = Request::new(view, Change::Switch, (Some(from), to), blend, matched.is_some());
+        self.requests.push(Request { from_is_current: true, ..request });
     }
 }
 

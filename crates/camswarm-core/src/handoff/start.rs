@@ -28,11 +28,11 @@ impl Page {
             } else if request.change == Change::Reversal {
                 self.blends.reverse(view, &request.blend, tick.dt);
             } else {
-                let left_a_camera = request.change == Change::Switch
-                    && request
-                        .from
-                        .zip(self.view(view).source)
-                        .is_some_and(|(from, source)| self.header(source) == self.fresh_header(view, from, catalog));
+                let left_a_camera = request.from_is_current
+                    || request.change == Change::Switch
+                        && request.from.zip(self.view(view).source).is_some_and(|(from, source)| {
+                            self.header(source) == self.fresh_header(view, from, catalog)
+                        });
                 self.blends.start(
                     view,
                     &request.blend,

@@ -32,7 +32,10 @@ impl Page {
             for bit in set_bits(std::mem::take(&mut self.requested[word]) | everyone) {
                 let view = (word * 64 + bit) as u16;
                 let record = self.view(view);
-                match Some(record).filter(|record| record.is_plain()).and_then(|record| latest_if_top(record, inputs)) {
+                match Some(record)
+                    .filter(|record| record.is_plain() && !catalog.review_all)
+                    .and_then(|record| latest_if_top(record, inputs))
+                {
                     Some(to) if to != record.live => queue.push_switch(view, record.live, to, catalog),
                     _ => self.review(view, inputs, queue),
                 }
@@ -42,6 +45,7 @@ impl Page {
 
     #[inline(never)]
     fn review(&mut self, view: u16, inputs: Inputs<'_>, queue: &mut HandoffQueue) {
+        self.views[usize::from(view)].retargeted = false;
         if self.view(view).has_leftovers {
             self.hold(view, inputs.catalog);
             self.views[usize::from(view)].has_leftovers = false;

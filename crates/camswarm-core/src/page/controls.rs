@@ -2,6 +2,7 @@
 
 use crate::lanes::{Quad, Record, from_floats, record, to_floats};
 use crate::plain::plain_state;
+use crate::prefetch::Prefetcher;
 use crate::table::{Batch, CHUNK};
 
 pub use crate::body::dynamic_orbit::Angles;
@@ -130,6 +131,12 @@ impl Controls {
             by: Angles { yaw: steering.by.yaw + by.yaw, pitch: steering.by.pitch + by.pitch },
             ..steering
         });
+    }
+
+    /// Lists what a step may read out of order.
+    pub fn footprint(&self, prefetcher: &mut Prefetcher) {
+        prefetcher.add(&self.steering.values);
+        prefetcher.add(&self.adjustments.values);
     }
 
     pub fn end_step(&mut self) {

@@ -51,22 +51,25 @@ impl Page {
     }
 
     pub fn bind_role(&mut self, view: u16, role: u32, target: Option<u32>) {
+        self.request(view).retargeted = true;
         self.note(view, role, Note::Role(target.unwrap_or(NONE)), target.is_some());
     }
 
-    /// Activates the camera at `place` in the view's list.
+    /// Activates a camera, and returns whether the view lists it. If not, nothing changes.
     #[inline(always)]
-    pub fn activate(&mut self, view: u16, place: usize, transition: Transition, catalog: &Catalog) {
-        let record = self.request(view);
+    pub fn activate(&mut self, view: u16, camera: u32, transition: Transition, catalog: &Catalog) -> bool {
+        let record = &mut self.views[usize::from(view)];
         let list = catalog.lists.get(record.list);
-        let plain = record.notes == Chain::EMPTY
-            && matches!(transition, Transition::Profile)
-            && catalog.entry(list[place]).enabled;
+        let Some(place) = list.iter().position(|&listed| listed == camera) else { return false };
+        let plain =
+            record.notes == Chain::EMPTY && matches!(transition, Transition::Profile) && catalog.entry(camera).enabled;
         if plain && list.len() <= Recency::CAPACITY {
             record.recency.promote(place);
+            self.request(view);
         } else {
             self.activate_with_notes(view, place, transition, catalog);
         }
+        true
     }
 
     fn activate_with_notes(&mut self, view: u16, place: usize, transition: Transition, catalog: &Catalog) {
@@ -82,7 +85,8 @@ impl Page {
     }
 
     pub fn follow(&mut self, view: u16, target: u32, transition: Transition) {
-        self.request(view).target = target;
+        let record = self.request(view);
+        (record.target, record.retargeted) = (target, true);
         self.note(view, NONE, Note::Transition(transition), transition != Transition::Profile);
     }
 

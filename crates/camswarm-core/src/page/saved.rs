@@ -69,6 +69,7 @@ impl Page {
             row,
             source,
             snap_requested,
+            retargeted: requested,
             has_shown,
             has_leftovers,
         };

@@ -62,6 +62,7 @@ impl Scratch {
         }
         if !page.effects.is_empty() || page.tables.iter().filter(|table| table.rows() > 0).count() > 1 {
             prefetcher.add(output);
+            page.controls.footprint(prefetcher);
         }
         if page.any_requested || page.blends.count() > 0 {
             page.tables.iter().for_each(|table| table.footprint(prefetcher));

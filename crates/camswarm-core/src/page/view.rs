@@ -78,6 +78,8 @@ pub struct View {
     /// The camera that its blend leaves. A blend from a held pose has none.
     pub source: Option<RowId>,
     pub snap_requested: bool,
+    /// Whether its target or one of its roles was set since the last step.
+    pub retargeted: bool,
     /// Whether it has ever had a live camera.
     pub has_shown: bool,
     /// Its rows belong to a removed view. The step drops them, in parallel with the other pages.
@@ -95,6 +97,7 @@ impl View {
         row: None,
         source: None,
         snap_requested: false,
+        retargeted: false,
         has_shown: false,
         has_leftovers: false,
     };
@@ -107,6 +110,7 @@ impl View {
             & self.row.is_some()
             & self.source.is_none()
             & !self.snap_requested
+            & !self.retargeted
             & !self.has_leftovers
     }
 

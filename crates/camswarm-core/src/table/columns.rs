@@ -84,6 +84,10 @@ impl Columns {
     pub fn push(&mut self) -> usize {
         if self.rows.is_multiple_of(CHUNK) || !self.spare_is_zero {
             self.zero_next_row();
+        } else {
+            // Rows are coming in numbers, so the next chunk will be wanted.
+            let share = self.columns.as_ptr_range().end.wrapping_byte_add(self.rows % CHUNK * 4 * self.fields);
+            (0..self.fields.div_ceil(16)).for_each(|line| hint(share.wrapping_byte_add(64 * line)));
         }
         self.rows += 1;
         self.rows - 1

@@ -71,7 +71,7 @@ impl Engine {
         rotation: impl Into<[f32; 4]>,
     ) -> Result<(), Error> {
         let (position, rotation) = (checked::point("position", position.into())?, checked::rotation(rotation.into())?);
-        let (view, camera, _) = self.listed(view, camera)?;
+        let (view, camera) = self.listed(view, camera)?;
         let (page, view, catalog) = self.world.page_mut(view);
         page.set_hosted_pose(view, camera, position, rotation, catalog);
         Ok(())

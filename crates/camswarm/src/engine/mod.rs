@@ -114,14 +114,12 @@ impl Engine {
         self.world.catalog.cameras.resolve(camera).ok_or_else(|| rare(Error::NoSuchCamera(camera)))
     }
 
-    /// The slots of a view and of one of its cameras, and that camera's place in its list.
-    #[inline(always)]
-    fn listed(&self, view: ViewId, camera: CameraId) -> Result<(u32, u32, usize), Error> {
+    /// The slots of a view and of one of its cameras.
+    fn listed(&self, view: ViewId, camera: CameraId) -> Result<(u32, u32), Error> {
         let (view_slot, camera_slot) = (self.view_slot(view)?, self.camera_slot(camera)?);
         let (page, local) = self.world.page(view_slot);
-        let place =
-            self.world.catalog.lists.get(page.view(local).list).iter().position(|&listed| listed == camera_slot);
-        Ok((view_slot, camera_slot, place.ok_or_else(|| rare(Error::NotListed { view, camera }))?))
+        let listed = self.world.catalog.lists.get(page.view(local).list).contains(&camera_slot);
+        listed.then_some((view_slot, camera_slot)).ok_or(Error::NotListed { view, camera })
     }
 }
 

@@ -1,6 +1,7 @@
 use camswarm_core::settings::refuse;
 use camswarm_core::snapshot::Seed;
 
+use super::rare;
 use crate::bulk::apply_to_views;
 use crate::{CameraId, Engine, Error, Rejected, Snapshot, Transition, ViewId};
 
@@ -30,10 +31,13 @@ impl Engine {
 
     #[inline(always)]
     fn activate_checked(&mut self, view: ViewId, camera: CameraId, transition: Transition) -> Result<(), Error> {
-        let (view, _, place) = self.listed(view, camera)?;
-        let (page, view, catalog) = self.world.page_mut(view);
-        page.activate(view, place, transition, catalog);
-        Ok(())
+        let (view_slot, camera_slot) = (self.view_slot(view)?, self.camera_slot(camera)?);
+        let (page, local, catalog) = self.world.page_mut(view_slot);
+        if page.activate(local, camera_slot, transition, catalog) {
+            Ok(())
+        } else {
+            Err(rare(Error::NotListed { view, camera }))
+        }
     }
 
     /// Lets a camera be live in this view.
@@ -47,7 +51,7 @@ impl Engine {
     }
 
     fn set_enabled(&mut self, view: ViewId, camera: CameraId, enabled: bool) -> Result<(), Error> {
-        let (view, camera, _) = self.listed(view, camera)?;
+        let (view, camera) = self.listed(view, camera)?;
         let (page, view, catalog) = self.world.page_mut(view);
         page.set_enabled(view, camera, enabled, catalog);
         Ok(())
@@ -55,7 +59,7 @@ impl Engine {
 
     /// Sets a camera's priority for this view alone. Giving it the definition's makes it follow the definition again.
     pub fn set_priority(&mut self, view: ViewId, camera: CameraId, priority: i32) -> Result<(), Error> {
-        let (view, camera, _) = self.listed(view, camera)?;
+        let (view, camera) = self.listed(view, camera)?;
         let (page, view, catalog) = self.world.page_mut(view);
         page.set_priority(view, camera, priority, catalog);
         Ok(())
@@ -70,7 +74,7 @@ impl Engine {
 
     /// A camera's snapshot as of the last step; `None` if it is asleep or its body publishes nothing.
     pub fn publish(&self, view: ViewId, camera: CameraId) -> Result<Option<Snapshot>, Error> {
-        let (view, camera, _) = self.listed(view, camera)?;
+        let (view, camera) = self.listed(view, camera)?;
         let (page, view) = self.world.page(view);
         let [live, source] = page.rows_of(view, camera, &self.world.catalog);
         Ok(live.or(source).and_then(|row| {
@@ -83,7 +87,7 @@ impl Engine {
     /// A live camera takes it in the next step, and any other when it next wakes. The last one given wins, also over
     /// the one that a blend entry would get.
     pub fn adopt(&mut self, view: ViewId, camera: CameraId, snapshot: &Snapshot) -> Result<(), Error> {
-        let ((view, camera, _), seed) = (self.listed(view, camera)?, Seed::checked(snapshot)?);
+        let ((view, camera), seed) = (self.listed(view, camera)?, Seed::checked(snapshot)?);
         let (page, view, _) = self.world.page_mut(view);
         page.give_snapshot(view, camera, seed);
         Ok(())

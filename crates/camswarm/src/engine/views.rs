@@ -81,7 +81,7 @@ impl Engine {
 
     /// Takes a camera off one view's list. If the view shows it, it blends to its next best.
     pub fn remove_view_camera(&mut self, view: ViewId, camera: CameraId) -> Result<(), Error> {
-        let (view, camera, _) = self.listed(view, camera)?;
+        let (view, camera) = self.listed(view, camera)?;
         let (page, view, catalog) = self.world.page_mut(view);
         page.change_list(view, Some(camera), None, catalog);
         Ok(())
