@@ -98,7 +98,7 @@ impl Frame {
             transpose(batch, tunings, &mut self.mounts, |tuning| &tuning.mounts);
             transpose(batch, tunings, aim_params, |tuning| &tuning.aim);
             transpose(batch, tunings, body_params, |tuning| &tuning.body);
-            batch.store(&mut self.fov_deg, lanes.gather(|lane| &tunings[lane].lens[0])[0]);
+            batch.store(&mut self.fov_deg, lanes.gather(|lane| tunings[lane].lens[0])[0]);
         }
     }
 
@@ -128,7 +128,7 @@ fn transpose<F: Lanes, const QUADS: usize>(
     for (quad, columns) in (0..QUADS).zip(columns.as_chunks_mut::<4>().0) {
         let [x, y, z, w] = batch.lanes.gather(
             #[inline(always)]
-            |lane| &part(tunings[lane])[quad],
+            |lane| part(tunings[lane])[quad],
         );
         batch.store(columns, Quat { axis: Vec3::new(x, y, z), w });
     }

@@ -28,6 +28,7 @@ mod probe;
 pub mod replication;
 #[cfg(feature = "save")]
 pub mod saved;
+mod seats;
 pub mod settings;
 pub mod snapshot;
 mod subject;

@@ -2,9 +2,8 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::lanes::{Lanes, Quad, record};
+use crate::lanes::{Quad, record};
 use crate::math::{Quat, Vec3};
-use crate::table::{Batch, CHUNK};
 
 /// A view's output: 32 bytes of plain floats. Right-handed, +Z up; unrotated, a camera faces +Y.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -62,11 +61,6 @@ impl Output {
     pub fn quads(&self) -> &[Quad; 2] {
         bytemuck::cast_ref(self)
     }
-
-    #[inline(always)]
-    pub fn quads_mut(&mut self) -> &mut [Quad; 2] {
-        bytemuck::cast_mut(self)
-    }
 }
 
 record! {
@@ -81,68 +75,5 @@ record! {
         pivot: Vec3<F>,
         /// The distance to the point that it looks at, in metres; 0 for an aim that has none.
         focus: F,
-    }
-}
-
-/// The places in the output of a batch's rows.
-///
-/// Lanes past the last row repeat it, and are written before it, so that writing needs no branch.
-#[derive(Clone, Copy)]
-pub struct Seats<F>(F, [usize; 8]);
-
-/// Gives the lanes past a chunk's `rows` the views that [`Seats`] needs there.
-#[inline(always)]
-pub fn pad(views: &mut [u16; CHUNK], rows: usize) {
-    if let Some(batch) = views.as_chunks_mut::<8>().0.get_mut(rows / 8) {
-        let last = batch[(rows + 7) % 8];
-        batch[rows % 8..].fill(last);
-    }
-}
-
-impl<F: Lanes> Seats<F> {
-    /// The views must be [padded](pad).
-    #[inline(always)]
-    pub fn of(batch: Batch<F>, views: &[u16; CHUNK]) -> Self {
-        Self::by_row(batch, |row| usize::from(views[row]))
-    }
-
-    #[inline(always)]
-    pub fn by_row(batch: Batch<F>, slot: impl Fn(usize) -> usize) -> Self {
-        let mut slots = [0; 8];
-        for (lane, place) in slots[..F::WIDTH].iter_mut().enumerate() {
-            *place = slot(batch.row(lane));
-        }
-        Self(batch.lanes, slots)
-    }
-
-    #[inline(always)]
-    fn quads(self, output: &[Output], part: usize) -> (Vec3<F>, F) {
-        let [x, y, z, last] = self.0.gather(
-            #[inline(always)]
-            |lane| &output[self.1[lane]].quads()[part],
-        );
-        (Vec3::new(x, y, z), last)
-    }
-
-    #[inline(always)]
-    pub fn rotations(self, output: &[Output]) -> Quat<F> {
-        let (axis, w) = self.quads(output, 1);
-        Quat { axis, w }
-    }
-
-    #[inline(always)]
-    pub fn poses(self, output: &[Output]) -> Poses<F> {
-        let (position, fov_deg) = self.quads(output, 0);
-        Poses { position, fov_deg, rotation: self.rotations(output) }
-    }
-
-    #[inline(always)]
-    pub fn write(self, output: &mut [Output], poses: Poses<F>) {
-        let Poses { position, fov_deg, rotation: Quat { axis, w } } = poses;
-        let places = F::transpose([position.x, position.y, position.z, fov_deg]);
-        let rotations = F::transpose([axis.x, axis.y, axis.z, w]);
-        for lane in (0..F::WIDTH).rev() {
-            *output[self.1[lane]].quads_mut() = [F::quad(&places, lane), F::quad(&rotations, lane)];
-        }
     }
 }

@@ -55,7 +55,7 @@ impl Kernel for ClampedLook {
     #[inline(always)]
     fn evaluate<F: Lanes>(lag: &mut Vec3<F>, head: Head<F>, cx: &Context<'_, F>) -> Facing<F> {
         let sight = damped_sight(lag, head.decay, cx.subject, cx.position);
-        let (distance, last_rotation) = (sight.length(), cx.screens.last_rotation(cx.batch, cx.chunk));
+        let (distance, last_rotation) = (sight.length(), cx.screens.seats.of(cx.batch).rotations());
         let (wanted, bounded) = Heading { batch: cx.batch, chunk: cx.chunk, last_rotation }.wanted(sight);
         let (wanted, last) = (wrap(wanted - head.heading), wrap(last_rotation.heading() - head.heading));
         let (blind, limited) = (distance.below(NO_SIGHT), head.yaw_limit.below(PI - 1e-4));

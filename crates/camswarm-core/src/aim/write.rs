@@ -1,40 +1,57 @@
 //! Turning what the aims left in the frame into poses.
-//!
-//! Rows in a blend write their view's pose too, which saves a branch for each row: the blend writes over it.
+
+use std::cell::Cell;
 
 use super::kernel::Aimed;
 use super::turning::{Heading, is_awkward, is_doubtful, is_steep, is_whipped};
-use crate::blend::{Blends, DESTINATION, SOURCE};
+use crate::blend::{Blends, DESTINATION, SOURCE, Shots};
 use crate::frame::Frame;
-use crate::lanes::{Lanes, Level, set_bits, to_floats, with_lanes};
-use crate::math::Quat;
-use crate::pose::{Output, Poses, Seats, Shot};
+use crate::lanes::{Lanes, Level, Quad, set_bits, with_lanes};
+use crate::math::{Quat, Vec3};
+use crate::pose::{Output, Poses};
 use crate::prefetch::{Ahead, Prefetcher, hint};
+use crate::seats::Seats;
 use crate::table::{Batch, CHUNK, Chunk, Mark, batches};
 
-/// Where cameras put their poses. It doubles as their last rotation, which saves a sixth of a row's traffic.
+/// Where a chunk's cameras put their poses: in the output, or in their blend.
+///
+/// It doubles as their last rotation, which saves a sixth of a row's traffic.
 pub struct Screens<'a> {
-    pub output: &'a mut [Output],
-    pub blends: &'a mut Blends,
+    pub seats: Seats<'a>,
+    shots: Shots<'a>,
+    /// Where the rows in a blend put their pivot and focus.
+    pivots: [&'a Cell<Quad>; CHUNK],
+    /// Whether the rows are in the order of the output, as those of views that have never switched are.
+    in_order: bool,
 }
 
-impl Screens<'_> {
-    /// Each camera's own rotation in the last tick. One in a blend finds it there, and not on screen.
+impl<'a> Screens<'a> {
+    #[inline]
+    pub fn new(output: &'a mut [Output], blends: &'a mut Blends) -> Self {
+        let seats = Seats::new(output);
+        Self { pivots: [&seats.any()[0]; CHUNK], seats, shots: blends.shots(), in_order: false }
+    }
+
+    /// Makes ready for a chunk.
     #[inline(always)]
-    pub fn last_rotation<F: Lanes>(&self, batch: Batch<F>, chunk: &Chunk<'_>) -> Quat<F> {
-        batch.gather(
-            #[inline(always)]
-            |row| match chunk.marks.end(row) {
-                Some(end) => &self.blends.shot(chunk.views[row], end)[1..],
-                None => &self.output[usize::from(chunk.views[row])].quads()[1..],
-            },
-        )
+    pub fn assign(&mut self, chunk: &Chunk<'_>) {
+        let (views, destinations, shots) = (chunk.views, chunk.marks[Mark::Destination], self.shots);
+        self.in_order = views[CHUNK - 1].wrapping_sub(views[0]) == CHUNK as u16 - 1;
+        self.seats.assign(views, CHUNK);
+        for row in set_bits(chunk.marks.blending()).map(|row| row % CHUNK) {
+            let [seat @ .., pivot] =
+                shots.of(views[row], if destinations >> row & 1 == 1 { DESTINATION } else { SOURCE });
+            hint(pivot);
+            self.seats.reseat(row, seat);
+            self.pivots[row] = pivot;
+        }
+        self.seats.pad(chunk.rows);
     }
 
     /// Writes every row's pose, and returns the rows that are still turning.
     #[inline]
     pub fn write(
-        &mut self,
+        &self,
         level: Level,
         chunk: &Chunk<'_>,
         frame: &mut Frame,
@@ -44,19 +61,56 @@ impl Screens<'_> {
         let (left, turning) = match aimed {
             Aimed::Rotations { turning } => (u64::MAX, turning),
             Aimed::Sights => {
-                match with_lanes!(level, |lanes| face_and_write(lanes, chunk, frame, self.output, prefetcher)) {
+                let ahead = if self.in_order {
+                    self.seats.after(chunk.views[CHUNK - 1])
+                } else {
+                    prefetcher.take(CHUNK * size_of::<Output>())
+                };
+                match with_lanes!(level, |lanes| self.face_and_write(lanes, chunk, frame, ahead)) {
                     0 => (0, 0),
                     left => (left, with_lanes!(level, |lanes| self.face_with_care(lanes, chunk, frame, left))),
                 }
             }
         };
         if left != 0 {
-            with_lanes!(level, |lanes| write_rotations(lanes, chunk, frame, self.output, left));
+            with_lanes!(level, |lanes| self.write_rotations(lanes, chunk, frame, left));
         }
-        if chunk.marks.blending() != 0 {
-            self.write_shots(chunk, frame);
+        for row in set_bits(chunk.marks.blending()) {
+            let (Vec3 { x, y, z }, focus) =
+                (Batch::single(row).load(&frame.pivot), Batch::single(row).load(&frame.focus));
+            self.pivots[row % CHUNK].set([x, y, z, focus]);
         }
         turning
+    }
+
+    /// The hot path. It leaves the batches that need care, and returns their rows.
+    ///
+    /// It is two short loops because the processor overlaps their rounds, which hides the latency of roots and loads.
+    #[inline(always)]
+    fn face_and_write<F: Lanes>(&self, lanes: F, chunk: &Chunk<'_>, frame: &mut Frame, ahead: Ahead) -> u64 {
+        let (rows, scattered, mut doubtful) = (chunk.rows, !self.in_order, chunk.marks[Mark::Turning]);
+        for batch in batches(lanes, rows) {
+            batch.fetch(ahead, size_of::<Output>());
+            if scattered {
+                self.seats.prefetch(batch);
+            }
+            let (sight, flat, distance) =
+                (batch.load(&frame.sight), batch.load(&frame.flat_length), batch.load(&frame.focus));
+            batch.store(&mut frame.rotation, Quat::facing(sight, flat, distance));
+            doubtful |= batch.rows(is_doubtful(sight, flat, distance));
+        }
+        let mut left = 0;
+        for batch in batches(lanes, rows) {
+            let seats = self.seats.of(batch);
+            let (rotation, last): (Quat<F>, _) = (batch.load(&frame.rotation), seats.rotations());
+            if batch.any_of(doubtful) && needs_care(batch, chunk, frame, is_whipped(rotation, last)) {
+                left |= batch.all_rows();
+            } else {
+                let (position, fov_deg) = (batch.load(&frame.position), batch.load(&frame.fov_deg));
+                seats.write(Poses { position, fov_deg, rotation: rotation.aligned(last) });
+            }
+        }
+        left
     }
 
     #[inline(always)]
@@ -64,7 +118,7 @@ impl Screens<'_> {
         let mut turning = 0;
         for batch in batches(lanes, chunk.rows) {
             if batch.any_of(rows) {
-                let heading = Heading { batch, chunk, last_rotation: self.last_rotation(batch, chunk) };
+                let heading = Heading { batch, chunk, last_rotation: self.seats.of(batch).rotations() };
                 let (rotation, focus, short) = heading.face(batch.load(&frame.sight));
                 batch.store(&mut frame.rotation, rotation);
                 batch.store(&mut frame.focus, focus);
@@ -74,92 +128,25 @@ impl Screens<'_> {
         turning
     }
 
-    /// Few rows of a chunk are in a blend, so they go one at a time.
-    fn write_shots(&mut self, chunk: &Chunk<'_>, frame: &Frame) {
-        let (destinations, mut ends) = (chunk.marks[Mark::Destination], self.blends.ends_mut());
-        for row in set_bits(chunk.marks.blending()) {
-            let (batch, end) = (Batch::single(row), if destinations >> row & 1 == 1 { DESTINATION } else { SOURCE });
-            let (position, rotation) = (batch.load(&frame.position), batch.load(&frame.rotation));
-            let pose = Poses { position, fov_deg: batch.load(&frame.fov_deg), rotation };
-            let shot = Shot { pose, pivot: batch.load(&frame.pivot), focus: batch.load(&frame.focus) };
-            ends(chunk.views[row % CHUNK], end, bytemuck::cast(to_floats::<Shot<f32>, 12>(shot)));
+    #[inline(always)]
+    fn write_rotations<F: Lanes>(&self, lanes: F, chunk: &Chunk<'_>, frame: &Frame, rows: u64) {
+        for batch in batches(lanes, chunk.rows) {
+            if batch.any_of(rows) {
+                let seats = self.seats.of(batch);
+                let rotation = batch.load::<Quat<F>>(&frame.rotation).aligned(seats.rotations());
+                seats.write(Poses {
+                    position: batch.load(&frame.position),
+                    fov_deg: batch.load(&frame.fov_deg),
+                    rotation,
+                });
+            }
         }
     }
-}
-
-/// The hot path. It leaves the batches that need care, and returns their rows.
-#[inline(always)]
-fn face_and_write<F: Lanes>(
-    lanes: F,
-    chunk: &Chunk<'_>,
-    frame: &mut Frame,
-    output: &mut [Output],
-    prefetcher: &mut Prefetcher,
-) -> u64 {
-    // Views that have never switched are still in order, and need no index.
-    let views = chunk.views;
-    let in_order =
-        views.iter().zip(0..).fold(true, |so_far, (&view, row)| so_far & (view == views[0].wrapping_add(row)));
-    match output[usize::from(views[0])..].split_first_chunk_mut::<CHUNK>().filter(|_| in_order && chunk.rows == CHUNK) {
-        Some((output, rest)) => write_plain::<F, true>(lanes, chunk, frame, output, Ahead::at(rest.as_ptr())),
-        None => write_plain::<F, false>(lanes, chunk, frame, output, prefetcher.take(CHUNK * AHEAD_A_ROW)),
-    }
-}
-
-/// The bytes that are fetched for each row that is written.
-const AHEAD_A_ROW: usize = size_of::<Output>();
-
-/// It is two short loops because the processor overlaps their rounds, which hides the latency of roots and loads.
-#[inline(always)]
-fn write_plain<F: Lanes, const IN_ORDER: bool>(
-    lanes: F,
-    chunk: &Chunk<'_>,
-    frame: &mut Frame,
-    output: &mut [Output],
-    ahead: Ahead,
-) -> u64 {
-    let (rows, views, mut doubtful) = (chunk.rows, chunk.views, chunk.marks[Mark::Turning]);
-    for batch in batches(lanes, rows) {
-        batch.fetch(ahead, AHEAD_A_ROW);
-        if !IN_ORDER {
-            (0..F::WIDTH).for_each(|lane| hint(output.as_ptr().wrapping_add(usize::from(views[batch.row(lane)]))));
-        }
-        let (sight, flat, distance) =
-            (batch.load(&frame.sight), batch.load(&frame.flat_length), batch.load(&frame.focus));
-        batch.store(&mut frame.rotation, Quat::facing(sight, flat, distance));
-        doubtful |= batch.rows(is_doubtful(sight, flat, distance));
-    }
-    let mut left = 0;
-    for batch in batches(lanes, rows) {
-        let seats = if IN_ORDER { Seats::by_row(batch, |row| row) } else { Seats::of(batch, views) };
-        let (rotation, on_screen): (Quat<F>, _) = (batch.load(&frame.rotation), seats.rotations(output));
-        if batch.any_of(doubtful) && needs_care(batch, chunk, frame, is_whipped(rotation, on_screen)) {
-            left |= batch.all_rows();
-        } else {
-            let (position, fov_deg) = (batch.load(&frame.position), batch.load(&frame.fov_deg));
-            seats.write(output, Poses { position, fov_deg, rotation: rotation.aligned(on_screen) });
-        }
-    }
-    left
 }
 
 #[inline(always)]
 fn needs_care<F: Lanes>(batch: Batch<F>, chunk: &Chunk<'_>, frame: &Frame, whipped: F::Mask) -> bool {
     std::hint::cold_path();
     let (sight, flat, distance) = (batch.load(&frame.sight), batch.load(&frame.flat_length), batch.load(&frame.focus));
-    // What is on screen says nothing about how far one end of a blend has turned.
-    let sudden = whipped | batch.mask(chunk.marks.blending());
-    batch.any_of(chunk.marks[Mark::Turning]) || batch.any(is_awkward(flat, distance) | is_steep(sight, flat) & sudden)
-}
-
-#[inline(always)]
-fn write_rotations<F: Lanes>(lanes: F, chunk: &Chunk<'_>, frame: &Frame, output: &mut [Output], rows: u64) {
-    for batch in batches(lanes, chunk.rows) {
-        if batch.any_of(rows) {
-            let seats = Seats::of(batch, chunk.views);
-            let rotation = batch.load::<Quat<F>>(&frame.rotation).aligned(seats.rotations(output));
-            let (position, fov_deg) = (batch.load(&frame.position), batch.load(&frame.fov_deg));
-            seats.write(output, Poses { position, fov_deg, rotation });
-        }
-    }
+    batch.any_of(chunk.marks[Mark::Turning]) || batch.any(is_awkward(flat, distance) | is_steep(sight, flat) & whipped)
 }

@@ -7,8 +7,9 @@ use super::clocks::Kind;
 use super::kernel::{self, Ends};
 use super::timing::Fading;
 use crate::lanes::{Level, Record, set_bits, with_lanes};
-use crate::pose::{Output, pad};
+use crate::pose::Output;
 use crate::prefetch::Prefetcher;
+use crate::seats::Seats;
 use crate::table::{Batch, CHUNK, Column};
 
 impl Blends {
@@ -32,6 +33,10 @@ impl Blends {
     }
 
     pub fn evaluate(&mut self, level: Level, dt: f32, prefetcher: &mut Prefetcher, output: &mut [Output]) {
+        if self.entries.is_empty() {
+            return;
+        }
+        let mut seats = Seats::new(output);
         let per_second = if dt > 1e-6 { 1.0 / dt } else { 0.0 };
         for chunk in 0.. {
             if !self.drop_spent(chunk) {
@@ -39,13 +44,16 @@ impl Blends {
             }
             let (clocks, rows) = (&mut self.clocks[chunk], self.columns.rows_in(chunk));
             let (entries, shots) = (&self.entries[chunk * CHUNK..][..rows], &self.shots.as_chunks().0[chunk]);
-            with_lanes!(level, |lanes| clocks.weigh(lanes, entries, per_second));
-            pad(&mut clocks.views, rows);
+            with_lanes!(level, |lanes| {
+                clocks.weigh(lanes, entries, per_second);
+                seats.assign(&clocks.views, rows);
+            });
+
             let ends = Ends { rows, clocks, shots, dt, per_second };
             let next = self.columns.ahead((chunk + 1).min(self.columns.chunks() - 1));
             let (ahead, running) =
                 ([next, prefetcher.take(CHUNK * kernel::AHEAD_A_ROW)], self.columns.chunk_mut(chunk));
-            let left = with_lanes!(level, |lanes| kernel::mix_plain(lanes, &ends, running, ahead, output));
+            let left = with_lanes!(level, |lanes| kernel::mix_plain(lanes, &ends, running, ahead, &seats));
             if left != 0 {
                 let mut fading = [Column::zeroed(); Fading::<f32>::FIELDS];
                 for row in set_bits(left) {
@@ -58,7 +66,7 @@ impl Blends {
                     left,
                     (&fading, offsets),
                     running,
-                    output
+                    &seats
                 ));
             }
             clocks.end_tick();

@@ -11,8 +11,9 @@ use crate::aim::turning::{NEAR_VERTICAL, NO_HEADING, NO_SIGHT, is_awkward, turn_
 use crate::camera::FOV_RANGE_DEG;
 use crate::lanes::{Lanes, Record, record, select};
 use crate::math::{Quat, add_scaled, mix, unwrap, wrap};
-use crate::pose::{Output, Poses, Seats, Shot};
+use crate::pose::{Poses, Shot};
 use crate::prefetch::Ahead;
+use crate::seats::Seats;
 use crate::table::{Batch, CHUNK, Column, batches};
 
 record! {
@@ -167,10 +168,10 @@ impl<F: Lanes> Mix<F> {
     }
 
     #[inline(always)]
-    fn show(&self, batch: Batch<F>, ends: &Ends<'_>, rotation: Quat<F>, output: &mut [Output]) {
+    fn show(&self, batch: Batch<F>, rotation: Quat<F>, seats: &Seats<'_>) {
         let (position, fov_deg) =
             (self.picture.position, self.picture.fov_deg.between(FOV_RANGE_DEG[0], FOV_RANGE_DEG[1]));
-        Seats::of(batch, &ends.clocks.views).write(output, Poses { position, fov_deg, rotation });
+        seats.of(batch).write(Poses { position, fov_deg, rotation });
     }
 }
 
@@ -181,7 +182,7 @@ pub fn mix_plain<F: Lanes>(
     ends: &Ends<'_>,
     columns: &mut [Column],
     [next_chunk, next_page]: [Ahead; 2],
-    output: &mut [Output],
+    seats: &Seats<'_>,
 ) -> u64 {
     let (columns, mut left) = (&mut columns[..Running::<F>::FIELDS], 0);
     for batch in batches(lanes, ends.rows) {
@@ -193,6 +194,7 @@ pub fn mix_plain<F: Lanes>(
         let mut last = batch.load(columns);
         let mix = Mix::of(batch, ends, &mut last);
         batch.fetch(next_page, AHEAD_A_ROW);
+        seats.prefetch(batch);
         if batch.any(!mix.plain) {
             left |= batch.all_rows();
             continue;
@@ -200,7 +202,7 @@ pub fn mix_plain<F: Lanes>(
         let last = Running { swing: last.swing, ..batch.load(columns) };
         let state = mix.plain_state(mix.on_screen(batch, ends, last.on_screen), last);
         batch.store(columns, state);
-        mix.show(batch, ends, state.rotation, output);
+        mix.show(batch, state.rotation, seats);
     }
     left
 }
@@ -212,7 +214,7 @@ pub fn mix_by_angles<F: Lanes>(
     rows: u64,
     (fading, offsets): (&[Column], &[Column]),
     columns: &mut [Column],
-    output: &mut [Output],
+    seats: &Seats<'_>,
 ) {
     for batch in batches(lanes, ends.rows) {
         if !batch.any_of(rows) {
@@ -254,6 +256,6 @@ pub fn mix_by_angles<F: Lanes>(
 
         let state = select(mixed.plain, mixed.plain_state(on_screen, last), state);
         batch.store(columns, state);
-        mixed.show(batch, ends, state.rotation, output);
+        mixed.show(batch, state.rotation, seats);
     }
 }

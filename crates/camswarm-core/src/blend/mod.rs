@@ -15,6 +15,8 @@ mod saved;
 mod settings;
 mod timing;
 
+use std::cell::Cell;
+
 pub use easing::Easing;
 pub use profile::Profile;
 pub use settings::{Blend, BlendPivot, BlendShape, Transition};
@@ -31,6 +33,7 @@ use crate::math::{Quat, Vec3};
 use crate::plain::plain_state;
 use crate::pose::Output;
 use crate::prefetch::{Prefetcher, hint_all};
+use crate::seats::cells;
 use crate::table::{CHUNK, Columns, grow, grow_by_one};
 
 const NO_BLEND: u16 = u16::MAX;
@@ -54,6 +57,20 @@ clocks: Vec<Clocks>,
         /// The [`Gap`] that each interruption started with. It is only as long as the last row that has had one.
         offsets: Columns,
         row_of_view: Vec<u16>,
+    }
+}
+
+/// The ends of a page's blends, for their cameras to write.
+#[derive(Clone, Copy)]
+pub struct Shots<'a> {
+    ends: &'a [[Cell<Quad>; 3]],
+    row_of_view: &'a [u16],
+}
+
+impl<'a> Shots<'a> {
+    #[inline(always)]
+    pub fn of(self, view: u16, end: usize) -> &'a [Cell<Quad>; 3] {
+        &self.ends[2 * usize::from(self.row_of_view[usize::from(view)]) + end]
     }
 }
 
@@ -101,15 +118,8 @@ impl Blends {
     }
 
     #[inline]
-    pub fn shot(&self, view: u16, end: usize) -> &StoredShot {
-        &self.shots[self.row(view)][end]
-    }
-
-    /// A way to give a view's blend one of its ends.
-    #[inline]
-    pub fn ends_mut(&mut self) -> impl FnMut(u16, usize, StoredShot) {
-        let (shots, row_of_view) = (&mut self.shots[..], &self.row_of_view[..]);
-        move |view, end, shot| shots[usize::from(row_of_view[usize::from(view)])][end] = shot
+    pub fn shots(&mut self) -> Shots<'_> {
+        Shots { ends: cells(&mut self.shots), row_of_view: &self.row_of_view }
     }
 
     /// Whether interrupting a view's blend would go on from its source, and not from its destination.

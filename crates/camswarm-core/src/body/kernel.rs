@@ -4,6 +4,7 @@ use crate::Outcome;
 use crate::frame::{BODY, Frame};
 use crate::lanes::{Lanes, Record};
 use crate::math::Vec3;
+use crate::prefetch::Ahead;
 use crate::snapshot::Seed;
 use crate::subject::Subject;
 use crate::table::{Batch, Chunk, Column};
@@ -101,7 +102,7 @@ pub trait Kernel {
 
     /// Moves a goal that takes a search to find, and leaves how far it went in the frame's `pursued`.
     #[inline(always)]
-    fn pursue<F: Lanes>(_lanes: F, _: &Chunk<'_>, _state: &mut [Column], _: &mut Frame) {}
+    fn pursue<F: Lanes>(_lanes: F, _: &Chunk<'_>, _state: &mut [Column], _: &mut Frame, _spare: Ahead) {}
 
     /// One damping step.
     #[inline(always)]

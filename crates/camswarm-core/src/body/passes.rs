@@ -1,16 +1,16 @@
 //! Running a body's [`Kernel`] over a chunk of its table.
 
-use super::{Context, Kernel, Placement};
+use super::{Context, Kernel};
 use crate::Outcome;
 use crate::aim::look_at::damped_sight;
 use crate::frame::Frame;
 use crate::handoff::Seeds;
-use crate::lanes::{Lanes, Level, Record, from_floats, select, with_lanes};
+use crate::lanes::{Lanes, Level, Record, from_floats, select, set_bits, with_lanes};
 use crate::math::Vec3;
 use crate::prefetch::Ahead;
 use crate::snapshot::Seed;
 use crate::subject::{Subject, committed_point};
-use crate::table::{Batch, Chunk, Column, Columns, Mark, batches};
+use crate::table::{Batch, CHUNK, Chunk, Column, Columns, Mark, batches};
 
 /// It also fetches the next chunk's state, and some of the next page.
 type DampingPass = fn(Level, &Chunk<'_>, &mut [Column], &mut Frame, [Ahead; 2]);
@@ -148,21 +148,20 @@ fn keep_snapped(chunk: &Chunk<'_>, state: &[Column], frame: &mut Frame) -> u64 {
 }
 
 #[inline(always)]
-fn damp<K: Kernel, F: Lanes>(
-    state: &mut [Column],
-    frame: &Frame,
-    (tuned, snapped): (Batch<F>, u64),
-    cx: &Context<'_, F>,
-) -> Placement<F> {
+fn damp<K: Kernel, F: Lanes>(state: &mut [Column], frame: &Frame, tuned: Batch<F>, snapped: u64, cx: &Context<'_, F>) {
     let batch = cx.batch;
-    let after = K::evaluate(batch.load(state), tuned.load(&frame.body_params), cx);
-    batch.store(state, after);
+    batch.store(state, K::evaluate(batch.load(state), tuned.load(&frame.body_params), cx));
     if batch.any_of(snapped) {
-        std::hint::cold_path();
-        batch.store(state, select(batch.mask(snapped), batch.load(&frame.undo), after));
+        undo(state, frame, snapped & batch.all_rows());
     }
-    // Loading again is cheaper than keeping it all in registers.
-    K::place(batch.load(state), tuned.load(&frame.body_params), cx)
+}
+
+#[cold]
+#[inline(always)]
+fn undo(state: &mut [Column], frame: &Frame, rows: u64) {
+    for row in set_bits(rows) {
+        state.iter_mut().zip(&frame.undo).for_each(|(column, before)| column.0[row % CHUNK] = before.0[row % CHUNK]);
+    }
 }
 
 #[inline(always)]
@@ -176,13 +175,16 @@ fn evaluate<K: Kernel, F: Lanes>(
     let (state, row_bytes) = (&mut state[..K::State::<F>::FIELDS], 4 * chunk.layout.fields());
     let (snapped, blending, uniform) =
         (keep_snapped(chunk, state, frame), chunk.marks.blending() != 0, chunk.is_uniform());
-    K::pursue(lanes, chunk, state, frame);
+    K::pursue(lanes, chunk, state, frame, spare);
+    for batch in batches(lanes, chunk.rows) {
+        batch.fetch(spare, if K::PURSUES { 0 } else { K::SPARE_BYTES });
+        damp::<K, F>(state, frame, batch.or_first(uniform), snapped, &Context::load(batch, chunk, frame));
+    }
     for batch in batches(lanes, chunk.rows) {
         batch.fetch(next, row_bytes);
-        let placement =
-            damp::<K, F>(state, frame, (batch.or_first(uniform), snapped), &Context::load(batch, chunk, frame));
+        let params = batch.or_first(uniform).load(&frame.body_params);
+        let placement = K::place(batch.load(state), params, &Context::load(batch, chunk, frame));
         batch.store(&mut frame.position, placement.position);
-        batch.fetch(spare, K::SPARE_BYTES);
         if blending {
             batch.store(&mut frame.pivot, placement.pivot);
         }
@@ -207,7 +209,8 @@ fn fused<K: Kernel, F: Lanes>(
         let moved = target.position - target.previous;
         let subject = Subject { point: target.position + tuned.load(&frame.mounts), moved };
         let cx = Context::new(batch, chunk, subject, target.position);
-        let placement = damp::<K, F>(body, frame, (tuned, snapped), &cx);
+        damp::<K, F>(body, frame, tuned, snapped, &cx);
+        let placement = K::place(batch.load(body), tuned.load(&frame.body_params), &cx);
         batch.store(&mut frame.position, placement.position);
         batch.fetch(spare, K::SPARE_BYTES);
         if marks.blending() != 0 {

@@ -8,6 +8,7 @@ use crate::lanes::{Lanes, Quad, Record, record, select, set_bits};
 use crate::limits::MAX_PATH_POINTS;
 use crate::math::{Spring, Vec3, round};
 use crate::path::{Path, Piece, Route, Spot};
+use crate::prefetch::Ahead;
 use crate::settings::{Checker, metres, point, stage_settings};
 use crate::snapshot::Seed;
 use crate::table::{Batch, Chunk, Column, Mark, batches};
@@ -152,31 +153,38 @@ fn path<'a, F>(cx: &Context<'a, F>, row: usize) -> &'a Path {
     cx.chunk.inputs.catalog.path(cx.chunk.definition(row.min(cx.chunk.rows - 1)))
 }
 
-/// The piece that `pick` takes from each lane's path.
+/// The piece that `pick` takes from each lane's path, by an index that is first held within `last`.
 #[inline(always)]
-fn pieces<F: Lanes>(cx: &Context<'_, F>, pick: impl Fn(&Path, usize) -> &[Quad; 4]) -> Piece<F> {
+fn pieces<F: Lanes>(
+    cx: &Context<'_, F>,
+    (index, last): (F, impl Fn(&Path) -> u32),
+    pick: impl Fn(&Path, usize, u32) -> &[Quad; 4],
+) -> Piece<F> {
     if cx.chunk.is_uniform() {
         let path = path(cx, 0);
+        let indices = index.between(0.0, last(path) as f32).indices();
         cx.batch.gather(
             #[inline(always)]
-            |row| pick(path, row % F::WIDTH),
+            |row| pick(path, row % F::WIDTH, indices[row % F::WIDTH]),
         )
     } else {
+        let indices = index.between(0.0, 1e9).indices();
         cx.batch.gather(
             #[inline(always)]
-            |row| pick(path(cx, row), row % F::WIDTH),
+            |row| pick(path(cx, row), row % F::WIDTH, indices[row % F::WIDTH].min(last(path(cx, row)))),
         )
     }
 }
 
 #[inline(always)]
 fn point_at<F: Lanes>(along: F, rail: Rail<F>, cx: &Context<'_, F>) -> Vec3<F> {
-    let (mut alongs, stretches) = ([0.0; 8], (along * rail.stretches_per_metre).indices());
+    let mut alongs = [0.0; 8];
     along.store(&mut alongs);
     let piece = pieces(
         cx,
+        (along * rail.stretches_per_metre, Path::last_stretch),
         #[inline(always)]
-        |path, lane| path.piece_at(alongs[lane], stretches[lane]),
+        |path, lane, stretch| path.piece_at(alongs[lane], stretch),
     );
     piece.point(along - piece.start)
 }
@@ -201,11 +209,12 @@ fn starting<F: Lanes>(mask: F::Mask, along: F, point: Vec3<F>, rail: Rail<F>, cx
 /// Slides the goal towards the place nearest the target point. Returns where that fails, and where a search is due.
 #[inline(always)]
 fn slide<F: Lanes>(state: &mut State<F>, rail: Rail<F>, cx: &Context<'_, F>) -> (F::Mask, F::Mask) {
-    let (point, indices) = (cx.subject.point - rail.origin, state.goal.piece.indices());
+    let point = cx.subject.point - rail.origin;
     let piece = pieces(
         cx,
+        (state.goal.piece, Path::last_piece),
         #[inline(always)]
-        |path, lane| path.piece(indices[lane] as usize),
+        |path, _, index| path.piece(index as usize),
     );
     let within = state.goal.along - piece.start;
     let (step, away) = (piece.step_towards(within, point), point - piece.point(within));
@@ -240,13 +249,14 @@ impl Kernel for Track {
     }
 
     #[inline(always)]
-    fn pursue<F: Lanes>(lanes: F, chunk: &Chunk<'_>, columns: &mut [Column], frame: &mut Frame) {
+    fn pursue<F: Lanes>(lanes: F, chunk: &Chunk<'_>, columns: &mut [Column], frame: &mut Frame, spare: Ahead) {
         let (mut stuck, mut stale, uniform) = (0, 0, chunk.is_uniform());
         for batch in batches(lanes, chunk.rows) {
             let (mut state, rail): (State<F>, _) =
                 (batch.load(columns), batch.or_first(uniform).load(&frame.body_params));
             let (before, masks) = (state.goal.along, slide(&mut state, rail, &Context::load(batch, chunk, frame)));
             (stuck, stale) = (stuck | batch.rows(masks.0), stale | batch.rows(masks.1));
+            batch.fetch(spare, Self::SPARE_BYTES);
             batch.store(columns, state.goal.along);
             batch.store(&mut columns[SEARCH_AGE..], state.search_age);
             batch.store(&mut frame.pursued, state.goal.along - before);

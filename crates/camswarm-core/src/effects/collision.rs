@@ -8,8 +8,9 @@ use crate::lanes::{Lanes, Level, Record, record, select, with_lanes};
 use crate::limits::MAX_METRES;
 use crate::math::{HALF_WAY, TINY, Vec3, half_sin_cos, mix, smoothstep};
 use crate::page::{Adjustments, Controls, PAGE, Tick};
-use crate::pose::{Output, Poses, Seats};
+use crate::pose::{Output, Poses};
 use crate::probe::{Cast, Hits, Names, Probe};
+use crate::seats::Seats;
 use crate::settings::{Checker, metres, settings};
 use crate::table::{Batch, CHUNK, Column, batches};
 use crate::targets::{MotionTable, NO_TARGET};
@@ -145,7 +146,7 @@ impl Collisions {
     pub fn write_probes(
         &self,
         (level, motions): (Level, MotionTable<'_>),
-        (controls, output): (&Controls, &[Output]),
+        (controls, output): (&Controls, &mut [Output]),
         names: Names<'_>,
         probes: &mut [Probe],
     ) {
@@ -195,14 +196,16 @@ impl Rows<'_> {
 fn cast<F: Lanes>(
     lanes: F,
     rows: &Rows<'_>,
-    (controls, output): (&Controls, &[Output]),
+    (controls, output): (&Controls, &mut [Output]),
     columns: &[Column],
     casts: &mut [Column],
 ) {
+    let mut places = Seats::new(output);
+    places.assign(&rows.seats.views, rows.seats.rows);
     for batch in batches(lanes, rows.seats.rows) {
         let (clearance, near): (Clearance<F>, F) = (batch.load(columns), batch.load(&columns[NEAR..]));
         let Adjustments { aspect, .. } = controls.adjustments.gather(batch, &rows.seats.views);
-        let poses = Seats::of(batch, &rows.seats.views).poses(output);
+        let poses = places.of(batch).poses();
         // The sphere through the near plane's corners holds it whichever way the view turns.
         let (sin, cos) = half_sin_cos(poses.fov_deg * 1.0_f32.to_radians());
         let corner = near * (cos * cos + sin * sin * (aspect * aspect + 1.0)).sqrt() / cos;
@@ -220,9 +223,10 @@ fn pull_in<F: Lanes>(
     columns: &mut [Column],
     output: &mut [Output],
 ) {
+    let mut places = Seats::new(output);
+    places.assign(&rows.seats.views, rows.seats.rows);
     for batch in batches(lanes, rows.seats.rows) {
-        let (clearance, poses): (Clearance<F>, _) =
-            (batch.load(columns), Seats::of(batch, &rows.seats.views).poses(output));
+        let (clearance, poses): (Clearance<F>, _) = (batch.load(columns), places.of(batch).poses());
         let (way_in, free) = (rows.origin(batch, clearance) - poses.position, batch.load::<F>(free));
         let length = way_in.length();
         let needed = (length - free.lesser(length)) / length.at_least(TINY);
@@ -232,7 +236,7 @@ fn pull_in<F: Lanes>(
         state.moved = way_in * (pull * clearance.strength);
         batch.store(&mut columns[STATE..], state);
         let position = poses.position + state.moved;
-        Seats::of(batch, &rows.seats.views).write(output, Poses { position, ..poses });
+        places.of(batch).write(Poses { position, ..poses });
     }
 }
 

@@ -3,7 +3,8 @@
 use super::table::{Sitters, effect_table};
 use crate::lanes::{Lanes, Level, with_lanes};
 use crate::math::{Quat, Vec3, half_sin_cos};
-use crate::pose::{Output, Poses, Seats};
+use crate::pose::{Output, Poses};
+use crate::seats::Seats;
 use crate::table::{Column, batches};
 
 effect_table! {
@@ -34,9 +35,11 @@ impl Rolls {
 
 #[inline(always)]
 fn roll<F: Lanes>(lanes: F, seats: &Sitters, angles: &[Column], output: &mut [Output]) {
+    let mut places = Seats::new(output);
+    places.assign(&seats.views, seats.rows);
     for batch in batches(lanes, seats.rows) {
-        let (poses, (sin, cos)) = (Seats::of(batch, &seats.views).poses(output), half_sin_cos(batch.load::<F>(angles)));
+        let (poses, (sin, cos)) = (places.of(batch).poses(), half_sin_cos(batch.load::<F>(angles)));
         let rotation = poses.rotation * Quat { axis: Vec3::new(lanes.zero(), sin, lanes.zero()), w: cos };
-        Seats::of(batch, &seats.views).write(output, Poses { rotation, ..poses });
+        places.of(batch).write(Poses { rotation, ..poses });
     }
 }

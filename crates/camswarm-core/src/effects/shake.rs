@@ -10,8 +10,9 @@ use super::table::{Sitters, effect_table};
 use crate::lanes::{Lanes, Record, from_floats, record, select, set_bits, to_floats, with_lanes};
 use crate::math::{Quat, TINY, Vec3, mix};
 use crate::page::{Adjustments, Controls, Page, Tick};
-use crate::pose::{Output, Pose, Poses, Seats};
+use crate::pose::{Output, Pose, Poses};
 use crate::prefetch::Prefetcher;
+use crate::seats::Seats;
 use crate::table::{Batch, CHUNK, Column, batches};
 
 effect_table! {
@@ -134,9 +135,10 @@ struct Rows<'a> {
 
 #[inline(always)]
 fn shake<F: Lanes>(lanes: F, rows: &Rows<'_>, output: &mut [Output]) {
+    let mut places = Seats::new(output);
+    places.assign(&rows.seats.views, rows.seats.rows);
     for batch in batches(lanes, rows.seats.rows) {
-        let (poses, borrowed): (_, Borrowed<F>) =
-            (Seats::of(batch, &rows.seats.views).poses(output), batch.load(rows.borrowed));
+        let (poses, borrowed): (_, Borrowed<F>) = (places.of(batch).poses(), batch.load(rows.borrowed));
         let loudness: Loudness<F> = batch.load(rows.loudness);
         let (noisy, still) = ((loudness.position.x + loudness.rotation.x).above(0.0), Vec3::zeroed(lanes));
         let (mut offset, mut turn) = (still, still);
@@ -156,6 +158,6 @@ fn shake<F: Lanes>(lanes: F, rows: &Rows<'_>, output: &mut [Output]) {
         let allowed = (borrowed.margin / offset.length().at_least(TINY)).at_most(1.0);
         let position = poses.position + offset * mix(lanes.splat(1.0), allowed, borrowed.confined);
         let rotation = poses.rotation * Quat::from_vector(turn * shake_gain);
-        Seats::of(batch, &rows.seats.views).write(output, Poses { position, rotation, ..poses });
+        places.of(batch).write(Poses { position, rotation, ..poses });
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::page::Roster;
 use crate::plain::plain_state;
-use crate::pose::pad;
+
 use crate::table::{CHUNK, Column, Columns};
 
 plain_state! {
@@ -45,7 +45,7 @@ impl<T: Copy> EffectTable<T> {
     pub fn seats(&self, chunk: usize) -> Sitters {
         let mut seats = Sitters { first_row: chunk * CHUNK, rows: self.columns.rows_in(chunk), views: [0; CHUNK] };
         seats.views[..seats.rows].copy_from_slice(&self.roster.views()[seats.first_row..][..seats.rows]);
-        pad(&mut seats.views, seats.rows);
+
         seats
     }
 

@@ -49,7 +49,7 @@ pub trait Lanes:
     fn less_than(self, other: Self) -> Self::Mask;
     fn choose(mask: Self::Mask, yes: Self, no: Self) -> Self;
     /// Loads a quad for each lane and transposes them.
-    fn gather<'a>(self, quad: impl Fn(usize) -> &'a Quad) -> [Self; 4];
+    fn gather(self, quad: impl Fn(usize) -> Quad) -> [Self; 4];
     /// The first half of the inverse of [`Lanes::gather`].
     fn transpose(values: [Self; 4]) -> [Self; 4];
     /// The second half: one lane's quad.

@@ -54,8 +54,8 @@ impl Lanes for f32 {
     }
 
     #[inline(always)]
-    fn gather<'a>(self, quad: impl Fn(usize) -> &'a Quad) -> [Self; 4] {
-        *quad(0)
+    fn gather(self, quad: impl Fn(usize) -> Quad) -> [Self; 4] {
+        quad(0)
     }
 
     #[inline(always)]

@@ -82,8 +82,8 @@ impl<S: Simd> Lanes for f32x4<S> {
     elementwise!(4, mask32x4<S>, i32x4<S>);
 
     #[inline(always)]
-    fn gather<'a>(self, quad: impl Fn(usize) -> &'a Quad) -> [Self; 4] {
-        transpose([self.load(quad(0)), self.load(quad(1)), self.load(quad(2)), self.load(quad(3))])
+    fn gather(self, quad: impl Fn(usize) -> Quad) -> [Self; 4] {
+        transpose([self.load(&quad(0)), self.load(&quad(1)), self.load(&quad(2)), self.load(&quad(3))])
     }
 
     #[inline(always)]
@@ -158,11 +158,11 @@ mod avx {
                 }
 
                 #[inline(always)]
-                fn gather<'a>(self, quad: impl Fn(usize) -> &'a Quad) -> [Self; 4] {
+                fn gather(self, quad: impl Fn(usize) -> Quad) -> [Self; 4] {
                     let mut rows = [self; 4];
                     for (lane, row) in rows.iter_mut().enumerate() {
-                        let low = f32x4::from_slice(self.simd, quad(lane));
-                        *row = low.combine(f32x4::from_slice(self.simd, quad(lane + 4)));
+                        let low = f32x4::from_slice(self.simd, &quad(lane));
+                        *row = low.combine(f32x4::from_slice(self.simd, &quad(lane + 4)));
                     }
                     $transpose_halves(self.simd, rows)
                 }

@@ -3,6 +3,7 @@
 use super::{Page, Tick};
 use crate::aim::{Aimed, Screens};
 use crate::frame::Frame;
+use crate::lanes::with_lanes;
 use crate::pose::Output;
 use crate::prefetch::{Ahead, Prefetcher};
 use crate::subject::{is_plain, resolve};
@@ -17,6 +18,9 @@ impl Page {
         prefetcher: &mut Prefetcher,
         output: &mut [Output],
     ) {
+        // Set aside, since dropping rows needs the rest of the page.
+        let mut blends = std::mem::take(&mut self.blends);
+        let mut screens = Screens::new(output, &mut blends);
         for table in 0..self.tables.len() {
             for index in 0.. {
                 if !self.drop_spent(table, index, tick.inputs.catalog) {
@@ -26,7 +30,6 @@ impl Page {
                 this.prefetch_after(index, tick.inputs);
                 let mut next = this.state.ahead(index + 1);
                 if index + 1 == this.state.chunks() {
-                    this.pad();
                     next = later
                         .iter()
                         .find(|table| table.rows() > 0)
@@ -34,7 +37,7 @@ impl Page {
                 }
                 let (chunk, state) = this.chunk(index, tick.inputs, &self.controls);
                 let ahead = [next, prefetcher.take(chunk.rows * chunk.layout.body.spare_bytes)];
-                let mut screens = Screens { output, blends: &mut self.blends };
+                with_lanes!(tick.level, |_lanes| screens.assign(&chunk));
                 let aimed = place_and_aim(tick, (&chunk, state), frame, ahead, &screens);
                 let turning = screens.write(tick.level, &chunk, frame, aimed, prefetcher);
                 chunk.layout.corrections.tidy(frame);
@@ -44,6 +47,7 @@ impl Page {
                 marks.end_tick();
             }
         }
+        self.blends = blends;
     }
 }
 

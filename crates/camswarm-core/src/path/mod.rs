@@ -130,7 +130,8 @@ impl Path {
         let mut ends: Vec<f32> = pieces.iter().skip(1).map(|piece| piece.start).collect();
         ends.push(f32::INFINITY);
         let length = pieces.last().map_or(0.0, |last| last.start + last.length);
-        let count = (pieces.len() * 4).max(64);
+        // Indices pass through floats, which hold them exactly up to 2²⁴.
+        let count = (pieces.len() * 4).clamp(64, 1 << 23);
         let stretches_per_metre = count as f32 / length;
         let stretch_of = |along: f32| (along * stretches_per_metre) as usize;
         let first_in = |stretch: usize| ends.partition_point(|&end| stretch_of(end) < stretch);
@@ -155,32 +156,36 @@ impl Path {
     /// The piece that holds a distance, given which stretch that is in.
     #[inline(always)]
     pub fn piece_at(&self, along: f32, stretch: u32) -> &[Quad; 4] {
-        let index = |stretch: &Stretch| stretch.first as usize + usize::from(stretch.end < along);
-        match self.stretches.get(stretch as usize).and_then(|stretch| self.pieces.get(index(stretch))) {
+        let Stretch { first, end } = self.stretches[stretch as usize];
+        match self.pieces.get(first as usize + usize::from(end < along)) {
             Some(piece) => &piece.0,
             None => self.piece_by_bisection(along),
         }
     }
 
     #[cold]
+    #[inline(never)]
     fn piece_by_bisection(&self, along: f32) -> &[Quad; 4] {
         self.piece(self.ends.partition_point(|&end| end < along))
     }
 
-    /// Any index will do.
     #[inline(always)]
     pub fn piece(&self, index: usize) -> &[Quad; 4] {
-        self.pieces.get(index).map_or_else(|| self.last_piece(), |piece| &piece.0)
+        &self.pieces[index].0
     }
 
-    #[cold]
     #[inline(always)]
-    fn last_piece(&self) -> &[Quad; 4] {
-        &self.pieces[self.pieces.len() - 1].0
+    pub fn last_piece(&self) -> u32 {
+        self.pieces.len() as u32 - 1
+    }
+
+    #[inline(always)]
+    pub fn last_stretch(&self) -> u32 {
+        self.stretches.len() as u32 - 1
     }
 
     #[inline(always)]
     fn unpacked(&self, index: usize) -> Piece<f32> {
-        from_floats(0.0, self.piece(index).as_flattened())
+        from_floats(0.0, self.piece(index.min(self.pieces.len() - 1)).as_flattened())
     }
 }

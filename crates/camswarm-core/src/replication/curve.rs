@@ -117,7 +117,7 @@ pub fn evaluate(level: Level, curves: &[Curve], frame: &mut Frame, ahead: &[Upco
 fn gather<F: Lanes>(lanes: F, curves: &[Curve], first: usize, quad: usize) -> [F; 4] {
     lanes.gather(
         #[inline(always)]
-        |lane| &bytemuck::cast_ref::<Curve, [Quad; 5]>(&curves[(first + lane).min(curves.len() - 1)])[quad],
+        |lane| bytemuck::cast_ref::<Curve, [Quad; 5]>(&curves[(first + lane).min(curves.len() - 1)])[quad],
     )
 }
 

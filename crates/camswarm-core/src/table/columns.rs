@@ -312,7 +312,7 @@ impl<F: Lanes> Source<F> for Gather<'_, F> {
             let records = &self.records;
             self.quad = self.quad[0].gather(
                 #[inline(always)]
-                |lane| &records[lane][quad],
+                |lane| records[lane][quad],
             );
         }
         self.field += 1;

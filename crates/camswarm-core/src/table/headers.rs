@@ -105,14 +105,6 @@ impl Headers {
         &mut head.marks
     }
 
-    /// Readies the last chunk for writing poses.
-    #[inline]
-    pub fn pad(&mut self, rows: usize) {
-        if !rows.is_multiple_of(CHUNK) {
-            crate::pose::pad(&mut self.heads[rows / CHUNK].views, rows % CHUNK);
-        }
-    }
-
     #[inline(always)]
     pub fn marks(&self, chunk: usize) -> &Marks {
         &self.heads[chunk].marks

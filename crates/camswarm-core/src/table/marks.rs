@@ -1,7 +1,6 @@
 //! The yes-or-no columns of a chunk, from which the masked passes take their masks.
 
 use super::Bits;
-use crate::blend::{DESTINATION, SOURCE};
 
 /// A yes or no about a row.
 #[derive(Clone, Copy, Debug)]
@@ -46,16 +45,6 @@ impl Marks {
     #[inline(always)]
     pub fn blending(&self) -> u64 {
         self[Mark::Source] | self[Mark::Destination]
-    }
-
-    /// Which end of a blend a row is, if any.
-    #[inline(always)]
-    pub fn end(&self, row: usize) -> Option<usize> {
-        (self.blending() >> row & 1 == 1).then_some(if self[Mark::Source] >> row & 1 == 1 {
-            SOURCE
-        } else {
-            DESTINATION
-        })
     }
 
     #[inline]

@@ -83,12 +83,6 @@ impl Table {
         self.marks_mut(row / CHUNK).set(row, mark, on);
     }
 
-    /// Readies the last chunk for writing poses.
-    #[inline]
-    pub fn pad(&mut self) {
-        self.headers.pad(self.rows());
-    }
-
     /// One chunk as the kernels see it.
     #[inline(always)]
     pub fn view_of<'a>(&'a self, index: usize, inputs: Inputs<'a>, controls: &'a Controls) -> Chunk<'a> {

@@ -47,7 +47,7 @@ impl World {
     }
 
     fn gather_clearance_probes(&mut self, Workers { probes, level, .. }: &mut Workers) {
-        for (index, (page, output)) in self.pages.iter_mut().zip(self.output.chunks(PAGE)).enumerate() {
+        for (index, (page, output)) in self.pages.iter_mut().zip(self.output.chunks_mut(PAGE)).enumerate() {
             let collisions = &page.effects.collisions;
             if !collisions.is_empty() {
                 page.first_probe = probes.len();

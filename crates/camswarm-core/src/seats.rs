@@ -1,0 +1,120 @@
+//! Where the rows of a chunk keep their poses.
+
+use std::cell::Cell;
+
+use crate::lanes::{Lanes, Quad};
+use crate::math::{Quat, Vec3};
+use crate::pose::{Output, Poses};
+use crate::prefetch::{Ahead, hint};
+use crate::table::{Batch, CHUNK};
+
+/// A pose that can be written through a shared reference.
+pub type Seat = [Cell<Quad>; 2];
+
+/// Lets several references write to plain data, `N` quads at a time.
+#[inline(always)]
+pub fn cells<T: bytemuck::Pod, const N: usize>(values: &mut [T]) -> &[[Cell<Quad>; N]] {
+    Cell::from_mut(bytemuck::cast_slice_mut::<T, Quad>(values)).as_slice_of_cells().as_chunks().0
+}
+
+pub struct Seats<'a> {
+    /// A page's output.
+    output: &'a [Seat],
+    by_row: [&'a Seat; CHUNK],
+}
+
+impl<'a> Seats<'a> {
+    /// `output` must not be empty.
+    #[inline(always)]
+    pub fn new(output: &'a mut [Output]) -> Self {
+        let output = cells(output);
+        Self { output, by_row: [&output[0]; CHUNK] }
+    }
+
+    /// Gives each of a chunk's rows its view's place in the output.
+    #[inline(always)]
+    pub fn assign(&mut self, views: &[u16; CHUNK], rows: usize) {
+        // Holding the views in range, and not checking them, makes this vector code. Kernels then need no checks.
+        let last = (self.output.len() - 1) as u16;
+        let output = &self.output[..=usize::from(last)];
+        for (seat, view) in self.by_row.iter_mut().zip(*views) {
+            *seat = &output[usize::from(view.min(last))];
+        }
+        self.pad(rows);
+    }
+
+    #[inline(always)]
+    pub fn any(&self) -> &'a Seat {
+        self.by_row[0]
+    }
+
+    #[inline(always)]
+    pub fn reseat(&mut self, row: usize, seat: &'a Seat) {
+        self.by_row[row % CHUNK] = seat;
+    }
+
+    /// Lanes past the last row share its seat and are written before it, so that writing needs no branch.
+    #[inline(always)]
+    pub fn pad(&mut self, rows: usize) {
+        if !rows.is_multiple_of(8) {
+            let last = self.by_row[rows - 1];
+            self.by_row[rows..rows.next_multiple_of(8)].fill(last);
+        }
+    }
+
+    /// Where the output goes on after a view.
+    #[inline(always)]
+    pub fn after(&self, view: u16) -> Ahead {
+        Ahead::at(self.output.as_ptr().wrapping_add(usize::from(view) + 1))
+    }
+
+    #[inline(always)]
+    pub fn prefetch<F: Lanes>(&self, batch: Batch<F>) {
+        (0..F::WIDTH).for_each(|lane| hint(self.by_row[batch.row(lane)]));
+    }
+
+    #[inline(always)]
+    pub fn of<F: Lanes>(&self, batch: Batch<F>) -> BatchSeats<'a, F> {
+        let mut seats = [self.by_row[batch.row(0)]; 8];
+        for (lane, seat) in seats[..F::WIDTH].iter_mut().enumerate() {
+            *seat = self.by_row[batch.row(lane)];
+        }
+        BatchSeats(batch.lanes, seats)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct BatchSeats<'a, F>(F, [&'a Seat; 8]);
+
+impl<F: Lanes> BatchSeats<'_, F> {
+    #[inline(always)]
+    fn read(self, part: usize) -> (Vec3<F>, F) {
+        let [x, y, z, last] = self.0.gather(
+            #[inline(always)]
+            |lane| self.1[lane][part].get(),
+        );
+        (Vec3::new(x, y, z), last)
+    }
+
+    #[inline(always)]
+    pub fn rotations(self) -> Quat<F> {
+        let (axis, w) = self.read(1);
+        Quat { axis, w }
+    }
+
+    #[inline(always)]
+    pub fn poses(self) -> Poses<F> {
+        let (position, fov_deg) = self.read(0);
+        Poses { position, fov_deg, rotation: self.rotations() }
+    }
+
+    #[inline(always)]
+    pub fn write(self, Poses { position, fov_deg, rotation: Quat { axis, w } }: Poses<F>) {
+        let places = F::transpose([position.x, position.y, position.z, fov_deg]);
+        let rotations = F::transpose([axis.x, axis.y, axis.z, w]);
+        for lane in (0..F::WIDTH).rev() {
+            self.1[lane][0].set(F::quad(&places, lane));
+            self.1[lane][1].set(F::quad(&rotations, lane));
+        }
+    }
+}
