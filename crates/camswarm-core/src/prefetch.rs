@@ -32,12 +32,12 @@ pub fn hint_all<T>(value: *const T) {
 
 /// Where some memory starts that will soon be needed. It is never read, and may be anywhere.
 #[derive(Clone, Copy)]
-pub struct Ahead(usize);
+pub struct Ahead(*const u8);
 
 impl Ahead {
     #[inline(always)]
     pub fn at<T>(start: *const T) -> Self {
-        Self(start.addr())
+        Self(start.cast())
     }
 
     /// Asks for the share of the eight rows from `first`, if each row of a loop stands for this many bytes.
@@ -45,9 +45,8 @@ impl Ahead {
     pub fn fetch(self, first: usize, bytes_a_row: usize) {
         const ROWS: usize = 8;
         if first.is_multiple_of(ROWS) {
-            for line in 0..(ROWS * bytes_a_row).div_ceil(LINE) {
-                hint(std::ptr::without_provenance::<u8>(self.0.wrapping_add(first * bytes_a_row + line * LINE)));
-            }
+            let share = self.0.wrapping_add(first * bytes_a_row);
+            (0..(ROWS * bytes_a_row).div_ceil(LINE)).for_each(|line| hint(share.wrapping_add(line * LINE)));
         }
     }
 }
@@ -85,6 +84,6 @@ impl Prefetcher {
         let Some((next, end)) = self.spans[..self.count].get_mut(self.current) else { return Ahead::at(self) };
         let start = std::mem::replace(next, *next + bytes);
         self.current += usize::from(*next >= *end);
-        Ahead(start)
+        Ahead(std::ptr::without_provenance(start))
     }
 }

@@ -69,8 +69,8 @@ impl<'a> Seats<'a> {
     }
 
     #[inline(always)]
-    pub fn prefetch<F: Lanes>(&self, batch: Batch<F>) {
-        (0..F::WIDTH).for_each(|lane| hint(self.by_row[batch.row(lane)]));
+    pub fn prefetch(&self) {
+        self.by_row.iter().for_each(|&seat| hint(seat));
     }
 
     #[inline(always)]

@@ -46,6 +46,9 @@ impl<'a> Screens<'a> {
             self.pivots[row] = pivot;
         }
         self.seats.pad(chunk.rows);
+        if !self.in_order {
+            self.seats.prefetch();
+        }
     }
 
     /// Writes every row's pose, and returns the rows that are still turning.
@@ -88,12 +91,10 @@ impl<'a> Screens<'a> {
     /// It is two short loops because the processor overlaps their rounds, which hides the latency of roots and loads.
     #[inline(always)]
     fn face_and_write<F: Lanes>(&self, lanes: F, chunk: &Chunk<'_>, frame: &mut Frame, ahead: Ahead) -> u64 {
-        let (rows, scattered, mut doubtful) = (chunk.rows, !self.in_order, chunk.marks[Mark::Turning]);
+        let (rows, mut doubtful) = (chunk.rows, chunk.marks[Mark::Turning]);
         for batch in batches(lanes, rows) {
             batch.fetch(ahead, size_of::<Output>());
-            if scattered {
-                self.seats.prefetch(batch);
-            }
+
             let (sight, flat, distance) =
                 (batch.load(&frame.sight), batch.load(&frame.flat_length), batch.load(&frame.focus));
             batch.store(&mut frame.rotation, Quat::facing(sight, flat, distance));

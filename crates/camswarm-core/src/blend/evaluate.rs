@@ -49,6 +49,7 @@ impl Blends {
                 seats.assign(&clocks.views, rows);
             });
 
+            seats.prefetch();
             let ends = Ends { rows, clocks, shots, dt, per_second };
             let next = self.columns.ahead((chunk + 1).min(self.columns.chunks() - 1));
             let (ahead, running) =

@@ -194,7 +194,7 @@ pub fn mix_plain<F: Lanes>(
         let mut last = batch.load(columns);
         let mix = Mix::of(batch, ends, &mut last);
         batch.fetch(next_page, AHEAD_A_ROW);
-        seats.prefetch(batch);
+
         if batch.any(!mix.plain) {
             left |= batch.all_rows();
             continue;

@@ -148,30 +148,33 @@ impl<F: Lanes> Rail<F> {
 }
 
 #[inline(always)]
-fn path<'a, F>(cx: &Context<'a, F>, row: usize) -> &'a Path {
+fn path<'a>(chunk: &Chunk<'a>, row: usize) -> &'a Path {
     // Lanes past the table's end may name a definition without a path.
-    cx.chunk.inputs.catalog.path(cx.chunk.definition(row.min(cx.chunk.rows - 1)))
+    chunk.inputs.catalog.path(chunk.definition(row.min(chunk.rows - 1)))
 }
 
 /// The piece that `pick` takes from each lane's path, by an index that is first held within `last`.
 #[inline(always)]
 fn pieces<F: Lanes>(
-    cx: &Context<'_, F>,
+    (batch, chunk): (Batch<F>, &Chunk<'_>),
     (index, last): (F, impl Fn(&Path) -> u32),
     pick: impl Fn(&Path, usize, u32) -> &[Quad; 4],
 ) -> Piece<F> {
-    if cx.chunk.is_uniform() {
-        let path = path(cx, 0);
+    if chunk.is_uniform() {
+        let path = path(chunk, 0);
         let indices = index.between(0.0, last(path) as f32).indices();
-        cx.batch.gather(
+        batch.gather(
             #[inline(always)]
             |row| pick(path, row % F::WIDTH, indices[row % F::WIDTH]),
         )
     } else {
         let indices = index.between(0.0, 1e9).indices();
-        cx.batch.gather(
+        batch.gather(
             #[inline(always)]
-            |row| pick(path(cx, row), row % F::WIDTH, indices[row % F::WIDTH].min(last(path(cx, row)))),
+            |row| {
+                let path = path(chunk, row);
+                pick(path, row % F::WIDTH, indices[row % F::WIDTH].min(last(path)))
+            },
         )
     }
 }
@@ -181,7 +184,7 @@ fn point_at<F: Lanes>(along: F, rail: Rail<F>, cx: &Context<'_, F>) -> Vec3<F> {
     let mut alongs = [0.0; 8];
     along.store(&mut alongs);
     let piece = pieces(
-        cx,
+        (cx.batch, cx.chunk),
         (along * rail.stretches_per_metre, Path::last_stretch),
         #[inline(always)]
         |path, lane, stretch| path.piece_at(alongs[lane], stretch),
@@ -192,7 +195,7 @@ fn point_at<F: Lanes>(along: F, rail: Rail<F>, cx: &Context<'_, F>) -> Vec3<F> {
 #[inline(always)]
 fn nearest<F: Lanes>(mask: F::Mask, point: Vec3<F>, cx: &Context<'_, F>) -> Spot<F> {
     let search = |row, query: Query<f32>| Query {
-        spot: path(cx, row).nearer(cx.batch.lanes, query.point, f32::MAX).unwrap_or_default(),
+        spot: path(cx.chunk, row).nearer(cx.batch.lanes, query.point, f32::MAX).unwrap_or_default(),
         ..query
     };
     cx.batch.patch(mask, Query { point, spot: cx.zero() }, search).spot
@@ -211,7 +214,7 @@ fn starting<F: Lanes>(mask: F::Mask, along: F, point: Vec3<F>, rail: Rail<F>, cx
 fn slide<F: Lanes>(state: &mut State<F>, rail: Rail<F>, cx: &Context<'_, F>) -> (F::Mask, F::Mask) {
     let point = cx.subject.point - rail.origin;
     let piece = pieces(
-        cx,
+        (cx.batch, cx.chunk),
         (state.goal.piece, Path::last_piece),
         #[inline(always)]
         |path, _, index| path.piece(index as usize),
@@ -262,7 +265,7 @@ impl Kernel for Track {
             batch.store(&mut frame.pursued, state.goal.along - before);
         }
         for row in set_bits(stuck | stale) {
-            let (one, path) = (Batch::single(row), chunk.inputs.catalog.path(chunk.definition(row)));
+            let (one, path) = (Batch::single(row), path(chunk, row));
             let (rail, slid): (Rail<f32>, Spot<f32>) =
                 (one.or_first(uniform).load(&frame.body_params), one.load(columns));
             let point = one.load::<Vec3<f32>>(&frame.points[BODY]) - rail.origin;

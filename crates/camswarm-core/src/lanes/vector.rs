@@ -17,7 +17,9 @@ macro_rules! elementwise {
 
         #[inline(always)]
         fn load(self, values: &[f32]) -> Self {
-            SimdBase::from_slice(self.simd, &values[..$width])
+            // The product compiles to nothing, but keeps a value that is only passed on from being copied as bytes.
+            let loaded: Self = SimdBase::from_slice(self.simd, &values[..$width]);
+            loaded * 1.0
         }
 
         #[inline(always)]

@@ -35,7 +35,7 @@ use crate::prefetch::hint;
 use crate::table::Table;
 
 /// Views in a page.
-pub const PAGE: usize = 4096;
+pub const PAGE: usize = 8192;
 
 plain_state! {
     #[derive(Debug)]
