@@ -10,7 +10,9 @@ use crate::handle::NONE;
 use crate::lanes::{Lanes, Level, Quad, with_lanes};
 
 use crate::math::{Quat, Vec3};
+use crate::subject::Subject;
 use crate::table::{Batch, Chunk, Column, batches, batches_with};
+use crate::targets::Motions;
 
 pub const BODY: usize = 0;
 pub const AIM: usize = 1;
@@ -25,10 +27,10 @@ pub struct Frame {
 
     pub body_params: [Column; 20],
     pub aim_params: [Column; 20],
-    /// The body's target point and the aim's.
-    pub points: [[Column; 3]; 2],
-    /// How they moved. Often the body's stands for both: see [`Frame::aim_moved`].
-    pub moved: [[Column; 3]; 2],
+    /// The body's [`Subject`] and the aim's.
+    pub subjects: [[Column; 6]; 2],
+    /// The aim's target itself, and how far its group reaches.
+    pub group: [Column; 4],
     /// How far a body's goal moved, if that took a search.
     pub pursued: [Column; 1],
     pub position: [Column; 3],
@@ -40,13 +42,11 @@ pub struct Frame {
     pub flat_length: [Column; 1],
     pub rotation: [Column; 4],
     pub focus: [Column; 1],
-    /// A copy of a body's state.
-    pub undo: [Column; 16],
-    /// The index in `moved` that the aim reads.
-    pub aim_moved: u32,
+    /// What a stage hands from one of its loops to the next.
+    pub spare: [Column; 20],
     /// The definition that fills the parameter columns, or `NONE`.
     filled_with: u32,
-    padding: [u32; 14],
+    padding: [u32; 15],
 }
 
 impl Frame {
@@ -60,6 +60,13 @@ impl Frame {
         batch.store(&mut self.sight, sight);
         batch.store(&mut self.flat_length, sight.flat_length());
         batch.store(&mut self.focus, sight.length());
+    }
+
+    #[inline(always)]
+    pub fn set_watched<F: Lanes>(&mut self, batch: Batch<F>, watched: Subject<F>, target: Motions<F>) {
+        batch.store(&mut self.subjects[AIM], watched);
+        batch.store(&mut self.group, target.position);
+        batch.store(&mut self.group[3..], target.radius);
     }
 
     /// Fills the parameter columns and the field of view. Chunks of one definition share one filling.

@@ -147,6 +147,13 @@ impl Slots {
         H::from(u64::from(generation) << 32 | u64::from(slot))
     }
 
+    /// The bits of the slot's handle, or 0 if it is out of use.
+    #[inline(always)]
+    pub fn handle_or_zero(&self, slot: u32) -> u64 {
+        let generation = self.generations[slot as usize];
+        if generation & 1 == 1 { u64::from(generation) << 32 | u64::from(slot) } else { 0 }
+    }
+
     #[inline(always)]
     pub fn prefetch(&self, slot: usize) {
         crate::prefetch::hint(self.generations.as_ptr().wrapping_add(slot));

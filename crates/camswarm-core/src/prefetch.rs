@@ -40,6 +40,11 @@ impl Ahead {
         Self(start.cast())
     }
 
+    #[inline(always)]
+    pub fn after(self, bytes: usize) -> Self {
+        Self(self.0.wrapping_add(bytes))
+    }
+
     /// Asks for the share of the eight rows from `first`, if each row of a loop stands for this many bytes.
     #[inline(always)]
     pub fn fetch(self, first: usize, bytes_a_row: usize) {

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use crate::handle::Slots;
-use crate::lanes::{Lanes, record};
+use crate::lanes::{Lanes, Quad, record};
 use crate::math::Vec3;
 use crate::{TargetId, ViewId};
 
@@ -71,16 +71,12 @@ pub struct Names<'a> {
 }
 
 impl Names<'_> {
-    #[inline]
-    pub fn probe(self, cast: Cast<f32>, view: u16, ignore: u32) -> Probe {
-        Probe {
-            origin: cast.origin.into(),
-            radius: cast.radius,
-            direction: cast.direction.into(),
-            length: cast.length,
-            view: self.views.handle(self.first_slot + u32::from(view)),
-            ignore: if self.targets.in_use(ignore) { self.targets.handle(ignore) } else { 0 },
-        }
+    /// `cast` is a [`Cast`].
+    #[inline(always)]
+    pub fn probe(self, cast: [Quad; 2], view: u16, ignore: u32) -> Probe {
+        let ([origin @ .., radius], [direction @ .., length]) = (cast[0], cast[1]);
+        let view = self.views.handle(self.first_slot + u32::from(view));
+        Probe { origin, radius, direction, length, view, ignore: self.targets.handle_or_zero(ignore) }
     }
 }
 
@@ -93,6 +89,16 @@ impl Hits<'_> {
     #[inline]
     pub fn starting_at(self, first: usize) -> Self {
         Self(self.0.get(first..).unwrap_or_default())
+    }
+
+    /// Those of the rows from `first` on, by their `places`, or in order if there are none.
+    #[inline]
+    pub fn fill(self, hits: &mut [f32], first: usize, places: &[u16]) {
+        if let Some(in_order) = self.0.get(first..first + hits.len()).filter(|_| places.is_empty()) {
+            hits.copy_from_slice(in_order);
+        } else if !self.0.is_empty() {
+            hits.iter_mut().zip(&places[first..]).for_each(|(hit, &place)| *hit = self.get(usize::from(place)));
+        }
     }
 
     #[inline]

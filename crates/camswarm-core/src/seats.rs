@@ -108,6 +108,16 @@ impl<F: Lanes> BatchSeats<'_, F> {
         Poses { position, fov_deg, rotation: self.rotations() }
     }
 
+    /// Copies the poses to the start of `poses`, as far as that goes.
+    #[inline(always)]
+    pub fn copy_to(self, poses: &mut [Output]) {
+        let copy = |(pose, seat): (&mut Output, &Seat)| *pose = bytemuck::cast([seat[0].get(), seat[1].get()]);
+        match poses.get_mut(..F::WIDTH) {
+            Some(full) => full.iter_mut().zip(self.1).for_each(copy),
+            None => poses.iter_mut().zip(self.1).for_each(copy),
+        }
+    }
+
     #[inline(always)]
     pub fn write(self, Poses { position, fov_deg, rotation: Quat { axis, w } }: Poses<F>) {
         let places = F::transpose([position.x, position.y, position.z, fov_deg]);
@@ -116,5 +126,20 @@ impl<F: Lanes> BatchSeats<'_, F> {
             self.1[lane][0].set(F::quad(&places, lane));
             self.1[lane][1].set(F::quad(&rotations, lane));
         }
+    }
+}
+
+/// The poses at the start of a list. Lanes past its end repeat the last.
+#[inline(always)]
+pub fn poses_in<F: Lanes>(batch: Batch<F>, poses: &[Output]) -> Poses<F> {
+    match poses.get(..F::WIDTH) {
+        Some(full) => batch.gather(
+            #[inline(always)]
+            |row| full[row % F::WIDTH].quads(),
+        ),
+        None => batch.gather(
+            #[inline(always)]
+            |row| poses[(row % F::WIDTH).min(poses.len() - 1)].quads(),
+        ),
     }
 }

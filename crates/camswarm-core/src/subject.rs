@@ -4,6 +4,7 @@ use crate::frame::{AIM, BODY, Frame};
 use crate::lanes::{Lanes, Level, Quad, Record, from_floats, record, select, with_lanes};
 use crate::math::{Quat, Vec3};
 use crate::table::{Batch, CHUNK, Chunk, Mark, batches_with};
+use crate::targets::Motions;
 
 record! {
     /// A target point.
@@ -24,10 +25,10 @@ record! {
 }
 
 /// One target point, from a stored [`Mount`] and its target's pose.
-#[inline]
-pub fn mounted_point(mount: &Quad, (position, rotation): (Vec3<f32>, Quat<f32>)) -> Vec3<f32> {
+#[inline(always)]
+pub fn mounted_point(mount: &Quad, position: Vec3<f32>, rotation: impl FnOnce() -> Quat<f32>) -> Vec3<f32> {
     let Mount { offset, relative } = from_floats(0.0_f32, mount);
-    position + if relative > 0.0 { rotation.rotate(offset) } else { offset }
+    position + if relative > 0.0 { rotation().rotate(offset) } else { offset }
 }
 
 /// Whether both target points simply move with the body's target.
@@ -40,48 +41,52 @@ pub fn is_plain(chunk: &Chunk<'_>) -> bool {
 #[inline]
 pub fn resolve(level: Level, chunk: &Chunk<'_>, rows: u64, frame: &mut Frame) {
     frame.load_params(level, chunk, rows);
-    with_lanes!(level, |lanes| resolve_plain(lanes, chunk, rows, frame));
-    frame.aim_moved = BODY as u32;
-    if !is_plain(chunk) || chunk.marks[Mark::Activated] != 0 {
-        with_lanes!(level, |lanes| resolve_special(lanes, chunk, rows, frame, !is_plain(chunk)));
-        frame.aim_moved = AIM as u32;
+    if is_plain(chunk) {
+        with_lanes!(level, |lanes| resolve_plain(lanes, chunk, rows, frame));
+    } else {
+        with_lanes!(level, |lanes| resolve_mounted(lanes, chunk, rows, frame));
     }
 }
 
-/// As if both stages watched the body's target at offsets that never change.
+/// An aim never inherits: it starts on its point, with no lag.
+#[inline(always)]
+pub fn fresh_for_aim<F: Lanes>(batch: Batch<F>, activated: u64, mut subject: Subject<F>) -> Subject<F> {
+    if batch.any_of(activated) {
+        std::hint::cold_path();
+        subject.moved = select(batch.mask(activated), Vec3::zeroed(batch.lanes), subject.moved);
+    }
+    subject
+}
+
+/// Both stages watch the body's target, at offsets that never change.
 #[inline(always)]
 fn resolve_plain<F: Lanes>(lanes: F, chunk: &Chunk<'_>, rows: u64, frame: &mut Frame) {
-    let (motions, targets, blending) =
-        (chunk.inputs.targets.motions(), chunk.body_targets, chunk.marks.blending() != 0);
-    let uniform = chunk.is_uniform();
+    let (motions, targets, uniform) = (chunk.inputs.targets.motions(), chunk.body_targets, chunk.is_uniform());
+    let activated = chunk.marks[Mark::Activated];
     for batch in batches_with(lanes, chunk.rows, rows) {
         let (target, tuned) = (motions.gather(batch, targets), batch.or_first(uniform));
-        batch.store(&mut frame.moved[BODY], target.position - target.previous);
-        batch.store(&mut frame.points[BODY], target.position + tuned.load(&frame.mounts));
-        batch.store(&mut frame.points[AIM], target.position + tuned.load(&frame.mounts[4..]));
-        if blending {
-            batch.store(&mut frame.pivot, target.position);
-        }
+        let moved = target.position - target.previous;
+        batch.store(&mut frame.subjects[BODY], Subject { point: target.position + tuned.load(&frame.mounts), moved });
+        batch.store(&mut frame.pivot, target.position);
+        let watched = Subject { point: target.position + tuned.load(&frame.mounts[4..]), moved };
+        frame.set_watched(batch, fresh_for_aim(batch, activated, watched), target);
     }
 }
 
 #[inline(always)]
-fn resolve_special<F: Lanes>(lanes: F, chunk: &Chunk<'_>, rows: u64, frame: &mut Frame, in_full: bool) {
+fn resolve_mounted<F: Lanes>(lanes: F, chunk: &Chunk<'_>, rows: u64, frame: &mut Frame) {
     for batch in batches_with(lanes, chunk.rows, rows) {
-        let shared: Vec3<F> = batch.load(&frame.moved[BODY]);
-        batch.store(&mut frame.moved[AIM], shared);
-        if in_full {
-            for (stage, targets) in [chunk.body_targets, chunk.aim_targets].into_iter().enumerate() {
-                let mount = batch.or_first(chunk.is_uniform()).load(&frame.mounts[4 * stage..]);
-                let subject = subject(batch, chunk, targets, mount, stage);
-                batch.store(&mut frame.points[stage], subject.point);
-                batch.store(&mut frame.moved[stage], subject.moved);
+        for (stage, targets) in [(BODY, chunk.body_targets), (AIM, chunk.aim_targets)] {
+            let target = chunk.inputs.targets.motions().gather(batch, targets);
+            let mount = batch.or_first(chunk.is_uniform()).load(&frame.mounts[4 * stage..]);
+            let subject = subject(batch, chunk, (targets, target), mount, stage);
+            if stage == BODY {
+                batch.store(&mut frame.subjects[BODY], subject);
+                batch.store(&mut frame.pivot, target.position);
+            } else {
+                frame.set_watched(batch, fresh_for_aim(batch, chunk.marks[Mark::Activated], subject), target);
             }
         }
-        // An aim never inherits: it starts on its point, with no lag.
-        let moved =
-            select(batch.mask(chunk.marks[Mark::Activated]), Vec3::zeroed(lanes), batch.load(&frame.moved[AIM]));
-        batch.store(&mut frame.moved[AIM], moved);
     }
 }
 
@@ -99,13 +104,12 @@ pub fn committed_point<F: Lanes>(batch: Batch<F>, chunk: &Chunk<'_>, target: Vec
 fn subject<F: Lanes>(
     batch: Batch<F>,
     chunk: &Chunk<'_>,
-    targets: &[u32; CHUNK],
+    (targets, target): (&[u32; CHUNK], Motions<F>),
     mount: Mount<F>,
     stage: usize,
 ) -> Subject<F> {
-    let (target, catalog) = (chunk.inputs.targets.motions().gather(batch, targets), chunk.inputs.catalog);
     let mut before = mount;
-    if catalog.any_edited() {
+    if chunk.inputs.catalog.any_edited() {
         before = chunk.tuned(batch, |tuning| &tuning.previous_mounts[stage..]);
     }
     let (mut offset, mut offset_before) = (mount.offset, before.offset);

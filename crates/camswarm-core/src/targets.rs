@@ -149,6 +149,12 @@ impl Targets {
         }
     }
 
+    #[inline(always)]
+    pub fn position(&self, slot: u32) -> Vec3<f32> {
+        self.motions[slot as usize].position.into()
+    }
+
+    #[inline]
     pub fn pose(&self, slot: u32) -> (Vec3<f32>, Quat<f32>) {
         (self.motions[slot as usize].position.into(), self.turns[slot as usize][0].into())
     }

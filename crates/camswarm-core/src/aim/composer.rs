@@ -1,13 +1,17 @@
 //! Keeping the subject at a chosen place in the picture, as an operator would.
 
-use std::f32::consts::{LN_2, PI};
+use std::f32::consts::LN_2;
 
+use super::sighting::{Bearing, Head, Spot};
 use super::turning::NO_SIGHT;
-use super::{AimPasses, AimVariant, Context, Facing, Kernel};
+use super::{AimPasses, AimVariant, Aimed};
 use crate::catalog::{Params, pack};
-use crate::lanes::{Lanes, Record, record, select};
-use crate::math::{Decay, TINY, Vec3, half_sin_cos};
+use crate::frame::{AIM, Frame};
+use crate::lanes::{Lanes, Record, record, select, with_lanes};
+use crate::math::{Decay, TINY, Vec3, half_height};
 use crate::settings::{Checker, stage_settings};
+use crate::subject::Subject;
+use crate::table::{Batch, Chunk, Column, Mark, batches, batches_with};
 
 stage_settings! {
     /// Keeps the target point at a place in the picture, horizon level. Places run from -1 to 1, rightwards and upwards.
@@ -37,7 +41,18 @@ impl Composer {
 
 impl AimVariant for Composer {
     fn passes(&self) -> &'static AimPasses {
-        const { &AimPasses::of::<Self>() }
+        const {
+            &AimPasses {
+                type_name: "composer",
+                fields: State::<f32>::FIELDS,
+                params: Guides::<f32>::FIELDS,
+                hosted: false,
+                plain: false,
+                evaluate: |level, chunk, state, frame, _| {
+                    with_lanes!(level, |lanes| compose(lanes, chunk, state, frame))
+                },
+            }
+        }
     }
 
     fn params(&self, dt: f64) -> Params {
@@ -70,94 +85,6 @@ impl AimVariant for Composer {
 }
 
 record! {
-    /// A point of the picture: from -1 to 1 as authored, and in metres at a depth of one metre once scaled.
-    pub struct Spot<F> { right: F, up: F }
-}
-
-impl<F: Lanes> Spot<F> {
-    #[inline(always)]
-    fn scaled(self, by: Self) -> Self {
-        Self { right: self.right * by.right, up: self.up * by.up }
-    }
-
-    #[inline(always)]
-    fn plus(self, other: Self) -> Self {
-        Self { right: self.right + other.right, up: self.up + other.up }
-    }
-
-    #[inline(always)]
-    fn minus(self, other: Self) -> Self {
-        Self { right: self.right - other.right, up: self.up - other.up }
-    }
-
-    #[inline(always)]
-    fn within(self, low: Self, high: Self) -> Self {
-        Self { right: self.right.within(low.right, high.right), up: self.up.within(low.up, high.up) }
-    }
-
-    /// The same, but no further from zero than `end`, and on its side.
-    #[inline(always)]
-    fn short_of(self, end: Self) -> Self {
-        let low = Self { right: end.right.at_most(0.0), up: end.up.at_most(0.0) };
-        self.within(low, end.minus(low))
-    }
-
-    #[inline(always)]
-    fn is_nonzero(self) -> F::Mask {
-        (self.right.abs() + self.up.abs()).above(0.0)
-    }
-}
-
-record! {
-    /// A level rotation: the flat unit direction that it faces, and the cosine and sine of its pitch.
-    pub struct Head<F> { x: F, y: F, level: F, rise: F }
-}
-
-impl<F: Lanes> Head<F> {
-    #[inline(always)]
-    fn forward(self) -> Vec3<F> {
-        Vec3::new(self.x * self.level, self.y * self.level, self.rise)
-    }
-
-    /// Where it sees a unit direction, and the lanes where that is not ahead at all.
-    #[inline(always)]
-    fn sees(self, direction: Vec3<F>) -> (Spot<F>, F::Mask) {
-        const BESIDE: f32 = 1e-3;
-        let (ahead, right) = (direction.x * self.x + direction.y * self.y, direction.x * self.y - direction.y * self.x);
-        let (depth, up) = (ahead * self.level + direction.z * self.rise, direction.z * self.level - ahead * self.rise);
-        let scale = depth.at_least(BESIDE).inverse();
-        (Spot { right: right * scale, up: up * scale }, depth.below(BESIDE))
-    }
-
-    /// Turned so that it sees a unit direction at `spot`.
-    ///
-    /// Near the vertical no level camera can do that, so there the subject gives way towards the middle.
-    #[inline(always)]
-    fn placing(self, direction: Vec3<F>, spot: Spot<F>) -> Self {
-        const ROOM: f32 = 0.98;
-        let Vec3 { x, y, z } = direction;
-        let (flat_square, spread) = (x * x + y * y, (spot.right * spot.right + spot.up * spot.up + 1.0).sqrt());
-        let widest = flat_square.sqrt() * ROOM;
-        let right = (spot.right / spread).within(-widest, widest);
-        let ahead = (flat_square - right * right).at_least(0.0).sqrt();
-        let up = spot.up * (ahead * ROOM / (-spot.up * z).at_least(TINY)).at_most(1.0);
-        let up = select((spot.up * z).below(0.0), up, spot.up);
-
-        // Each angle is the subject's own less the one that it is to be seen at: a division of complex numbers.
-        let (level, rise) = (ahead + z * up, z - ahead * up);
-        let (tilt_scale, turn_scale) =
-            ((level * level + rise * rise).at_least(TINY).sqrt().inverse(), flat_square.at_least(TINY).inverse());
-        let overhead = flat_square.below(1e-8);
-        Self {
-            x: select(overhead, self.x, (x * ahead - y * right) * turn_scale),
-            y: select(overhead, self.y, (y * ahead + x * right) * turn_scale),
-            level: level * tilt_scale,
-            rise: rise * tilt_scale,
-        }
-    }
-}
-
-record! {
     pub struct Guides<F> {
         decay: Decay<F>,
         smoothing: Decay<F>,
@@ -181,49 +108,146 @@ record! {
     }
 }
 
-impl Kernel for Composer {
-    const TYPE_NAME: &'static str = "composer";
-    type Params<F: Lanes> = Guides<F>;
-    type State<F: Lanes> = State<F>;
+const EXCESS: usize = Head::<f32>::FIELDS;
+const TRAIL: usize = EXCESS + Spot::<f32>::FIELDS;
 
+// What the loops hand on, among the frame's spare columns.
+/// Half the picture's size, as a [`Spot`].
+const SIZE: usize = 0;
+/// The unit directions to the subject, and to where it will be.
+const SUBJECT: usize = SIZE + 2;
+const GOAL: usize = SUBJECT + 3;
+/// The [`Spot`] that the goal is to be seen at, and then its [`Bearing`].
+const WANTED: usize = GOAL + 3;
+
+/// It is short loops because the processor overlaps their rounds, which hides the latency of roots and divisions.
+#[inline(always)]
+fn compose<F: Lanes>(lanes: F, chunk: &Chunk<'_>, state: &mut [Column], frame: &mut Frame) -> Aimed {
+    let same_size = chunk.is_unadjusted() && !chunk.layout.corrections.zooms;
+    for batch in batches(lanes, if same_size { 1 } else { chunk.rows }) {
+        let up = half_height(batch.load::<F>(&frame.fov_deg));
+        batch.store(&mut frame.spare[SIZE..], Spot { right: up * chunk.adjustments(batch).aspect, up });
+    }
+    let (state, fresh, uniform) = (&mut state[..State::<F>::FIELDS], chunk.marks[Mark::Activated], chunk.is_uniform());
+    let mut pass = Pass { state, frame, fresh, uniform, same_size };
+    let (mut blind, mut turns) = (0, 0);
+    for batch in batches(lanes, chunk.rows) {
+        blind |= batch.rows(pass.sight(batch));
+    }
+    for batch in batches(lanes, chunk.rows) {
+        turns |= batch.rows(pass.leave_dead_zone(batch));
+    }
+    let turns = (turns | fresh) & !blind;
+    for batch in batches_with(lanes, chunk.rows, turns) {
+        let spare = &mut pass.frame.spare;
+        let bearing = Bearing::<F>::new(batch.load(&spare[GOAL..]), batch.load(&spare[WANTED..]));
+        batch.store(&mut spare[WANTED..], bearing);
+    }
+    for batch in batches_with(lanes, chunk.rows, turns) {
+        let (before, spare): (Head<F>, _) = (batch.load(pass.state), &pass.frame.spare);
+        let turned = before.placing(batch.load(&spare[GOAL..]), batch.load(&spare[WANTED..]));
+        batch.store(pass.state, select(batch.mask(turns), turned, before));
+    }
+    for batch in batches(lanes, chunk.rows) {
+        pass.keep_within_limit(batch, blind);
+    }
+    Aimed::Sights
+}
+
+struct Pass<'a> {
+    state: &'a mut [Column],
+    frame: &'a mut Frame,
+    /// The rows that were activated in this tick.
+    fresh: u64,
+    uniform: bool,
+    same_size: bool,
+}
+
+impl Pass<'_> {
+    /// The guides, with their places scaled to the picture.
     #[inline(always)]
-    fn evaluate<F: Lanes>(state: &mut State<F>, guides: Guides<F>, cx: &Context<'_, F>) -> Facing<F> {
-        let (fresh, zero, one) = (cx.fresh(), Spot::zeroed(cx.fov_deg), cx.fov_deg.splat(1.0));
-        let before = select(fresh, Head { y: one, level: one, ..Head::zeroed(one) }, state.head);
-        let (sin, cos) = half_sin_cos(cx.fov_deg * (PI / 180.0));
-        let half_size = Spot { right: sin / cos * cx.chunk.adjustments(cx.batch).aspect, up: sin / cos };
-        let (low, high) = (guides.low.scaled(half_size), guides.high.scaled(half_size));
+    fn guides<F: Lanes>(&self, batch: Batch<F>) -> Guides<F> {
+        let guides: Guides<F> = batch.or_first(self.uniform).load(&self.frame.aim_params);
+        let (size, Guides { place, low, high, limit, .. }) =
+            (batch.or_first(self.same_size).load(&self.frame.spare[SIZE..]), guides);
+        Guides {
+            place: place.scaled(size),
+            low: low.scaled(size),
+            high: high.scaled(size),
+            limit: limit.scaled(size),
+            ..guides
+        }
+    }
 
-        let sight = cx.subject.point - cx.position;
-        let (distance, subject) = (sight.length(), sight.direction_or(NO_SIGHT, before.forward()));
-        state.trail = guides.smoothing.step(state.trail, cx.subject.moved);
+    /// Finds the directions to compose for, and returns the lanes whose subject is at the camera.
+    #[inline(always)]
+    fn sight<F: Lanes>(&mut self, batch: Batch<F>) -> F::Mask {
+        if batch.any_of(self.fresh) {
+            let one = batch.lanes.splat(1.0);
+            let head = select(
+                batch.mask(self.fresh),
+                Head { y: one, level: one, ..Head::zeroed(one) },
+                batch.load(self.state),
+            );
+            batch.store(self.state, head);
+        }
+        let (guides, Subject { point, moved }) = (self.guides(batch), batch.load(&self.frame.subjects[AIM]));
+        let sight = point - batch.load(&self.frame.position);
+        let distance = sight.length();
+        let (mut subject, blind) = (sight * distance.at_least(TINY).inverse(), distance.below(NO_SIGHT));
+        if batch.any(blind) {
+            subject = select(blind, batch.load::<Head<F>>(self.state).forward(), subject);
+        }
+        let trail: Vec3<F> = guides.smoothing.step(batch.load(&self.state[TRAIL..]), moved);
+        batch.store(&mut self.state[TRAIL..], trail);
         let (leads, mut goal) = (guides.lead.below(0.0), subject);
-        if cx.batch.any(leads) {
+        if batch.any(leads) {
             // A lead that reached the camera would whip it round.
-            let lead = state.trail * guides.lead;
+            let lead = trail * guides.lead;
             let lead = lead * (distance * 0.5 / lead.length().at_least(TINY)).at_most(1.0);
             goal = select(leads, (sight + lead).direction_or(NO_SIGHT, subject), subject);
         }
+        batch.store(&mut self.frame.focus, distance);
+        batch.store(&mut self.frame.spare[SUBJECT..], subject);
+        batch.store(&mut self.frame.spare[GOAL..], goal);
+        blind
+    }
 
-        let (seen, behind) = before.sees(goal);
-        let edge = seen.within(low, high);
+    /// Damps how far the goal is outside the dead zone, and returns the lanes that have to turn for it.
+    #[inline(always)]
+    fn leave_dead_zone<F: Lanes>(&mut self, batch: Batch<F>) -> F::Mask {
+        let (guides, State { head, excess: last, .. }) = (self.guides(batch), batch.load(self.state));
+        let (seen, behind) = head.sees(batch.load(&self.frame.spare[GOAL..]));
+        let edge = seen.within(guides.low, guides.high);
         let undamped = seen.minus(edge);
-        let excess = guides.decay.step(state.excess, state.excess.minus(undamped)).short_of(undamped);
-        let wanted = select(fresh, guides.place.scaled(half_size), edge.plus(excess));
-        let turns = fresh | behind | undamped.minus(excess).is_nonzero();
-        let sighted = !distance.below(NO_SIGHT);
-        state.head = select(turns & sighted, before.placing(goal, wanted), before);
-        state.excess = select(fresh, zero, excess);
-
-        // The hard limit is for the subject itself, wherever the look-ahead points.
-        let ((seen, behind), limit) = (state.head.sees(subject), guides.limit.scaled(half_size));
-        let allowed = seen.within(zero.minus(limit), limit);
-        let beyond = (behind | seen.minus(allowed).is_nonzero()) & sighted;
-        if cx.batch.any(beyond) {
-            state.head = select(beyond, state.head.placing(subject, allowed), state.head);
-            let seen = state.head.sees(goal).0;
-            state.excess = select(beyond, seen.minus(seen.within(low, high)), state.excess);
+        let mut excess = guides.decay.step(last, last.minus(undamped)).short_of(undamped);
+        let (mut wanted, turns) = (edge.plus(excess), behind | undamped.minus(excess).is_nonzero());
+        if batch.any_of(self.fresh) {
+            let fresh = batch.mask(self.fresh);
+            (wanted, excess) =
+                (select(fresh, self.guides(batch).place, wanted), select(fresh, Spot::zeroed(batch.lanes), excess));
         }
-        Facing::Along(state.head.forward() * distance)
+        batch.store(&mut self.state[EXCESS..], excess);
+        batch.store(&mut self.frame.spare[WANTED..], wanted);
+        turns
+    }
+
+    /// The hard limit is for the subject itself, wherever the look-ahead points.
+    #[inline(always)]
+    fn keep_within_limit<F: Lanes>(&mut self, batch: Batch<F>, blind: u64) {
+        let (mut head, subject): (Head<F>, _) = (batch.load(self.state), batch.load(&self.frame.spare[SUBJECT..]));
+        let beyond = batch.rows(head.loses(subject, self.guides(batch).limit)) & !blind;
+        if beyond != 0 {
+            std::hint::cold_path();
+            let (Guides { low, high, limit, .. }, beyond) = (self.guides(batch), batch.mask(beyond));
+            let allowed = head.sees(subject).0.within(Spot::zeroed(batch.lanes).minus(limit), limit);
+            head = select(beyond, head.placing(subject, Bearing::new(subject, allowed)), head);
+            let seen = head.sees(batch.load(&self.frame.spare[GOAL..])).0;
+            let excess = select(beyond, seen.minus(seen.within(low, high)), batch.load(&self.state[EXCESS..]));
+            batch.store(self.state, head);
+            batch.store(&mut self.state[EXCESS..], excess);
+        }
+        let sight = head.forward() * batch.load(&self.frame.focus);
+        self.frame.set_sight(batch, sight);
     }
 }

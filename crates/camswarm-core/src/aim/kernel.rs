@@ -15,7 +15,6 @@ pub struct Context<'a, F> {
     pub subject: Subject<F>,
     /// Where the body has put the camera in this tick.
     pub position: Vec3<F>,
-    pub fov_deg: F,
 }
 
 impl<F: Lanes> Context<'_, F> {
@@ -103,16 +102,16 @@ fn evaluate<K: Kernel, F: Lanes>(
     frame: &mut Frame,
     screens: &Screens<'_>,
 ) -> Aimed {
-    let (state, moved) = (&mut state[..K::State::<F>::FIELDS], frame.aim_moved as usize % 2);
+    let state = &mut state[..K::State::<F>::FIELDS];
     let (mut aimed, mut all_turning, uniform) = (Aimed::Sights, 0, chunk.is_uniform());
     for batch in batches(lanes, chunk.rows) {
-        let subject = Subject { point: batch.load(&frame.points[AIM]), moved: batch.load(&frame.moved[moved]) };
-        let (position, fov_deg) = (batch.load(&frame.position), batch.load(&frame.fov_deg));
+        let subject = batch.load(&frame.subjects[AIM]);
+        let position = batch.load(&frame.position);
         let mut aim = batch.load(state);
         let facing = K::evaluate(
             &mut aim,
             batch.or_first(uniform).load(&frame.aim_params),
-            &Context { batch, chunk, screens, subject, position, fov_deg },
+            &Context { batch, chunk, screens, subject, position },
         );
         batch.store(state, aim);
         match facing {

@@ -6,6 +6,7 @@ pub mod external;
 mod kernel;
 pub mod look_at;
 pub mod matching;
+mod sighting;
 pub mod turning;
 mod write;
 

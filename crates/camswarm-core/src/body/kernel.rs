@@ -29,7 +29,7 @@ impl<'a, F: Lanes> Context<'a, F> {
     /// From a frame whose targets are resolved.
     #[inline(always)]
     pub fn load(batch: Batch<F>, chunk: &'a Chunk<'a>, frame: &Frame) -> Self {
-        let subject = Subject { point: batch.load(&frame.points[BODY]), moved: batch.load(&frame.moved[BODY]) };
+        let subject = batch.load(&frame.subjects[BODY]);
         Self { batch, chunk, subject, target: batch.load(&frame.pivot), pursued: batch.load(&frame.pursued) }
     }
 

@@ -9,7 +9,7 @@ use crate::lanes::{Lanes, Level, Record, from_floats, select, set_bits, with_lan
 use crate::math::Vec3;
 use crate::prefetch::Ahead;
 use crate::snapshot::Seed;
-use crate::subject::{Subject, committed_point};
+use crate::subject::{Subject, committed_point, fresh_for_aim};
 use crate::table::{Batch, CHUNK, Chunk, Column, Columns, Mark, batches};
 
 /// It also fetches the next chunk's state, and some of the next page.
@@ -34,10 +34,12 @@ pub struct BodyPasses {
     pub snap: fn(Level, &Chunk<'_>, &mut [Column], &Frame, u64),
     /// The damping kernel, over every row. It leaves each one's ideal position and pivot in the frame.
     pub evaluate: DampingPass,
-    /// Target, body and a look-at's sight in one loop, for the commonest rows. It gives the same bits as the stages.
+    /// Target and body in one loop, and a look-at's sight too if that comes next. It gives the same bits as the stages.
     pub fused: Option<DampingPass>,
     /// One row's position and forward, and whatever else it publishes.
     pub read: fn(&[Column], &Context<'_, f32>) -> Seed<f32>,
+    /// One row's position alone.
+    pub place: fn(&[Column], &Context<'_, f32>) -> Vec3<f32>,
     /// Where a camera that has no row would settle, given what it was left at.
     pub preview: fn(Option<[f32; 2]>, &Context<'_, f32>) -> Vec3<f32>,
     pub outcome: fn(bool, bool) -> Outcome,
@@ -74,6 +76,9 @@ impl BodyPasses {
                 })
             },
             read: |state, cx| snapshot::<K, _>(state, cx),
+            place: |state, cx| {
+                K::place(cx.batch.load(state), cx.chunk.tuned(cx.batch, |tuning| &tuning.body), cx).position
+            },
             preview: preview::<K>,
             outcome: K::outcome,
             keep: |state, row| K::keep(state.get(row, 0)),
@@ -142,7 +147,7 @@ fn snap<K: Kernel, F: Lanes>(lanes: F, chunk: &Chunk<'_>, state: &mut [Column], 
 fn keep_snapped(chunk: &Chunk<'_>, state: &[Column], frame: &mut Frame) -> u64 {
     let snapped = chunk.marks.snapping();
     if snapped != 0 {
-        frame.undo[..state.len()].copy_from_slice(state);
+        frame.spare[..state.len()].copy_from_slice(state);
     }
     snapped
 }
@@ -160,7 +165,7 @@ fn damp<K: Kernel, F: Lanes>(state: &mut [Column], frame: &Frame, tuned: Batch<F
 #[inline(always)]
 fn undo(state: &mut [Column], frame: &Frame, rows: u64) {
     for row in set_bits(rows) {
-        state.iter_mut().zip(&frame.undo).for_each(|(column, before)| column.0[row % CHUNK] = before.0[row % CHUNK]);
+        state.iter_mut().zip(&frame.spare).for_each(|(column, before)| column.0[row % CHUNK] = before.0[row % CHUNK]);
     }
 }
 
@@ -199,12 +204,13 @@ fn fused<K: Kernel, F: Lanes>(
     frame: &mut Frame,
     [next, spare]: [Ahead; 2],
 ) {
-    let fields = K::State::<F>::FIELDS + Vec3::<F>::FIELDS;
-    let (body, aim) = state[..fields].split_at_mut(K::State::<F>::FIELDS);
+    let (body, aim) = state.split_at_mut(K::State::<F>::FIELDS);
+    let (row_bytes, sights) = (4 * (K::State::<F>::FIELDS + Vec3::<F>::FIELDS), chunk.only_looks_at());
+    let more_bytes = (4 * chunk.layout.fields()).saturating_sub(row_bytes);
     let (motions, targets, marks) = (chunk.inputs.targets.motions(), chunk.body_targets, *chunk.marks);
     let (snapped, uniform) = (keep_snapped(chunk, body, frame), chunk.is_uniform());
     for batch in batches(lanes, chunk.rows) {
-        batch.fetch(next, 4 * fields);
+        batch.fetch(next, row_bytes);
         let (target, tuned) = (motions.gather(batch, targets), batch.or_first(uniform));
         let moved = target.position - target.previous;
         let subject = Subject { point: target.position + tuned.load(&frame.mounts), moved };
@@ -216,15 +222,17 @@ fn fused<K: Kernel, F: Lanes>(
         if marks.blending() != 0 {
             batch.store(&mut frame.pivot, placement.pivot);
         }
-        let mut watched = Subject { point: target.position + tuned.load(&frame.mounts[4..]), moved };
-        if batch.any_of(marks[Mark::Activated]) {
-            std::hint::cold_path();
-            watched.moved = select(batch.mask(marks[Mark::Activated]), cx.zero(), moved);
+        let watched = Subject { point: target.position + tuned.load(&frame.mounts[4..]), moved };
+        let watched = fresh_for_aim(batch, marks[Mark::Activated], watched);
+        if sights {
+            let mut lag = batch.load(aim);
+            let sight = damped_sight(&mut lag, tuned.load(&frame.aim_params), watched, placement.position);
+            batch.store(aim, lag);
+            frame.set_sight(batch, sight);
+        } else {
+            batch.fetch(next.after(CHUNK * row_bytes), more_bytes);
+            frame.set_watched(batch, watched, target);
         }
-        let mut lag = batch.load(aim);
-        let sight = damped_sight(&mut lag, tuned.load(&frame.aim_params), watched, placement.position);
-        batch.store(aim, lag);
-        frame.set_sight(batch, sight);
     }
 }
 

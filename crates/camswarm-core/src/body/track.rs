@@ -268,7 +268,7 @@ impl Kernel for Track {
             let (one, path) = (Batch::single(row), path(chunk, row));
             let (rail, slid): (Rail<f32>, Spot<f32>) =
                 (one.or_first(uniform).load(&frame.body_params), one.load(columns));
-            let point = one.load::<Vec3<f32>>(&frame.points[BODY]) - rail.origin;
+            let point = one.load::<Vec3<f32>>(&frame.subjects[BODY]) - rail.origin;
             let mut goal = if stuck >> row & 1 == 1 { path.descend(point, slid) } else { slid };
             if stale >> row & 1 == 1 {
                 goal = path.nearer(lanes, point, path.distance(point, goal)).unwrap_or(goal);

@@ -9,6 +9,7 @@ use crate::aim::AimPasses;
 use crate::body::BodyPasses;
 use crate::correction::{CorrectionTuning, Corrections};
 use crate::lanes::{Quad, Record, to_floats};
+use crate::math::half_height;
 use crate::path::Path;
 use crate::settings::{Watch, point};
 use crate::subject::Mount;
@@ -83,6 +84,7 @@ pub struct Definition {
 pub struct Tuning {
     /// The body's `Mount` and the aim's.
     pub mounts: [Quad; 2],
+    /// The field of view in degrees, and its [`half_height`].
     pub lens: [Quad; 1],
     pub aim: Params,
     pub body: Params,
@@ -97,10 +99,10 @@ impl Definition {
         let (body, aim) = (self.camera.body.variant(), self.camera.aim.variant());
         let mount =
             |watch: Watch<'_>| to_floats(Mount { offset: point(watch.offset), relative: f32::from(watch.relative) });
-        let mounts = [mount(body.watch()), mount(aim.watch())];
+        let (mounts, fov_deg) = ([mount(body.watch()), mount(aim.watch())], self.camera.lens.vertical_fov_deg());
         Tuning {
             mounts,
-            lens: [[self.camera.lens.vertical_fov_deg(), 0.0, 0.0, 0.0]],
+            lens: [[fov_deg, half_height(fov_deg), 0.0, 0.0]],
             aim: aim.params(dt),
             body: body.params(dt, self.path.as_deref()),
             spare: [[0.0; 4]],

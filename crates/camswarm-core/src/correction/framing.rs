@@ -5,8 +5,9 @@ use std::f32::consts::PI;
 use crate::camera::{Camera, FOV_RANGE_DEG};
 use crate::frame::{AIM, Frame};
 use crate::lanes::{Lanes, Record, record, select};
-use crate::math::{Decay, TINY, Vec3, atan2, half_sin_cos};
+use crate::math::{Decay, TINY, Vec3, atan2, half_height};
 use crate::settings::{Checker, choices, metres, settings};
+use crate::subject::Subject;
 use crate::table::{Batch, Chunk, Column, Mark, batches};
 
 choices! {
@@ -86,20 +87,43 @@ record! {
     }
 }
 
-impl<F: Lanes> Fit<F> {
+record! {
+    /// What a picture's shape leaves of it for a group.
+    struct Room<F> {
+        aspect: F,
+        across: F,
+        up: F,
+        /// One over the square of the share that is left beside the group's centre, and above it.
+        per_beside: F,
+        per_above: F,
+    }
+}
+
+impl<F: Lanes> Room<F> {
+    #[inline(always)]
+    fn new(fit: Fit<F>, aspect: F) -> Self {
+        let (beside, above) = (fit.across.one_minus() * aspect * fit.fill, fit.up.one_minus() * fit.fill);
+        Self {
+            aspect,
+            across: fit.across,
+            up: fit.up,
+            per_beside: (beside * beside).inverse(),
+            per_above: (above * above).inverse(),
+        }
+    }
+
     /// The square of the picture's half height over the tangent of the widest cone about the group's centre that fits.
     ///
     /// It grows with `height`, and for a centred group does not depend on it.
     #[inline(always)]
-    fn crowding(self, height: F, aspect: F) -> F {
-        let width = height * aspect;
+    fn crowding(self, height: F) -> F {
+        let width = height * self.aspect;
         let (right, up) = (self.across * width, self.up * height);
         let spread = right * right + up * up + 1.0;
-        let (beside, above) = (self.across.one_minus() * aspect, self.up.one_minus());
         // From the distance between the line to the centre and each plane of the frustum.
         let sideways = (spread * (width * width + 1.0) - (width - right) * (width - right)).at_least(1.0);
         let vertically = (spread * (height * height + 1.0) - (height - up) * (height - up)).at_least(1.0);
-        (sideways / (beside * beside)).greater(vertically / (above * above)) / (self.fill * self.fill)
+        (sideways * self.per_beside).greater(vertically * self.per_above)
     }
 }
 
@@ -114,46 +138,54 @@ pub const ZOOM_FIELDS: usize = Eased::<f32>::FIELDS;
 pub const DOLLY_FIELDS: usize = Eased::<f32>::FIELDS + Vec3::<f32>::FIELDS;
 
 #[inline(always)]
-fn ease<F: Lanes>(batch: Batch<F>, chunk: &Chunk<'_>, state: &mut [Column], decay: Decay<F>, goal: F) -> F {
-    let (last, fresh): (Eased<F>, _) = (batch.load(state), batch.mask(chunk.marks[Mark::Activated]));
-    let lag = select(fresh, goal.zero(), decay.step(last.lag, goal - last.goal));
+fn ease<F: Lanes>(batch: Batch<F>, activated: u64, state: &mut [Column], decay: Decay<F>, goal: F) -> F {
+    let last: Eased<F> = batch.load(state);
+    let mut lag = decay.step(last.lag, goal - last.goal);
+    if batch.any_of(activated) {
+        lag = select(batch.mask(activated), goal.zero(), lag);
+    }
     batch.store(state, Eased { goal, lag });
     goal + lag
 }
 
-/// Half the picture's height at a depth of one metre.
-#[inline(always)]
-fn half_height<F: Lanes>(fov_deg: F) -> F {
-    let (sin, cos) = half_sin_cos(fov_deg * (PI / 180.0));
-    sin / cos
-}
-
 /// The aim's target point, and the radius about it that holds the group.
 #[inline(always)]
-fn group<F: Lanes>(batch: Batch<F>, chunk: &Chunk<'_>, frame: &Frame) -> (Vec3<F>, F) {
-    let point: Vec3<F> = batch.load(&frame.points[AIM]);
-    let target = chunk.inputs.targets.motions().gather(batch, chunk.aim_targets);
-    (point, target.radius + (point - target.position).length())
+fn group<F: Lanes>(batch: Batch<F>, frame: &Frame) -> (Vec3<F>, F) {
+    let point: Vec3<F> = batch.load(&frame.subjects[AIM]);
+    (point, batch.load::<F>(&frame.group[3..]) + (point - batch.load(&frame.group)).length())
 }
+
+// Where the loops below find their numbers among the frame's spare columns.
+const FIT: usize = 0;
+const LENS: usize = Fit::<f32>::FIELDS;
 
 #[inline(always)]
 pub fn dolly<F: Lanes>(lanes: F, chunk: &Chunk<'_>, state: &mut [Column], frame: &mut Frame) {
-    let ((state, lags), moved) = (state.split_at_mut(Eased::<F>::FIELDS), frame.aim_moved as usize % 2);
+    let ((state, lags), same) = (state[..DOLLY_FIELDS].split_at_mut(Eased::<F>::FIELDS), chunk.is_unadjusted());
+    for batch in batches(lanes, if same { 1 } else { chunk.rows }) {
+        let (fit, height): (Fit<F>, F) =
+            (chunk.tuned(batch, |tuning| &tuning.corrections.framing), half_height(batch.load(&frame.fov_deg)));
+        let crowding = Room::new(fit, chunk.adjustments(batch).aspect).crowding(height);
+        batch.store(&mut frame.spare[FIT..], fit);
+        // The distance that is wanted for each metre of a group's reach.
+        batch.store(&mut frame.spare[LENS..], (crowding / (height * height) + 1.0).sqrt());
+    }
+    let activated = chunk.marks[Mark::Activated];
     for batch in batches(lanes, chunk.rows) {
-        let fit: Fit<F> = chunk.tuned(batch, |tuning| &tuning.corrections.framing);
-        let ((point, reach), height) = (group(batch, chunk, frame), half_height(batch.load::<F>(&frame.fov_deg)));
-        let crowding = fit.crowding(height, chunk.adjustments(batch).aspect);
-        let wanted = (reach * (crowding / (height * height) + 1.0).sqrt()).within(fit.nearest, fit.furthest);
+        let (tuned, (point, reach)) = (batch.or_first(same), group(batch, frame));
+        let fit: Fit<F> = tuned.load(&frame.spare[FIT..]);
+        let wanted = (reach * tuned.load::<F>(&frame.spare[LENS..])).within(fit.nearest, fit.furthest);
 
         // A long arm would magnify every jolt of the point that it swings about, so that is damped like the body.
-        let lag: Vec3<F> = fit.body_decay.step(batch.load(lags), batch.load(&frame.moved[moved]));
+        let Subject { moved, .. } = batch.load(&frame.subjects[AIM]);
+        let lag: Vec3<F> = fit.body_decay.step(batch.load(lags), moved);
         batch.store(lags, lag);
         let point = point + lag;
 
         // Easing the difference, and not the distance, keeps the body's own damping.
         let arm = batch.load::<Vec3<F>>(&frame.position) - point;
         let (length, behind) = (arm.length(), Vec3::new(lanes.zero(), lanes.splat(-1.0), lanes.zero()));
-        let distance = length + ease(batch, chunk, state, fit.decay, wanted - length);
+        let distance = length + ease(batch, activated, state, fit.decay, wanted - length);
         batch.store(
             &mut frame.position,
             point + arm.direction_or(1e-4, behind) * distance.within(fit.nearest, fit.furthest),
@@ -161,18 +193,36 @@ pub fn dolly<F: Lanes>(lanes: F, chunk: &Chunk<'_>, state: &mut [Column], frame:
     }
 }
 
+/// It is short loops because the processor overlaps their rounds, which hides the latency of roots and divisions.
 #[inline(always)]
 pub fn zoom<F: Lanes>(lanes: F, chunk: &Chunk<'_>, state: &mut [Column], frame: &mut Frame) {
-    for batch in batches(lanes, chunk.rows) {
+    const WIDEST: usize = LENS + Room::<f32>::FIELDS;
+    const SLOPE: usize = WIDEST + 1;
+    let (state, same) = (&mut state[..ZOOM_FIELDS], chunk.is_unadjusted());
+    for batch in batches(lanes, if same { 1 } else { chunk.rows }) {
         let fit: Fit<F> = chunk.tuned(batch, |tuning| &tuning.corrections.framing);
-        let (point, reach) = group(batch, chunk, frame);
+        let room = Room::new(fit, chunk.adjustments(batch).aspect);
+        batch.store(&mut frame.spare[FIT..], fit);
+        batch.store(&mut frame.spare[LENS..], room);
+        batch.store(&mut frame.spare[WIDEST..], room.crowding(fit.widest_slope).sqrt());
+    }
+    for batch in batches(lanes, chunk.rows) {
+        let (point, reach) = group(batch, frame);
         let arm = batch.load::<Vec3<F>>(&frame.position) - point;
-        let tangent = (arm.dot(arm) - reach * reach).at_least(TINY).sqrt();
+        batch.store(&mut frame.spare[SLOPE..], reach / (arm.dot(arm) - reach * reach).at_least(TINY).sqrt());
+    }
+    for batch in batches(lanes, chunk.rows) {
         // One round from the widest lens gives a lens that is wide enough; a second takes most of the slack out.
-        let (aspect, slope) = (chunk.adjustments(batch).aspect, reach / tangent);
-        let ample = (slope * fit.crowding(fit.widest_slope, aspect).sqrt()).lesser(fit.widest_slope);
-        let wanted = atan2(reach * fit.crowding(ample, aspect).sqrt(), tangent) * (360.0 / PI);
-        let fov_deg = ease(batch, chunk, state, fit.decay, wanted.within(fit.narrowest_deg, fit.widest_deg));
+        let (tuned, slope): (_, F) = (batch.or_first(same), batch.load(&frame.spare[SLOPE..]));
+        let (fit, room): (Fit<F>, Room<F>) = (tuned.load(&frame.spare[FIT..]), tuned.load(&frame.spare[LENS..]));
+        let ample = (slope * tuned.load::<F>(&frame.spare[WIDEST..])).lesser(fit.widest_slope);
+        batch.store(&mut frame.spare[SLOPE..], slope * room.crowding(ample).sqrt());
+    }
+    let activated = chunk.marks[Mark::Activated];
+    for batch in batches(lanes, chunk.rows) {
+        let fit: Fit<F> = batch.or_first(same).load(&frame.spare[FIT..]);
+        let wanted = atan2(batch.load::<F>(&frame.spare[SLOPE..]), lanes.splat(1.0)) * (360.0 / PI);
+        let fov_deg = ease(batch, activated, state, fit.decay, wanted.within(fit.narrowest_deg, fit.widest_deg));
         batch.store(&mut frame.fov_deg, fov_deg.within(fit.narrowest_deg, fit.widest_deg));
     }
 }

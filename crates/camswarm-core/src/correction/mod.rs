@@ -22,7 +22,7 @@ pub struct Corrections {
     tugged: bool,
     dollies: bool,
     confined: bool,
-    zooms: bool,
+    pub zooms: bool,
 }
 
 impl Corrections {
@@ -48,6 +48,7 @@ impl Corrections {
     }
 
     /// The lens comes last, so that it makes up for whatever kept the camera from backing off.
+    #[inline]
     pub fn apply(self, level: Level, chunk: &Chunk<'_>, state: &mut [Column], frame: &mut Frame) {
         if self.tugged && chunk.inputs.zones.any_tugging() {
             with_lanes!(level, |lanes| tug::apply(lanes, chunk, frame));

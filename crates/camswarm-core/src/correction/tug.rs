@@ -1,17 +1,21 @@
 //! Drawing a camera's position and aim towards the points of the zones that its targets are in.
 
 use crate::frame::{AIM, Frame};
-use crate::lanes::{Lanes, select};
+use crate::lanes::{Lanes, Quad, record, select};
 use crate::math::{Vec3, mix};
+use crate::subject::Subject;
 use crate::table::{Batch, CHUNK, Chunk, batches};
-use crate::zone::{AIM_TUG, POSITION_TUG, Pull};
+use crate::zone::Pull;
+
+record! {
+    struct Pulls<F> { aim: Pull<F>, position: Pull<F> }
+}
 
 #[inline(always)]
-fn pull<F: Lanes>(batch: Batch<F>, chunk: &Chunk<'_>, targets: &[u32; CHUNK], kind: usize) -> Pull<F> {
-    let pulls = chunk.inputs.zones.pulls();
+fn pulls<F: Lanes>(batch: Batch<F>, by_target: &[[Quad; 2]], targets: &[u32; CHUNK]) -> Pulls<F> {
     batch.gather(
         #[inline(always)]
-        |row| &pulls[targets[row] as usize][kind..],
+        |row| &by_target[targets[row] as usize],
     )
 }
 
@@ -23,17 +27,19 @@ fn pulled<F: Lanes>(point: Vec3<F>, pull: Pull<F>) -> Vec3<F> {
 
 #[inline(always)]
 pub fn apply<F: Lanes>(lanes: F, chunk: &Chunk<'_>, frame: &mut Frame) {
-    let moved = frame.aim_moved as usize % 2;
+    let (by_target, targets, two_targets) = (chunk.inputs.zones.pulls(), chunk.body_targets, chunk.layout.two_targets);
     for batch in batches(lanes, chunk.rows) {
-        let position = pulled(batch.load(&frame.position), pull(batch, chunk, chunk.body_targets, POSITION_TUG));
+        let Pulls { mut aim, position } = pulls(batch, by_target, targets);
+        let position = pulled(batch.load(&frame.position), position);
         batch.store(&mut frame.position, position);
-
-        let aim = pull(batch, chunk, chunk.aim_targets, AIM_TUG);
-        let point = pulled(batch.load(&frame.points[AIM]), aim);
-        batch.store(&mut frame.points[AIM], point);
+        if two_targets {
+            aim = pulls(batch, by_target, chunk.aim_targets).aim;
+        }
+        let Subject { point, moved } = batch.load(&frame.subjects[AIM]);
         // The aim lags behind what is left of the target's move. The tug is eased already.
-        let left = batch.load::<Vec3<F>>(&frame.moved[moved]) * aim.share.one_minus();
-        batch.store(&mut frame.moved[AIM], left);
+        batch.store(
+            &mut frame.subjects[AIM],
+            Subject { point: pulled(point, aim), moved: moved * aim.share.one_minus() },
+        );
     }
-    frame.aim_moved = AIM as u32;
 }

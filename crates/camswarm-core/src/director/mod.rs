@@ -2,6 +2,7 @@
 //!
 //! It makes the same requests as a host would, just before the live cameras are chosen.
 
+mod look;
 #[cfg(feature = "save")]
 mod saved;
 mod scores;
@@ -9,14 +10,13 @@ mod stand;
 
 pub use scores::Scores;
 
-use crate::lanes::set_bits;
-use crate::math::{half_sin_cos, random_share};
-use crate::page::{PAGE, Page, Roster, Tick};
+use crate::lanes::{Lanes, to_floats};
+use crate::page::{Page, Roster, Tick};
 use crate::plain::plain_state;
-use crate::prefetch::{Prefetcher, hint};
+use crate::prefetch::Prefetcher;
 use crate::probe::{Cast, Hits, Names, Probe};
 use crate::settings::{Checker, settings};
-use crate::table::Inputs;
+use crate::table::grow_by_one;
 use crate::{Problem, Transition};
 
 settings! {
@@ -48,26 +48,26 @@ impl Director {
     }
 
     /// 1 at the ideal distance for this lens, and less by the factor that it is off.
-    fn closeness(&self, distance: f32, fov_deg: f32) -> f32 {
+    #[inline]
+    fn closeness(&self, distance: f32, half_height: f32) -> f32 {
         const TAN_30_DEG: f32 = 0.577_350_26;
-        let (sin, cos) = half_sin_cos(fov_deg.to_radians());
-        let seeming = distance * sin / (cos * TAN_30_DEG);
-        if seeming < self.ideal_distance { seeming / self.ideal_distance } else { self.ideal_distance / seeming }
+        let seeming = distance * half_height * (1.0 / TAN_30_DEG);
+        seeming.lesser(self.ideal_distance) / seeming.greater(self.ideal_distance)
     }
 }
 
 #[derive(Clone, Copy, Debug)]
 struct Chair {
     director: Director,
-    /// When the view's shot began, and when it looks next, in seconds.
+    /// When the view's shot began, in seconds.
     shot_since: f64,
-    next_look: f64,
 }
 
 /// A camera that waits for its sight line.
 #[derive(Clone, Copy, Debug)]
 struct Candidate {
     view: u16,
+    is_live: bool,
     camera: u32,
     subject: u32,
     sight: Cast<f32>,
@@ -79,6 +79,8 @@ plain_state! {
     #[derive(Debug, Default)]
     pub struct Directors {
         chairs: Roster<Chair>,
+/// When each of them looks next, in seconds. It is all that most steps read.
+next_looks: Vec<f64>,
         /// By view and place. Empty between steps.
         candidates: Vec<Candidate>,
     }
@@ -94,10 +96,17 @@ impl Directors {
     #[inline]
     pub fn set(&mut self, view: u16, director: Option<Director>, time: f64) {
         let shot_since = self.chairs.get(view).map_or(time, |chair| chair.shot_since);
-        self.chairs.remove(view);
-        if let Some(director) = director {
-            self.chairs.ensure(view, Chair { director, shot_since, next_look: time });
+        if let Some(row) = self.chairs.remove(view) {
+            self.next_looks.swap_remove(row);
         }
+        if let Some(director) = director {
+            self.seat(view, Chair { director, shot_since }, time);
+        }
+    }
+
+    fn seat(&mut self, view: u16, chair: Chair, next_look: f64) {
+        self.chairs.ensure(view, chair);
+        grow_by_one(&mut self.next_looks, next_look);
     }
 
     /// Starts a new shot for these views, whoever chose it.
@@ -111,72 +120,21 @@ impl Directors {
     }
 
     pub fn footprint(&self, prefetcher: &mut Prefetcher) {
-        prefetcher.add(&self.chairs.rows);
+        prefetcher.add(&self.candidates);
     }
 
-    pub fn probes(&self, names: Names<'_>) -> impl ExactSizeIterator<Item = Probe> {
-        self.candidates.iter().map(move |candidate| names.probe(candidate.sight, candidate.view, candidate.subject))
+    pub fn probe_count(&self) -> usize {
+        self.candidates.len()
+    }
+
+    pub fn write_probes(&self, names: Names<'_>, probes: &mut [Probe]) {
+        for (probe, candidate) in probes.iter_mut().zip(&self.candidates) {
+            *probe = names.probe(bytemuck::cast(to_floats::<_, 8>(candidate.sight)), candidate.view, candidate.subject);
+        }
     }
 }
 
 impl Page {
-    /// Lists the cameras of the views whose turn it is, and gives those views the best target.
-    pub(crate) fn find_candidates(&mut self, tick: Tick<'_>) {
-        self.directors.candidates.clear();
-        let mut due = [0_u64; PAGE / 64];
-        for (view, chair) in self.directors.chairs.iter_mut().filter(|(_, chair)| chair.next_look <= tick.time) {
-            // Each view has its own beat, so that a tick has its share of the looks.
-            let (interval, beat) = (f64::from(chair.director.interval), random_share(self.controls.key(view)));
-            chair.next_look = (libm::floor(tick.time / interval - beat) + 1.0 + beat) * interval;
-            due[usize::from(view) / 64] |= 1 << (view % 64);
-            hint(&self.views[usize::from(view)]);
-        }
-        let words = self.views.len().div_ceil(64);
-        let due = || (0..words).flat_map(|word| set_bits(due[word]).map(move |bit| (word * 64 + bit) as u16));
-        // The looks are scattered over the page, so their rows are asked for all together.
-        for record in due().map(|view| self.view(view)) {
-            hint(&tick.inputs.targets.motions().0[record.target as usize]);
-            if let Some((table, row)) = record.row.map(|id| self.table(id)) {
-                table.prefetch_row(row);
-            }
-        }
-        due().for_each(|view| self.look(view, tick));
-    }
-
-    /// Scores the cameras of one view.
-    fn look(&mut self, view: u16, tick: Tick<'_>) {
-        let (record, Inputs { catalog, targets, .. }) = (*self.view(view), tick.inputs);
-        let Some(&Chair { director, shot_since, .. }) = self.directors.chairs.get(view) else { return };
-        if record.live().is_some() && tick.time - shot_since < f64::from(director.min_shot) {
-            return;
-        }
-        let Some(best) = self.best_camera(&record, tick.inputs) else { return };
-        // What the host has asked for in this tick goes first.
-        let unchanged = |row| self.header(row) == self.fresh_header(view, best, catalog);
-        if record.live().is_some() && !record.row.is_some_and(unchanged) {
-            return;
-        }
-        if let Some(target) = tick.scores.better_than(record.target, &targets.slots).filter(|_| director.follow_scores)
-        {
-            self.follow(view, target, Transition::Profile);
-        }
-        // Zones give priorities by target, so these are read after it has changed.
-        let (record, list) = (*self.view(view), catalog.lists.get(record.list));
-        let top = list.iter().map(|&camera| self.priority_of(&record, camera, tick.inputs)).max();
-        for &camera in list {
-            if Some(self.priority_of(&record, camera, tick.inputs)) != top {
-                continue;
-            }
-            let header = self.fresh_header(view, camera, catalog);
-            let Some(position) = self.would_stand(header, tick.inputs) else { continue };
-            let sight = Cast::between(stand::aim_point(header, tick.inputs), position, 0.0);
-            let closeness = director.closeness(sight.length, catalog.tuning(header.definition).lens[0][0]);
-            let score = closeness + if camera == record.live { director.margin } else { 0.0 };
-            let candidate = Candidate { view, camera, subject: header.aim_target, sight, score };
-            self.directors.candidates.push(candidate);
-        }
-    }
-
     /// Activates each view's best candidate.
     #[inline]
     pub(crate) fn direct(&mut self, tick: Tick<'_>) {
@@ -190,13 +148,15 @@ impl Page {
             self.find_candidates(tick);
         }
         let mut candidates = std::mem::take(&mut self.directors.candidates);
-        for (index, candidate) in candidates.iter_mut().enumerate() {
-            candidate.score += if hits.get(index) < candidate.sight.length { 0.0 } else { CLEAR };
-        }
+        let mut next = 0;
         for rivals in candidates.chunk_by(|a, b| a.view == b.view) {
-            let best =
-                rivals.iter().fold(rivals[0], |best, &rival| if rival.score > best.score { rival } else { best });
-            if best.camera != self.view(best.view).live {
+            let (mut best, mut highest) = (&rivals[0], f32::NEG_INFINITY);
+            for rival in rivals {
+                let score = rival.score + if hits.get(next) < rival.sight.length { 0.0 } else { CLEAR };
+                (best, highest, next) =
+                    if score > highest { (rival, score, next + 1) } else { (best, highest, next + 1) };
+            }
+            if !best.is_live {
                 self.activate(best.view, best.camera, Transition::Profile, tick.inputs.catalog);
             }
         }
@@ -206,9 +166,10 @@ impl Page {
 
     pub(crate) fn validate_directors(&self) -> Result<(), String> {
         let chairs = &self.directors.chairs;
-        let valid =
-            |chair: &Chair| chair.director.problems().is_empty() && (chair.shot_since + chair.next_look).is_finite();
-        let sound = chairs.is_sound(|view| self.has_view(view)) && chairs.rows.iter().all(valid);
+        let valid = |chair: &Chair| chair.director.problems().is_empty() && chair.shot_since.is_finite();
+        let sound = chairs.is_sound(|view| self.has_view(view))
+            && chairs.rows.iter().all(valid)
+            && self.directors.next_looks.iter().all(|time| time.is_finite());
         if sound { Ok(()) } else { Err("a director has no view, or a bad value".into()) }
     }
 }

@@ -32,10 +32,11 @@ impl Scores {
     }
 
     /// The target with the highest score, unless the one in `slot` is as good.
+    #[inline]
     pub fn better_than(&self, slot: u32, targets: &Slots) -> Option<u32> {
+        let (best, highest) = self.best?;
         let own = self.given.get(slot as usize).filter(|(target, _)| targets.resolve(*target).is_some());
-        let (best, _) = self.best.filter(|(_, highest)| own.is_none_or(|(_, own)| highest > own))?;
-        Some(best.slot() as u32)
+        own.is_none_or(|&(_, own)| highest > own).then_some(best.slot() as u32)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::collision::Clearance;
 use super::noise::Loudness;
+use super::table::Effect;
 use crate::Camera;
 use crate::catalog::Catalog;
 use crate::handoff::HandoffQueue;
@@ -53,7 +54,7 @@ impl Page {
         for view in queue.changed_views() {
             if !self.blends.has(view) {
                 // After a cut, collision starts fresh.
-                self.effects.collisions.remove(view);
+                self.effects.table.take(view, Effect::Collision);
             }
             self.effects.fades.remove(view);
             self.start_fade(view, catalog, output);
@@ -77,13 +78,10 @@ impl Page {
             return;
         }
         let effects = &mut self.effects;
-        effects.keep(view, &output[usize::from(view)]);
+        effects.table.ensure(view, &output[usize::from(view)]);
         let Some(timing) = self.blends.timing(view) else { return self.settle(view, catalog) };
-        let from = Amounts {
-            roll: effects.rolls.angle(view),
-            noise: effects.shakes.loudness(view),
-            clearance: effects.collisions.clearance(view),
-        };
+        let from =
+            Amounts { roll: effects.roll(view), noise: effects.loudness(view), clearance: effects.clearance(view) };
         effects.fades.ensure(view, Fade { from, span: (1.0 - timing.weight).at_least(1e-6) });
     }
 
@@ -114,13 +112,13 @@ impl Page {
     fn set_amounts(&mut self, view: u16, mut from: Amounts, weight: f32, catalog: &Catalog) -> Amounts {
         let Some(row) = self.view(view).row else { return from };
         let to = self.live_amounts(view, catalog).unwrap_or_else(Amounts::none);
-        self.effects.rolls.set(view, wrap(mix(from.roll, unwrap(to.roll, from.roll), weight)));
-        self.effects.shakes.set(view, mix(from.noise, to.noise, weight));
+        self.effects.set_roll(view, wrap(mix(from.roll, unwrap(to.roll, from.roll), weight)));
+        self.effects.set_loudness(view, mix(from.noise, to.noise, weight), self.controls.key(view));
         if from.clearance.is_some() || to.clearance.is_some() {
             let (subject, [near, _]) = (self.header(row).body_target, self.clipping(view, catalog));
-            self.effects.collisions.set(view, (&mut from.clearance, to.clearance, weight), subject, near);
+            self.effects.set_clearance(view, (&mut from.clearance, to.clearance, weight), subject, near);
         } else {
-            self.effects.collisions.remove(view);
+            self.effects.table.take(view, Effect::Collision);
         }
         from
     }

@@ -3,11 +3,13 @@
 //! The output is also each camera's last rotation and what a held view shows. So the raw pose is kept and put back
 //! before the next step, and no effect ever reaches a camera.
 
+mod apply;
 mod collision;
 mod dutch;
 mod fade;
 mod impulse;
 mod noise;
+mod probes;
 #[cfg(feature = "save")]
 mod saved;
 mod shake;
@@ -20,155 +22,89 @@ pub use noise::{Noise, NoisePreset};
 #[cfg(all(test, feature = "save"))]
 pub use {collision::Clearance, collision::State as PullState, noise::Loudness};
 
-use self::collision::Collisions;
-use self::dutch::Rolls;
 use self::fade::Fade;
-use self::shake::Shakes;
-use crate::lanes::Quad;
+use self::table::{Effect, EffectTable};
+use crate::lanes::set_bits;
 use crate::math::{Quat, Vec3};
-use crate::page::{Page, Roster, Tick};
+use crate::page::{Page, Roster};
 use crate::plain::plain_state;
 use crate::pose::{Output, Pose};
 use crate::prefetch::Prefetcher;
-use crate::probe::Hits;
-
-#[derive(Clone, Copy, Debug)]
-struct Kept {
-    /// The pose before any effect.
-    raw: Pose,
-    /// The rotation that was on screen before this step, for its sign.
-    shown: Quad,
-}
 
 plain_state! {
     #[derive(Debug, Default)]
     pub struct Effects {
-        /// Every view that has a row below, or had one since its last blend or step began.
-        kept: Roster<Kept>,
+        /// Every view that has an effect, or had one since its last blend or step began.
+        table: EffectTable,
         fades: Roster<Fade>,
-        pub collisions: Collisions,
-        rolls: Rolls,
-        shakes: Shakes,
+        /// For each row, the place of its probe among the page's. It is empty if that is the row itself.
+        places: Vec<u16>,
+        /// Whether the step waits for the host's hits.
+        waiting: bool,
     }
 }
 
 impl Effects {
-    /// Makes ready for effects on a view that `shows` a pose. Its cameras must not have run yet in this step.
-    #[inline]
-    fn keep(&mut self, view: u16, shows: &Output) {
-        self.kept.ensure(view, Kept { raw: shows.0, shown: shows.0.rotation });
-    }
-
     #[inline]
     pub fn remove(&mut self, view: u16) {
-        if self.kept.remove(view).is_some() {
+        if !self.is_empty() && self.table.remove(view) {
             self.fades.remove(view);
-            self.collisions.remove(view);
-            self.rolls.remove(view);
-            self.shakes.remove(view);
         }
     }
 
     /// A view without a camera stays where collision left it, and keeps its other amounts.
     pub fn hold(&mut self, view: u16) {
-        if let Some(kept) = self.kept.get_mut(view) {
-            kept.raw.position = (Vec3::from(kept.raw.position) + self.collisions.moved(view)).into();
-            self.collisions.remove(view);
+        let moved = self.moved(view);
+        if let Some(Output(raw)) = self.table.raw.get_mut(view) {
+            raw.position = (Vec3::from(raw.position) + moved).into();
+            self.table.take(view, Effect::Collision);
             self.fades.remove(view);
         }
     }
 
     /// What a view that `shows` a pose would show without shake.
     pub fn unshaken(&self, view: u16, shows: Pose) -> Pose {
-        self.shakes.steady(view).map_or(shows, |steady| Pose {
-            rotation: Quat::from(steady.rotation).aligned(shows.rotation.into()).into(),
-            ..steady
-        })
+        let Some(Output(raw)) = self.table.row(view, Effect::Shake).map(|row| self.table.raw.rows[row]) else {
+            return shows;
+        };
+        let (rotation, roll) = (Quat::from(raw.rotation), self.table.get(view, Effect::Roll, 0));
+        let rotation =
+            roll.map_or(rotation, |angle: f32| dutch::rolled(rotation, angle)).aligned(shows.rotation.into());
+        Pose { position: (Vec3::from(raw.position) + self.moved(view)).into(), rotation: rotation.into(), ..raw }
     }
 
     #[inline]
     pub fn is_empty(&self) -> bool {
-        self.kept.is_empty()
+        self.table.raw.is_empty()
     }
 
-    /// Lists what a step reads.
+    /// The targets that collision casts from.
+    pub fn subjects(&self) -> impl Iterator<Item = u32> {
+        self.table.heads.iter().flat_map(|head| set_bits(head.has[Effect::Collision]).map(|at| head.subjects[at]))
+    }
+
     pub fn footprint(&self, prefetcher: &mut Prefetcher) {
-        prefetcher.add(&self.kept.rows);
-        self.shakes.footprint(prefetcher);
+        self.table.footprint(prefetcher);
     }
 
     pub fn shift(&mut self, by: Vec3<f32>) {
-        for pose in self.kept.rows.iter_mut().map(|kept| &mut kept.raw).chain(self.shakes.steady_poses()) {
+        for Output(pose) in &mut self.table.raw.rows {
             pose.position = (Vec3::from(pose.position) + by).bounded().into();
         }
     }
 
     #[inline]
     fn acts_on(&self, view: u16) -> bool {
-        self.rolls.has(view) || self.collisions.has(view) || self.shakes.has(view)
+        Effect::ALL.into_iter().any(|effect| self.table.row(view, effect).is_some())
     }
 }
 
 impl Page {
-    /// Puts the raw poses back.
-    #[inline]
-    pub(crate) fn undo_effects(&mut self, tick: Tick<'_>, output: &mut [Output]) {
-        self.find_jolted_views(tick, output);
-        for (view, kept) in self.effects.kept.iter_mut() {
-            kept.shown = std::mem::replace(&mut output[usize::from(view)].0, kept.raw).rotation;
-        }
-    }
-
-    /// Keeps the raw poses and applies the effects, unless they have to wait for the host's hits.
-    #[inline]
-    pub(crate) fn begin_effects(&mut self, tick: Tick<'_>, output: &mut [Output]) {
-        if self.effects.kept.is_empty() {
-            return;
-        }
-        self.advance_fades(tick.inputs.catalog);
-        for (view, kept) in self.effects.kept.iter_mut() {
-            kept.raw = output[usize::from(view)].0;
-        }
-        if tick.sight_lines.is_none() || self.effects.collisions.is_empty() {
-            self.apply_effects(tick, Hits::default(), output);
-        }
-    }
-
-    pub(crate) fn apply_effects(&mut self, tick: Tick<'_>, hits: Hits<'_>, output: &mut [Output]) {
-        let Effects { collisions, rolls, shakes, .. } = &mut self.effects;
-        collisions.pull_in(tick, hits, output);
-        rolls.apply(tick.level, output);
-        shakes.apply(tick, &self.controls, collisions, output);
-        self.keep_signs(output);
-    }
-
-    /// Gives each rotation the sign of the last one shown, and lets go of the views that no effect has.
-    fn keep_signs(&mut self, output: &mut [Output]) {
-        let effects = &mut self.effects;
-        let all_acted_on = [effects.rolls.count(), effects.collisions.count(), effects.shakes.count()]
-            .contains(&effects.kept.rows.len());
-        for row in (0..effects.kept.rows.len()).rev() {
-            let view = effects.kept.views()[row];
-            let rotation = &mut output[usize::from(view)].0.rotation;
-            if Quat::from(*rotation).dot(effects.kept.rows[row].shown.into()) < 0.0 {
-                *rotation = rotation.map(|part| -part);
-            }
-            // A blend has a sign of its own, which may differ from the one on screen until it ends.
-            if !all_acted_on && !effects.acts_on(view) && !self.blends.has(view) {
-                effects.kept.remove(view);
-            }
-        }
-    }
-
     pub(crate) fn validate_effects(&self) -> Result<(), String> {
-        let Effects { kept, fades, collisions, rolls, shakes } = &self.effects;
-        let is_kept = |view| kept.row(view).is_some();
-        let sound = kept.is_sound(|view| self.has_view(view))
-            && kept.rows.iter().all(|kept| kept.raw.position.iter().chain(&kept.raw.rotation).all(|x| x.is_finite()))
-            && fades.is_sound(|view| is_kept(view) && self.blends.has(view))
-            && collisions.is_sound(|view| is_kept(view) && self.view(view).row.is_some())
-            && rolls.is_sound(is_kept)
-            && shakes.is_sound(is_kept);
+        let Effects { table, fades, .. } = &self.effects;
+        let has_a_camera = |view| table.row(view, Effect::Collision).is_none() || self.view(view).row.is_some();
+        let sound = table.is_sound(|view| self.has_view(view) && has_a_camera(view))
+            && fades.is_sound(|view| table.raw.row(view).is_some() && self.blends.has(view));
         if sound { Ok(()) } else { Err("the effects' tables disagree with the views, or are not finite".into()) }
     }
 }

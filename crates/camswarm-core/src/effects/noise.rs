@@ -99,15 +99,21 @@ impl Waves {
         }))
     }
 
-    /// The move and the turn, along the camera's own axes.
+    /// The move along the camera's own axes.
     #[inline(always)]
-    pub fn sample<F: Lanes>(&self, phases: Phases<F>, loudness: Loudness<F>) -> (Vec3<F>, Vec3<F>) {
-        let Loudness { position, rotation } = loudness;
-        (self.three_axes(0, phases, position), self.three_axes(3, phases, rotation))
+    pub fn position<F: Lanes>(&self, phases: Phases<F>, loudness: Loudness<F>) -> Vec3<F> {
+        self.three_axes(0, phases, loudness.position)
+    }
+
+    /// The turn about them.
+    #[inline(always)]
+    pub fn rotation<F: Lanes>(&self, phases: Phases<F>, loudness: Loudness<F>) -> Vec3<F> {
+        self.three_axes(3, phases, loudness.rotation)
     }
 
     #[inline(always)]
     fn three_axes<F: Lanes>(&self, first: usize, phases: Phases<F>, bands: Vec3<F>) -> Vec3<F> {
+        let bands = bands * bands.x.splat(WAVE_SCALE);
         Vec3::new(
             self.axis(first, phases, bands),
             self.axis(first + 1, phases, bands),
@@ -131,10 +137,13 @@ fn wander(x: f64, seed: u64) -> f64 {
     from + (to - from) * part * part * (3.0 - 2.0 * part)
 }
 
-/// Close to a sine of this many turns, within ±1, and smooth up to its second derivative.
+/// Brings a [`wave`] to within ±1.
+const WAVE_SCALE: f32 = 2.98 * 96.0 / 7.0;
+
+/// In the shape of a sine of this many turns, or close to it, and smooth up to its second derivative.
 #[inline(always)]
 fn wave<F: Lanes>(turns: F) -> F {
-    let x = (turns - round(turns)) * 2.0;
+    let x = turns - round(turns);
     let square = x * x;
-    x * square.one_minus() * (square * (-3.0 / 7.0 * 2.98) + 2.98)
+    x * (square - 0.25) * (square - 7.0 / 12.0)
 }

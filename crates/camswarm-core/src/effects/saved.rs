@@ -1,51 +1,59 @@
 //! A view's effects.
 
-use super::collision::Clearance;
+use super::collision::{self, Clearance};
 use super::noise::Loudness;
-use super::table::EffectTable;
-use super::{Effects, Kept};
+use super::table::Effect;
+use super::{Effects, dutch, shake};
 use crate::handle::Occupied;
+use crate::pose::{Output, Pose};
 use crate::saved::{Loaded, Reader, Saved, Writer, ensure, records};
+use crate::table::CHUNK;
 
 records!(Loudness<f32>, Clearance<f32>);
 
-impl<T: Saved + Copy> EffectTable<T> {
-    fn save_view(&self, view: u16, out: &mut Writer) {
-        out.maybe(self.roster.row(view), |out, row| {
-            out.put(&self.roster.rows[row]);
-            out.state(&self.columns, row, 0..self.columns.fields());
-        });
-    }
-
-    fn load_view(&mut self, view: u16, input: &mut Reader<'_>) -> Loaded<Option<T>> {
-        input.maybe(|input| {
-            let beside = input.get()?;
-            let (row, fields) = (self.ensure(view, beside), self.columns.fields());
-            input.state(&mut self.columns, row, 0..fields).map(|()| beside)
-        })
-    }
-}
+/// The columns of each effect that are saved. Phases follow from the view's key.
+const FIELDS: [usize; 3] = [collision::FIELDS, dutch::FIELDS, shake::PHASES];
 
 impl Effects {
     pub(crate) fn save_view(&self, view: u16, out: &mut Writer) {
-        out.maybe(self.kept.get(view), |out, kept| {
-            out.put(&(kept.raw, self.fades.get(view).copied()));
-            self.collisions.table.save_view(view, out);
-            self.rolls.table.save_view(view, out);
-            self.shakes.table.save_view(view, out);
+        out.maybe(self.table.raw.row(view), |out, row| {
+            let Output(raw) = self.table.raw.rows[row];
+            out.put(&(raw, self.fades.get(view).copied()));
+            self.save_effect(view, Effect::Collision, self.table.heads[row / CHUNK].subjects[row % CHUNK], out);
+            self.save_effect(view, Effect::Roll, (), out);
+            self.save_effect(view, Effect::Shake, self.unshaken(view, raw), out);
         });
     }
 
-    pub(crate) fn load_view(&mut self, view: u16, input: &mut Reader<'_>, targets: &Occupied) -> Loaded {
+    fn save_effect(&self, view: u16, effect: Effect, beside: impl Saved, out: &mut Writer) {
+        out.maybe(self.table.row(view, effect), |out, row| {
+            out.put(&beside);
+            out.state(&self.table.columns[effect as usize], row, 0..FIELDS[effect as usize]);
+        });
+    }
+
+    pub(crate) fn load_view(&mut self, (view, key): (u16, u64), input: &mut Reader<'_>, targets: &Occupied) -> Loaded {
         let Some((raw, fade)) = input.get()? else { return Ok(()) };
-        // The next step takes the rotation on screen afresh.
-        self.kept.ensure(view, Kept { raw, shown: Default::default() });
+        let row = self.table.ensure(view, &Output(raw));
         if let Some(fade) = fade {
             self.fades.ensure(view, fade);
         }
-        let subject = self.collisions.table.load_view(view, input)?;
-        ensure(subject.is_none_or(|subject| targets.has(subject)), "a view's collision casts from no target")?;
-        self.rolls.table.load_view(view, input)?;
-        self.shakes.table.load_view(view, input).map(drop)
+        if let Some(subject) = self.load_effect(row, Effect::Collision, input)? {
+            ensure(targets.has(subject), "a view's collision casts from no target")?;
+            self.table.heads[row / CHUNK].subjects[row % CHUNK] = subject;
+        }
+        self.load_effect::<()>(row, Effect::Roll, input)?;
+        // The pose before shake follows from the rest.
+        self.load_effect::<Pose>(row, Effect::Shake, input)?;
+        self.set_key(view, key);
+        Ok(())
+    }
+
+    fn load_effect<T: Saved>(&mut self, row: usize, effect: Effect, input: &mut Reader<'_>) -> Loaded<Option<T>> {
+        input.maybe(|input| {
+            let beside = input.get()?;
+            self.table.give(row, effect);
+            input.state(&mut self.table.columns[effect as usize], row, 0..FIELDS[effect as usize]).map(|()| beside)
+        })
     }
 }

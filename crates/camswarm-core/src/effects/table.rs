@@ -1,101 +1,154 @@
-//! The table of one effect: columns for its kernel, with a row for each view that has it.
+//! The views of a page that have effects, and a table for each effect whose rows line up with theirs.
 
+use crate::lanes::Record;
 use crate::page::Roster;
 use crate::plain::plain_state;
+use crate::pose::Output;
+use crate::prefetch::Prefetcher;
+use crate::table::{Bits, CHUNK, Column, Columns, grow_by_one};
+use crate::targets::NO_TARGET;
 
-use crate::table::{CHUNK, Column, Columns};
+#[derive(Clone, Copy, Debug)]
+pub enum Effect {
+    Collision,
+    Roll,
+    Shake,
+}
+
+impl Effect {
+    pub const ALL: [Self; 3] = [Self::Collision, Self::Roll, Self::Shake];
+}
+
+impl From<Effect> for usize {
+    #[inline(always)]
+    fn from(effect: Effect) -> Self {
+        effect as Self
+    }
+}
+
+/// What a chunk's rows have besides their columns.
+#[derive(Clone, Copy, Debug)]
+pub struct Head {
+    /// All are off past the last row.
+    pub has: Bits<Effect, 3>,
+    /// The target that each row's collision casts from.
+    pub subjects: [u32; CHUNK],
+}
 
 plain_state! {
-    /// `T` is what a row has besides its columns.
-    #[derive(Debug)]
-    pub struct EffectTable<T> {
-        pub roster: Roster<T>,
-        pub columns: Columns,
+    #[derive(Debug, Default)]
+    pub struct EffectTable {
+        /// Each view's pose before any effect. While its cameras run, that is in the output, and the shown one is here.
+        pub raw: Roster<Output>,
+        pub heads: Vec<Head>,
+        /// By [`Effect`]. Each is only as long as the last row that has had it, and only those chunks are read that do.
+        pub columns: Vec<Columns>,
     }
 }
 
-/// The views of a chunk's rows.
-pub struct Sitters {
-    pub first_row: usize,
-    pub rows: usize,
-
-    pub views: [u16; CHUNK],
-}
-
-impl<T: Copy> EffectTable<T> {
-    pub fn new(fields: usize) -> Self {
-        Self { roster: Roster::default(), columns: Columns::new(fields) }
+impl EffectTable {
+    #[inline]
+    pub fn rows(&self) -> usize {
+        self.raw.rows.len()
     }
 
-    /// The view's row, which holds `value` and zeros if it is new.
+    /// The view's row, with no effect yet if it is new. `shows` is its pose without any.
     #[inline]
-    pub fn ensure(&mut self, view: u16, value: T) -> usize {
-        let row = self.roster.ensure(view, value);
-        if row == self.columns.rows() { self.columns.push() } else { row }
+    pub fn ensure(&mut self, view: u16, shows: &Output) -> usize {
+        let row = self.raw.ensure(view, *shows);
+        if row / CHUNK == self.heads.len() {
+            grow_by_one(&mut self.heads, Head { has: Bits::default(), subjects: [NO_TARGET; CHUNK] });
+        }
+        row
     }
 
+    /// The view's row, if it has this effect.
     #[inline]
-    pub fn remove(&mut self, view: u16) {
-        if let Some(row) = self.roster.remove(view) {
-            self.columns.swap_remove(row);
+    pub fn row(&self, view: u16, effect: Effect) -> Option<usize> {
+        self.raw.row(view).filter(|&row| self.heads[row / CHUNK].has.has(row, effect))
+    }
+
+    /// Gives a row an effect, with zeros in its columns if that is new.
+    pub fn give(&mut self, row: usize, effect: Effect) {
+        if self.columns.is_empty() {
+            let fields = [super::collision::FIELDS, super::dutch::FIELDS, super::shake::FIELDS];
+            self.columns.extend(fields.map(Columns::new));
+        }
+        let (has, columns) = (&mut self.heads[row / CHUNK].has, &mut self.columns[effect as usize]);
+        if !has.has(row, effect) {
+            has.set(row, effect, true);
+            while columns.rows() <= row {
+                columns.push();
+            }
+            columns.zero(row);
         }
     }
 
     #[inline]
-    pub fn seats(&self, chunk: usize) -> Sitters {
-        let mut seats = Sitters { first_row: chunk * CHUNK, rows: self.columns.rows_in(chunk), views: [0; CHUNK] };
-        seats.views[..seats.rows].copy_from_slice(&self.roster.views()[seats.first_row..][..seats.rows]);
+    pub fn take(&mut self, view: u16, effect: Effect) {
+        if let Some(row) = self.raw.row(view) {
+            self.heads[row / CHUNK].has.set(row, effect, false);
+        }
+    }
 
-        seats
+    /// The record that starts at `field` of a view's effect.
+    #[inline]
+    pub fn get<R: Record<Lanes = f32>>(&self, view: u16, effect: Effect, field: usize) -> Option<R> {
+        self.row(view, effect).map(|row| self.columns[effect as usize].get(row, field))
+    }
+
+    #[inline]
+    pub fn set(&mut self, row: usize, effect: Effect, field: usize, record: impl Record<Lanes = f32>) {
+        self.columns[effect as usize].set(row, field, record);
+    }
+
+    /// Removes the view's row by moving the last one into its place. Returns whether it had one.
+    pub fn remove(&mut self, view: u16) -> bool {
+        let Some(row) = self.raw.remove(view) else { return false };
+        let last = self.rows();
+        let (has, subject) = (self.heads[last / CHUNK].has, self.heads[last / CHUNK].subjects[last % CHUNK]);
+        for effect in Effect::ALL.into_iter().filter(|&effect| has.has(last, effect)) {
+            self.columns[effect as usize].copy(row, last);
+        }
+        self.heads[row / CHUNK].has.copy(row, (has, last));
+        self.heads[row / CHUNK].subjects[row % CHUNK] = subject;
+        self.heads[last / CHUNK].has.clear(last);
+        self.heads.truncate(last.div_ceil(CHUNK));
+        true
+    }
+
+    /// How many views have an effect.
+    pub fn count(&self, effect: Effect) -> usize {
+        self.heads.iter().map(|head| head.has[effect].count_ones() as usize).sum()
+    }
+
+    /// A chunk's views, with view 0 past its last row, and how many rows it has.
+    #[inline(always)]
+    pub fn views(&self, chunk: usize) -> ([u16; CHUNK], usize) {
+        let views = &self.raw.views()[chunk * CHUNK..];
+        if let Some(&full) = views.first_chunk() {
+            return (full, CHUNK);
+        }
+        let mut padded = [0; CHUNK];
+        padded[..views.len()].copy_from_slice(views);
+        (padded, views.len())
+    }
+
+    /// Lists what a step reads before its cameras run.
+    pub fn footprint(&self, prefetcher: &mut Prefetcher) {
+        prefetcher.add(self.raw.views());
+        prefetcher.add(&self.raw.rows);
     }
 
     pub fn is_sound(&self, allowed: impl Fn(u16) -> bool) -> bool {
-        let finite = |chunk: usize| {
-            let rows = self.columns.rows_in(chunk);
-            self.columns.chunk(chunk).iter().all(|Column(values)| values[..rows].iter().all(|value| value.is_finite()))
+        let is_finite = |effect: Effect, row: usize| {
+            let finite = |Column(values): &Column| values[row % CHUNK].is_finite();
+            !self.heads[row / CHUNK].has.has(row, effect)
+                || self.columns[effect as usize].chunk(row / CHUNK).iter().all(finite)
         };
-        self.roster.is_sound(allowed)
-            && self.columns.rows() == self.roster.rows.len()
-            && (0..self.columns.chunks()).all(finite)
+        self.raw.is_sound(allowed)
+            && self.raw.rows.iter().all(|raw| raw.quads().as_flattened().iter().all(|value| value.is_finite()))
+            && self.heads.len() == self.rows().div_ceil(CHUNK)
+            && (0..self.rows()).all(|row| Effect::ALL.into_iter().all(|effect| is_finite(effect, row)))
     }
 }
-
-/// Declares the table of one effect, with the calls that all of them have.
-macro_rules! effect_table {
-    ($(#[$meta:meta])* pub struct $name:ident($beside:ty, $fields:expr);) => {
-        $crate::plain::plain_state! {
-            $(#[$meta])*
-            #[derive(Debug)]
-            pub struct $name {
-                pub(super) table: $crate::effects::table::EffectTable<$beside>,
-            }
-        }
-
-        impl Default for $name {
-            fn default() -> Self {
-                Self { table: $crate::effects::table::EffectTable::new($fields) }
-            }
-        }
-
-        impl $name {
-            pub fn count(&self) -> usize {
-                self.table.columns.rows()
-            }
-
-            #[inline]
-            pub fn has(&self, view: u16) -> bool {
-                self.table.roster.row(view).is_some()
-            }
-
-            #[inline]
-            pub fn remove(&mut self, view: u16) {
-                self.table.remove(view);
-            }
-
-            pub fn is_sound(&self, allowed: impl Fn(u16) -> bool) -> bool {
-                self.table.is_sound(allowed)
-            }
-        }
-    };
-}
-pub(super) use effect_table;

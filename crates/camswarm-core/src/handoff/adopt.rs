@@ -17,7 +17,7 @@ impl Page {
             request.adopt = table.layout.body.publishes;
             table.mark(row, Mark::Publishing, request.adopt);
             if request.adopt && few {
-                table.prefetch_row(row);
+                table.prefetch_body(row);
             }
         }
         for table in &mut self.tables {

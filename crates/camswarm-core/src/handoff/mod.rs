@@ -49,16 +49,19 @@ struct Request {
 pub struct HandoffQueue {
     requests: Vec<Request>,
     seeds: Seeds,
+    /// The views that it has room for.
+    room: usize,
 }
 
 impl HandoffQueue {
     /// Makes room for a page of this many views, so that no step has to.
     pub fn reserve(&mut self, views: usize) {
         let views = views.min(PAGE);
-        if self.requests.capacity() < views {
+        if self.room < views {
             self.clear();
             self.requests.reserve_exact(views);
             self.seeds.reserve(views);
+            self.room = views;
         }
     }
 

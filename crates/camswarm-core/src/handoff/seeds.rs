@@ -21,10 +21,6 @@ impl Seeds {
         self.seeds.clear();
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.seeds.is_empty()
-    }
-
     pub fn store(&mut self, view: u16, seed: Seed<f32>) {
         self.push(view, bytemuck::cast(to_floats::<_, 16>(seed)));
     }

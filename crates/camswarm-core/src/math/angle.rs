@@ -52,6 +52,13 @@ pub fn sin_cos<F: Lanes>(angle: F) -> (F, F) {
     (sin * cos * 2.0, (cos - sin) * (cos + sin))
 }
 
+/// Half a picture's height at a depth of one metre.
+#[inline(always)]
+pub fn half_height<F: Lanes>(fov_deg: F) -> F {
+    let (sin, cos) = half_sin_cos(fov_deg * (PI / 180.0));
+    sin / cos
+}
+
 /// The angle of `(x, y)`, and 0 at the origin.
 #[inline(always)]
 pub fn atan2<F: Lanes>(y: F, x: F) -> F {

@@ -6,7 +6,7 @@ mod hash;
 mod quat;
 mod vec3;
 
-pub use angle::{atan2, half_sin_cos, round, sin_cos, unwrap, wrap};
+pub use angle::{atan2, half_height, half_sin_cos, round, sin_cos, unwrap, wrap};
 pub use damping::{Decay, FLUSH_EVERY, HALF_WAY, Shares, Spring, flush};
 pub use hash::{random_share, scramble};
 pub use quat::Quat;

@@ -13,8 +13,8 @@ impl Page {
     /// Has the views whose target has entered or left a zone with boosts choose again.
     pub(super) fn request_zone_crossers(&mut self, zones: &Zones) {
         let Some(crossed) = zones.crossed() else { return };
-        for (requested, views) in self.requested.iter_mut().zip(self.views.chunks(64)) {
-            *requested |= views.iter().rfold(0, |bits, view| bits << 1 | u64::from(crossed[view.target as usize]));
+        for (requested, targets) in self.requested.iter_mut().zip(self.followed.chunks(64)) {
+            *requested |= targets.iter().rfold(0, |bits, &target| bits * 2 + u64::from(crossed[target as usize]));
             self.any_requested |= *requested != 0;
         }
     }

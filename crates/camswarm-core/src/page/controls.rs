@@ -2,7 +2,7 @@
 
 use crate::lanes::{Quad, Record, from_floats, record, to_floats};
 use crate::plain::plain_state;
-use crate::prefetch::Prefetcher;
+use crate::prefetch::{Prefetcher, hint};
 use crate::table::{Batch, CHUNK};
 
 pub use crate::body::dynamic_orbit::Angles;
@@ -113,8 +113,14 @@ impl Controls {
         self.set_key(view, 0);
     }
 
+    #[inline]
     pub fn key(&self, view: u16) -> u64 {
         self.keys.get(usize::from(view)).copied().unwrap_or(0)
+    }
+
+    #[inline]
+    pub fn prefetch_key(&self, view: u16) {
+        self.keys.get(usize::from(view)).inspect(|&key| hint(key));
     }
 
     pub fn set_key(&mut self, view: u16, key: u64) {

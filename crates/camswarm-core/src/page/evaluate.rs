@@ -20,7 +20,7 @@ impl Page {
     ) {
         // Set aside, since dropping rows needs the rest of the page.
         let mut blends = std::mem::take(&mut self.blends);
-        let mut screens = Screens::new(output, &mut blends);
+        let mut screens = Screens::new(output, &mut blends, !self.effects.is_empty());
         for table in 0..self.tables.len() {
             for index in 0.. {
                 if !self.drop_spent(table, index, tick.inputs.catalog) {
@@ -59,21 +59,21 @@ fn place_and_aim(
     ahead: [Ahead; 2],
     screens: &Screens<'_>,
 ) -> Aimed {
-    let (level, layout, corrected) = (tick.level, chunk.layout, chunk.layout.corrections.any(tick.inputs));
+    let (level, layout) = (tick.level, chunk.layout);
     if tick.flush {
         crate::math::flush(level, state, chunk.rows);
     }
-    if let Some(fused) = layout.body.fused.filter(|_| layout.aim.plain && !corrected && is_plain(chunk)) {
+    if let Some(fused) = layout.body.fused.filter(|_| is_plain(chunk)) {
         frame.load_params(level, chunk, u64::MAX);
         fused(level, chunk, state, frame, ahead);
-        return Aimed::Sights;
+        if chunk.only_looks_at() {
+            return Aimed::Sights;
+        }
+    } else {
+        resolve(level, chunk, u64::MAX, frame);
+        (layout.body.evaluate)(level, chunk, state, frame, ahead);
     }
-    let (body_state, aim_state) = state.split_at_mut(layout.aim_field());
-    let (body_state, correction_state) = body_state.split_at_mut(layout.body.fields);
-    resolve(level, chunk, u64::MAX, frame);
-    (layout.body.evaluate)(level, chunk, body_state, frame, ahead);
-    if corrected {
-        layout.corrections.apply(level, chunk, correction_state, frame);
-    }
+    let (correction_state, aim_state) = state[layout.body.fields..].split_at_mut(layout.corrections.fields());
+    layout.corrections.apply(level, chunk, correction_state, frame);
     (layout.aim.evaluate)(level, chunk, aim_state, frame, screens)
 }

@@ -41,6 +41,8 @@ plain_state! {
     #[derive(Debug)]
     pub struct Page {
         pub views: Vec<View>,
+/// Each one's target again, since zones have them all read in most steps.
+followed: Vec<u32>,
         /// A bit for each view that has had a request since the last step.
         requested: [u64; PAGE / 64],
         any_requested: bool,
@@ -64,6 +66,7 @@ impl Default for Page {
     fn default() -> Self {
         Self {
             views: Vec::new(),
+            followed: Vec::new(),
             requested: [0; PAGE / 64],
             any_requested: false,
             notes: Notes::default(),

@@ -12,12 +12,23 @@ use crate::snapshot::Seed;
 impl Page {
     pub fn add_view(&mut self, view: u16, list: u32, target: u32) {
         if usize::from(view) == self.views.len() {
-            self.views.push(View::HOLE);
-            self.blends.add_view();
+            self.add_hole();
         }
         self.controls.reset(view);
-        let record = self.request(view);
-        (record.list, record.target) = (list, target);
+        self.request(view).list = list;
+        self.set_target(view, target);
+    }
+
+    /// Makes the next place, with no view in it.
+    pub(crate) fn add_hole(&mut self) {
+        self.controls.reset(self.views.len() as u16);
+        self.views.push(View::HOLE);
+        self.followed.push(View::HOLE.target);
+        self.blends.add_view();
+    }
+
+    pub(super) fn set_target(&mut self, view: u16, target: u32) {
+        (self.views[usize::from(view)].target, self.followed[usize::from(view)]) = (target, target);
     }
 
     pub fn remove_view(&mut self, view: u16) {
@@ -27,6 +38,7 @@ impl Page {
         self.notes.remove(&mut record.notes, |_, _| true);
         self.pose_notes.remove(&mut record.pose_notes, |_, _| true);
         *self.request(view) = View { row: record.row, source: record.source, has_leftovers: true, ..View::HOLE };
+        self.set_target(view, View::HOLE.target);
     }
 
     /// Stores a note if it `differs` from what the view would have without one.
@@ -48,6 +60,11 @@ impl Page {
 
     pub fn set_priority(&mut self, view: u16, camera: u32, priority: i32, catalog: &Catalog) {
         self.note(view, camera, Note::Priority(priority), priority != catalog.entry(camera).priority);
+    }
+
+    pub fn set_key(&mut self, view: u16, key: u64) {
+        self.controls.set_key(view, key);
+        self.effects.set_key(view, key);
     }
 
     pub fn bind_role(&mut self, view: u16, role: u32, target: Option<u32>) {
@@ -85,8 +102,8 @@ impl Page {
     }
 
     pub fn follow(&mut self, view: u16, target: u32, transition: Transition) {
-        let record = self.request(view);
-        (record.target, record.retargeted) = (target, true);
+        self.request(view).retargeted = true;
+        self.set_target(view, target);
         self.note(view, NONE, Note::Transition(transition), transition != Transition::Profile);
     }
 

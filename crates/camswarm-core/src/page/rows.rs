@@ -256,7 +256,7 @@ impl Page {
         let (table, row) = self.table(id);
         let chunk = table.view_of(row / CHUNK, inputs, &self.controls);
         let mount = &inputs.catalog.tuning(chunk.definition(row % CHUNK)).previous_mounts[0];
-        let subject = Subject { point: mounted_point(mount, (target, rotation)), moved: Vec3::default() };
+        let subject = Subject { point: mounted_point(mount, target, || rotation), moved: Vec3::default() };
         let cx = Context::new(Batch::single(row), &chunk, subject, target);
         (table.layout.body.read)(table.state.chunk(row / CHUNK), &cx)
     }

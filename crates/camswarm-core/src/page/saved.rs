@@ -40,13 +40,6 @@ impl Page {
         self.directors.save_view(view, out);
     }
 
-    /// Makes the next place, with no view in it.
-    pub(crate) fn add_hole(&mut self, view: u16) {
-        self.views.push(View::HOLE);
-        self.blends.add_view();
-        self.controls.reset(view);
-    }
-
     pub(crate) fn load_view(&mut self, view: u16, input: &mut Reader<'_>, known: &Known<'_>) -> Loaded {
         let ((list, target, recency), (requested, snap_requested, has_shown)) = input.get()?;
         ensure(known.catalog.lists.has(list) && known.targets.has(target), "a view lacks its cameras or its target")?;
@@ -73,12 +66,13 @@ impl Page {
             has_shown,
             has_leftovers,
         };
+        self.set_target(view, target);
         self.blends.load_view(view, input)?;
         self.mark_ends(view, self.blends.has(view));
         if requested {
             self.request(view);
         }
-        self.effects.load_view(view, input, &known.targets)?;
+        self.effects.load_view((view, self.controls.key(view)), input, &known.targets)?;
         self.directors.load_view(view, input)
     }
 

@@ -36,7 +36,7 @@ pub struct Scratch {
     queue: HandoffQueue,
     frame: Box<Frame>,
     ended: Vec<u16>,
-    prefetcher: Prefetcher,
+    pub prefetcher: Prefetcher,
 }
 
 impl Default for Scratch {
@@ -52,10 +52,9 @@ impl Default for Scratch {
 
 impl Scratch {
     /// Says which page this thread will work on after the one that it is about to.
-    pub fn look_ahead(&mut self, next: Option<(&Page, &[Output])>) {
+    pub fn look_ahead(&mut self, page: &Page, output: &[Output]) {
         let prefetcher = &mut self.prefetcher;
-        prefetcher.clear();
-        let Some((page, output)) = next else { return };
+
         for (word, &bits) in page.requested.iter().enumerate().filter(|_| page.any_requested) {
             // Where many views have requests, the processor sees the pattern by itself.
             set_bits(bits).take(4).for_each(|bit| hint(&page.views[word * 64 + bit]));
@@ -111,7 +110,7 @@ impl Page {
         self.report_warps(tick.inputs);
         self.evaluate_cameras(tick, frame, prefetcher, output);
         self.blends.evaluate(tick.level, tick.inputs.dt, prefetcher, output);
-        self.begin_effects(tick, output);
+        self.begin_effects(tick, prefetcher, output);
 
         self.controls.end_step();
         self.reports.sort_unstable();

@@ -40,7 +40,7 @@ fn kernels_keep_the_state_that_the_format_documents() {
         ("framing values", format!("{} for distance, {} for fov", correction::DOLLY_FIELDS, correction::ZOOM_FIELDS)),
         aim::<crate::LookAt>(),
         aim::<crate::ClampedLook>(),
-        aim::<crate::Composer>(),
+        ("composer", shape::<aim::composer::State<f32>>()),
         aim::<crate::Match>(),
         ("external aim", aim::<crate::ExternalAim>().1),
         ("blend", shape::<blend::Running<f32>>()),

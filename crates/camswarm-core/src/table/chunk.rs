@@ -42,6 +42,18 @@ impl Chunk<'_> {
         self.sole_definition != NONE
     }
 
+    /// Whether a plain look-at is all that comes after the body in this step.
+    #[inline(always)]
+    pub fn only_looks_at(&self) -> bool {
+        self.layout.aim.plain && !self.layout.corrections.any(self.inputs)
+    }
+
+    /// Whether every row has the same definition, and no view has adjusted it.
+    #[inline(always)]
+    pub fn is_unadjusted(&self) -> bool {
+        self.is_uniform() && !self.controls.adjustments.any()
+    }
+
     /// Some of the numbers of each row's definition.
     #[inline(always)]
     pub fn tuned<R: Record>(&self, batch: Batch<R::Lanes>, part: impl Fn(&Tuning) -> &[Quad]) -> R {

@@ -35,11 +35,6 @@ impl Columns {
         self.rows
     }
 
-    #[cfg(feature = "save")]
-    pub fn fields(&self) -> usize {
-        self.fields
-    }
-
     pub fn chunks(&self) -> usize {
         self.rows.div_ceil(CHUNK)
     }
@@ -59,10 +54,6 @@ impl Columns {
         &mut self.columns[chunk * self.fields..][..self.fields]
     }
 
-    pub fn footprint(&self, prefetcher: &mut Prefetcher) {
-        prefetcher.add(&self.columns);
-    }
-
     /// Lists the last chunk, where rows are added and taken.
     pub fn end_footprint(&self, prefetcher: &mut Prefetcher) {
         prefetcher.add(&self.columns[self.columns.len().saturating_sub(self.fields)..]);
@@ -72,11 +63,6 @@ impl Columns {
     #[inline]
     pub fn ahead(&self, chunk: usize) -> Ahead {
         Ahead::at(self.columns.as_ptr().wrapping_add(chunk * self.fields))
-    }
-
-    #[inline]
-    pub fn prefetch_row(&self, row: usize) {
-        self.chunk(row / CHUNK).iter().for_each(|column| hint(&column.0[row % CHUNK]));
     }
 
     /// Adds a row of zeros.
@@ -99,24 +85,33 @@ impl Columns {
             grow(&mut self.columns, self.fields, Column::zeroed());
             self.spare_is_zero = true;
         } else {
-            self.chunk_mut(row / CHUNK).iter_mut().for_each(|column| column.0[row % CHUNK] = 0.0);
+            self.zero(row);
         }
+    }
+
+    #[inline]
+    pub fn zero(&mut self, row: usize) {
+        self.chunk_mut(row / CHUNK).iter_mut().for_each(|column| column.0[row % CHUNK] = 0.0);
     }
 
     /// Removes a row by moving the last one into its place.
     #[inline]
     pub fn swap_remove(&mut self, row: usize) {
         (self.rows, self.spare_is_zero) = (self.rows - 1, false);
-        let last = self.rows;
-        let (from, to) = (last / CHUNK * self.fields, row / CHUNK * self.fields);
-        let (before, last_chunk) = self.columns.split_at_mut(from);
+        self.copy(row, self.rows);
+        self.columns.truncate(self.chunks() * self.fields);
+    }
+
+    /// Overwrites a row with one that is no earlier.
+    #[inline]
+    pub fn copy(&mut self, row: usize, later: usize) {
+        let (from, to) = (later / CHUNK * self.fields, row / CHUNK * self.fields);
+        let (before, rest) = self.columns.split_at_mut(from);
+        let source = &mut rest[..self.fields];
         if let Some(chunk) = before.get_mut(to..).filter(|_| to < from) {
-            chunk.iter_mut().zip(last_chunk).for_each(|(to, from)| to.0[row % CHUNK] = from.0[last % CHUNK]);
-        } else if row != last {
-            last_chunk.iter_mut().for_each(|column| column.0[row % CHUNK] = column.0[last % CHUNK]);
-        }
-        if last.is_multiple_of(CHUNK) {
-            self.columns.truncate(from);
+            chunk.iter_mut().zip(source).for_each(|(to, from)| to.0[row % CHUNK] = from.0[later % CHUNK]);
+        } else if row != later {
+            source.iter_mut().for_each(|column| column.0[row % CHUNK] = column.0[later % CHUNK]);
         }
     }
 
@@ -174,7 +169,7 @@ pub fn batches<F: Lanes>(lanes: F, rows: usize) -> Batches<F> {
 #[inline(always)]
 pub fn batches_with<F: Lanes>(lanes: F, rows: usize, wanted: u64) -> Batches<F> {
     let skipped = wanted.trailing_zeros() as usize & (CHUNK - F::WIDTH);
-    let all = batches(lanes, rows.min(CHUNK - wanted.leading_zeros() as usize).next_multiple_of(F::WIDTH).min(rows));
+    let all = batches(lanes, (CHUNK - wanted.leading_zeros() as usize).next_multiple_of(F::WIDTH).min(rows));
     Batches { first: skipped, left: all.left >> skipped, ..all }
 }
 

@@ -123,6 +123,13 @@ impl Headers {
         }
     }
 
+    #[inline]
+    pub fn prefetch_row(&self, row: usize) {
+        let head = &self.heads[row / CHUNK];
+        hint(&head.views[row % CHUNK]);
+        hint(&head.body_targets[row % CHUNK]);
+    }
+
     pub fn footprint(&self, chunks: usize, prefetcher: &mut Prefetcher) {
         prefetcher.add(&self.heads[..chunks]);
     }

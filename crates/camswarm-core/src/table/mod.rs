@@ -18,7 +18,7 @@ use self::headers::Headers;
 use crate::catalog::Layout;
 use crate::page::Controls;
 use crate::plain::plain_state;
-use crate::prefetch::{Ahead, Prefetcher};
+use crate::prefetch::{Ahead, Prefetcher, hint};
 
 plain_state! {
     #[derive(Debug)]
@@ -108,8 +108,9 @@ impl Table {
     }
 
     #[inline]
-    pub fn prefetch_row(&self, row: usize) {
-        self.state.prefetch_row(row);
+    pub fn prefetch_body(&self, row: usize) {
+        self.headers.prefetch_row(row);
+        self.state.chunk(row / CHUNK)[..self.layout.body.fields].iter().for_each(|column| hint(&column.0[row % CHUNK]));
     }
 
     /// Asks for the headers of the first chunks, and returns where the state starts.

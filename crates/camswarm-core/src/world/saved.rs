@@ -52,7 +52,7 @@ impl World {
         for slot in 0..views.span() as u32 {
             let (page, view) = locate(slot);
             pages.resize_with(page + 1, Page::default);
-            pages[page].add_hole(view);
+            pages[page].add_hole();
             if views.in_use(slot) {
                 output.push(Output(input.get()?));
                 pages[page].load_view(view, input, &known)?;

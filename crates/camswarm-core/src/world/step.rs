@@ -10,8 +10,6 @@ use crate::probe::{Hits, Probe};
 use crate::replication::Modes;
 use crate::table::Inputs;
 
-type Job<'a> = (&'a mut Page, &'a mut [Output]);
-
 /// What steps run on. None of it is state, so a checkpoint leaves it out.
 #[derive(Default)]
 pub struct Workers {
@@ -19,8 +17,9 @@ pub struct Workers {
     pub single_threaded: bool,
     /// Code, which the state refers to by name.
     pub modes: Modes,
-    /// Those of the open round of a split step.
-    pub probes: Vec<Probe>,
+    /// Those of the open round of a split step come first. The rest is kept so that it need not be cleared.
+    pub(super) probes: Vec<Probe>,
+    pub(super) probe_count: usize,
     /// One for each thread.
     scratch: Vec<Scratch>,
     referenced: Referenced,
@@ -33,29 +32,41 @@ impl Workers {
         !self.single_threaded && count >= 16_384 && rayon::current_num_threads() > 1
     }
 
-    /// Runs `work` on every page and its slice of the output.
-    pub(crate) fn for_each_page(
+    pub fn probes(&self) -> &[Probe] {
+        &self.probes[..self.probe_count]
+    }
+
+    /// Runs `work` on the job of every page. `look_ahead` is told of the job that its thread will have next.
+    pub(super) fn for_each_page<Job: Send>(
         &mut self,
-        pages: &mut [Page],
-        output: &mut [Output],
-        work: impl Fn(&mut Page, &mut Scratch, &mut [Output]) + Sync,
+        (mut jobs, views): (impl ExactSizeIterator<Item = Job> + Send, usize),
+        look_ahead: impl Fn(&Job, &mut Scratch) + Sync,
+        work: impl Fn(Job, &mut Scratch) + Sync,
     ) {
-        let views = output.len();
-        let mut jobs = pages.iter_mut().zip(output.chunks_mut(PAGE));
+        let work_off = |take: &mut dyn FnMut(bool) -> Option<Job>, scratch: &mut Scratch| {
+            let mut next = None;
+            while let Some(job) = next.or_else(|| take(false)) {
+                next = take(true);
+                scratch.prefetcher.clear();
+                next.iter().for_each(|next| look_ahead(next, scratch));
+                work(job, scratch);
+            }
+        };
         #[cfg(feature = "rayon")]
         if self.shares(views) {
-            use rayon::prelude::*;
             use std::sync::{Mutex, PoisonError};
-            let (jobs, threads) = (Mutex::new(jobs), rayon::current_num_threads().min(views.div_ceil(PAGE)));
+
+            use rayon::prelude::*;
+            let (threads, jobs) = (rayon::current_num_threads().min(jobs.len()), Mutex::new(jobs));
             // The last pages are not taken early, or one thread would have two while another had none.
             let take = |early: bool| {
                 let mut jobs = jobs.lock().unwrap_or_else(PoisonError::into_inner);
                 if early && jobs.len() < threads { None } else { jobs.next() }
             };
             let scratch = self.prepare(threads, views).par_iter_mut().with_max_len(1);
-            return scratch.for_each(|scratch| work_off(take, scratch, &work));
+            return scratch.for_each(|scratch| work_off(&mut { take }, scratch));
         }
-        work_off(|_| jobs.next(), &mut self.prepare(1, views)[0], &work);
+        work_off(&mut |_| jobs.next(), &mut self.prepare(1, views)[0]);
     }
 
     fn prepare(&mut self, threads: usize, views: usize) -> &mut [Scratch] {
@@ -69,18 +80,13 @@ impl Workers {
     }
 }
 
-/// Runs pages until `take` has no more. Each is taken one early, so that it is fetched while the one before runs.
-fn work_off<'a>(
-    mut take: impl FnMut(bool) -> Option<Job<'a>>,
-    scratch: &mut Scratch,
-    work: &impl Fn(&mut Page, &mut Scratch, &mut [Output]),
-) {
-    let mut next = None;
-    while let Some((page, output)) = next.or_else(|| take(false)) {
-        next = take(true);
-        scratch.look_ahead(next.as_ref().map(|(page, output)| (&**page, &**output)));
-        work(page, scratch, output);
-    }
+/// Each page with its slice of the output, and the number of views.
+pub(super) fn jobs<'a>(
+    pages: &'a mut [Page],
+    output: &'a mut [Output],
+) -> (impl ExactSizeIterator<Item = (&'a mut Page, &'a mut [Output])> + Send, usize) {
+    let views = output.len();
+    (pages.iter_mut().zip(output.chunks_mut(PAGE)), views)
 }
 
 impl World {
@@ -92,7 +98,7 @@ impl World {
 
     /// Brings what all pages read to the end of the step.
     pub(super) fn advance_shared(&mut self, dt: f64, workers: &mut Workers) {
-        workers.probes.clear();
+        workers.probe_count = 0;
         self.time += dt;
         self.replicas.step(self.time, dt, &mut self.targets, workers);
         self.groups.step(dt, &mut self.targets);
@@ -118,7 +124,11 @@ impl World {
 
     pub(super) fn step_pages(&mut self, dt: f64, sight_lines: Option<Hits<'_>>, workers: &mut Workers) {
         let (tick, pages, output) = self.split(dt, workers.level, sight_lines);
-        workers.for_each_page(pages, output, |page, scratch, output| page.step(tick, scratch, output));
+        workers.for_each_page(
+            jobs(pages, output),
+            |(page, output), scratch| scratch.look_ahead(page, output),
+            |(page, output), scratch| page.step(tick, scratch, output),
+        );
 
         self.collect_events(workers);
         self.targets.end_step();

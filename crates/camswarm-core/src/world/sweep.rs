@@ -37,7 +37,7 @@ impl Referenced {
                 }
             }
         }
-        page.effects.collisions.subjects().iter().for_each(|&target| mark(&mut self.targets, target));
+        page.effects.subjects().for_each(|target| mark(&mut self.targets, target));
         for header in page.tables.iter().flat_map(|table| table.headers()) {
             mark(&mut self.versions, header.definition);
             mark(&mut self.targets, header.body_target);

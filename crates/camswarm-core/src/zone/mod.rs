@@ -17,10 +17,6 @@ use crate::page::ensure;
 use crate::plain::plain_state;
 use crate::settings::refuse;
 
-/// The places of a target's two [`Pull`]s.
-pub const AIM_TUG: usize = 0;
-pub const POSITION_TUG: usize = 1;
-
 record! {
     /// All the tugs of one kind on one target.
     pub struct Pull<F> {
@@ -76,8 +72,8 @@ plain_state! {
         rearranged: bool,
 
         // Each step works the rest out afresh.
-        /// By target.
-        pulls: Vec<[Quad; 2]>,
+        /// By target: the [`Pull`] on aims, and that on positions.
+pulls: Vec<[Quad; 2]>,
         any_tugging: bool,
         /// By target: whether it entered or left a zone with boosts.
         crossed: Vec<bool>,

@@ -41,7 +41,7 @@ impl Zones {
                 self.pulls[target as usize] = Default::default();
             }
             let (watch, handle, position) =
-                (self.watches[target as usize], targets.slots.handle(target), targets.pose(target).0);
+                (self.watches[target as usize], targets.slots.handle(target), targets.position(target));
             let strayed = position - watch.surveyed_at;
             if watch.handle != handle || rearranged || strayed.dot(strayed) >= watch.leeway * watch.leeway {
                 self.watches[target as usize] = Watch { handle, surveyed_at: position, leeway: 0.0 };

@@ -102,7 +102,7 @@ impl<E: BorrowMut<Engine>> Step<E> {
 
     /// This round's probes, by their view's slot and then by the camera's place in its list. None once it is done.
     pub fn probes(&self) -> &[Probe] {
-        self.engine.as_ref().map_or(&[], |engine| &engine.borrow().workers.probes)
+        self.engine.as_ref().map_or(&[], |engine| engine.borrow().workers.probes())
     }
 
     /// Takes one hit for each probe, and goes on to the next round.
@@ -120,7 +120,9 @@ impl<E: BorrowMut<Engine>> Step<E> {
         if hits.len() != count {
             return Err(Error::invalid("hits", format!("must be one for each of {count} probes, not {}", hits.len())));
         }
-        if let Some(index) = hits.iter().position(|hit| hit.is_nan() || *hit < 0.0) {
+        // Without an early exit, this is vector code.
+        if !hits.iter().fold(true, |so_far, &hit| so_far & (hit >= 0.0)) {
+            let index = hits.iter().take_while(|&&hit| hit >= 0.0).count();
             return Err(Error::invalid(&format!("hits[{index}]"), format!("must be 0 or more, not {}", hits[index])));
         }
         self.advance(hits);

@@ -59,7 +59,7 @@ impl Engine {
     /// alone, so that they do not depend on its slot. At first it is 0.
     pub fn set_view_key(&mut self, view: ViewId, key: u64) -> Result<(), Error> {
         let (page, view, _) = self.world.page_mut(self.view_slot(view)?);
-        page.controls.set_key(view, key);
+        page.set_key(view, key);
         Ok(())
     }
 

@@ -6,7 +6,7 @@ use crate::busy::*;
 use crate::support::*;
 
 /// A change that alters a result alters this. Pin the new one only if that was meant.
-const PINNED: u64 = 0x655f_9572_b9c5_dab9;
+const PINNED: u64 = 0x87af_c92f_7e95_2cfd;
 
 /// FNV-1a over every pose of every tick, and the outcomes that the run had.
 fn hash(simd: Simd, idle_views: usize) -> (u64, BTreeSet<Outcome>) {

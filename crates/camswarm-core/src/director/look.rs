@@ -1,0 +1,104 @@
+//! A director's look at its view's cameras.
+
+use super::stand::Booth;
+use super::{Candidate, Chair};
+use crate::Transition;
+use crate::lanes::{set_bits, with_lanes};
+use crate::math::random_share;
+use crate::page::{PAGE, Page, Tick};
+use crate::prefetch::hint;
+use crate::probe::Cast;
+use crate::table::{CHUNK, Inputs};
+
+impl Page {
+    /// Lists the cameras of the views whose turn it is, and gives those views the best target.
+    pub(crate) fn find_candidates(&mut self, tick: Tick<'_>) {
+        /// The looks are scattered over the page, so each is prepared in two stages, this many looks apart.
+        const LEAD: usize = 4;
+        self.directors.candidates.clear();
+        let mut due = [0_u64; PAGE / 64];
+        for (times, views) in self.directors.next_looks.chunks(CHUNK).zip(self.directors.chairs.views().chunks(CHUNK)) {
+            let has_come = |places: u64, (at, &time): (usize, &f64)| places | u64::from(time <= tick.time) << at;
+            for at in set_bits(with_lanes!(tick.level, |_lanes| times.iter().enumerate().fold(0, has_come))) {
+                due[usize::from(views[at]) / 64] |= 1 << (views[at] % 64);
+            }
+        }
+        let words = &due[..self.views.len().div_ceil(64)];
+        let due =
+            || words.iter().zip(0..).flat_map(|(&bits, word)| set_bits(bits).map(move |bit| word * 64 + bit as u16));
+        let (mut later, mut soon, mut booth) = (due().skip(2 * LEAD), due().skip(LEAD), Booth::default());
+        for view in due() {
+            later.next().inspect(|&view| self.prefetch_view(view));
+            soon.next().inspect(|&view| self.prefetch_camera(view, tick.inputs));
+            self.look(view, tick, &mut booth);
+        }
+    }
+
+    #[inline(always)]
+    fn prefetch_view(&self, view: u16) {
+        hint(self.view(view));
+        self.controls.prefetch_key(view);
+        self.directors.chairs.get(view).inspect(|&chair| hint(chair));
+    }
+
+    #[inline(always)]
+    fn prefetch_camera(&self, view: u16, inputs: Inputs<'_>) {
+        let record = self.view(view);
+        hint(&inputs.targets.motions().0[record.target as usize]);
+        if let Some((table, row)) = record.row.map(|id| self.table(id)) {
+            table.prefetch_body(row);
+        }
+    }
+
+    /// Scores the cameras of one view.
+    #[inline(always)]
+    fn look(&mut self, view: u16, tick: Tick<'_>, booth: &mut Booth) {
+        let (record, Inputs { catalog, targets, .. }) = (*self.view(view), tick.inputs);
+        let Some(seat) = self.directors.chairs.row(view) else { return };
+        let Chair { director, shot_since } = self.directors.chairs.rows[seat];
+        // Each view has its own beat, so that a tick has its share of the looks.
+        let (interval, beat) = (f64::from(director.interval), random_share(self.controls.key(view)));
+        self.directors.next_looks[seat] = (libm::floor(tick.time / interval - beat) + 1.0 + beat) * interval;
+        if record.live().is_some() && tick.time - shot_since < f64::from(director.min_shot) {
+            return;
+        }
+        let Some(best) = self.best_camera(&record, tick.inputs) else { return };
+        // What the host has asked for in this tick goes first.
+        let unchanged = |row| self.header(row) == self.fresh_header(view, best, catalog);
+        if record.live().is_some() && !record.row.is_some_and(unchanged) {
+            return;
+        }
+        let mut awake = record.row.filter(|_| record.live == best);
+        let mut top = self.priority_of(&record, best, tick.inputs);
+        if director.follow_scores
+            && let Some(target) = tick.scores.better_than(record.target, &targets.slots)
+        {
+            self.follow(view, target, Transition::Profile);
+            // Zones give priorities by target, so these are read again.
+            let list = catalog.lists.get(record.list).iter();
+            top = list.filter_map(|&camera| self.priority_of(self.view(view), camera, tick.inputs)).max();
+            awake = awake.filter(|&row| self.header(row) == self.fresh_header(view, best, catalog));
+        }
+        let record = *self.view(view);
+        for &camera in catalog.lists.get(record.list) {
+            if self.priority_of(&record, camera, tick.inputs) != top {
+                continue;
+            }
+            let (header, is_live) = (self.fresh_header(view, camera, catalog), camera == record.live);
+            let Some(position) = self.would_stand(header, awake.filter(|_| is_live), tick.inputs, booth) else {
+                continue;
+            };
+            let sight = Cast::between(super::stand::aim_point(header, tick.inputs), position, 0.0);
+            let closeness = director.closeness(sight.length, catalog.tuning(header.definition).lens[0][1]);
+            let score = closeness + if is_live { director.margin } else { 0.0 };
+            self.directors.candidates.push(Candidate {
+                view,
+                is_live,
+                camera,
+                subject: header.aim_target,
+                sight,
+                score,
+            });
+        }
+    }
+}
