@@ -74,9 +74,9 @@ impl Names<'_> {
     /// `cast` is a [`Cast`].
     #[inline(always)]
     pub fn probe(self, cast: [Quad; 2], view: u16, ignore: u32) -> Probe {
-        let ([origin @ .., radius], [direction @ .., length]) = (cast[0], cast[1]);
-        let view = self.views.handle(self.first_slot + u32::from(view));
-        Probe { origin, radius, direction, length, view, ignore: self.targets.handle_or_zero(ignore) }
+        let handles =
+            [self.views.handle_or_zero(self.first_slot + u32::from(view)), self.targets.handle_or_zero(ignore)];
+        bytemuck::cast([cast[0], cast[1], bytemuck::cast(handles)])
     }
 }
 

@@ -108,16 +108,6 @@ impl<F: Lanes> BatchSeats<'_, F> {
         Poses { position, fov_deg, rotation: self.rotations() }
     }
 
-    /// Copies the poses to the start of `poses`, as far as that goes.
-    #[inline(always)]
-    pub fn copy_to(self, poses: &mut [Output]) {
-        let copy = |(pose, seat): (&mut Output, &Seat)| *pose = bytemuck::cast([seat[0].get(), seat[1].get()]);
-        match poses.get_mut(..F::WIDTH) {
-            Some(full) => full.iter_mut().zip(self.1).for_each(copy),
-            None => poses.iter_mut().zip(self.1).for_each(copy),
-        }
-    }
-
     #[inline(always)]
     pub fn write(self, Poses { position, fov_deg, rotation: Quat { axis, w } }: Poses<F>) {
         let places = F::transpose([position.x, position.y, position.z, fov_deg]);

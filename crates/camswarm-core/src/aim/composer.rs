@@ -146,7 +146,7 @@ fn compose<F: Lanes>(lanes: F, chunk: &Chunk<'_>, state: &mut [Column], frame: &
     for batch in batches_with(lanes, chunk.rows, turns) {
         let (before, spare): (Head<F>, _) = (batch.load(pass.state), &pass.frame.spare);
         let turned = before.placing(batch.load(&spare[GOAL..]), batch.load(&spare[WANTED..]));
-        batch.store(pass.state, select(batch.mask(turns), turned, before));
+        batch.store_where(batch.mask(turns), pass.state, turned);
     }
     for batch in batches(lanes, chunk.rows) {
         pass.keep_within_limit(batch, blind);
@@ -184,12 +184,7 @@ impl Pass<'_> {
     fn sight<F: Lanes>(&mut self, batch: Batch<F>) -> F::Mask {
         if batch.any_of(self.fresh) {
             let one = batch.lanes.splat(1.0);
-            let head = select(
-                batch.mask(self.fresh),
-                Head { y: one, level: one, ..Head::zeroed(one) },
-                batch.load(self.state),
-            );
-            batch.store(self.state, head);
+            batch.store_where(batch.mask(self.fresh), self.state, Head { y: one, level: one, ..Head::zeroed(one) });
         }
         let (guides, Subject { point, moved }) = (self.guides(batch), batch.load(&self.frame.subjects[AIM]));
         let sight = point - batch.load(&self.frame.position);

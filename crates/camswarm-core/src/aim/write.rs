@@ -23,15 +23,13 @@ pub struct Screens<'a> {
     pivots: [&'a Cell<Quad>; CHUNK],
     /// Whether the rows are in the order of the output, as those of views that have never switched are.
     in_order: bool,
-    /// Whether effects have had the output read already.
-    in_cache: bool,
 }
 
 impl<'a> Screens<'a> {
     #[inline]
-    pub fn new(output: &'a mut [Output], blends: &'a mut Blends, in_cache: bool) -> Self {
+    pub fn new(output: &'a mut [Output], blends: &'a mut Blends) -> Self {
         let seats = Seats::new(output);
-        Self { pivots: [&seats.any()[0]; CHUNK], seats, shots: blends.shots(), in_order: false, in_cache }
+        Self { pivots: [&seats.any()[0]; CHUNK], seats, shots: blends.shots(), in_order: false }
     }
 
     /// Makes ready for a chunk.
@@ -66,7 +64,7 @@ impl<'a> Screens<'a> {
         let (left, turning) = match aimed {
             Aimed::Rotations { turning } => (u64::MAX, turning),
             Aimed::Sights => {
-                let ahead = if self.in_order && !self.in_cache {
+                let ahead = if self.in_order {
                     self.seats.after(chunk.views[CHUNK - 1])
                 } else {
                     prefetcher.take(CHUNK * size_of::<Output>())

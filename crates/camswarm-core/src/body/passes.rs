@@ -5,7 +5,7 @@ use crate::Outcome;
 use crate::aim::look_at::damped_sight;
 use crate::frame::Frame;
 use crate::handoff::Seeds;
-use crate::lanes::{Lanes, Level, Record, from_floats, select, set_bits, with_lanes};
+use crate::lanes::{Lanes, Level, Record, from_floats, set_bits, with_lanes};
 use crate::math::Vec3;
 use crate::prefetch::Ahead;
 use crate::snapshot::Seed;
@@ -72,7 +72,11 @@ impl BodyPasses {
                 None
             } else {
                 Some(|level, chunk, state, frame, ahead| {
-                    with_lanes!(level, |lanes| fused::<K, _>(lanes, chunk, state, frame, ahead))
+                    if chunk.only_looks_at() {
+                        with_lanes!(level, |lanes| fused::<K, _, true>(lanes, chunk, state, frame, ahead))
+                    } else {
+                        with_lanes!(level, |lanes| fused::<K, _, false>(lanes, chunk, state, frame, ahead))
+                    }
                 })
             },
             read: |state, cx| snapshot::<K, _>(state, cx),
@@ -124,7 +128,7 @@ fn consume<K: Kernel, F: Lanes>(
         let params = batch.or_first(chunk.is_uniform()).load(&frame.body_params);
         let (seeded, accepted) = K::consume(seeds.gather(batch, adopting, chunk.views), params, &cx);
         let accepted = accepted & batch.mask(adopting);
-        batch.store(state, select(accepted, seeded, batch.load(state)));
+        batch.store_where(accepted, state, seeded);
         consumed |= batch.rows(accepted);
     }
     consumed
@@ -137,7 +141,7 @@ fn snap<K: Kernel, F: Lanes>(lanes: F, chunk: &Chunk<'_>, state: &mut [Column], 
             let (cx, left) = (Context::load(batch, chunk, frame), batch.load(state));
             let params = batch.or_first(chunk.is_uniform()).load(&frame.body_params);
             let snapped = K::snap(left, batch.mask(chunk.marks[Mark::Resuming]), params, &cx);
-            batch.store(state, select(batch.mask(rows), snapped, left));
+            batch.store_where(batch.mask(rows), state, snapped);
         }
     }
 }
@@ -197,7 +201,7 @@ fn evaluate<K: Kernel, F: Lanes>(
 }
 
 #[inline(always)]
-fn fused<K: Kernel, F: Lanes>(
+fn fused<K: Kernel, F: Lanes, const SIGHTS: bool>(
     lanes: F,
     chunk: &Chunk<'_>,
     state: &mut [Column],
@@ -205,7 +209,8 @@ fn fused<K: Kernel, F: Lanes>(
     [next, spare]: [Ahead; 2],
 ) {
     let (body, aim) = state.split_at_mut(K::State::<F>::FIELDS);
-    let (row_bytes, sights) = (4 * (K::State::<F>::FIELDS + Vec3::<F>::FIELDS), chunk.only_looks_at());
+    let (aim, row_bytes) =
+        (&mut aim[..if SIGHTS { Vec3::<F>::FIELDS } else { 0 }], 4 * (K::State::<F>::FIELDS + Vec3::<F>::FIELDS));
     let more_bytes = (4 * chunk.layout.fields()).saturating_sub(row_bytes);
     let (motions, targets, marks) = (chunk.inputs.targets.motions(), chunk.body_targets, *chunk.marks);
     let (snapped, uniform) = (keep_snapped(chunk, body, frame), chunk.is_uniform());
@@ -224,7 +229,7 @@ fn fused<K: Kernel, F: Lanes>(
         }
         let watched = Subject { point: target.position + tuned.load(&frame.mounts[4..]), moved };
         let watched = fresh_for_aim(batch, marks[Mark::Activated], watched);
-        if sights {
+        if SIGHTS {
             let mut lag = batch.load(aim);
             let sight = damped_sight(&mut lag, tuned.load(&frame.aim_params), watched, placement.position);
             batch.store(aim, lag);

@@ -1,14 +1,14 @@
 //! A director's look at its view's cameras.
 
-use super::stand::Booth;
+use super::stand::{Booth, aim_point};
 use super::{Candidate, Chair};
 use crate::Transition;
-use crate::lanes::{set_bits, with_lanes};
-use crate::math::random_share;
+use crate::lanes::{Lanes, record, set_bits, to_floats, to_quads, with_lanes};
+use crate::math::{Vec3, random_share};
 use crate::page::{PAGE, Page, Tick};
 use crate::prefetch::hint;
 use crate::probe::Cast;
-use crate::table::{CHUNK, Inputs};
+use crate::table::{CHUNK, Inputs, batches};
 
 impl Page {
     /// Lists the cameras of the views whose turn it is, and gives those views the best target.
@@ -23,14 +23,25 @@ impl Page {
                 due[usize::from(views[at]) / 64] |= 1 << (views[at] % 64);
             }
         }
-        let words = &due[..self.views.len().div_ceil(64)];
-        let due =
-            || words.iter().zip(0..).flat_map(|(&bits, word)| set_bits(bits).map(move |bit| word * 64 + bit as u16));
-        let (mut later, mut soon, mut booth) = (due().skip(2 * LEAD), due().skip(LEAD), Booth::default());
-        for view in due() {
-            later.next().inspect(|&view| self.prefetch_view(view));
-            soon.next().inspect(|&view| self.prefetch_camera(view, tick.inputs));
-            self.look(view, tick, &mut booth);
+        let (mut views, mut count, mut booth) = ([0; 4 * LEAD], 0, Booth::default());
+        for (&bits, first) in due.iter().zip((0..self.views.len() as u16).step_by(64)) {
+            for view in set_bits(bits).map(|bit| first + bit as u16) {
+                views[count % (4 * LEAD)] = view;
+                count += 1;
+                self.prefetch_view(view);
+                if let Some(soon) = count.checked_sub(LEAD + 1) {
+                    self.prefetch_camera(views[soon % views.len()], tick.inputs);
+                }
+                if let Some(now) = count.checked_sub(2 * LEAD + 1) {
+                    self.look(views[now % views.len()], &tick, &mut booth);
+                }
+            }
+        }
+        for now in count.saturating_sub(2 * LEAD)..count {
+            self.look(views[now % views.len()], &tick, &mut booth);
+        }
+        for candidates in self.directors.candidates.chunks_mut(CHUNK) {
+            with_lanes!(tick.level, |lanes| measure(lanes, candidates));
         }
     }
 
@@ -51,8 +62,7 @@ impl Page {
     }
 
     /// Scores the cameras of one view.
-    #[inline(always)]
-    fn look(&mut self, view: u16, tick: Tick<'_>, booth: &mut Booth) {
+    fn look(&mut self, view: u16, tick: &Tick<'_>, booth: &mut Booth) {
         let (record, Inputs { catalog, targets, .. }) = (*self.view(view), tick.inputs);
         let Some(seat) = self.directors.chairs.row(view) else { return };
         let Chair { director, shot_since } = self.directors.chairs.rows[seat];
@@ -88,9 +98,14 @@ impl Page {
             let Some(position) = self.would_stand(header, awake.filter(|_| is_live), tick.inputs, booth) else {
                 continue;
             };
-            let sight = Cast::between(super::stand::aim_point(header, tick.inputs), position, 0.0);
-            let closeness = director.closeness(sight.length, catalog.tuning(header.definition).lens[0][1]);
-            let score = closeness + if is_live { director.margin } else { 0.0 };
+            let (subject, half_height) = (aim_point(header, tick.inputs), catalog.tuning(header.definition).lens[0][1]);
+            let sight = bytemuck::cast(to_floats::<_, 8>(Sighting {
+                subject,
+                half_height,
+                position,
+                ideal: director.ideal_distance,
+            }));
+            let score = if is_live { director.margin } else { 0.0 };
             self.directors.candidates.push(Candidate {
                 view,
                 is_live,
@@ -99,6 +114,30 @@ impl Page {
                 sight,
                 score,
             });
+        }
+    }
+}
+
+record! {
+    /// A camera that is looked at, with its lens and its director's ideal distance.
+    struct Sighting<F> { subject: Vec3<F>, half_height: F, position: Vec3<F>, ideal: F }
+}
+
+/// Turns each candidate's sighting into a cast, and adds to its score: 1 at the ideal distance for its lens, and
+/// less by the factor that it is off.
+#[inline(always)]
+fn measure<F: Lanes>(lanes: F, candidates: &mut [Candidate]) {
+    const TAN_30_DEG: f32 = 0.577_350_26;
+    for (batch, candidates) in batches(lanes, candidates.len()).zip(candidates.chunks_mut(F::WIDTH)) {
+        let Sighting { subject, half_height, position, ideal } = batch.gather(
+            #[inline(always)]
+            |row| &candidates[(row % F::WIDTH).min(candidates.len() - 1)].sight,
+        );
+        let cast = Cast::between(subject, position, lanes.zero());
+        let (seeming, mut closeness) = (cast.length * half_height * (1.0 / TAN_30_DEG), [0.0; 8]);
+        (seeming.lesser(ideal) / seeming.greater(ideal)).store(&mut closeness);
+        for ((candidate, sight), closeness) in candidates.iter_mut().zip(&to_quads(lanes, cast)).zip(closeness) {
+            (candidate.sight, candidate.score) = (*sight, candidate.score + closeness);
         }
     }
 }

@@ -10,11 +10,11 @@ mod stand;
 
 pub use scores::Scores;
 
-use crate::lanes::{Lanes, to_floats};
+use crate::lanes::Quad;
 use crate::page::{Page, Roster, Tick};
 use crate::plain::plain_state;
 use crate::prefetch::Prefetcher;
-use crate::probe::{Cast, Hits, Names, Probe};
+use crate::probe::{Hits, Names, Probe};
 use crate::settings::{Checker, settings};
 use crate::table::grow_by_one;
 use crate::{Problem, Transition};
@@ -46,14 +46,6 @@ impl Director {
             check.range("margin", self.margin, 0.0..=1.0);
         })
     }
-
-    /// 1 at the ideal distance for this lens, and less by the factor that it is off.
-    #[inline]
-    fn closeness(&self, distance: f32, half_height: f32) -> f32 {
-        const TAN_30_DEG: f32 = 0.577_350_26;
-        let seeming = distance * half_height * (1.0 / TAN_30_DEG);
-        seeming.lesser(self.ideal_distance) / seeming.greater(self.ideal_distance)
-    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -70,7 +62,8 @@ struct Candidate {
     is_live: bool,
     camera: u32,
     subject: u32,
-    sight: Cast<f32>,
+    /// At first a `Sighting`, and then the cast from its subject to it.
+    sight: [Quad; 2],
     /// Its score if the line is blocked.
     score: f32,
 }
@@ -129,7 +122,7 @@ impl Directors {
 
     pub fn write_probes(&self, names: Names<'_>, probes: &mut [Probe]) {
         for (probe, candidate) in probes.iter_mut().zip(&self.candidates) {
-            *probe = names.probe(bytemuck::cast(to_floats::<_, 8>(candidate.sight)), candidate.view, candidate.subject);
+            *probe = names.probe(candidate.sight, candidate.view, candidate.subject);
         }
     }
 }
@@ -152,7 +145,7 @@ impl Page {
         for rivals in candidates.chunk_by(|a, b| a.view == b.view) {
             let (mut best, mut highest) = (&rivals[0], f32::NEG_INFINITY);
             for rival in rivals {
-                let score = rival.score + if hits.get(next) < rival.sight.length { 0.0 } else { CLEAR };
+                let score = rival.score + if hits.get(next) < rival.sight[1][3] { 0.0 } else { CLEAR };
                 (best, highest, next) =
                     if score > highest { (rival, score, next + 1) } else { (best, highest, next + 1) };
             }

@@ -93,7 +93,7 @@ impl Effects {
         let off =
             |other: Option<Clearance<f32>>| Clearance { strength: 0.0, loyalty: 1.0, ..other.unwrap_or_default() };
         let (mut from, to, table) = (start.unwrap_or(off(end)), end.unwrap_or(off(*start)), &mut self.table);
-        let Some(row) = table.raw.row(view).filter(|_| mix(from.strength, to.strength, weight) > 0.0) else {
+        let Some(row) = table.roster.row(view).filter(|_| mix(from.strength, to.strength, weight) > 0.0) else {
             return table.take(view, Effect::Collision);
         };
         let (mut now, is_new) = (mix(from, to, weight), table.row(view, Effect::Collision).is_none());
@@ -151,7 +151,7 @@ pub fn pull_in<F: Lanes>(
         state.moved = batch.load::<Vec3<F>>(&sheet.shake) * (pull * clearance.strength);
         batch.store(&mut columns[STATE..], state);
         let position: Vec3<F> = batch.load(&sheet.position);
-        batch.store(&mut sheet.position, select(batch.mask(colliding), position + state.moved, position));
+        batch.store_where(batch.mask(colliding), &mut sheet.position, position + state.moved);
     }
 }
 

@@ -3,12 +3,19 @@
 use super::Effects;
 use super::apply::{Rows, Sheet};
 use super::table::Effect;
-use crate::lanes::{Lanes, select};
+use crate::lanes::{Lanes, Record, record};
 use crate::math::{Quat, Vec3, half_sin_cos};
+use crate::prefetch::Ahead;
 use crate::table::{Column, batches};
 
-/// The angle, in radians.
-pub const FIELDS: usize = 1;
+record! {
+    /// The sine and cosine of half an angle.
+    pub struct Roll<F> { sin: F, cos: F }
+}
+
+/// The columns are the angle, in radians, and its [`Roll`].
+pub const ROLL: usize = 1;
+pub const FIELDS: usize = ROLL + Roll::<f32>::FIELDS;
 
 impl Effects {
     pub(super) fn roll(&self, view: u16) -> f32 {
@@ -16,10 +23,12 @@ impl Effects {
     }
 
     pub(super) fn set_roll(&mut self, view: u16, angle: f32) {
-        match self.table.raw.row(view).filter(|_| angle != 0.0) {
+        match self.table.roster.row(view).filter(|_| angle != 0.0) {
             Some(row) => {
                 self.table.give(row, Effect::Roll);
+                let (sin, cos) = half_sin_cos(angle);
                 self.table.set(row, Effect::Roll, 0, angle);
+                self.table.set(row, Effect::Roll, ROLL, Roll { sin, cos });
             }
             None => self.table.take(view, Effect::Roll),
         }
@@ -28,16 +37,17 @@ impl Effects {
 
 /// The product with a turn about +Y, without its zeros.
 #[inline(always)]
-pub fn rolled<F: Lanes>(rotation: Quat<F>, angle: F) -> Quat<F> {
-    let ((sin, cos), Quat { axis: Vec3 { x, y, z }, w }) = (half_sin_cos(angle), rotation);
+pub fn rolled<F: Lanes>(rotation: Quat<F>, Roll { sin, cos }: Roll<F>) -> Quat<F> {
+    let Quat { axis: Vec3 { x, y, z }, w } = rotation;
     Quat { axis: Vec3::new(x * cos - z * sin, y * cos + w * sin, z * cos + x * sin), w: w * cos - y * sin }
 }
 
 #[inline(always)]
-pub fn roll<F: Lanes>(lanes: F, rows: &Rows<'_>, angles: &[Column], sheet: &mut Sheet) {
+pub fn roll<F: Lanes>(lanes: F, rows: &Rows<'_>, (columns, next): (&[Column], Ahead), sheet: &mut Sheet) {
     let rolling = rows.head.has[Effect::Roll];
     for batch in batches(lanes, rows.count) {
-        let level = batch.load(&sheet.rotation);
-        batch.store(&mut sheet.rotation, select(batch.mask(rolling), rolled(level, batch.load(angles)), level));
+        batch.fetch(next.after(ROLL * size_of::<Column>()), 4 * Roll::<F>::FIELDS);
+        let rolled = rolled::<F>(batch.load(&sheet.rotation), batch.load(&columns[ROLL..]));
+        batch.store_where(batch.mask(rolling), &mut sheet.rotation, rolled);
     }
 }

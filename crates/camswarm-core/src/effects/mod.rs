@@ -1,7 +1,7 @@
 //! What is done to a view's pose after its blend: collision, then the Dutch angle, then shake.
 //!
-//! The output is also each camera's last rotation and what a held view shows. So the raw pose is kept and put back
-//! before the next step, and no effect ever reaches a camera.
+//! The output is also each camera's last rotation and what a held view shows. So cameras are given the raw poses
+//! in its place, and no effect ever reaches them.
 
 mod apply;
 mod collision;
@@ -10,6 +10,7 @@ mod fade;
 mod impulse;
 mod noise;
 mod probes;
+mod raw;
 #[cfg(feature = "save")]
 mod saved;
 mod shake;
@@ -54,8 +55,8 @@ impl Effects {
 
     /// A view without a camera stays where collision left it, and keeps its other amounts.
     pub fn hold(&mut self, view: u16) {
-        let moved = self.moved(view);
-        if let Some(Output(raw)) = self.table.raw.get_mut(view) {
+        if self.table.roster.row(view).is_some() {
+            let (moved, Output(raw)) = (self.moved(view), &mut self.table.raw[usize::from(view)]);
             raw.position = (Vec3::from(raw.position) + moved).into();
             self.table.take(view, Effect::Collision);
             self.fades.remove(view);
@@ -64,18 +65,17 @@ impl Effects {
 
     /// What a view that `shows` a pose would show without shake.
     pub fn unshaken(&self, view: u16, shows: Pose) -> Pose {
-        let Some(Output(raw)) = self.table.row(view, Effect::Shake).map(|row| self.table.raw.rows[row]) else {
+        let Some(Output(raw)) = self.table.row(view, Effect::Shake).map(|_| self.table.raw[usize::from(view)]) else {
             return shows;
         };
-        let (rotation, roll) = (Quat::from(raw.rotation), self.table.get(view, Effect::Roll, 0));
-        let rotation =
-            roll.map_or(rotation, |angle: f32| dutch::rolled(rotation, angle)).aligned(shows.rotation.into());
+        let (rotation, roll) = (Quat::from(raw.rotation), self.table.get(view, Effect::Roll, dutch::ROLL));
+        let rotation = roll.map_or(rotation, |roll| dutch::rolled(rotation, roll)).aligned(shows.rotation.into());
         Pose { position: (Vec3::from(raw.position) + self.moved(view)).into(), rotation: rotation.into(), ..raw }
     }
 
     #[inline]
     pub fn is_empty(&self) -> bool {
-        self.table.raw.is_empty()
+        self.table.roster.is_empty()
     }
 
     /// The targets that collision casts from.
@@ -83,12 +83,20 @@ impl Effects {
         self.table.heads.iter().flat_map(|head| set_bits(head.has[Effect::Collision]).map(|at| head.subjects[at]))
     }
 
-    pub fn footprint(&self, prefetcher: &mut Prefetcher) {
-        self.table.footprint(prefetcher);
+    /// Lists the raw poses, if most views' cameras write theirs there.
+    pub fn footprint(&self, views: usize, prefetcher: &mut Prefetcher) {
+        if self.covers_most_of(views) {
+            prefetcher.add(&self.table.raw);
+        }
+    }
+
+    #[inline]
+    fn covers_most_of(&self, views: usize) -> bool {
+        2 * self.table.rows() > views
     }
 
     pub fn shift(&mut self, by: Vec3<f32>) {
-        for Output(pose) in &mut self.table.raw.rows {
+        for Output(pose) in &mut self.table.raw {
             pose.position = (Vec3::from(pose.position) + by).bounded().into();
         }
     }
@@ -104,7 +112,7 @@ impl Page {
         let Effects { table, fades, .. } = &self.effects;
         let has_a_camera = |view| table.row(view, Effect::Collision).is_none() || self.view(view).row.is_some();
         let sound = table.is_sound(|view| self.has_view(view) && has_a_camera(view))
-            && fades.is_sound(|view| table.raw.row(view).is_some() && self.blends.has(view));
+            && fades.is_sound(|view| table.roster.row(view).is_some() && self.blends.has(view));
         if sound { Ok(()) } else { Err("the effects' tables disagree with the views, or are not finite".into()) }
     }
 }

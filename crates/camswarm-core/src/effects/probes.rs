@@ -12,12 +12,13 @@ use crate::page::{Adjustments, Controls};
 use crate::pose::Output;
 use crate::prefetch::Ahead;
 use crate::probe::{Cast, Names, Probe};
-use crate::seats::poses_in;
+use crate::seats::Seats;
 use crate::table::{CHUNK, Column, batches};
 use crate::targets::MotionTable;
 
 struct Rows<'a> {
-    raw: &'a [Output],
+    count: usize,
+    raw: &'a Seats<'a>,
     views: &'a [u16; CHUNK],
     head: &'a Head,
     columns: &'a [Column],
@@ -40,27 +41,30 @@ impl Effects {
         probes: &mut [Probe],
     ) {
         self.find_places(probes.len());
-        let (table, mut casts) = (&self.table, [Column::zeroed(); 8]);
-        for (chunk, (head, raw)) in table.heads.iter().zip(table.raw.rows.chunks(CHUNK)).enumerate() {
-            if head.has[Effect::Collision] != 0 {
-                let (views, columns) = (&table.views(chunk).0, &table.columns[Effect::Collision as usize]);
-                let rows = Rows { raw, views, head, columns: columns.chunk(chunk), controls, motions };
-                let ahead = [Ahead::at(raw.as_ptr_range().end), columns.ahead(chunk + 1)];
-                with_lanes!(level, |lanes| {
-                    cast(lanes, &rows, ahead, &mut casts);
-                    name(lanes, &rows, (&casts, names), (chunk * CHUNK, &self.places), probes);
-                });
-            }
+        let mut raw = std::mem::take(&mut self.table.raw);
+        let (table, mut seats, mut casts) = (&self.table, Seats::new(&mut raw), [Column::zeroed(); 8]);
+        for (chunk, head) in table.heads.iter().enumerate().filter(|(_, head)| head.has[Effect::Collision] != 0) {
+            table.prefetch(chunk + 1);
+            let ((views, count), columns) = (table.views(chunk), &table.columns[Effect::Collision as usize]);
+            let ahead = [seats.after(views[count - 1]), columns.ahead(chunk + 1)];
+            with_lanes!(level, |lanes| {
+                seats.assign(&views, count);
+                let rows =
+                    Rows { count, raw: &seats, views: &views, head, columns: columns.chunk(chunk), controls, motions };
+                cast(lanes, &rows, ahead, &mut casts);
+                name(lanes, &rows, (&casts, names), (chunk * CHUNK, &self.places), probes);
+            });
         }
+        self.table.raw = raw;
     }
 
     fn find_places(&mut self, probes: usize) {
-        let (table, views) = (&self.table, self.table.raw.views());
+        let (table, views) = (&self.table, self.table.roster.views());
         self.places.clear();
         if probes < views.len() || !views.iter().zip(&views[1..]).fold(true, |so_far, (a, b)| so_far & (a < b)) {
             self.places.resize(views.len(), 0);
             let colliding =
-                table.raw.in_view_order().filter(|&row| table.heads[row / CHUNK].has.has(row, Effect::Collision));
+                table.roster.in_view_order().filter(|&row| table.heads[row / CHUNK].has.has(row, Effect::Collision));
             colliding.zip(0..).for_each(|(row, place)| self.places[row] = place);
         }
     }
@@ -77,12 +81,12 @@ fn corner<F: Lanes>(fov_deg: F, aspect: F) -> F {
 fn cast<F: Lanes>(lanes: F, rows: &Rows<'_>, [next_raw, next_columns]: [Ahead; 2], casts: &mut [Column; 8]) {
     // Most views have the lens of their neighbours.
     let (mut lens, mut reach) = ([lanes; 2], lanes);
-    for batch in batches(lanes, rows.raw.len()) {
+    for batch in batches(lanes, rows.count) {
         batch.fetch(next_raw, size_of::<Output>());
         batch.fetch(next_columns, 4 * (NEAR + 1));
         let (clearance, near): (Clearance<F>, F) = (batch.load(rows.columns), batch.load(&rows.columns[NEAR..]));
         let Adjustments { aspect, .. } = rows.controls.adjustments.gather(batch, rows.views);
-        let poses = poses_in(batch, &rows.raw[batch.row(0)..]);
+        let poses = rows.raw.of(batch).poses();
         if batch.any(((poses.fov_deg - lens[0]).abs() + (aspect - lens[1]).abs()).above(0.0)) {
             (lens, reach) = ([poses.fov_deg, aspect], corner(poses.fov_deg, aspect));
         }
@@ -101,7 +105,7 @@ fn name<F: Lanes>(
     probes: &mut [Probe],
 ) {
     let (colliding, next) = (rows.head.has[Effect::Collision], Ahead::at(probes.as_ptr().wrapping_add(first + CHUNK)));
-    for batch in batches(lanes, rows.raw.len()) {
+    for batch in batches(lanes, rows.count) {
         batch.fetch(next, size_of::<Probe>());
         let by_lane = to_quads::<Cast<F>, 2>(lanes, batch.load(casts));
         let probe = |row: usize| names.probe(by_lane[row % F::WIDTH], rows.views[row], rows.head.subjects[row]);

@@ -11,13 +11,13 @@ use crate::table::CHUNK;
 
 records!(Loudness<f32>, Clearance<f32>);
 
-/// The columns of each effect that are saved. Phases follow from the view's key.
-const FIELDS: [usize; 3] = [collision::FIELDS, dutch::FIELDS, shake::PHASES];
+/// The columns of each effect that are saved. The others follow from these and from the view's key.
+const FIELDS: [usize; 3] = [collision::FIELDS, dutch::ROLL, shake::PHASES];
 
 impl Effects {
     pub(crate) fn save_view(&self, view: u16, out: &mut Writer) {
-        out.maybe(self.table.raw.row(view), |out, row| {
-            let Output(raw) = self.table.raw.rows[row];
+        out.maybe(self.table.roster.row(view), |out, row| {
+            let Output(raw) = self.table.raw[usize::from(view)];
             out.put(&(raw, self.fades.get(view).copied()));
             self.save_effect(view, Effect::Collision, self.table.heads[row / CHUNK].subjects[row % CHUNK], out);
             self.save_effect(view, Effect::Roll, (), out);
@@ -46,6 +46,7 @@ impl Effects {
         // The pose before shake follows from the rest.
         self.load_effect::<Pose>(row, Effect::Shake, input)?;
         self.set_key(view, key);
+        self.set_roll(view, self.roll(view));
         Ok(())
     }
 

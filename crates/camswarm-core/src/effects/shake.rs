@@ -26,7 +26,7 @@ impl Effects {
     /// A row that falls silent stays until the step has looked for impulses.
     pub(super) fn set_loudness(&mut self, view: u16, loudness: Loudness<f32>, key: u64) {
         let wanted = loudness != Loudness::default() || self.table.row(view, Effect::Shake).is_some();
-        if let Some(row) = self.table.raw.row(view).filter(|_| wanted) {
+        if let Some(row) = self.table.roster.row(view).filter(|_| wanted) {
             self.table.give(row, Effect::Shake);
             self.table.set(row, Effect::Shake, 0, loudness);
             self.set_key(view, key);
@@ -52,7 +52,7 @@ impl Page {
     ///
     /// It goes by where they were in the last step. An impulse is faint at its edge, so a step's delay does not show.
     #[inline]
-    pub(super) fn find_jolted_views(&mut self, tick: Tick<'_>, output: &[Output]) {
+    pub(crate) fn find_jolted_views(&mut self, tick: Tick<'_>, output: &[Output]) {
         let jolts = tick.impulses.jolts();
         if jolts.is_empty() || self.effects.table.count(Effect::Shake) == output.len() {
             return;
@@ -138,8 +138,8 @@ pub fn shake<F: Lanes>(
         let turn = Quat::from_vector(batch.load::<Vec3<F>>(&sheet.shake[3..]) * shake_gain);
         let (position, rotation): (Vec3<F>, Quat<F>) = (batch.load(&sheet.position), batch.load(&sheet.rotation));
         let shaking = batch.mask(has[Effect::Shake]);
-        batch.store(&mut sheet.position, select(shaking, position + offset, position));
-        batch.store(&mut sheet.rotation, select(shaking, rotation * turn, rotation));
+        batch.store_where(shaking, &mut sheet.position, position + offset);
+        batch.store_where(shaking, &mut sheet.rotation, rotation * turn);
         unfelt |= batch.rows(!shake_gain.above(0.0));
     }
     !noisy & (!jolted | unfelt)

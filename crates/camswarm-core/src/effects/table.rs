@@ -4,8 +4,8 @@ use crate::lanes::Record;
 use crate::page::Roster;
 use crate::plain::plain_state;
 use crate::pose::Output;
-use crate::prefetch::Prefetcher;
-use crate::table::{Bits, CHUNK, Column, Columns, grow_by_one};
+use crate::prefetch::hint_all;
+use crate::table::{Bits, CHUNK, Column, Columns, grow, grow_by_one};
 use crate::targets::NO_TARGET;
 
 #[derive(Clone, Copy, Debug)]
@@ -38,8 +38,11 @@ pub struct Head {
 plain_state! {
     #[derive(Debug, Default)]
     pub struct EffectTable {
-        /// Each view's pose before any effect. While its cameras run, that is in the output, and the shown one is here.
-        pub raw: Roster<Output>,
+        pub roster: Roster<()>,
+        /// By view, as far as the last that has had a row: its pose before any effect.
+        pub raw: Vec<Output>,
+        /// Whether the cameras have `raw` for their output at present.
+        pub lent: bool,
         pub heads: Vec<Head>,
         /// By [`Effect`]. Each is only as long as the last row that has had it, and only those chunks are read that do.
         pub columns: Vec<Columns>,
@@ -49,23 +52,34 @@ plain_state! {
 impl EffectTable {
     #[inline]
     pub fn rows(&self) -> usize {
-        self.raw.rows.len()
+        self.roster.rows.len()
     }
 
     /// The view's row, with no effect yet if it is new. `shows` is its pose without any.
     #[inline]
     pub fn ensure(&mut self, view: u16, shows: &Output) -> usize {
-        let row = self.raw.ensure(view, *shows);
+        if !self.lent && self.roster.row(view).is_none() {
+            self.cover(usize::from(view) + 1);
+            self.raw[usize::from(view)] = *shows;
+        }
+        let row = self.roster.ensure(view, ());
         if row / CHUNK == self.heads.len() {
             grow_by_one(&mut self.heads, Head { has: Bits::default(), subjects: [NO_TARGET; CHUNK] });
         }
         row
     }
 
+    /// Gives this many views a place in `raw`.
+    #[inline]
+    pub fn cover(&mut self, views: usize) {
+        let missing = views.saturating_sub(self.raw.len());
+        grow(&mut self.raw, missing, Output::default());
+    }
+
     /// The view's row, if it has this effect.
     #[inline]
     pub fn row(&self, view: u16, effect: Effect) -> Option<usize> {
-        self.raw.row(view).filter(|&row| self.heads[row / CHUNK].has.has(row, effect))
+        self.roster.row(view).filter(|&row| self.heads[row / CHUNK].has.has(row, effect))
     }
 
     /// Gives a row an effect, with zeros in its columns if that is new.
@@ -86,7 +100,7 @@ impl EffectTable {
 
     #[inline]
     pub fn take(&mut self, view: u16, effect: Effect) {
-        if let Some(row) = self.raw.row(view) {
+        if let Some(row) = self.roster.row(view) {
             self.heads[row / CHUNK].has.set(row, effect, false);
         }
     }
@@ -104,7 +118,7 @@ impl EffectTable {
 
     /// Removes the view's row by moving the last one into its place. Returns whether it had one.
     pub fn remove(&mut self, view: u16) -> bool {
-        let Some(row) = self.raw.remove(view) else { return false };
+        let Some(row) = self.roster.remove(view) else { return false };
         let last = self.rows();
         let (has, subject) = (self.heads[last / CHUNK].has, self.heads[last / CHUNK].subjects[last % CHUNK]);
         for effect in Effect::ALL.into_iter().filter(|&effect| has.has(last, effect)) {
@@ -125,7 +139,7 @@ impl EffectTable {
     /// A chunk's views, with view 0 past its last row, and how many rows it has.
     #[inline(always)]
     pub fn views(&self, chunk: usize) -> ([u16; CHUNK], usize) {
-        let views = &self.raw.views()[chunk * CHUNK..];
+        let views = &self.roster.views()[chunk * CHUNK..];
         if let Some(&full) = views.first_chunk() {
             return (full, CHUNK);
         }
@@ -134,10 +148,11 @@ impl EffectTable {
         (padded, views.len())
     }
 
-    /// Lists what a step reads before its cameras run.
-    pub fn footprint(&self, prefetcher: &mut Prefetcher) {
-        prefetcher.add(self.raw.views());
-        prefetcher.add(&self.raw.rows);
+    /// Asks for a chunk's views and its head, if there is one.
+    #[inline(always)]
+    pub fn prefetch(&self, chunk: usize) {
+        hint_all(self.heads.as_ptr().wrapping_add(chunk));
+        hint_all(self.roster.views().as_ptr().cast::<[u16; CHUNK]>().wrapping_add(chunk));
     }
 
     pub fn is_sound(&self, allowed: impl Fn(u16) -> bool) -> bool {
@@ -146,8 +161,12 @@ impl EffectTable {
             !self.heads[row / CHUNK].has.has(row, effect)
                 || self.columns[effect as usize].chunk(row / CHUNK).iter().all(finite)
         };
-        self.raw.is_sound(allowed)
-            && self.raw.rows.iter().all(|raw| raw.quads().as_flattened().iter().all(|value| value.is_finite()))
+        self.roster.is_sound(allowed)
+            && self
+                .roster
+                .views()
+                .iter()
+                .all(|&view| self.raw[usize::from(view)].quads().as_flattened().iter().all(|value| value.is_finite()))
             && self.heads.len() == self.rows().div_ceil(CHUNK)
             && (0..self.rows()).all(|row| Effect::ALL.into_iter().all(|effect| is_finite(effect, row)))
     }

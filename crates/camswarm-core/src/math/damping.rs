@@ -3,7 +3,7 @@
 //! The state is the *lag*, the damped value minus its goal. A warp or an origin shift moves both, so it never
 //! touches a row.
 
-use crate::lanes::{Lanes, Level, Record, record, select, with_lanes};
+use crate::lanes::{Lanes, Level, Record, record, with_lanes};
 use crate::table::{Column, batches};
 
 /// Solves `(1 + z)·exp(-z) = 1/2`, which makes a spring's half-life literal.
@@ -24,7 +24,7 @@ fn flush_columns<F: Lanes>(lanes: F, state: &mut [Column], rows: usize) {
     for column in state.chunks_exact_mut(1) {
         for batch in batches(lanes, rows) {
             let value: F = batch.load(column);
-            batch.store(column, select(value.abs().below(1e-9), lanes.zero(), value));
+            batch.store_where(value.abs().below(1e-9), column, lanes.zero());
         }
     }
 }

@@ -6,6 +6,7 @@ use super::{Note, Page, View};
 use crate::handle::NONE;
 use crate::handoff::HandoffQueue;
 use crate::lanes::set_bits;
+use crate::prefetch::hint;
 use crate::table::Inputs;
 use crate::zone::Zones;
 
@@ -16,6 +17,14 @@ impl Page {
         for (requested, targets) in self.requested.iter_mut().zip(self.followed.chunks(64)) {
             *requested |= targets.iter().rfold(0, |bits, &target| bits * 2 + u64::from(crossed[target as usize]));
             self.any_requested |= *requested != 0;
+        }
+        self.prefetch_requested();
+    }
+
+    pub(super) fn prefetch_requested(&self) {
+        for (word, &bits) in self.requested.iter().enumerate().filter(|_| self.any_requested) {
+            // Where many views have requests, the processor sees the pattern by itself.
+            set_bits(bits).take(4).for_each(|bit| hint(&self.views[word * 64 + bit]));
         }
     }
 
@@ -32,12 +41,14 @@ impl Page {
             for bit in set_bits(std::mem::take(&mut self.requested[word]) | everyone) {
                 let view = (word * 64 + bit) as u16;
                 let record = self.view(view);
-                match Some(record)
-                    .filter(|record| record.is_plain() && !catalog.review_all)
-                    .and_then(|record| latest_if_top(record, inputs))
+                let plain = record.is_plain() && !catalog.review_all;
+                match plain
+                    .then(|| latest_if_top(record, inputs).or_else(|| self.best_camera(record, inputs)))
+                    .flatten()
                 {
-                    Some(to) if to != record.live => queue.push_switch(view, record.live, to, catalog),
-                    _ => self.review(view, inputs, queue),
+                    Some(to) if to == record.live => {}
+                    Some(to) => queue.push_switch(view, record.live, to, catalog),
+                    None => self.review(view, inputs, queue),
                 }
             }
         }

@@ -20,7 +20,7 @@ impl Page {
     ) {
         // Set aside, since dropping rows needs the rest of the page.
         let mut blends = std::mem::take(&mut self.blends);
-        let mut screens = Screens::new(output, &mut blends, !self.effects.is_empty());
+        let mut screens = Screens::new(output, &mut blends);
         for table in 0..self.tables.len() {
             for index in 0.. {
                 if !self.drop_spent(table, index, tick.inputs.catalog) {

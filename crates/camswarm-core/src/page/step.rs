@@ -7,7 +7,7 @@ use crate::director::Scores;
 use crate::effects::Impulses;
 use crate::frame::Frame;
 use crate::handoff::HandoffQueue;
-use crate::lanes::{Level, set_bits};
+use crate::lanes::Level;
 use crate::pose::Output;
 use crate::prefetch::{Prefetcher, hint};
 use crate::probe::Hits;
@@ -55,11 +55,9 @@ impl Scratch {
     pub fn look_ahead(&mut self, page: &Page, output: &[Output]) {
         let prefetcher = &mut self.prefetcher;
 
-        for (word, &bits) in page.requested.iter().enumerate().filter(|_| page.any_requested) {
-            // Where many views have requests, the processor sees the pattern by itself.
-            set_bits(bits).take(4).for_each(|bit| hint(&page.views[word * 64 + bit]));
-        }
-        if !page.effects.is_empty() || page.tables.iter().filter(|table| table.rows() > 0).count() > 1 {
+        page.prefetch_requested();
+        if page.tables.iter().filter(|table| table.rows() > 0).count() > 1 {
+            page.effects.footprint(output.len(), prefetcher);
             prefetcher.add(output);
             page.controls.footprint(prefetcher);
         }
@@ -68,7 +66,6 @@ impl Scratch {
         }
         page.blends.footprint(prefetcher);
         page.directors.footprint(prefetcher);
-        page.effects.footprint(prefetcher);
     }
 
     pub fn reserve(&mut self, views: usize) {
@@ -79,7 +76,7 @@ impl Scratch {
 }
 
 impl Page {
-    pub fn step(&mut self, tick: Tick<'_>, scratch: &mut Scratch, output: &mut [Output]) {
+    pub fn step(&mut self, tick: Tick<'_>, scratch: &mut Scratch, shown: &mut [Output]) {
         let (Scratch { queue, frame, ended, prefetcher }, catalog) = (scratch, tick.inputs.catalog);
         self.reports.clear();
         frame.forget();
@@ -90,7 +87,9 @@ impl Page {
         self.request_zone_crossers(tick.inputs.zones);
         self.choose_live_cameras(tick.inputs, queue);
 
-        self.undo_effects(tick, output);
+        self.find_jolted_views(tick, shown);
+        let mut raw = self.effects.take_off(shown);
+        let output = raw.as_deref_mut().unwrap_or(&mut *shown);
         if !queue.is_empty() {
             self.get_snapshots(tick, queue);
 
@@ -110,7 +109,8 @@ impl Page {
         self.report_warps(tick.inputs);
         self.evaluate_cameras(tick, frame, prefetcher, output);
         self.blends.evaluate(tick.level, tick.inputs.dt, prefetcher, output);
-        self.begin_effects(tick, prefetcher, output);
+        self.effects.take_back(raw, shown);
+        self.begin_effects(tick, shown);
 
         self.controls.end_step();
         self.reports.sort_unstable();

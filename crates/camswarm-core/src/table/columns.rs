@@ -1,8 +1,10 @@
 //! Struct-of-arrays storage, and the batches in which kernels walk it.
 
+use std::sync::atomic::{Ordering, compiler_fence};
+
 use bytemuck::{Pod, Zeroable};
 
-use crate::lanes::{Lanes, Mask, Quad, Record, Sink, Source};
+use crate::lanes::{Lanes, Mask, Quad, Record, Sink, Source, select};
 use crate::plain::plain_state;
 use crate::prefetch::{Ahead, Prefetcher, hint};
 
@@ -230,6 +232,15 @@ impl<F: Lanes> Batch<F> {
     #[inline(always)]
     pub fn store<R: Record<Lanes = F>>(self, columns: &mut [Column], record: R) {
         record.write(&mut Cursor { batch: self, columns: &mut columns[..R::FIELDS], field: 0 });
+    }
+
+    /// Stores a record in the masked lanes only.
+    #[inline(always)]
+    pub fn store_where<R: Record<Lanes = F>>(self, mask: F::Mask, columns: &mut [Column], record: R) {
+        let merged = select(mask, record, self.load(columns));
+        // This keeps the compiler from using a masked store, which takes dozens of cycles on AMD's processors.
+        compiler_fence(Ordering::SeqCst);
+        self.store(columns, merged);
     }
 
     /// Loads a record for each row, whole, and transposes them.

@@ -50,13 +50,8 @@ impl World {
                 workers.for_each_page(
                     jobs(pages, output),
                     |_, _| {},
-                    |(page, output), scratch| {
-                        page.finish_effects(
-                            tick,
-                            Hits(hits).starting_at(page.first_probe),
-                            &mut scratch.prefetcher,
-                            output,
-                        );
+                    |(page, output), _| {
+                        page.finish_effects(tick, Hits(hits).starting_at(page.first_probe), output);
                     },
                 );
             }
