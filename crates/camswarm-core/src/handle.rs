@@ -12,6 +12,11 @@ use crate::plain::plain_state;
 /// No slot, in a field that may hold one.
 pub const NONE: u32 = u32::MAX;
 
+#[inline(always)]
+pub const fn bits(slot: u32, generation: u32) -> u64 {
+    (generation as u64) << 32 | slot as u64
+}
+
 macro_rules! handle {
     ($(#[$meta:meta])* $name:ident) => {
         $(#[$meta])*
@@ -32,7 +37,7 @@ macro_rules! handle {
             /// The handle as an integer. A valid handle is never 0.
             #[inline]
             pub const fn to_bits(self) -> u64 {
-                (self.generation as u64) << 32 | self.slot as u64
+                $crate::handle::bits(self.slot, self.generation)
             }
 
             /// The inverse of `to_bits`. Any integer is safe: calls refuse a handle that names nothing.
@@ -144,14 +149,13 @@ impl Slots {
     #[inline]
     pub fn handle<H: From<u64>>(&self, slot: u32) -> H {
         let generation = self.generations[slot as usize].wrapping_sub(1) | 1;
-        H::from(u64::from(generation) << 32 | u64::from(slot))
+        H::from(bits(slot, generation))
     }
 
-    /// The bits of the slot's handle, or 0 if it is out of use.
-    #[inline(always)]
-    pub fn handle_or_zero(&self, slot: u32) -> u64 {
-        let generation = self.generations[slot as usize];
-        if generation & 1 == 1 { u64::from(generation) << 32 | u64::from(slot) } else { 0 }
+    /// By slot. Each is odd while its slot is in use.
+    #[inline]
+    pub fn generations(&self) -> &[u32] {
+        &self.generations
     }
 
     #[inline(always)]

@@ -24,6 +24,13 @@ pub fn hint<T>(address: *const T) {
     let _ = address;
 }
 
+/// Asks for a value that is shorter than a line, and may lie across two.
+#[inline(always)]
+pub fn hint_ends<T>(value: *const T) {
+    hint(value);
+    hint(value.wrapping_byte_add(size_of::<T>() - 1));
+}
+
 /// Asks for all the lines of a small value.
 #[inline(always)]
 pub fn hint_all<T>(value: *const T) {

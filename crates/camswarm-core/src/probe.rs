@@ -2,9 +2,11 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::handle::Slots;
+use crate::handle::{Slots, bits};
 use crate::lanes::{Lanes, Quad, record};
 use crate::math::Vec3;
+use crate::prefetch::hint_all;
+use crate::table::CHUNK;
 use crate::{TargetId, ViewId};
 
 /// What the probes of a round are for. A host may let a sight line pass through glass, say, and a camera through leaves.
@@ -65,18 +67,34 @@ impl<F: Lanes> Cast<F> {
 /// Turns one page's slots into handles.
 #[derive(Clone, Copy)]
 pub struct Names<'a> {
-    pub first_slot: u32,
-    pub views: &'a Slots,
-    pub targets: &'a Slots,
+    first_slot: u32,
+    /// The generations of its views, and of all targets.
+    views: &'a [u32],
+    targets: &'a [u32],
 }
 
-impl Names<'_> {
+impl<'a> Names<'a> {
+    pub fn new(first_slot: usize, views: &'a Slots, targets: &'a Slots) -> Self {
+        Self {
+            first_slot: first_slot as u32,
+            views: &views.generations()[first_slot..],
+            targets: targets.generations(),
+        }
+    }
+
+    /// Asks for the generations of a chunk's worth of views after this one.
+    #[inline]
+    pub fn prefetch_after(self, view: u16) {
+        hint_all(self.views.as_ptr().wrapping_add(usize::from(view) + 1).cast::<[u32; CHUNK]>());
+    }
+
     /// `cast` is a [`Cast`].
     #[inline(always)]
-    pub fn probe(self, cast: [Quad; 2], view: u16, ignore: u32) -> Probe {
-        let handles =
-            [self.views.handle_or_zero(self.first_slot + u32::from(view)), self.targets.handle_or_zero(ignore)];
-        bytemuck::cast([cast[0], cast[1], bytemuck::cast(handles)])
+    pub fn fill(self, probe: &mut Probe, cast: &[Quad; 2], view: u16, ignore: u32) {
+        bytemuck::cast_mut::<Probe, [Quad; 3]>(probe)[..2].copy_from_slice(cast);
+        probe.view = bits(self.first_slot + u32::from(view), self.views[usize::from(view)]);
+        let generation = self.targets[ignore as usize];
+        probe.ignore = if generation & 1 == 1 { bits(ignore, generation) } else { 0 };
     }
 }
 
@@ -96,6 +114,7 @@ impl Hits<'_> {
     pub fn fill(self, hits: &mut [f32], first: usize, places: &[u16]) {
         if let Some(in_order) = self.0.get(first..first + hits.len()).filter(|_| places.is_empty()) {
             hits.copy_from_slice(in_order);
+            hint_all(in_order.as_ptr_range().end.cast::<[f32; CHUNK]>());
         } else if !self.0.is_empty() {
             hits.iter_mut().zip(&places[first..]).for_each(|(hit, &place)| *hit = self.get(usize::from(place)));
         }

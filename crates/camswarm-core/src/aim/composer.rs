@@ -130,9 +130,13 @@ fn compose<F: Lanes>(lanes: F, chunk: &Chunk<'_>, state: &mut [Column], frame: &
     }
     let (state, fresh, uniform) = (&mut state[..State::<F>::FIELDS], chunk.marks[Mark::Activated], chunk.is_uniform());
     let mut pass = Pass { state, frame, fresh, uniform, same_size };
-    let (mut blind, mut turns) = (0, 0);
+    let (mut blind, mut leading, mut turns) = (0, 0, 0);
     for batch in batches(lanes, chunk.rows) {
-        blind |= batch.rows(pass.sight(batch));
+        let (is_blind, leads) = pass.sight(batch);
+        (blind, leading) = (blind | batch.rows(is_blind), leading | batch.rows(leads));
+    }
+    for batch in batches_with(lanes, chunk.rows, leading) {
+        pass.look_ahead(batch, leading);
     }
     for batch in batches(lanes, chunk.rows) {
         turns |= batch.rows(pass.leave_dead_zone(batch));
@@ -179,9 +183,9 @@ impl Pass<'_> {
         }
     }
 
-    /// Finds the directions to compose for, and returns the lanes whose subject is at the camera.
+    /// Finds the direction to the subject. Returns the lanes where that is at the camera, and those that look ahead.
     #[inline(always)]
-    fn sight<F: Lanes>(&mut self, batch: Batch<F>) -> F::Mask {
+    fn sight<F: Lanes>(&mut self, batch: Batch<F>) -> (F::Mask, F::Mask) {
         if batch.any_of(self.fresh) {
             let one = batch.lanes.splat(1.0);
             batch.store_where(batch.mask(self.fresh), self.state, Head { y: one, level: one, ..Head::zeroed(one) });
@@ -195,17 +199,25 @@ impl Pass<'_> {
         }
         let trail: Vec3<F> = guides.smoothing.step(batch.load(&self.state[TRAIL..]), moved);
         batch.store(&mut self.state[TRAIL..], trail);
-        let (leads, mut goal) = (guides.lead.below(0.0), subject);
-        if batch.any(leads) {
-            // A lead that reached the camera would whip it round.
-            let lead = trail * guides.lead;
-            let lead = lead * (distance * 0.5 / lead.length().at_least(TINY)).at_most(1.0);
-            goal = select(leads, (sight + lead).direction_or(NO_SIGHT, subject), subject);
-        }
         batch.store(&mut self.frame.focus, distance);
         batch.store(&mut self.frame.spare[SUBJECT..], subject);
-        batch.store(&mut self.frame.spare[GOAL..], goal);
-        blind
+        batch.store(&mut self.frame.spare[GOAL..], subject);
+        (blind, guides.lead.below(0.0))
+    }
+
+    /// Moves the goal to where the subject will be.
+    #[inline(always)]
+    fn look_ahead<F: Lanes>(&mut self, batch: Batch<F>, leading: u64) {
+        let (subject, distance): (Vec3<F>, F) =
+            (batch.load(&self.frame.spare[SUBJECT..]), batch.load(&self.frame.focus));
+        let lead = batch.load::<Vec3<F>>(&self.state[TRAIL..]) * self.guides(batch).lead;
+        // A lead that reached the camera would whip it round.
+        let (mut share, too_long) = (batch.lanes.splat(1.0), (distance * distance * 0.25).less_than(lead.dot(lead)));
+        if batch.any(too_long) {
+            share = select(too_long, distance * 0.5 / lead.length().at_least(TINY), share);
+        }
+        let goal = (subject * distance + lead * share).direction_or(NO_SIGHT, subject);
+        batch.store(&mut self.frame.spare[GOAL..], select(batch.mask(leading), goal, subject));
     }
 
     /// Damps how far the goal is outside the dead zone, and returns the lanes that have to turn for it.

@@ -6,7 +6,7 @@ use crate::Transition;
 use crate::lanes::{Lanes, record, set_bits, to_floats, to_quads, with_lanes};
 use crate::math::{Vec3, random_share};
 use crate::page::{PAGE, Page, Tick};
-use crate::prefetch::hint;
+use crate::prefetch::{hint, hint_ends};
 use crate::probe::Cast;
 use crate::table::{CHUNK, Inputs, batches};
 
@@ -14,23 +14,25 @@ impl Page {
     /// Lists the cameras of the views whose turn it is, and gives those views the best target.
     pub(crate) fn find_candidates(&mut self, tick: Tick<'_>) {
         /// The looks are scattered over the page, so each is prepared in two stages, this many looks apart.
-        const LEAD: usize = 4;
+        const LEAD: usize = 8;
         self.directors.candidates.clear();
-        let mut due = [0_u64; PAGE / 64];
-        for (times, views) in self.directors.next_looks.chunks(CHUNK).zip(self.directors.chairs.views().chunks(CHUNK)) {
+        let (mut due, mut seats) = ([0_u64; PAGE / 64], [0; PAGE]);
+        let chunks = self.directors.next_looks.chunks(CHUNK).zip(self.directors.chairs.views().chunks(CHUNK));
+        for ((times, views), first) in chunks.zip((0..).step_by(CHUNK)) {
             let has_come = |places: u64, (at, &time): (usize, &f64)| places | u64::from(time <= tick.time) << at;
             for at in set_bits(with_lanes!(tick.level, |_lanes| times.iter().enumerate().fold(0, has_come))) {
                 due[usize::from(views[at]) / 64] |= 1 << (views[at] % 64);
+                seats[usize::from(views[at])] = first + at as u16;
             }
         }
-        let (mut views, mut count, mut booth) = ([0; 4 * LEAD], 0, Booth::default());
+        let (mut views, mut count, mut booth) = ([(0, 0); 4 * LEAD], 0, Booth::default());
         for (&bits, first) in due.iter().zip((0..self.views.len() as u16).step_by(64)) {
             for view in set_bits(bits).map(|bit| first + bit as u16) {
-                views[count % (4 * LEAD)] = view;
+                views[count % (4 * LEAD)] = (view, usize::from(seats[usize::from(view)]));
                 count += 1;
-                self.prefetch_view(view);
+                self.prefetch_view(views[(count - 1) % views.len()]);
                 if let Some(soon) = count.checked_sub(LEAD + 1) {
-                    self.prefetch_camera(views[soon % views.len()], tick.inputs);
+                    self.prefetch_camera(views[soon % views.len()].0, tick.inputs);
                 }
                 if let Some(now) = count.checked_sub(2 * LEAD + 1) {
                     self.look(views[now % views.len()], &tick, &mut booth);
@@ -46,10 +48,11 @@ impl Page {
     }
 
     #[inline(always)]
-    fn prefetch_view(&self, view: u16) {
-        hint(self.view(view));
+    fn prefetch_view(&self, (view, seat): (u16, usize)) {
+        hint_ends(self.view(view));
         self.controls.prefetch_key(view);
-        self.directors.chairs.get(view).inspect(|&chair| hint(chair));
+        hint_ends(&self.directors.chairs.rows[seat]);
+        hint(&self.directors.next_looks[seat]);
     }
 
     #[inline(always)]
@@ -62,9 +65,9 @@ impl Page {
     }
 
     /// Scores the cameras of one view.
-    fn look(&mut self, view: u16, tick: &Tick<'_>, booth: &mut Booth) {
+    fn look(&mut self, (view, seat): (u16, usize), tick: &Tick<'_>, booth: &mut Booth) {
         let (record, Inputs { catalog, targets, .. }) = (*self.view(view), tick.inputs);
-        let Some(seat) = self.directors.chairs.row(view) else { return };
+
         let Chair { director, shot_since } = self.directors.chairs.rows[seat];
         // Each view has its own beat, so that a tick has its share of the looks.
         let (interval, beat) = (f64::from(director.interval), random_share(self.controls.key(view)));

@@ -122,7 +122,7 @@ impl Directors {
 
     pub fn write_probes(&self, names: Names<'_>, probes: &mut [Probe]) {
         for (probe, candidate) in probes.iter_mut().zip(&self.candidates) {
-            *probe = names.probe(candidate.sight, candidate.view, candidate.subject);
+            names.fill(probe, &candidate.sight, candidate.view, candidate.subject);
         }
     }
 }

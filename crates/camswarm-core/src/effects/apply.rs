@@ -41,6 +41,7 @@ impl Page {
             return;
         }
         self.advance_fades(tick.inputs.catalog);
+
         self.effects.waiting = tick.sight_lines.is_some() && self.effects.table.count(Effect::Collision) > 0;
         if !self.effects.waiting {
             self.apply_effects(tick, Hits::default(), output);
@@ -71,7 +72,7 @@ impl Page {
                 read(lanes, count, (&from, from.after(views[count - 1])), &mut sheet);
             });
             let mut silent = 0;
-            if let [collisions, rolls, shakes] = &mut table.columns[..] {
+            if let [collisions, rolls, _, noises] = &mut table.columns[..] {
                 if has[Effect::Collision] != 0 {
                     let mut free = [Column([Probe::CLEAR; CHUNK])];
                     hits.fill(&mut free[0].0[..count], first, &effects.places);
@@ -86,18 +87,14 @@ impl Page {
                         &mut sheet
                     ));
                 }
-                if has[Effect::Shake] != 0 {
+                if has[Effect::Noise] != 0 {
                     let waves = &*waves.get_or_insert_with(|| Waves::at(tick.time));
-                    let (state, next) = (shakes.chunk(chunk), shakes.ahead(chunk + 1));
+                    let loudness = (noises.chunk(chunk), noises.ahead(chunk + 1));
+                    with_lanes!(level, |lanes| shake::sway(lanes, &rows, waves, loudness, &mut sheet));
+                }
+                if has[Effect::Shake] != 0 {
                     let clearances = if has[Effect::Collision] == 0 { &[] } else { collisions.chunk(chunk) };
-                    silent = with_lanes!(level, |lanes| shake::shake(
-                        lanes,
-                        &rows,
-                        waves,
-                        (state, next),
-                        clearances,
-                        &mut sheet
-                    ));
+                    silent = with_lanes!(level, |lanes| shake::shake(lanes, &rows, clearances, &mut sheet));
                 }
             }
             with_lanes!(level, |lanes| write(lanes, count, &sheet, (&to, to.after(views[count - 1]))));

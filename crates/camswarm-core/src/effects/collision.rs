@@ -111,6 +111,7 @@ impl Effects {
                 table.set(row, Effect::Collision, STATE, State::default());
             }
         }
+
         table.set(row, Effect::Collision, 0, now);
         table.set(row, Effect::Collision, NEAR, metres(near));
     }
@@ -134,6 +135,7 @@ pub fn pull_in<F: Lanes>(
 ) {
     let (columns, motions, colliding) =
         (&mut columns[..FIELDS], rows.tick.inputs.targets.motions(), rows.head.has[Effect::Collision]);
+
     // The way in and the share of it that is needed wait in the columns that shake will use.
     for batch in batches(lanes, rows.count) {
         batch.fetch(next, 4 * FIELDS);

@@ -46,6 +46,7 @@ impl Effects {
         for (chunk, head) in table.heads.iter().enumerate().filter(|(_, head)| head.has[Effect::Collision] != 0) {
             table.prefetch(chunk + 1);
             let ((views, count), columns) = (table.views(chunk), &table.columns[Effect::Collision as usize]);
+            names.prefetch_after(views[count - 1]);
             let ahead = [seats.after(views[count - 1]), columns.ahead(chunk + 1)];
             with_lanes!(level, |lanes| {
                 seats.assign(&views, count);
@@ -104,20 +105,22 @@ fn name<F: Lanes>(
     (first, places): (usize, &[u16]),
     probes: &mut [Probe],
 ) {
+    let (views, subjects) = (rows.views, &rows.head.subjects);
     let (colliding, next) = (rows.head.has[Effect::Collision], Ahead::at(probes.as_ptr().wrapping_add(first + CHUNK)));
     for batch in batches(lanes, rows.count) {
         batch.fetch(next, size_of::<Probe>());
         let by_lane = to_quads::<Cast<F>, 2>(lanes, batch.load(casts));
-        let probe = |row: usize| names.probe(by_lane[row % F::WIDTH], rows.views[row], rows.head.subjects[row]);
+        let fill =
+            |probe: &mut Probe, row: usize| names.fill(probe, &by_lane[row % F::WIDTH], views[row], subjects[row]);
         match probes
             .get_mut(first + batch.row(0)..)
             .and_then(|rest| rest.get_mut(..F::WIDTH))
             .filter(|_| places.is_empty())
         {
-            Some(in_order) => (0..F::WIDTH).for_each(|lane| in_order[lane] = probe(batch.row(lane))),
+            Some(in_order) => in_order.iter_mut().zip(0..).for_each(|(probe, lane)| fill(probe, batch.row(lane))),
             None => {
                 for row in set_bits(colliding & batch.all_rows()) {
-                    probes[places.get(first + row).map_or(first + row, |&place| place.into())] = probe(row % CHUNK);
+                    fill(&mut probes[places.get(first + row).map_or(first + row, |&place| place.into())], row % CHUNK);
                 }
             }
         }

@@ -1,34 +1,28 @@
 //! A view's effects.
 
+use super::Effects;
 use super::collision::{self, Clearance};
 use super::noise::Loudness;
 use super::table::Effect;
-use super::{Effects, dutch, shake};
 use crate::handle::Occupied;
 use crate::pose::{Output, Pose};
-use crate::saved::{Loaded, Reader, Saved, Writer, ensure, records};
+use crate::saved::{Loaded, Reader, Writer, ensure, records};
 use crate::table::CHUNK;
 
 records!(Loudness<f32>, Clearance<f32>);
 
-/// The columns of each effect that are saved. The others follow from these and from the view's key.
-const FIELDS: [usize; 3] = [collision::FIELDS, dutch::ROLL, shake::PHASES];
-
 impl Effects {
     pub(crate) fn save_view(&self, view: u16, out: &mut Writer) {
-        out.maybe(self.table.roster.row(view), |out, row| {
-            let Output(raw) = self.table.raw[usize::from(view)];
+        let table = &self.table;
+        out.maybe(table.roster.row(view), |out, row| {
+            let Output(raw) = table.raw[usize::from(view)];
             out.put(&(raw, self.fades.get(view).copied()));
-            self.save_effect(view, Effect::Collision, self.table.heads[row / CHUNK].subjects[row % CHUNK], out);
-            self.save_effect(view, Effect::Roll, (), out);
-            self.save_effect(view, Effect::Shake, self.unshaken(view, raw), out);
-        });
-    }
-
-    fn save_effect(&self, view: u16, effect: Effect, beside: impl Saved, out: &mut Writer) {
-        out.maybe(self.table.row(view, effect), |out, row| {
-            out.put(&beside);
-            out.state(&self.table.columns[effect as usize], row, 0..FIELDS[effect as usize]);
+            out.maybe(table.row(view, Effect::Collision), |out, _| {
+                out.put(&table.heads[row / CHUNK].subjects[row % CHUNK]);
+                out.state(&table.columns[Effect::Collision as usize], row, 0..collision::FIELDS);
+            });
+            out.put(&table.get::<f32>(view, Effect::Roll, 0));
+            out.put(&table.row(view, Effect::Shake).map(|_| (self.unshaken(view, raw), self.loudness(view))));
         });
     }
 
@@ -38,23 +32,18 @@ impl Effects {
         if let Some(fade) = fade {
             self.fades.ensure(view, fade);
         }
-        if let Some(subject) = self.load_effect(row, Effect::Collision, input)? {
+        if let Some(subject) = input.get()? {
             ensure(targets.has(subject), "a view's collision casts from no target")?;
+            self.table.give(row, Effect::Collision);
             self.table.heads[row / CHUNK].subjects[row % CHUNK] = subject;
+            input.state(&mut self.table.columns[Effect::Collision as usize], row, 0..collision::FIELDS)?;
         }
-        self.load_effect::<()>(row, Effect::Roll, input)?;
+        self.set_roll(view, input.get::<Option<f32>>()?.unwrap_or(0.0));
         // The pose before shake follows from the rest.
-        self.load_effect::<Pose>(row, Effect::Shake, input)?;
-        self.set_key(view, key);
-        self.set_roll(view, self.roll(view));
+        if let Some((_, loudness)) = input.get::<Option<(Pose, _)>>()? {
+            self.table.give(row, Effect::Shake);
+            self.set_loudness(view, loudness, key);
+        }
         Ok(())
-    }
-
-    fn load_effect<T: Saved>(&mut self, row: usize, effect: Effect, input: &mut Reader<'_>) -> Loaded<Option<T>> {
-        input.maybe(|input| {
-            let beside = input.get()?;
-            self.table.give(row, effect);
-            input.state(&mut self.table.columns[effect as usize], row, 0..FIELDS[effect as usize]).map(|()| beside)
-        })
     }
 }

@@ -1,5 +1,7 @@
 //! Shake: noise and impulses, times the view's gain.
 
+use bytemuck::Zeroable;
+
 use super::Effects;
 use super::apply::{Rows, Sheet};
 use super::collision::Clearance;
@@ -14,28 +16,29 @@ use crate::prefetch::Ahead;
 use crate::seats::poses_in;
 use crate::table::{CHUNK, Column, batches};
 
-/// The columns are a [`Loudness`] and the [`Phases`] of the view's key. A row that only an impulse reaches is silent.
+/// The columns of noise are a [`Loudness`] and the [`Phases`] of the view's key.
 pub const PHASES: usize = Loudness::<f32>::FIELDS;
 pub const FIELDS: usize = PHASES + Phases::<f32>::FIELDS;
 
 impl Effects {
     pub(super) fn loudness(&self, view: u16) -> Loudness<f32> {
-        self.table.get(view, Effect::Shake, 0).unwrap_or_default()
+        self.table.get(view, Effect::Noise, 0).unwrap_or_default()
     }
 
-    /// A row that falls silent stays until the step has looked for impulses.
+    /// A view that falls silent keeps its shake until the step has looked for impulses.
     pub(super) fn set_loudness(&mut self, view: u16, loudness: Loudness<f32>, key: u64) {
-        let wanted = loudness != Loudness::default() || self.table.row(view, Effect::Shake).is_some();
-        if let Some(row) = self.table.roster.row(view).filter(|_| wanted) {
-            self.table.give(row, Effect::Shake);
-            self.table.set(row, Effect::Shake, 0, loudness);
-            self.set_key(view, key);
-        }
+        let Some(row) = self.table.roster.row(view).filter(|_| loudness != Loudness::default()) else {
+            return self.table.take(view, Effect::Noise);
+        };
+        self.table.give(row, Effect::Shake);
+        self.table.give(row, Effect::Noise);
+        self.table.set(row, Effect::Noise, 0, loudness);
+        self.set_key(view, key);
     }
 
     pub fn set_key(&mut self, view: u16, key: u64) {
-        if let Some(row) = self.table.row(view, Effect::Shake) {
-            self.table.set(row, Effect::Shake, PHASES, Phases::of(key));
+        if let Some(row) = self.table.row(view, Effect::Noise) {
+            self.table.set(row, Effect::Noise, PHASES, Phases::of(key));
         }
     }
 
@@ -86,33 +89,31 @@ fn reached<F: Lanes>(lanes: F, poses: &[Output], jolts: &[Jolt<f32>]) -> u64 {
     rows
 }
 
-/// Returns the rows that have nothing to shake them.
+/// Leaves the move and the turn of the rows' noise in the sheet.
 #[inline(always)]
-pub fn shake<F: Lanes>(
+pub fn sway<F: Lanes>(
     lanes: F,
     rows: &Rows<'_>,
     waves: &Waves,
     (columns, next): (&[Column], Ahead),
-    clearances: &[Column],
     sheet: &mut Sheet,
-) -> u64 {
-    let (columns, has, mut noisy) = (&columns[..FIELDS], rows.head.has, 0);
+) {
+    let (columns, noisy, still) = (&columns[..FIELDS], rows.head.has[Effect::Noise], Vec3::zeroed(lanes));
     for batch in batches(lanes, rows.count) {
         batch.fetch(next, 4 * FIELDS);
-        let (loudness, still): (Loudness<F>, _) = (batch.load(columns), Vec3::zeroed(lanes));
-        // Every preset has some sway, so the first band tells.
-        let loud = batch.rows((loudness.position.x + loudness.rotation.x).above(0.0)) & has[Effect::Shake];
-        if loud == 0 {
-            batch.store(&mut sheet.shake, still);
-            batch.store(&mut sheet.shake[3..], still);
-        } else {
-            // Adding a zero gives a silent row the same zero as above.
-            let phases = batch.load(&columns[PHASES..]);
-            let offset = batch.load::<Quat<F>>(&sheet.rotation).rotate(waves.position(phases, loudness));
-            batch.store(&mut sheet.shake, offset + still);
-            batch.store(&mut sheet.shake[3..], waves.rotation(phases, batch.load(columns)) + still);
-        }
-        noisy |= loud;
+        let (phases, noisy) = (batch.load(&columns[PHASES..]), batch.mask(noisy));
+        let offset = batch.load::<Quat<F>>(&sheet.rotation).rotate(waves.position(phases, batch.load(columns)));
+        batch.store(&mut sheet.shake, select(noisy, offset, still));
+        batch.store(&mut sheet.shake[3..], select(noisy, waves.rotation(phases, batch.load(columns)), still));
+    }
+}
+
+/// Adds impulses to what [`sway`] left, and shakes the poses by it. Returns the rows that have nothing to shake them.
+#[inline(always)]
+pub fn shake<F: Lanes>(lanes: F, rows: &Rows<'_>, clearances: &[Column], sheet: &mut Sheet) -> u64 {
+    let has = rows.head.has;
+    if has[Effect::Noise] == 0 {
+        sheet.shake = Zeroable::zeroed();
     }
     let mut jolted = 0;
     for &jolt in rows.tick.impulses.jolts() {
@@ -142,5 +143,5 @@ pub fn shake<F: Lanes>(
         batch.store_where(shaking, &mut sheet.rotation, rotation * turn);
         unfelt |= batch.rows(!shake_gain.above(0.0));
     }
-    !noisy & (!jolted | unfelt)
+    !has[Effect::Noise] & (!jolted | unfelt)
 }

@@ -12,11 +12,14 @@ use crate::targets::NO_TARGET;
 pub enum Effect {
     Collision,
     Roll,
+    /// Noise or impulses, without columns of its own.
     Shake,
+    /// Only with `Shake`.
+    Noise,
 }
 
 impl Effect {
-    pub const ALL: [Self; 3] = [Self::Collision, Self::Roll, Self::Shake];
+    pub const ALL: [Self; 4] = [Self::Collision, Self::Roll, Self::Shake, Self::Noise];
 }
 
 impl From<Effect> for usize {
@@ -30,7 +33,7 @@ impl From<Effect> for usize {
 #[derive(Clone, Copy, Debug)]
 pub struct Head {
     /// All are off past the last row.
-    pub has: Bits<Effect, 3>,
+    pub has: Bits<Effect, 4>,
     /// The target that each row's collision casts from.
     pub subjects: [u32; CHUNK],
 }
@@ -85,7 +88,7 @@ impl EffectTable {
     /// Gives a row an effect, with zeros in its columns if that is new.
     pub fn give(&mut self, row: usize, effect: Effect) {
         if self.columns.is_empty() {
-            let fields = [super::collision::FIELDS, super::dutch::FIELDS, super::shake::FIELDS];
+            let fields = [super::collision::FIELDS, super::dutch::FIELDS, 0, super::shake::FIELDS];
             self.columns.extend(fields.map(Columns::new));
         }
         let (has, columns) = (&mut self.heads[row / CHUNK].has, &mut self.columns[effect as usize]);
@@ -126,6 +129,7 @@ impl EffectTable {
         }
         self.heads[row / CHUNK].has.copy(row, (has, last));
         self.heads[row / CHUNK].subjects[row % CHUNK] = subject;
+
         self.heads[last / CHUNK].has.clear(last);
         self.heads.truncate(last.div_ceil(CHUNK));
         true

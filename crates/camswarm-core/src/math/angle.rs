@@ -35,15 +35,21 @@ pub fn unwrap<F: Lanes>(angle: F, near: F) -> F {
     angle + round((near - angle) * (1.0 / TAU)) * TAU
 }
 
-/// The sine and cosine of half the wrapped angle, as a quaternion needs them.
+/// `sin(x) / x` and `cos(x)` from the square of `x`, for `x` within ±π/2.
 #[inline(always)]
-pub fn half_sin_cos<F: Lanes>(angle: F) -> (F, F) {
+pub fn sinc_cos<F: Lanes>(square: F) -> (F, F) {
     const SINE: [f32; 6] = [-1.0 / 39_916_800.0, 1.0 / 362_880.0, -1.0 / 5040.0, 1.0 / 120.0, -1.0 / 6.0, 1.0];
     const COSINE: [f32; 7] =
         [1.0 / 479_001_600.0, -1.0 / 3_628_800.0, 1.0 / 40_320.0, -1.0 / 720.0, 1.0 / 24.0, -0.5, 1.0];
+    (polynomial(square, SINE), polynomial(square, COSINE))
+}
+
+/// The sine and cosine of half the wrapped angle, as a quaternion needs them.
+#[inline(always)]
+pub fn half_sin_cos<F: Lanes>(angle: F) -> (F, F) {
     let half = wrap(angle) * 0.5;
-    let square = half * half;
-    (half * polynomial(square, SINE), polynomial(square, COSINE))
+    let (sinc, cos) = sinc_cos(half * half);
+    (half * sinc, cos)
 }
 
 #[inline(always)]

@@ -1,7 +1,9 @@
+use std::f32::consts::PI;
 use std::ops::Mul;
 
+use super::angle::sinc_cos;
 use super::{TINY, Vec3, atan2, half_sin_cos};
-use crate::lanes::{Lanes, record, select};
+use crate::lanes::{Lanes, Mask, record, select};
 
 record! {
     /// A rotation in each lane. Unrotated, a thing faces +Y.
@@ -36,9 +38,14 @@ impl<F: Lanes> Quat<F> {
     /// Turns about `vector` by its length.
     #[inline(always)]
     pub fn from_vector(vector: Vec3<F>) -> Self {
-        let angle = vector.length();
-        let (sin, cos) = half_sin_cos(angle);
-        Self { axis: vector * (sin / angle.at_least(TINY)), w: cos }
+        let square = vector.dot(vector);
+        let (sinc, w) = sinc_cos(square.at_most(PI * PI) * 0.25);
+        let (short, beyond_half_a_turn) = (Self { axis: vector * (sinc * 0.5), w }, square.above(PI * PI));
+        if beyond_half_a_turn.bits() == 0 {
+            return short;
+        }
+        let (sin, w) = half_sin_cos(square.sqrt());
+        select(beyond_half_a_turn, Self { axis: vector * (sin / square.sqrt().at_least(TINY)), w }, short)
     }
 
     /// The inverse of [`Quat::from_vector`], the short way round.

@@ -6,7 +6,7 @@ use super::{Note, Page, View};
 use crate::handle::NONE;
 use crate::handoff::HandoffQueue;
 use crate::lanes::set_bits;
-use crate::prefetch::hint;
+use crate::prefetch::hint_ends;
 use crate::table::Inputs;
 use crate::zone::Zones;
 
@@ -24,7 +24,7 @@ impl Page {
     pub(super) fn prefetch_requested(&self) {
         for (word, &bits) in self.requested.iter().enumerate().filter(|_| self.any_requested) {
             // Where many views have requests, the processor sees the pattern by itself.
-            set_bits(bits).take(4).for_each(|bit| hint(&self.views[word * 64 + bit]));
+            set_bits(bits).take(4).for_each(|bit| hint_ends(&self.views[word * 64 + bit]));
         }
     }
 

@@ -31,7 +31,7 @@ use crate::director::Directors;
 use crate::effects::Effects;
 use crate::handle::NONE;
 use crate::plain::plain_state;
-use crate::prefetch::hint;
+use crate::prefetch::{hint, hint_ends};
 use crate::table::Table;
 
 /// Views in a page.
@@ -104,7 +104,7 @@ impl Page {
 
     #[inline(always)]
     pub fn prefetch_request(&self, view: usize) {
-        hint(self.views.as_ptr().wrapping_add(view));
+        hint_ends(self.views.as_ptr().wrapping_add(view));
         hint(self.requested.as_ptr().wrapping_add(view / 64));
     }
 

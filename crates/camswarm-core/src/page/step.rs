@@ -9,7 +9,7 @@ use crate::frame::Frame;
 use crate::handoff::HandoffQueue;
 use crate::lanes::Level;
 use crate::pose::Output;
-use crate::prefetch::{Prefetcher, hint};
+use crate::prefetch::{Prefetcher, hint_ends};
 use crate::probe::Hits;
 use crate::table::{CHUNK, Inputs, Mark, Table};
 
@@ -120,7 +120,7 @@ impl Page {
     /// A blend that ends in this tick goes first, so that its view is exactly on its camera.
     fn finish_blends(&mut self, tick: Tick<'_>, ended: &mut Vec<u16>) {
         self.blends.advance(tick.level, tick.dt, ended);
-        ended.iter().take(CHUNK).for_each(|&view| hint(self.view(view)));
+        ended.iter().take(CHUNK).for_each(|&view| hint_ends(self.view(view)));
         for &view in ended.iter() {
             self.retire_blend(view);
             self.report(view, Happening::BlendFinished { camera: self.view(view).live });

@@ -85,8 +85,7 @@ impl World {
             (jobs, total),
             |_, _| {},
             |(index, page, own), _| {
-                let names =
-                    Names { first_slot: (index * PAGE) as u32, views: &self.views, targets: &self.targets.slots };
+                let names = Names::new(index * PAGE, &self.views, &self.targets.slots);
                 if !own.is_empty() {
                     write(page, (names, self.targets.motions()), own);
                 }
