@@ -74,6 +74,14 @@ impl<'a> Shots<'a> {
     }
 }
 
+/// Makes a shot of a pose that has no camera: its own pivot, with no look point.
+#[inline(always)]
+fn hold(shot: &mut StoredShot, shows: &Output) {
+    let [place, rotation] = *shows.quads();
+    *shot = [place, rotation, place];
+    shot[2][3] = 0.0;
+}
+
 impl Default for Blends {
     fn default() -> Self {
         let (columns, offsets) = (Columns::new(Running::<f32>::FIELDS), Columns::new(Gap::<f32>::FIELDS));
@@ -131,25 +139,24 @@ impl Blends {
     /// Starts a view's blend away from what it `shows`, interrupting any that runs.
     #[inline(always)]
     pub fn start(&mut self, view: u16, blend: &Blend, origin: Origin, shows: &Output) {
-        let [place, rotation] = *shows.quads();
-        let (row, shown) = (self.row(view), [place, rotation, [place[0], place[1], place[2], 0.0]]);
-        if row < self.entries.len() {
-            return self.interrupt(view, blend, shown);
+        if self.has(view) {
+            return self.interrupt(view, blend, shows);
         }
-        let (timing, anchor) = (Timing::new(blend, origin), Anchor::NEW.eased(blend.easing));
-        let row = self.push(view, (timing, anchor), [shown; 2]);
+        let row = self.push(view, (Timing::new(blend, origin), Anchor::NEW.eased(blend.easing)));
+        self.shots[row].iter_mut().for_each(|shot| hold(shot, shows));
         self.clocks[row / CHUNK].kinds.set(row, Kind::Begun, true);
-        self.columns.set(row, 0, Quat::from(rotation));
+        self.columns.set(row, 0, Quat::from(shows.0.rotation));
     }
 
+    /// Adds a row, whose shots are still to be filled.
     #[inline(always)]
-    fn push(&mut self, view: u16, (timing, anchor): (Timing, Anchor), shots: [StoredShot; 2]) -> usize {
+    fn push(&mut self, view: u16, (timing, anchor): (Timing, Anchor)) -> usize {
         let row = self.columns.push();
         if row == self.shots.len() {
             self.add_chunk();
         }
         hint_all(self.shots.as_ptr().wrapping_add(row + CHUNK));
-        (self.shots[row], self.row_of_view[usize::from(view)]) = (shots, row as u16);
+        self.row_of_view[usize::from(view)] = row as u16;
         grow_by_one(&mut self.entries, self.clocks[row / CHUNK].fill(row, view, timing, anchor));
         row
     }
@@ -159,7 +166,7 @@ impl Blends {
         grow_by_one(&mut self.clocks, Clocks::default());
     }
 
-    fn interrupt(&mut self, view: u16, blend: &Blend, shown: StoredShot) {
+    fn interrupt(&mut self, view: u16, blend: &Blend, shows: &Output) {
         let (row, (timing, anchor)) = (self.row(view), self.read(self.row(view)));
         let (measured, kept) = (anchor.measured_end(), anchor.kept_end());
         self.write(row, view, (timing.interrupted_by(blend), anchor.interrupted().eased(blend.easing)));
@@ -170,7 +177,8 @@ impl Blends {
         }
         self.set_offset(row, running.on_screen);
         self.columns.set(row, 0, Running { turn: 0.0, swing: 0.0, ..running });
-        self.shots[row] = [self.shots[row][kept], shown];
+        self.shots[row][SOURCE] = self.shots[row][kept];
+        hold(&mut self.shots[row][DESTINATION], shows);
     }
 
     fn set_offset(&mut self, row: usize, offset: Gap<f32>) {

@@ -19,7 +19,8 @@ impl Blends {
 
     pub(crate) fn load_view(&mut self, view: u16, input: &mut Reader<'_>) -> Loaded {
         let Some((timing, anchor, shots, running)) = input.get()? else { return Ok(()) };
-        let row = self.push(view, (timing, anchor), shots);
+        let row = self.push(view, (timing, anchor));
+        self.shots[row] = shots;
         self.columns.set::<Running<f32>>(row, 0, running);
         if timing.plan.origin == Origin::Mixture {
             self.set_offset(row, input.get()?);

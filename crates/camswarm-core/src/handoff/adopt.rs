@@ -37,7 +37,11 @@ impl Page {
         for &Request { view, change, to, adopt, .. } in &queue.requests {
             let slot = usize::from(view);
             match change {
-                Change::None => {}
+                Change::None => {
+                    if let Some((table, row)) = self.views[slot].row.map(|id| self.table_mut(id)) {
+                        table.mark(row, Mark::Adopting, adopt && table.layout.body.adopts);
+                    }
+                }
                 Change::Reversal => {
                     let record = &mut self.views[slot];
                     std::mem::swap(&mut record.row, &mut record.source);
@@ -50,14 +54,11 @@ impl Page {
                     } else {
                         self.leave(view, catalog);
                     }
-                    self.views[slot].row = Some(self.wake(view, to, kept, &output[slot].0, catalog));
+                    self.views[slot].row = Some(self.wake((view, to), kept, adopt, &output[slot].0, catalog));
                 }
             }
             let record = &mut self.views[slot];
             (record.live, record.has_shown) = (to, true);
-            if let Some((table, row)) = record.row.filter(|_| adopt).map(|id| self.table_mut(id)) {
-                table.mark(row, Mark::Adopting, table.layout.body.adopts);
-            }
         }
     }
 

@@ -59,16 +59,24 @@ impl Page {
 
     /// Adds a row for a camera of a view that `shows` a pose, with what it `kept` or else what it was left at.
     #[inline(always)]
-    pub fn wake(&mut self, view: u16, camera: u32, kept: Option<[f32; 2]>, shows: &Pose, catalog: &Catalog) -> RowId {
+    pub fn wake(
+        &mut self,
+        (view, camera): (u16, u32),
+        kept: Option<[f32; 2]>,
+        adopts: bool,
+        shows: &Pose,
+        catalog: &Catalog,
+    ) -> RowId {
         let (header, record) = (self.fresh_header(view, camera, catalog), self.views[usize::from(view)]);
         let definition = catalog.definition(header.definition);
-        let kept = kept.or_else(|| self.left_at(view, camera, catalog));
+        let kept = if definition.resumes { kept.or_else(|| self.left_at(view, camera, catalog)) } else { kept };
         let table = &mut self.tables[usize::from(definition.table)];
+        let layout = table.layout;
         let (row, marks) = table.push(header);
+        marks.set(row, Mark::Adopting, adopts && layout.body.adopts);
         marks.set(row, Mark::Activated, true);
         // A cut takes this back.
         marks.set(row, Mark::Destination, true);
-        let layout = table.layout;
         if let Some(kept) = kept {
             (layout.body.resume)(&mut table.state, row, kept);
             table.mark(row, Mark::Resuming, true);

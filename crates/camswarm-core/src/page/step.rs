@@ -104,6 +104,7 @@ impl Page {
         }
         self.start_fades(tick, queue, output);
 
+        let in_order = self.reports.len();
         self.finish_blends(tick, ended);
 
         self.report_warps(tick.inputs);
@@ -113,8 +114,10 @@ impl Page {
         self.begin_effects(tick, shown);
 
         self.controls.end_step();
-        self.reports.sort_unstable();
-        self.reports.dedup();
+        if self.reports.len() > in_order {
+            self.reports.sort_unstable();
+            self.reports.dedup();
+        }
     }
 
     /// A blend that ends in this tick goes first, so that its view is exactly on its camera.

@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::lanes::{Lanes, Mask, Quad, Record, Sink, Source, select};
 use crate::plain::plain_state;
-use crate::prefetch::{Ahead, Prefetcher, hint};
+use crate::prefetch::{Ahead, Prefetcher};
 
 /// Rows in a chunk. All stages run over one chunk before the next, so that they meet in the first-level cache.
 pub const CHUNK: usize = 64;
@@ -72,10 +72,9 @@ impl Columns {
     pub fn push(&mut self) -> usize {
         if self.rows.is_multiple_of(CHUNK) || !self.spare_is_zero {
             self.zero_next_row();
-        } else {
+        } else if self.rows.is_multiple_of(8) {
             // Rows are coming in numbers, so the next chunk will be wanted.
-            let share = self.columns.as_ptr_range().end.wrapping_byte_add(self.rows % CHUNK * 4 * self.fields);
-            (0..self.fields.div_ceil(16)).for_each(|line| hint(share.wrapping_byte_add(64 * line)));
+            self.ahead(self.chunks()).fetch(self.rows % CHUNK, 4 * self.fields);
         }
         self.rows += 1;
         self.rows - 1

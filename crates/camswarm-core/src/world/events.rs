@@ -1,7 +1,7 @@
 //! Turning the pages' reports into one list of events.
 
 use super::{Workers, World};
-use crate::page::{PAGE, Page};
+use crate::page::PAGE;
 use crate::prefetch::hint;
 
 impl World {
@@ -12,9 +12,7 @@ impl World {
             page.first_event = count;
             count += page.reports.len();
         }
-        let event = |index: usize, page: &Page, at: usize| {
-            page.reports[at].event((index * PAGE) as u32, views, &catalog.cameras)
-        };
+        let (views, cameras) = (&*views, &catalog.cameras);
         events.clear();
         #[cfg(feature = "rayon")]
         if _workers.shares(count) {
@@ -24,7 +22,8 @@ impl World {
                 if place.wrapping_sub(pages[*index].first_event) >= pages[*index].reports.len() {
                     *index = pages.partition_point(|page| page.first_event <= place) - 1;
                 }
-                event(*index, &pages[*index], place - pages[*index].first_event)
+                let page = &pages[*index];
+                page.reports[place - page.first_event].event((*index * PAGE) as u32, views, cameras)
             });
             return each.collect_into_vec(events);
         }
@@ -37,7 +36,7 @@ impl World {
             if let Some(later) = pages.get(index + 2) {
                 (0..8).for_each(|line| hint(later.reports.as_ptr().wrapping_add(4 * line)));
             }
-            events.extend((0..page.reports.len()).map(|at| event(index, page, at)));
+            events.extend(page.reports.iter().map(|report| report.event((index * PAGE) as u32, views, cameras)));
         }
     }
 }
