@@ -7,7 +7,7 @@ use super::easing::smoothstep;
 use super::timing::{Plan, Timing, has_ended, progress};
 use super::{BlendPivot, BlendShape, Origin};
 use crate::lanes::{Lanes, set_bits};
-use crate::table::{Bits, CHUNK, Column, batches};
+use crate::table::{Bits, CHUNK, Column, batches, bit_range};
 
 /// A yes or no about a blend.
 #[derive(Clone, Copy, Debug)]
@@ -94,15 +94,17 @@ impl Clocks {
         Anchor { gap_from_source, rate_from_source, times_kept: entry.times_kept }
     }
 
-    /// Fills a row that is of no kind yet, and returns the rest.
+    /// Gives rows that are of no kind yet one timing, and returns the rest of it.
     #[inline(always)]
-    pub fn fill(&mut self, row: usize, view: u16, timing: Timing, anchor: Anchor) -> Entry {
-        let (at, plan) = (row % CHUNK, timing.plan);
-        (self.remaining[at], self.durations[at], self.views[at]) = (timing.remaining, plan.duration, view);
-        (self.weights[0].0[at], self.weight_rates[at]) = (timing.weight, timing.weight_rate);
+    pub fn fill(&mut self, first: usize, count: usize, timing: Timing, anchor: Anchor) -> Entry {
+        let (places, rows, plan) = (first % CHUNK..first % CHUNK + count, bit_range(first, count), timing.plan);
+        self.remaining[places.clone()].fill(timing.remaining);
+        self.durations[places.clone()].fill(plan.duration);
+        self.weights[0].0[places.clone()].fill(timing.weight);
+        self.weight_rates[places].fill(timing.weight_rate);
         let mut note = |kind: Kind, is: bool| {
             if is {
-                self.kinds[kind] |= 1 << at;
+                self.kinds[kind] |= rows;
             }
         };
         note(Kind::Curved, plan.shape != BlendShape::Linear);

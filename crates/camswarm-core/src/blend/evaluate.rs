@@ -10,15 +10,14 @@ use crate::lanes::{Level, Record, set_bits, with_lanes};
 use crate::pose::Output;
 use crate::prefetch::Prefetcher;
 use crate::seats::Seats;
-use crate::table::{Batch, CHUNK, Column};
+use crate::table::{Batch, CHUNK, Column, bit_range};
 
 impl Blends {
     /// Advances every clock, and lists the views whose blend has ended.
     pub fn advance(&mut self, level: Level, dt: f64, ended: &mut Vec<u16>) {
         ended.clear();
         for (chunk, clocks) in self.clocks.iter_mut().enumerate() {
-            let rows =
-                with_lanes!(level, |_lanes| clocks.advance(dt)) & u64::MAX >> (CHUNK - self.columns.rows_in(chunk));
+            let rows = with_lanes!(level, |_lanes| clocks.advance(dt)) & bit_range(0, self.columns.rows_in(chunk));
             ended.extend(set_bits(rows).map(|row| clocks.views[row]));
         }
     }

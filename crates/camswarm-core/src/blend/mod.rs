@@ -32,9 +32,9 @@ use crate::lanes::{Quad, Record, from_floats};
 use crate::math::{Quat, Vec3};
 use crate::plain::plain_state;
 use crate::pose::Output;
-use crate::prefetch::{Prefetcher, hint_all};
+use crate::prefetch::{Prefetcher, hint, hint_all};
 use crate::seats::cells;
-use crate::table::{CHUNK, Columns, grow, grow_by_one};
+use crate::table::{Batch, CHUNK, Columns, bit_range, grow, grow_by_one};
 
 const NO_BLEND: u16 = u16::MAX;
 
@@ -119,10 +119,10 @@ impl Blends {
         (clocks.timing(row, entry), clocks.anchor(row, entry))
     }
 
-    fn write(&mut self, row: usize, view: u16, (timing, anchor): (Timing, Anchor)) {
+    fn write(&mut self, row: usize, (timing, anchor): (Timing, Anchor)) {
         let clocks = &mut self.clocks[row / CHUNK];
         clocks.kinds.clear(row);
-        self.entries[row] = clocks.fill(row, view, timing, anchor);
+        self.entries[row] = clocks.fill(row, 1, timing, anchor);
     }
 
     #[inline]
@@ -136,29 +136,51 @@ impl Blends {
         self.has(view) && self.read(self.row(view)).1.kept_end() == SOURCE
     }
 
-    /// Starts a view's blend away from what it `shows`, interrupting any that runs.
-    #[inline(always)]
-    pub fn start(&mut self, view: u16, blend: &Blend, origin: Origin, shows: &Output) {
+    /// Starts a view's blend away from what it shows, interrupting any that runs.
+    pub fn start(&mut self, view: u16, blend: &Blend, origin: Origin, output: &[Output]) {
         if self.has(view) {
-            return self.interrupt(view, blend, shows);
+            self.interrupt(view, blend, &output[usize::from(view)]);
+        } else {
+            self.start_each([view].into_iter(), blend, origin, output);
         }
-        let row = self.push(view, (Timing::new(blend, origin), Anchor::NEW.eased(blend.easing)));
-        self.shots[row].iter_mut().for_each(|shot| hold(shot, shows));
-        self.clocks[row / CHUNK].kinds.set(row, Kind::Begun, true);
-        self.columns.set(row, 0, Quat::from(shows.0.rotation));
     }
 
-    /// Adds a row, whose shots are still to be filled.
+    /// The same for views that have none, as many at a time as fit in a chunk.
+    #[inline]
+    pub fn start_each(
+        &mut self,
+        mut views: impl ExactSizeIterator<Item = u16>,
+        blend: &Blend,
+        origin: Origin,
+        output: &[Output],
+    ) {
+        let (timing, anchor) = (Timing::new(blend, origin), Anchor::NEW.eased(blend.easing));
+        while views.len() > 0 {
+            let (first, count) = (self.entries.len(), views.len().min(CHUNK - self.entries.len() % CHUNK));
+            self.add_rows(count, (timing, anchor));
+            let (clocks, shots) = (&mut self.clocks[first / CHUNK], &mut self.shots[first..first + count]);
+            clocks.kinds[Kind::Begun] |= bit_range(first, count);
+            let running = &mut self.columns.chunk_mut(first / CHUNK)[..Quat::<f32>::FIELDS];
+            for ((row, shots), view) in (first..).zip(shots).zip(&mut views) {
+                let shows = &output[usize::from(view)];
+                hint(std::ptr::from_ref(shows).wrapping_add(CHUNK));
+                hint_all(std::ptr::from_ref(shots).wrapping_add(CHUNK));
+                shots.iter_mut().for_each(|shot| hold(shot, shows));
+                Batch::single(row).store(running, Quat::from(shows.0.rotation));
+                (clocks.views[row % CHUNK], self.row_of_view[usize::from(view)]) = (view, row as u16);
+            }
+        }
+    }
+
+    /// Adds rows within one chunk. Their views and shots are still to be filled.
     #[inline(always)]
-    fn push(&mut self, view: u16, (timing, anchor): (Timing, Anchor)) -> usize {
-        let row = self.columns.push();
-        if row == self.shots.len() {
+    fn add_rows(&mut self, count: usize, (timing, anchor): (Timing, Anchor)) {
+        let first = self.entries.len();
+        (0..count).for_each(|_| _ = self.columns.push());
+        if first == self.shots.len() {
             self.add_chunk();
         }
-        hint_all(self.shots.as_ptr().wrapping_add(row + CHUNK));
-        self.row_of_view[usize::from(view)] = row as u16;
-        grow_by_one(&mut self.entries, self.clocks[row / CHUNK].fill(row, view, timing, anchor));
-        row
+        grow(&mut self.entries, count, self.clocks[first / CHUNK].fill(first, count, timing, anchor));
     }
 
     fn add_chunk(&mut self) {
@@ -169,7 +191,7 @@ impl Blends {
     fn interrupt(&mut self, view: u16, blend: &Blend, shows: &Output) {
         let (row, (timing, anchor)) = (self.row(view), self.read(self.row(view)));
         let (measured, kept) = (anchor.measured_end(), anchor.kept_end());
-        self.write(row, view, (timing.interrupted_by(blend), anchor.interrupted().eased(blend.easing)));
+        self.write(row, (timing.interrupted_by(blend), anchor.interrupted().eased(blend.easing)));
         let mut running: Running<f32> = self.columns.get(row, 0);
         if measured != kept {
             let picture = |end: usize| Picture::of(from_floats(0.0_f32, self.shots[row][end].as_flattened()));
@@ -190,7 +212,7 @@ impl Blends {
 
     pub fn reverse(&mut self, view: u16, blend: &Blend, dt: f64) {
         let (row, (timing, anchor)) = (self.row(view), self.read(self.row(view)));
-        self.write(row, view, (timing.reversed_by(blend, dt), anchor.reversed().eased(blend.easing)));
+        self.write(row, (timing.reversed_by(blend, dt), anchor.reversed().eased(blend.easing)));
         let running: Running<f32> = self.columns.get(row, 0);
         self.columns.set(row, 0, Running { turn: -running.turn, swing: -running.swing, ..running });
         self.shots[row].reverse();
@@ -216,7 +238,8 @@ impl Blends {
         let last = self.entries.len() - 1;
         let (&Clocks { kinds, ref views, .. }, (timing, anchor)) = (&self.clocks[last / CHUNK], self.read(last));
         let (moved, clocks) = (views[last % CHUNK], &mut self.clocks[row / CHUNK]);
-        clocks.fill(row, moved, timing, anchor);
+        clocks.fill(row, 1, timing, anchor);
+        clocks.views[row % CHUNK] = moved;
         clocks.kinds.copy(row, (kinds, last));
         self.clocks[last / CHUNK].kinds.clear(last);
         self.entries.swap_remove(row);

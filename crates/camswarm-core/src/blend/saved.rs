@@ -2,6 +2,7 @@
 
 use super::{Blend, BlendPivot, BlendShape, Blends, Easing, Gap, Origin, Running, Transition};
 use crate::saved::{Loaded, Reader, Writer, as_text, records};
+use crate::table::CHUNK;
 
 as_text!(Blend: problems, Transition: problems, Easing, BlendShape, BlendPivot, Origin);
 records!(Running<f32>, Gap<f32>);
@@ -19,8 +20,10 @@ impl Blends {
 
     pub(crate) fn load_view(&mut self, view: u16, input: &mut Reader<'_>) -> Loaded {
         let Some((timing, anchor, shots, running)) = input.get()? else { return Ok(()) };
-        let row = self.push(view, (timing, anchor));
-        self.shots[row] = shots;
+        let row = self.count();
+        self.add_rows(1, (timing, anchor));
+        (self.shots[row], self.clocks[row / CHUNK].views[row % CHUNK]) = (shots, view);
+        self.row_of_view[usize::from(view)] = row as u16;
         self.columns.set::<Running<f32>>(row, 0, running);
         if timing.plan.origin == Origin::Mixture {
             self.set_offset(row, input.get()?);

@@ -103,6 +103,10 @@ fn get<K: Kernel, F: Lanes>(lanes: F, chunk: &Chunk<'_>, state: &[Column], seeds
     let publishing = chunk.marks[Mark::Publishing];
     for batch in batches(lanes, chunk.rows) {
         if K::PUBLISHES && batch.any_of(publishing) {
+            // Where a whole chunk is asked, the next one will be too.
+            if publishing == u64::MAX {
+                batch.fetch(Ahead::at(state.as_ptr_range().end), 4 * K::State::<F>::FIELDS);
+            }
             let target = chunk.inputs.targets.motions().gather(batch, chunk.body_targets).previous;
             let subject = Subject { point: committed_point(batch, chunk, target), moved: Vec3::zeroed(lanes) };
             let seed = snapshot::<K, F>(state, &Context::new(batch, chunk, subject, target));

@@ -12,7 +12,7 @@ use crate::pose::{Output, Poses};
 use crate::prefetch::Ahead;
 use crate::probe::{Hits, Probe};
 use crate::seats::Seats;
-use crate::table::{CHUNK, Column, batches};
+use crate::table::{CHUNK, Column, batches, bit_range};
 
 /// What one effect hands to the next, for a chunk.
 #[derive(Clone, Copy, Zeroable)]
@@ -109,7 +109,7 @@ impl Page {
         let table = &mut self.effects.table;
         for chunk in (0..table.heads.len()).rev() {
             let affected = Effect::ALL.into_iter().fold(0, |rows, effect| rows | table.heads[chunk].has[effect]);
-            let unaffected = !affected & u64::MAX >> (CHUNK - (table.rows() - chunk * CHUNK).min(CHUNK));
+            let unaffected = !affected & bit_range(0, (table.rows() - chunk * CHUNK).min(CHUNK));
             // From the last, since removing a row moves the last one.
             for at in set_bits(unaffected.reverse_bits()).map(|bit| CHUNK - 1 - bit) {
                 let view = table.roster.views()[chunk * CHUNK + at];

@@ -34,7 +34,12 @@ impl Page {
     /// Wakes the incoming cameras. Adopting only marks the row: the consume pass does the work.
     #[inline(never)]
     pub(crate) fn adopt_snapshots(&mut self, catalog: &Catalog, queue: &HandoffQueue, output: &[Output]) {
-        for &Request { view, change, to, adopt, .. } in &queue.requests {
+        for run in queue.runs() {
+            let Request { view, change, to, adopt, plain, .. } = run[0];
+            if plain {
+                self.wake_run(run, catalog);
+                continue;
+            }
             let slot = usize::from(view);
             match change {
                 Change::None => {

@@ -4,6 +4,7 @@
 
 mod adopt;
 mod gate;
+mod plain;
 mod queue;
 mod seeds;
 mod start;
@@ -35,8 +36,8 @@ struct Request {
     /// In metres; infinite unless the call asked for it.
     cut_beyond: f32,
     matched: bool,
-    /// Whether the outgoing camera is known to be as it would wake now.
-    from_is_current: bool,
+    /// Whether it is the commonest kind, which `plain` works off in runs.
+    plain: bool,
     /// Whether the outgoing body is asked for its snapshot.
     get: bool,
     /// Whether the incoming body has a snapshot to adopt.
@@ -49,6 +50,7 @@ struct Request {
 pub struct HandoffQueue {
     requests: Vec<Request>,
     seeds: Seeds,
+    latest_plain: Option<Request>,
     /// The views that it has room for.
     room: usize,
 }
@@ -68,6 +70,13 @@ impl HandoffQueue {
     pub fn clear(&mut self) {
         self.requests.clear();
         self.seeds.clear();
+        self.latest_plain = None;
+    }
+
+    /// The requests, with neighbours that are the same plain switch together.
+    #[inline(always)]
+    fn runs(&self) -> impl Iterator<Item = &[Request]> {
+        self.requests.chunk_by(|a, b| a.plain && b.plain && (a.from, a.to) == (b.from, b.to))
     }
 
     pub fn is_empty(&self) -> bool {

@@ -10,7 +10,7 @@ use crate::{Blend, Outcome, Transition};
 
 impl Request {
     #[inline(always)]
-    fn new(view: u16, change: Change, (from, to): (Option<u32>, u32), blend: Blend, matched: bool) -> Self {
+    pub(super) fn new(view: u16, change: Change, (from, to): (Option<u32>, u32), blend: Blend, matched: bool) -> Self {
         let outcome = match (from, change, matched) {
             (None, ..) => Outcome::First,
             (_, Change::Reversal, _) => Outcome::Reversed,
@@ -27,22 +27,11 @@ impl Request {
             blend,
             cut_beyond: f32::INFINITY,
             matched,
-            from_is_current: false,
+            plain: false,
             get,
             adopt: false,
             outcome,
         }
-    }
-}
-
-impl HandoffQueue {
-    /// The commonest handoff: a [plain](crate::page::View::is_plain) view goes from one camera to another.
-    #[inline(always)]
-    pub(crate) fn push_switch(&mut self, view: u16, from: u32, to: u32, catalog: &Catalog) {
-        let matched = catalog.profile.entry(Some(from), to);
-        let blend = matched.unwrap_or(catalog.profile.default);
-        let request = Request::new(view, Change::Switch, (Some(from), to), blend, matched.is_some());
-        self.requests.push(Request { from_is_current: true, ..request });
     }
 }
 

@@ -13,7 +13,12 @@ impl Page {
     #[inline(never)]
     pub(crate) fn start_blends(&mut self, tick: Tick<'_>, queue: &HandoffQueue, output: &[Output]) {
         let catalog = tick.inputs.catalog;
-        for request in &queue.requests {
+        for run in queue.runs() {
+            let request = &run[0];
+            if request.plain {
+                self.start_run(run, queue, catalog, output);
+                continue;
+            }
             let (view, shows) = (request.view, &output[usize::from(request.view)]);
             let Some(row) = self.view(view).row else { continue };
             let adopted = self.report_outcome(request, row, queue);
@@ -28,16 +33,16 @@ impl Page {
             } else if request.change == Change::Reversal {
                 self.blends.reverse(view, &request.blend, tick.dt);
             } else {
-                let left_a_camera = request.from_is_current
-                    || request.change == Change::Switch
-                        && request.from.zip(self.view(view).source).is_some_and(|(from, source)| {
-                            self.header(source) == self.fresh_header(view, from, catalog)
-                        });
+                let left_a_camera = request.change == Change::Switch
+                    && request
+                        .from
+                        .zip(self.view(view).source)
+                        .is_some_and(|(from, source)| self.header(source) == self.fresh_header(view, from, catalog));
                 self.blends.start(
                     view,
                     &request.blend,
                     if left_a_camera { Origin::Camera } else { Origin::Gone },
-                    shows,
+                    output,
                 );
             }
         }

@@ -47,8 +47,8 @@ impl Page {
                     .flatten()
                 {
                     Some(to) if to == record.live => {}
-                    Some(to) => queue.push_switch(view, record.live, to, catalog),
-                    None => self.review(view, inputs, queue),
+                    Some(to) if !self.blends.has(view) && queue.push_plain(view, record.live, to, catalog) => {}
+                    _ => self.review(view, inputs, queue),
                 }
             }
         }

@@ -154,6 +154,12 @@ impl Page {
     #[inline(always)]
     pub fn leave(&mut self, view: u16, catalog: &Catalog) {
         self.sleep_source(view, catalog);
+        self.leave_alone(view);
+    }
+
+    /// The same for a view that leaves no other.
+    #[inline(always)]
+    pub fn leave_alone(&mut self, view: u16) {
         let record = &mut self.views[usize::from(view)];
         record.source = record.row.take();
         if let Some(id) = record.source {

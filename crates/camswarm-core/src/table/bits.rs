@@ -55,3 +55,9 @@ impl<Key: Into<usize> + Copy, const N: usize> Bits<Key, N> {
         }
     }
 }
+
+/// The bits of `count` rows within one chunk, one or more.
+#[inline(always)]
+pub fn bit_range(first: usize, count: usize) -> u64 {
+    u64::MAX >> (CHUNK - count) << (first % CHUNK)
+}

@@ -7,7 +7,7 @@ mod headers;
 mod marks;
 mod spill;
 
-pub use bits::Bits;
+pub use bits::{Bits, bit_range};
 pub use chunk::{Chunk, Inputs};
 pub use columns::{Batch, CHUNK, Column, Columns, batches, batches_with, grow, grow_by_one};
 pub use headers::Header;
