@@ -5,9 +5,9 @@
 use bytemuck::{Pod, Zeroable};
 
 use crate::camera::FOV_RANGE_DEG;
-use crate::catalog::Tuning;
+use crate::catalog::FRAME_QUADS;
 use crate::handle::NONE;
-use crate::lanes::{Lanes, Level, Quad, with_lanes};
+use crate::lanes::{Lanes, Level, Quad, set_bits, with_lanes};
 
 use crate::math::{Quat, Vec3};
 use crate::subject::Subject;
@@ -25,8 +25,9 @@ pub struct Frame {
     /// If the rows [share a definition](Chunk::is_uniform), these and the parameters fill only the first batch.
     pub mounts: [Column; 8],
 
-    pub body_params: [Column; 20],
+    lens: [Column; 4],
     pub aim_params: [Column; 20],
+    pub body_params: [Column; 20],
     /// The body's [`Subject`] and the aim's.
     pub subjects: [[Column; 6]; 2],
     /// The aim's target itself, and how far its group reaches.
@@ -44,15 +45,17 @@ pub struct Frame {
     pub focus: [Column; 1],
     /// What a stage hands from one of its loops to the next.
     pub spare: [Column; 20],
-    /// The definition that fills the parameter columns, or `NONE`.
+    /// The definition that fills the first batch of the parameter columns, or `NONE`.
     filled_with: u32,
-    padding: [u32; 15],
+    /// The table whose common numbers fill them whole, or `NONE`.
+    filled_for: u32,
+    padding: [u32; 14],
 }
 
 impl Frame {
     /// Definitions change between steps.
     pub fn forget(&mut self) {
-        self.filled_with = NONE;
+        (self.filled_with, self.filled_for) = (NONE, NONE);
     }
 
     #[inline(always)]
@@ -76,6 +79,7 @@ impl Frame {
             with_lanes!(level, |lanes| self.fill_for_each_row(lanes, chunk, rows));
         } else if chunk.sole_definition != self.filled_with {
             with_lanes!(level, |lanes| self.fill_for_all(lanes, chunk));
+            self.filled_for = NONE;
         }
         self.filled_with = chunk.sole_definition;
         if chunk.controls.adjustments.any() {
@@ -95,18 +99,37 @@ impl Frame {
     #[inline(always)]
     fn fill_for_each_row<F: Lanes>(&mut self, lanes: F, chunk: &Chunk<'_>, rows: u64) {
         let (catalog, definitions) = (chunk.inputs.catalog, chunk.definitions);
-        let aim_params = &mut self.aim_params[..chunk.layout.aim.params.next_multiple_of(4)];
-        let body_params = &mut self.body_params[..chunk.layout.body.params.next_multiple_of(4)];
-        for batch in batches_with(lanes, chunk.rows, rows) {
-            let mut tunings = [catalog.tuning(definitions[batch.row(0)]); 8];
-            for (lane, tuning) in tunings[..F::WIDTH].iter_mut().enumerate() {
-                *tuning = catalog.tuning(definitions[batch.row(lane)]);
-            }
-            transpose(batch, tunings, &mut self.mounts, |tuning| &tuning.mounts);
-            transpose(batch, tunings, aim_params, |tuning| &tuning.aim);
-            transpose(batch, tunings, body_params, |tuning| &tuning.body);
-            batch.store(&mut self.fov_deg, lanes.gather(|lane| tunings[lane].lens[0])[0]);
+        let (table, variety) = (catalog.definition(definitions[0]).table, catalog.variety());
+        let is_filled = std::mem::replace(&mut self.filled_for, table.into()) == u32::from(table);
+        if !is_filled {
+            let (tuning, layout) = (catalog.tuning(definitions[0]), chunk.layout);
+            fill(&mut self.mounts, &tuning.mounts);
+            fill(&mut self.lens[..1], &tuning.lens);
+            fill(&mut self.aim_params[..layout.aim.params], &tuning.aim);
+            fill(&mut self.body_params[..layout.body.params], &tuning.body);
         }
+        let columns = bytemuck::cast_slice_mut::<u8, [Column; 4]>(
+            &mut bytemuck::bytes_of_mut(self)[..FRAME_QUADS * size_of::<[Column; 4]>()],
+        );
+        let mut differing = variety.differing(table);
+        for nth in 0..differing.count_ones().div_ceil(4) as usize {
+            let lines = variety.lines(nth);
+            for batch in batches_with(lanes, chunk.rows, rows) {
+                let mut own = [&lines[definitions[batch.row(0)] as usize]; 8];
+                for (lane, line) in own[..F::WIDTH].iter_mut().enumerate() {
+                    *line = &lines[definitions[batch.row(lane)] as usize];
+                }
+                for (rank, quad) in (0..4).zip(set_bits(differing)) {
+                    let [x, y, z, w] = lanes.gather(
+                        #[inline(always)]
+                        |lane| own[lane].0[rank],
+                    );
+                    batch.store(&mut columns[quad], Quat { axis: Vec3::new(x, y, z), w });
+                }
+            }
+            (0..4).for_each(|_| differing &= differing.wrapping_sub(1));
+        }
+        self.fov_deg[0] = self.lens[0];
     }
 
     #[inline(always)]
@@ -126,17 +149,6 @@ fn splat<F: Lanes>(lanes: F, columns: &mut [Column], values: &[Quad]) {
 }
 
 #[inline(always)]
-fn transpose<F: Lanes, const QUADS: usize>(
-    batch: Batch<F>,
-    tunings: [&Tuning; 8],
-    columns: &mut [Column],
-    part: impl Fn(&Tuning) -> &[Quad; QUADS],
-) {
-    for (quad, columns) in (0..QUADS).zip(columns.as_chunks_mut::<4>().0) {
-        let [x, y, z, w] = batch.lanes.gather(
-            #[inline(always)]
-            |lane| part(tunings[lane])[quad],
-        );
-        batch.store(columns, Quat { axis: Vec3::new(x, y, z), w });
-    }
+fn fill(columns: &mut [Column], values: &[Quad]) {
+    columns.iter_mut().zip(values.as_flattened()).for_each(|(column, &value)| column.0.fill(value));
 }

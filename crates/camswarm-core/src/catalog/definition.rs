@@ -78,7 +78,7 @@ pub struct Definition {
     pub roles: [u32; 2],
 }
 
-/// A definition's numbers for the current step length. What every row needs is in the first cache line.
+/// A definition's numbers for the current step length. The first four fields are in the order of a frame's columns.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub struct Tuning {

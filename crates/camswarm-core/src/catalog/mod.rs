@@ -5,12 +5,14 @@ mod lists;
 mod roles;
 #[cfg(feature = "save")]
 mod saved;
+mod variety;
 
 use std::sync::Arc;
 
 pub use definition::{Definition, Layout, Params, Tuning, pack};
 pub use lists::Lists;
 pub use roles::Roles;
+pub use variety::{FRAME_QUADS, Variety};
 
 use crate::blend::Profile;
 use crate::effects::Amounts;
@@ -20,7 +22,7 @@ use crate::limits::MAX_CAMERAS;
 use crate::math::Vec3;
 use crate::path::{Path, PathShape};
 use crate::plain::plain_state;
-use crate::prefetch::hint;
+
 use crate::settings::refuse;
 use crate::{Camera, Transition};
 
@@ -44,6 +46,7 @@ plain_state! {
         pub versions: Slots,
         definitions: Vec<Definition>,
         tunings: Vec<Tuning>,
+variety: Variety,
         /// The step length that the tunings are for.
         tuned_for: f64,
         /// No camera has a higher priority.
@@ -87,6 +90,7 @@ impl Catalog {
             self.definitions[slot] = next;
             self.entries[owner as usize] = Entry { priority, enabled, ..before };
             self.edited.push(before.definition);
+            self.variety.is_current = false;
             self.review_all |= (priority, enabled) != (before.priority, before.enabled);
         } else {
             self.versions.retire(before.definition);
@@ -141,6 +145,7 @@ impl Catalog {
         );
         put(&mut self.tunings, slot, definition.tuning(self.tuned_for));
         put(&mut self.definitions, slot, definition);
+        self.variety.is_current = false;
     }
 
     /// Damping coefficients depend on the step's length, so they are worked out here and not in every row.
@@ -149,9 +154,13 @@ impl Catalog {
             self.tuned_for = dt;
             self.retune();
         }
+        if !self.variety.is_current {
+            self.variety.update(self.layouts.len(), &self.definitions, &self.tunings);
+        }
     }
 
     fn retune(&mut self) {
+        self.variety.is_current = false;
         for (tuning, definition) in self.tunings.iter_mut().zip(&self.definitions) {
             *tuning = Tuning { previous_mounts: tuning.previous_mounts, ..definition.tuning(self.tuned_for) };
         }
@@ -205,12 +214,10 @@ impl Catalog {
         &self.tunings[definition as usize]
     }
 
-    /// Asks for the lines that a plain camera's rows read.
+    /// Only good during a step.
     #[inline(always)]
-    pub fn prefetch_tuning(&self, definition: u32) {
-        let tuning = self.tunings.as_ptr().wrapping_add(definition as usize);
-        hint(tuning);
-        hint(tuning.wrapping_byte_add(std::mem::offset_of!(Tuning, body)));
+    pub fn variety(&self) -> &Variety {
+        &self.variety
     }
 
     #[inline(always)]

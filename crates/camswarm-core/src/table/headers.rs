@@ -145,7 +145,8 @@ impl Headers {
             targets.iter().for_each(|&target| hint(motions.as_ptr().wrapping_add(target as usize)));
         }
         if self.sole_definition == NONE && inputs.catalog.versions.span() >= MANY_DEFINITIONS {
-            self.definitions[index].iter().for_each(|&definition| inputs.catalog.prefetch_tuning(definition));
+            let lines = inputs.catalog.variety().lines(0).as_ptr();
+            self.definitions[index].iter().for_each(|&definition| hint(lines.wrapping_add(definition as usize)));
         }
     }
 
