@@ -134,8 +134,8 @@ fn a_view_holds_where_it_was_pulled_to_through_a_shift_of_origin() {
 fn probes_go_by_slot_and_each_hit_reaches_its_view() {
     let mut scene = Scene::new([rigid(0.0, -10.0, 0.0), colliding()]).blending(linear(0.0));
     let (engine, cameras) = (&mut scene.engine, &scene.cameras);
-    let views: Vec<_> = (0..4300).map(|_| engine.add_view(scene.hero, cameras).unwrap()).collect();
-    let mut chosen: Vec<_> = views.iter().copied().step_by(43).collect();
+    let views: Vec<_> = (0..8300).map(|_| engine.add_view(scene.hero, cameras).unwrap()).collect();
+    let mut chosen: Vec<_> = views.iter().copied().step_by(83).collect();
     Rng::with_seed(1).shuffle(&mut chosen);
     for batch in chosen.chunks(25) {
         engine.activate_many(batch.iter().map(|&view| (view, cameras[1]))).unwrap();

@@ -1,6 +1,7 @@
 //! The engine's behaviour, seen through the facade. It is one binary, since each takes long to link.
 
 mod aims;
+mod batching;
 mod blends;
 mod bodies;
 mod busy;

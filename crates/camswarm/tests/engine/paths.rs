@@ -125,6 +125,16 @@ fn a_track_finds_the_nearest_point_among_a_thousand() {
 }
 
 #[test]
+fn a_path_with_most_of_its_points_in_one_spot_is_ridden_at_its_speed() {
+    let mut points: Vec<[f32; 3]> =
+        (0..=40).map(|index| [0.03 * index as f32, 0.04 * (index % 2) as f32, 0.0]).collect();
+    points.push([501.2, 0.0, 0.0]);
+    let line = ride(straight(&points), 60, 0.05);
+    line.iter().zip(&points[..=40]).for_each(|(&position, &point)| assert_near(position, point, 1e-3));
+    assert_near(line[60], [2.2, 0.0, 0.0], 1e-3);
+}
+
+#[test]
 fn a_smooth_path_of_a_thousand_points_keeps_its_shape() {
     let circle: Vec<[f32; 3]> = (0..1000).map(|index| polar(0.36 * index as f32, 50.0, 3.0).into()).collect();
     let mut scene = Scene::of(Track::new().points(circle).closed(true));
