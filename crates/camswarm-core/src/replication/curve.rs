@@ -61,14 +61,6 @@ impl Default for Curve {
 /// Rows that are fitted, evaluated and written together, so that they meet in the first-level cache.
 pub const BATCH: usize = 64;
 
-/// Where the next batch of some records starts, and the size of one.
-pub type Upcoming = (Ahead, usize);
-
-#[inline]
-pub fn upcoming<T>(records: *const T, first: usize) -> Upcoming {
-    (Ahead::at(records.wrapping_add(first)), size_of::<T>())
-}
-
 /// What one pass hands to the next, for a batch.
 pub struct Frame {
     /// Along the path and along the arc. Outside 0 to 1 they rest at an end.
@@ -108,9 +100,9 @@ pub fn slerp<F: Lanes>(from: Quat<F>, to: Quat<F>, progress: F) -> Quat<F> {
     select(progress.below(1.0), select(progress.above(0.0), turned, from), to)
 }
 
-/// Fills in the frame's poses from its progress, for 1 to `BATCH` curves. Meanwhile it asks for the memory `ahead`.
-pub fn evaluate(level: Level, curves: &[Curve], frame: &mut Frame, ahead: &[Upcoming; 4]) {
-    with_lanes!(level, |lanes| evaluate_batches(lanes, curves, frame, ahead))
+/// Fills in the frame's poses from its progress, for 1 to `BATCH` curves.
+pub fn evaluate(level: Level, curves: &[Curve], frame: &mut Frame) {
+    with_lanes!(level, |lanes| evaluate_batches(lanes, curves, frame))
 }
 
 #[inline(always)]
@@ -135,11 +127,11 @@ fn rotations<F: Lanes>([x, y, z, w]: [F; 4]) -> Quat<F> {
 }
 
 #[inline(always)]
-fn evaluate_batches<F: Lanes>(lanes: F, curves: &[Curve], frame: &mut Frame, ahead: &[Upcoming; 4]) {
+fn evaluate_batches<F: Lanes>(lanes: F, curves: &[Curve], frame: &mut Frame) {
     for batch in 0..curves.len().div_ceil(F::WIDTH) {
         // The mask changes nothing, but lets the compiler drop the frame's bounds checks.
         let first = (batch * F::WIDTH) & (BATCH - F::WIDTH);
-        ahead.iter().for_each(|&(ahead, bytes)| ahead.fetch(first, bytes));
+        Ahead::at(curves.as_ptr_range().end).fetch(first, size_of::<Curve>());
         let (a, b, c) =
             (gather(lanes, curves, first, 0), gather(lanes, curves, first, 1), gather(lanes, curves, first, 2));
         let (from, to) = (Vec3::new(a[0], a[1], a[2]), Vec3::new(a[3], b[0], b[1]));

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::buffer::Key;
 use super::clock::{Clock, SLACK};
-use super::curve::{self, BATCH, Cubic, Frame, Upcoming, upcoming};
+use super::curve::{self, BATCH, Cubic, Frame};
 use super::fit::{Moment, Stretch, next_cubic};
 use super::interpolator::Sample;
 use super::modes::{Method, Modes};
@@ -12,6 +12,7 @@ use super::table::Table;
 use crate::lanes::{Level, set_bits};
 use crate::math::Vec3;
 use crate::plain::plain_state;
+use crate::prefetch::hint;
 use crate::targets::Window;
 
 /// What every page's step reads.
@@ -69,23 +70,11 @@ impl Table {
                     self.fit(first + lane, shared.clocks, targets);
                 }
             }
-            self.measure_progress(rows.clone(), shared.clocks, &mut frame, &mut notes.reads);
-            curve::evaluate(shared.level, &self.curves[rows.clone()], &mut frame, &self.ahead(first, targets));
+            self.measure_progress(rows.clone(), shared.clocks, targets, &mut frame, &mut notes.reads);
+            curve::evaluate(shared.level, &self.curves[rows.clone()], &mut frame);
             let faults = self.ask_registered_modes(rows.clone(), shared, targets, &mut frame, notes);
             self.write(rows, &frame, faults, targets, notes);
         }
-    }
-
-    /// The next batch's rows, and this one's targets, which are neighbours unless targets have come and gone.
-    fn ahead(&self, first: usize, targets: &Window<'_>) -> [Upcoming; 4] {
-        let ((motions, turns), target) = (targets.addresses(), usize::from(self.playheads[first].target));
-        let next = first + BATCH;
-        [
-            upcoming(motions, target),
-            upcoming(turns, target),
-            upcoming(self.playheads.as_ptr(), next),
-            upcoming(self.curves.as_ptr(), next),
-        ]
     }
 
     /// A bit for each row whose curve has run out or been overtaken by a packet.
@@ -134,6 +123,9 @@ impl Table {
         else {
             return false;
         };
+        // Targets that send together are in step, so the next batch will want the same places.
+        [to, next].into_iter().for_each(|key| hint(std::ptr::from_ref(key).wrapping_add(BATCH)));
+        hint(std::ptr::from_ref(inbox).wrapping_add(BATCH));
         let is_in_stride = matches!(self.methods, [Method::Hermite, Method::Hermite])
             && playhead.due == inbox.aim
             && playhead.timings[0].rate > 0.0
@@ -187,7 +179,8 @@ impl Table {
         playhead.due = packets.get(reached + usize::from(!is_early)).map_or(f64::INFINITY, |next| next.stamp);
     }
 
-    fn measure_progress(&self, rows: Range<usize>, clocks: &[Clock], frame: &mut Frame, reads: &mut Vec<Reads>) {
+    fn measure_progress(&self, rows: Range<usize>, clocks: &[Clock], targets: &Window<'_>, frame: &mut Frame, reads: &mut Vec<Reads>) {
+        let (motions, turns) = targets.addresses();
         let mut run = reads.pop().unwrap_or_default();
         let [along_path, along_arc] = &mut frame.progress;
         let playheads = self.playheads[rows.clone()].iter().zip(&self.inboxes[rows]);
@@ -195,6 +188,8 @@ impl Table {
             if !playhead.started {
                 continue;
             }
+            hint(motions.wrapping_add(playhead.target.into()));
+            hint(turns.wrapping_add(playhead.target.into()));
             let now = clocks[playhead.link as usize].now;
             (*progress.0, *progress.1) = (playhead.timings[0].progress(now), playhead.timings[1].progress(now));
             if playhead.link != run.link {
@@ -245,6 +240,7 @@ impl Table {
         let poses = frame.positions.iter().zip(&frame.rotations);
         for (lane, (playhead, (&[x, y, z, _], &rotation))) in self.playheads[rows].iter_mut().zip(poses).enumerate() {
             let (place, position) = (usize::from(playhead.target), Vec3::new(x, y, z));
+            hint(std::ptr::from_ref(playhead).wrapping_add(2 * BATCH));
             if faults >> lane & 1 == 1 {
                 notes.faults.push(playhead.target);
             } else if playhead.leaps {
