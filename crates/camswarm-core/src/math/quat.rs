@@ -143,3 +143,17 @@ impl From<Quat<f32>> for [f32; 4] {
         [axis.x, axis.y, axis.z, w]
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_vector_turns_by_its_length_within_half_a_turn_and_beyond() {
+        let direction = Vec3::new(0.6, 0.0, -0.8);
+        for angle in (0..=60).map(|step| step as f32 / 10.0) {
+            let (Quat { axis, w }, (sin, cos)) = (Quat::from_vector(direction * angle), (angle / 2.0).sin_cos());
+            assert!((axis - direction * sin).length() < 2e-6 && (w - cos).abs() < 2e-6, "{angle}");
+        }
+    }
+}

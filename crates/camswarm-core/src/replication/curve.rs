@@ -100,7 +100,7 @@ pub fn slerp<F: Lanes>(from: Quat<F>, to: Quat<F>, progress: F) -> Quat<F> {
     select(progress.below(1.0), select(progress.above(0.0), turned, from), to)
 }
 
-/// Fills in the frame's poses from its progress, for 1 to `BATCH` curves.
+/// Fills in the frame's poses from its progress, for 1 to `BATCH` curves. Meanwhile it asks for the next ones.
 pub fn evaluate(level: Level, curves: &[Curve], frame: &mut Frame) {
     with_lanes!(level, |lanes| evaluate_batches(lanes, curves, frame))
 }

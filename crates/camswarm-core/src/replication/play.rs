@@ -179,7 +179,15 @@ impl Table {
         playhead.due = packets.get(reached + usize::from(!is_early)).map_or(f64::INFINITY, |next| next.stamp);
     }
 
-    fn measure_progress(&self, rows: Range<usize>, clocks: &[Clock], targets: &Window<'_>, frame: &mut Frame, reads: &mut Vec<Reads>) {
+    /// It also asks for the targets that [`Table::write`] will set.
+    fn measure_progress(
+        &self,
+        rows: Range<usize>,
+        clocks: &[Clock],
+        targets: &Window<'_>,
+        frame: &mut Frame,
+        reads: &mut Vec<Reads>,
+    ) {
         let (motions, turns) = targets.addresses();
         let mut run = reads.pop().unwrap_or_default();
         let [along_path, along_arc] = &mut frame.progress;
