@@ -153,6 +153,8 @@ mod tests {
         let direction = Vec3::new(0.6, 0.0, -0.8);
         for angle in (0..=60).map(|step| step as f32 / 10.0) {
             let (Quat { axis, w }, (sin, cos)) = (Quat::from_vector(direction * angle), (angle / 2.0).sin_cos());
+            // Of a rotation's two quaternions, it is the one with a positive w.
+            let (sin, cos) = (sin * cos.signum(), cos.abs());
             assert!((axis - direction * sin).length() < 2e-6 && (w - cos).abs() < 2e-6, "{angle}");
         }
     }
