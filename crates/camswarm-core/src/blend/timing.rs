@@ -2,6 +2,7 @@
 
 use super::{Blend, BlendPivot, BlendShape, Easing};
 use crate::lanes::record;
+use crate::math::smoothstep;
 
 /// What a blend left when it began.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -139,7 +140,7 @@ impl Timing {
     fn carried(&self) -> (f32, f32) {
         let elapsed = self.elapsed() as f32;
         let (done, left) = (elapsed / self.plan.span, (1.0 - elapsed / self.plan.horizon).max(0.0));
-        (1.0 - done * done * (3.0 - 2.0 * done), if self.plan.easing.kicks() { 0.0 } else { elapsed * left * left })
+        (1.0 - smoothstep(done), if self.plan.easing.kicks() { 0.0 } else { elapsed * left * left })
     }
 
     #[inline]

@@ -28,15 +28,16 @@ impl Page {
         let (mut views, mut count, mut booth) = ([(0, 0); 4 * LEAD], 0, Booth::default());
         for (&bits, first) in due.iter().zip((0..self.views.len() as u16).step_by(64)) {
             for view in set_bits(bits).map(|bit| first + bit as u16) {
-                views[count % (4 * LEAD)] = (view, usize::from(seats[usize::from(view)]));
-                count += 1;
-                self.prefetch_view(views[(count - 1) % views.len()]);
-                if let Some(soon) = count.checked_sub(LEAD + 1) {
+                let seated = (view, usize::from(seats[usize::from(view)]));
+                views[count % views.len()] = seated;
+                self.prefetch_view(seated);
+                if let Some(soon) = count.checked_sub(LEAD) {
                     self.prefetch_camera(views[soon % views.len()].0, tick.inputs);
                 }
-                if let Some(now) = count.checked_sub(2 * LEAD + 1) {
+                if let Some(now) = count.checked_sub(2 * LEAD) {
                     self.look(views[now % views.len()], &tick, &mut booth);
                 }
+                count += 1;
             }
         }
         for now in count.saturating_sub(2 * LEAD)..count {

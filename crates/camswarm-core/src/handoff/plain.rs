@@ -8,7 +8,7 @@ use crate::catalog::Catalog;
 use crate::handle::NONE;
 use crate::page::{Happening, Page, Report, RowId};
 use crate::pose::Output;
-use crate::table::{CHUNK, Header, Mark};
+use crate::table::{Header, Mark};
 
 impl HandoffQueue {
     /// Queues the switch of a [plain](crate::page::View::is_plain) view that is in no blend, if it is of this kind.
@@ -49,7 +49,7 @@ impl Page {
                 table.push(Header { view, definition, body_target: record.target, aim_target: record.target });
             marks.set(row, Mark::Activated, true);
             marks.set(row, Mark::Destination, true);
-            marks[Mark::Adopting] |= u64::from(adopting) << (row % CHUNK);
+            marks.set(row, Mark::Adopting, adopting);
             (record.row, record.live) = (Some(RowId::new(index, row)), to);
         }
     }

@@ -1,8 +1,8 @@
 //! Turning the pages' reports into one list of events.
 
 use super::{Workers, World};
-use crate::page::PAGE;
-use crate::prefetch::hint;
+use crate::page::{PAGE, Report};
+use crate::prefetch::hint_all;
 
 impl World {
     pub(super) fn collect_events(&mut self, _workers: &Workers) {
@@ -34,7 +34,7 @@ impl World {
                 views.prefetch((index + 1) * PAGE + usize::from(report.view));
             }
             if let Some(later) = pages.get(index + 2) {
-                (0..8).for_each(|line| hint(later.reports.as_ptr().wrapping_add(4 * line)));
+                hint_all(later.reports.as_ptr().cast::<[Report; 32]>());
             }
             events.extend(page.reports.iter().map(|report| report.event((index * PAGE) as u32, views, cameras)));
         }
