@@ -1,11 +1,12 @@
 //! Numbers from the host, checked once on their way in.
 
-use camswarm_core::lanes::Lanes;
-use camswarm_core::math::{Quat, Vec3};
-use camswarm_core::page::Angles;
-use camswarm_core::settings::{Checker, refuse};
+use camswarm_core::base::settings::{Checker, refuse};
+use camswarm_core::model::input::Angles;
+use camswarm_core::simd::lanes::Lanes;
+use camswarm_core::simd::math::{Quat, Vec3};
 
 use crate::Error;
+use crate::limits::MAX_STAMP_SECONDS;
 
 #[cold]
 fn not_finite<const N: usize>(key: &str, values: [f32; N]) -> Error {
@@ -52,6 +53,20 @@ pub(crate) fn angles(yaw_deg: f32, pitch_deg: f32) -> Result<Angles<f32>, Error>
 
 pub(crate) fn within(key: &str, value: f32, range: std::ops::RangeInclusive<f32>) -> Result<f32, Error> {
     refuse(Checker::run(|check| check.range(key, value, range))).map(|()| value)
+}
+
+#[inline(always)]
+pub(crate) fn stamp(stamp: f64) -> Result<f64, Error> {
+    if stamp.abs() <= MAX_STAMP_SECONDS { Ok(stamp) } else { huge_stamp(stamp) }
+}
+
+#[cold]
+fn huge_stamp(stamp: f64) -> Result<f64, Error> {
+    if stamp.is_finite() {
+        Ok(MAX_STAMP_SECONDS.copysign(stamp))
+    } else {
+        Err(Error::invalid("stamp", format!("must be finite, not {stamp}")))
+    }
 }
 
 pub(crate) fn step(dt: f64) -> Result<f64, Error> {

@@ -4,13 +4,13 @@ use std::f32::consts::FRAC_1_SQRT_2;
 use std::fmt;
 use std::str::FromStr;
 
-use camswarm_core::math::Quat;
+use camswarm_core::simd::math::Quat;
 
 use crate::{Error, Pose};
 
 /// The rotation of something that faces `heading_deg`, counter-clockwise from +Y, with the same bits everywhere.
 pub fn heading_rotation(heading_deg: f32) -> [f32; 4] {
-    let (sin, cos) = camswarm_core::math::half_sin_cos(heading_deg.to_radians());
+    let (sin, cos) = camswarm_core::simd::math::half_sin_cos(heading_deg.to_radians());
     if heading_deg.is_finite() { [0.0, 0.0, sin, cos] } else { [f32::NAN; 4] }
 }
 
@@ -115,6 +115,6 @@ impl FromStr for Convention {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        camswarm_core::by_name("convention", name, Self::ALL, Self::name)
+        camswarm_core::base::error::by_name("convention", name, Self::ALL, Self::name)
     }
 }

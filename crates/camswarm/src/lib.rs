@@ -39,6 +39,7 @@
 //! | Automatic cuts | [`Director`] |
 //! | Networks and fixed physics steps | [`Link`], [`Packet`], [`Interpolator`] |
 //! | Kill-cams and rollback | [`DelayedCopy`], [`Checkpoint`] |
+//! | Your own bodies, aims and stages | [`plugin`] |
 //! | Drawing and culling | [`Pose`], [`Projection`], [`Event`] |
 //!
 //! # Features
@@ -46,33 +47,54 @@
 //! - `rayon` (default): large steps run on the caller's rayon pool.
 //! - `serde`: definitions serialize in the shape of a scene file.
 //! - `save`: `Engine::save` and `Engine::load`, for state that outlasts the process.
+//! - `glam`: `plugin::Driver`, for plug-ins without lanes, and glam itself as `plugin::glam`.
 //! - `schemars`: definitions describe themselves as JSON Schema.
 //!
-//! `bytemuck` 1, and with their features `serde` 1 and `schemars` 1, are part of the API. `camswarm-core` is not.
+//! `bytemuck` 1, and with their features `serde` 1, `schemars` 1 and `glam` 0.33, are part of the API. `camswarm-core` is not.
 
 mod bulk;
 mod checked;
 mod convention;
 mod engine;
 mod packet;
+pub mod plugin;
 mod projection;
 
 pub use bulk::Rejected;
+#[cfg(feature = "save")]
 #[doc(inline)]
-pub use camswarm_core::replication::{
+pub use camswarm_core::base::codec::LoadError;
+#[doc(inline)]
+pub use camswarm_core::shared::replication::{
     DelayedCopy, Interpolator, Link, LinkStatus, Mode, Modes, RawInterpolator, Reading, Replication, ReplicationEvent,
     Sample,
 };
-#[cfg(feature = "save")]
-#[doc(inline)]
-pub use camswarm_core::saved::LoadError;
 #[doc(inline)]
 pub use camswarm_core::{
-    Aim, Band, Blend, BlendPivot, BlendShape, Body, Camera, CameraId, ClampedLook, Collision, Composer, Confiner,
-    Curve, Director, DynamicOrbit, Easing, Error, Event, External, ExternalAim, Fixed, Follow, Framing, FramingMode,
-    Group, Handoff, Impulse, LeadingFollow, Lens, LinkId, LookAt, Match, Member, Noise, NoisePreset, Orbit, OrbitShape,
-    Outcome, Pose, Probe, ProbeKind, Problem, Simd, Snapshot, TargetId, Track, Transition, Tug, ViewId, Zone, ZoneId,
-    limits,
+    base::error::{Error, Problem},
+    base::handle::{CameraId, LinkId, TargetId, ViewId, ZoneId},
+    base::instruction_set::Simd,
+    base::limits,
+    model::event::{Event, Handoff, Outcome},
+    model::path::Curve,
+    model::pose::Pose,
+    model::probe::{Probe, ProbeKind},
+    model::snapshot::Snapshot,
+    page::director::Director,
+    shared::groups::{Group, Member},
+    shared::zones::{Tug, Zone},
+    stages::aim::{
+        Aim, clamped_look::ClampedLook, composer::Composer, external::ExternalAim, look_at::LookAt, matching::Match,
+    },
+    stages::blend::easing::Easing,
+    stages::blend::settings::{Blend, BlendPivot, BlendShape, Transition},
+    stages::body::orbit_shape::{Band, OrbitShape},
+    stages::body::{Body, dynamic_orbit::DynamicOrbit, external::External, fixed::Fixed, follow::Follow},
+    stages::body::{leading_follow::LeadingFollow, orbit::Orbit, track::Track},
+    stages::camera::{Camera, Lens},
+    stages::correction::confiner::Confiner,
+    stages::correction::framing::{Framing, FramingMode},
+    stages::effects::{collision::Collision, impulse::Impulse, noise::Noise, noise::NoisePreset},
 };
 pub use convention::{Convention, heading_rotation};
 pub use engine::{Checkpoint, Engine, Step, TargetPose, ViewStatus};

@@ -1,9 +1,7 @@
 //! What a replicated target is fed.
 
-use camswarm_core::math::Quat;
-use camswarm_core::replication::Key;
+use camswarm_core::shared::replication::Keyframe;
 
-use crate::limits::{MAX_METRES, MAX_STAMP_SECONDS};
 use crate::{Error, checked};
 
 /// A target's pose at an instant of its sender's clock.
@@ -59,31 +57,17 @@ impl Packet {
         Self { teleport, ..self }
     }
 
-    pub(crate) fn checked(&self) -> Result<Key, Error> {
-        if !self.stamp.is_finite() {
-            return Err(Error::invalid("stamp", format!("must be finite, not {}", self.stamp)));
-        }
+    #[inline(always)]
+    pub(crate) fn checked(&self) -> Result<Keyframe, Error> {
+        let stamp = checked::stamp(self.stamp)?;
         checked::point("scale", self.scale)?;
-        let key = Key {
-            stamp: self.stamp.clamp(-MAX_STAMP_SECONDS, MAX_STAMP_SECONDS),
+        let key = Keyframe {
+            stamp,
             position: checked::point("position", self.position)?,
             rotation: checked::rotation(self.rotation)?.into(),
             teleport: self.teleport,
         };
         Ok(key)
-    }
-
-    /// What [`checked`](Self::checked) gives, if none of its numbers needs refusing or mending.
-    #[inline(always)]
-    pub(crate) fn as_it_is(&self) -> Option<Key> {
-        let Self { stamp, position, rotation, scale, teleport, .. } = *self;
-        // A sum is within a bound only if each part is, and is not if any part is NaN.
-        let size = |[x, y, z]: [f32; 3]| x.abs() + y.abs() + z.abs();
-        let quat = Quat::from(rotation);
-        let is_sound = size(position) + size(scale) <= MAX_METRES
-            && stamp.abs() <= MAX_STAMP_SECONDS
-            && (0.999_999..=1.000_001).contains(&quat.dot(quat));
-        is_sound.then_some(Key { stamp, position: position.into(), rotation, teleport })
     }
 
     /// Its count of milliseconds, if that has yet to be unwrapped.

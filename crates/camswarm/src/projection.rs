@@ -1,7 +1,7 @@
 //! What a view sees: its matrices and its frustum.
 
 use bytemuck::{Pod, Zeroable};
-use camswarm_core::math::{Vec3, half_sin_cos};
+use camswarm_core::simd::math::{Vec3, half_sin_cos};
 
 use crate::Pose;
 

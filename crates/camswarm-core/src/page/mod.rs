@@ -1,115 +1,83 @@
-//! A page: some thousands of views with their own tables, handoff queue and slice of the output.
+//! The eighth layer. A page is some thousands of views with their own tables, handoff queue and slice of the output.
 //!
-//! No page reads another, so each is one parallel task and small enough to stay in the cache.
+//! No page reads another, so each is one parallel task and small enough to stay in the cache. Each stage of its step
+//! is a function over the parts that it needs, and only this file, `step`, `saved` and `validate` know the whole.
 
+pub mod blends;
+pub mod cameras;
 mod choose;
-mod controls;
+pub mod director;
+pub mod effects;
 mod evaluate;
-mod notes;
-mod report;
-mod requests;
-mod roster;
-mod rows;
+mod faults;
+pub mod handoff;
+pub mod report;
 #[cfg(feature = "save")]
-mod saved;
-mod step;
+pub mod saved;
+pub mod step;
+pub mod table;
 mod validate;
-mod view;
+pub mod views;
+mod write;
 
-pub use controls::{Adjustments, Angles, Controls, Steering};
-pub use notes::{Note, Notes, PoseNote};
-pub use report::{Happening, Report};
-pub use roster::Roster;
-#[cfg(feature = "save")]
-pub(crate) use saved::Known;
-pub use step::{Scratch, Tick};
-pub use validate::ensure;
-pub use view::{RowId, View};
+use self::blends::Blends;
+use self::cameras::Cameras;
+use self::director::Directors;
+use self::effects::Effects;
+use self::report::Reports;
+use crate::base::reuse::reusing_clone;
+use crate::model::input::Controls;
+use crate::simd::math::Vec3;
 
-use crate::blend::Blends;
-use crate::director::Directors;
-use crate::effects::Effects;
-use crate::handle::NONE;
-use crate::plain::plain_state;
-use crate::prefetch::{hint, hint_ends};
-use crate::table::Table;
-
-/// Views in a page.
-pub const PAGE: usize = 8192;
-
-plain_state! {
-    #[derive(Debug)]
+reusing_clone! {
+    #[derive(Debug, Default)]
     pub struct Page {
-        pub views: Vec<View>,
-/// Each one's target again, since zones have them all read in most steps.
-followed: Vec<u32>,
-        /// A bit for each view that has had a request since the last step.
-        requested: [u64; PAGE / 64],
-        any_requested: bool,
-        pub notes: Notes<Note>,
-        pub pose_notes: Notes<PoseNote>,
+        pub cameras: Cameras,
         pub controls: Controls,
-        /// One for each layout in the catalog.
-        pub tables: Vec<Table>,
         pub blends: Blends,
         pub effects: Effects,
         pub directors: Directors,
+        pub reports: Reports,
         /// Where its probes start among those of the open round.
         pub first_probe: usize,
-        pub reports: Vec<Report>,
-/// Where those start among the step's events.
-pub first_event: usize,
+        /// Where its reports start among the step's events.
+        pub first_event: usize,
     }
 }
 
-impl Default for Page {
-    fn default() -> Self {
-        Self {
-            views: Vec::new(),
-            followed: Vec::new(),
-            requested: [0; PAGE / 64],
-            any_requested: false,
-            notes: Notes::default(),
-            pose_notes: Notes::default(),
-            controls: Controls::default(),
-            tables: Vec::new(),
-            blends: Blends::default(),
-            effects: Effects::default(),
-            directors: Directors::default(),
-            first_probe: 0,
-            reports: Vec::new(),
-            first_event: 0,
-        }
-    }
-}
-
+/// The requests that reach several of its parts. The others go to [`Views`] or to [`Controls`].
 impl Page {
-    #[inline]
-    pub fn view(&self, view: u16) -> &View {
-        &self.views[usize::from(view)]
+    pub fn add_view(&mut self, view: u16, list: u32, target: u32) {
+        if usize::from(view) == self.cameras.views.span() {
+            self.add_hole();
+        }
+        self.controls.reset(view);
+        self.cameras.views.request(view).list = list;
+        self.cameras.views.set_target(view, target);
     }
 
-    /// Whether a place is a view's, and not a hole.
-    pub fn has_view(&self, view: u16) -> bool {
-        self.views.get(usize::from(view)).is_some_and(|record| record.list != NONE)
+    /// Makes the next place, with no view in it.
+    pub(crate) fn add_hole(&mut self) {
+        self.controls.reset(self.cameras.views.span() as u16);
+        self.cameras.views.add_hole();
+        self.blends.add_view();
     }
 
-    /// The view, which the next step will look at again.
-    #[inline]
-    pub fn request(&mut self, view: u16) -> &mut View {
-        self.requested[usize::from(view) / 64] |= 1 << (view % 64);
-        self.any_requested = true;
-        &mut self.views[usize::from(view)]
+    pub fn remove_view(&mut self, view: u16) {
+        self.effects.remove(view);
+        self.directors.set(view, None, 0.0);
+        self.cameras.views.remove(view);
     }
 
-    #[inline(always)]
-    pub fn prefetch_request(&self, view: usize) {
-        hint_ends(self.views.as_ptr().wrapping_add(view));
-        hint(self.requested.as_ptr().wrapping_add(view / 64));
+    pub fn set_key(&mut self, view: u16, key: u64) {
+        self.controls.set_key(view, key);
+        self.effects.set_key(view, key);
     }
 
-    #[inline]
-    pub fn report(&mut self, view: u16, what: Happening) {
-        self.reports.push(Report { view, what });
+    /// Moves every world position that the page holds. Most of its state is relative, and needs nothing.
+    pub fn shift(&mut self, by: Vec3<f32>) {
+        self.blends.shift(by);
+        self.effects.shift(by);
+        self.cameras.shift(by);
     }
 }

@@ -1,35 +1,78 @@
 //! A page's events, kept small until they are handed out.
 
-use crate::handle::{NONE, Slots};
-use crate::{Event, Handoff, Outcome};
+use crate::base::handle::{NONE, Slots};
+use crate::base::reuse::reusing_clone;
+use crate::model::event::{Event, Handoff, Outcome};
 
 /// In the order in which one view's events are listed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Happening {
+pub enum ReportKind {
     Handoff { from: u32, to: u32, matched: bool, inherit: bool, outcome: Outcome },
     Adoption(Outcome),
     Cut,
     BlendFinished { camera: u32 },
+    Fault { camera: u32 },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Report {
     pub view: u16,
-    pub what: Happening,
+    pub kind: ReportKind,
 }
 
 impl Report {
     #[inline(always)]
     pub fn event(self, first_slot: u32, views: &Slots, cameras: &Slots) -> Event {
         let view = views.handle(first_slot + u32::from(self.view));
-        match self.what {
-            Happening::Handoff { from, to, matched, inherit, outcome } => {
+        match self.kind {
+            ReportKind::Handoff { from, to, matched, inherit, outcome } => {
                 let from = (from != NONE).then(|| cameras.handle(from));
                 Event::Handoff(Handoff { view, from, to: cameras.handle(to), matched, inherit, outcome })
             }
-            Happening::Adoption(outcome) => Event::Adoption { view, outcome },
-            Happening::Cut => Event::Cut { view },
-            Happening::BlendFinished { camera } => Event::BlendFinished { view, camera: cameras.handle(camera) },
+            ReportKind::Adoption(outcome) => Event::Adoption { view, outcome },
+            ReportKind::Cut => Event::Cut { view },
+            ReportKind::BlendFinished { camera } => Event::BlendFinished { view, camera: cameras.handle(camera) },
+            ReportKind::Fault { camera } => Event::Fault { view, camera: cameras.handle(camera) },
         }
+    }
+}
+
+reusing_clone! {
+    #[derive(Debug, Default)]
+    pub struct Reports {
+        reports: Vec<Report>,
+        is_unsorted: bool,
+    }
+}
+
+impl Reports {
+    #[inline]
+    pub fn clear(&mut self) {
+        self.reports.clear();
+    }
+
+    #[inline]
+    pub fn push(&mut self, view: u16, kind: ReportKind) {
+        self.reports.push(Report { view, kind });
+        self.is_unsorted = true;
+    }
+
+    /// Adds reports that come after all those added in this way, as the handoff queue's do. They need no sorting.
+    #[inline(always)]
+    pub fn extend_in_order(&mut self, reports: impl IntoIterator<Item = Report>) {
+        self.reports.extend(reports);
+    }
+
+    #[inline]
+    pub fn sort(&mut self) {
+        if std::mem::take(&mut self.is_unsorted) {
+            self.reports.sort_unstable();
+            self.reports.dedup();
+        }
+    }
+
+    #[inline(always)]
+    pub fn all(&self) -> &[Report] {
+        &self.reports
     }
 }

@@ -1,16 +1,20 @@
 //! A view's record: all that is the view's own, wherever the page keeps it.
 
-use super::notes::Chain;
-use super::view::Recency;
-use super::{Adjustments, Angles, Note, Notes, Page, PoseNote, RowId, Steering, View};
-use crate::catalog::Catalog;
-use crate::handle::{NONE, Occupied};
-use crate::limits::MAX_VIEW_CAMERAS;
-use crate::saved::{LoadError, Loaded, Reader, Saved, Writer, ensure, is_place, is_rotation, records};
-use crate::snapshot::Seed;
-use crate::table::{Header, Mark, Table};
+use super::Page;
+use super::table::{Header, RowId};
+use super::views::overrides::{Chain, Chains, GivenPose, Override};
+use super::views::view::{Recency, View};
+use crate::base::codec::{LoadError, Loaded, Reader, Saved, Writer, ensure};
+use crate::base::handle::{NONE, Occupied};
+use crate::base::limits::MAX_VIEW_CAMERAS;
+use crate::kernel::marks::Mark;
+use crate::model::input::{Adjustments, Angles, Steering};
+use crate::model::snapshot::SnapshotLanes;
+use crate::shared::catalog::Catalog;
+use crate::simd::math::Quat;
+use crate::simd::saved::{is_place, is_rotation, records};
 
-records!(Seed<f32>, Steering<f32>, Adjustments<f32>);
+records!(SnapshotLanes<f32>, Steering<f32>, Adjustments<f32>);
 
 /// What a view's record may refer to.
 pub struct Known<'a> {
@@ -22,12 +26,12 @@ pub struct Known<'a> {
 
 impl Page {
     pub(crate) fn save_view(&self, view: u16, out: &mut Writer) {
-        let record = *self.view(view);
-        let requested = self.requested[usize::from(view) / 64] >> (view % 64) & 1 == 1;
+        let record = self.cameras.views[view];
+        let requested = self.cameras.views.is_requested(view);
         out.put(&(record.list, record.target, record.recency.0));
         out.put(&(requested, record.snap_requested, record.has_shown));
-        out.each(self.notes.iter(record.notes), |out, note| out.put(&note));
-        out.each(self.pose_notes.iter(record.pose_notes), |out, note| out.put(&note));
+        out.each(self.cameras.views.overrides.iter(record.overrides), |out, item| out.put(&item));
+        out.each(self.cameras.views.given_poses.iter(record.given_poses), |out, item| out.put(&item));
         self.save_controls(view, out);
         // The rows of the slot's last view are only waiting to be dropped.
         if record.has_leftovers {
@@ -45,20 +49,20 @@ impl Page {
         ensure(known.catalog.lists.has(list) && known.targets.has(target), "a view lacks its cameras or its target")?;
         let recency = Recency(recency);
         ensure(is_order_of(recency, known.catalog.lists.get(list).len()), "a view's order of cameras is unsound")?;
-        let notes = load_notes(&mut self.notes, input, |about, note| known.allows(about, note))?;
-        let pose_notes = load_notes(&mut self.pose_notes, input, |about, _| known.cameras.has(about))?;
+        let overrides = load_chain(&mut self.cameras.views.overrides, input, |about, item| known.allows(about, item))?;
+        let given_poses = load_chain(&mut self.cameras.views.given_poses, input, |about, _| known.cameras.has(about))?;
         self.load_controls(view, input)?;
         let row = input.maybe(|input| self.load_camera(view, input, known))?;
         let source = input.maybe(|input| self.load_camera(view, input, known))?;
-        let live = row.map_or(NONE, |row| known.catalog.definition(self.header(row).definition).owner);
+        let live = row.map_or(NONE, |row| self.cameras.definition_of(row, known.catalog).owner);
         let has_leftovers = false;
-        self.views[usize::from(view)] = View {
+        self.cameras.views[view] = View {
             list,
             target,
             recency,
             live,
-            notes,
-            pose_notes,
+            overrides,
+            given_poses,
             row,
             source,
             snap_requested,
@@ -66,13 +70,13 @@ impl Page {
             has_shown,
             has_leftovers,
         };
-        self.set_target(view, target);
+        self.cameras.views.set_target(view, target);
         self.blends.load_view(view, input)?;
-        self.mark_ends(view, self.blends.has(view));
+        self.cameras.mark_ends(view, self.blends.has(view));
         if requested {
-            self.request(view);
+            self.cameras.views.request(view);
         }
-        self.effects.load_view((view, self.controls.key(view)), input, &known.targets)?;
+        self.effects.load_view(view, self.controls.key(view), input, &known.targets)?;
         self.directors.load_view(view, input)
     }
 
@@ -102,26 +106,29 @@ impl Page {
         Ok(())
     }
 
-    /// An awake camera: the state of its body, its corrections and its aim, in that order.
+    /// An awake camera: its header, and its state in its layout's order.
     fn save_camera(&self, id: RowId, out: &mut Writer) {
-        let ((table, row), header) = (self.table(id), self.header(id));
+        let ((table, row), header) = (self.cameras.tables.find(id), self.cameras.tables.header(id));
         out.put(&(header.definition, header.body_target, header.aim_target, table.is(row, Mark::Turning)));
-        out.state(&table.state, row, 0..table.layout.fields());
+        table.state.save_row(row, 0..table.layout.traits.fields, out);
     }
 
     fn load_camera(&mut self, view: u16, input: &mut Reader<'_>, known: &Known<'_>) -> Loaded<RowId> {
         let (definition, body_target, aim_target, turning) = input.get()?;
         let sound = known.versions.has(definition) && known.targets.has(body_target) && known.targets.has(aim_target);
         ensure(sound, "an awake camera lacks its definition or its target")?;
-        let (index, layouts) = (known.catalog.definition(definition).table, known.catalog.layouts());
-        self.tables.extend(layouts[self.tables.len()..].iter().copied().map(Table::new));
-        let table = &mut self.tables[usize::from(index)];
-        ensure(table.layout.two_targets || body_target == aim_target, "a camera has two targets, and should have one")?;
+        let index = known.catalog.definition(definition).table;
+        self.cameras.tables.cover(known.catalog);
+        let table = &mut self.cameras.tables[usize::from(index)];
+        ensure(
+            table.layout.traits.two_targets || body_target == aim_target,
+            "a camera has two targets, and should have one",
+        )?;
         let (row, marks) = table.push(Header { view, definition, body_target, aim_target });
         marks.set(row, Mark::Turning, turning);
-        input.state(&mut table.state, row, 0..table.layout.fields())?;
+        table.state.load_row(row, 0..table.layout.traits.fields, input)?;
         if table.layout.aim.hosted {
-            let rotation: crate::math::Quat<f32> = table.state.get(row, table.layout.aim_field());
+            let rotation: Quat<f32> = table.state.get(row, table.layout.aim_field());
             ensure(is_rotation(rotation.into()), "an external camera's rotation is not of unit length")?;
         }
         Ok(RowId::new(index, row))
@@ -134,38 +141,40 @@ fn is_order_of(recency: Recency, cameras: usize) -> bool {
         && recency.iter().take(cameras).all(|place| place < cameras)
 }
 
-fn load_notes<T: Saved + Copy>(
-    notes: &mut Notes<T>,
+fn load_chain<T: Saved + Copy>(
+    overrides: &mut Chains<T>,
     input: &mut Reader<'_>,
     is_allowed: impl Fn(u32, T) -> bool,
 ) -> Loaded<Chain> {
-    /// Each note is compared with those before it, so their number is bounded. A camera has at most five.
+    /// Each item is compared with those before it, so their number is bounded. A camera has at most five.
     const MOST: usize = 16 * MAX_VIEW_CAMERAS;
     let (newest_first, mut chain): (Vec<(u32, T)>, _) = (input.get()?, Chain::EMPTY);
-    ensure(newest_first.len() <= MOST, "a view has too many notes")?;
-    for (about, note) in newest_first.into_iter().rev() {
-        ensure(is_allowed(about, note), "a view's note is about nothing")?;
-        notes.set(&mut chain, about, note);
+    ensure(newest_first.len() <= MOST, "a view has too many overrides")?;
+    for (about, item) in newest_first.into_iter().rev() {
+        ensure(is_allowed(about, item), "a view's override is about nothing")?;
+        overrides.set(&mut chain, about, item);
     }
     Ok(chain)
 }
 
 impl Known<'_> {
-    fn allows(&self, about: u32, note: Note) -> bool {
-        match note {
-            Note::Role(target) => (about as usize) < self.catalog.roles.shared.len() && self.targets.has(target),
-            Note::Clipping([near, far]) => about == NONE && 0.0 < near && near < far,
-            Note::Transition(_) => about == NONE || self.cameras.has(about),
-            Note::Priority(_) | Note::Enabled(_) | Note::Resume(..) | Note::Activated => self.cameras.has(about),
+    fn allows(&self, about: u32, item: Override) -> bool {
+        match item {
+            Override::Role(target) => (about as usize) < self.catalog.roles.shared.len() && self.targets.has(target),
+            Override::Clipping([near, far]) => about == NONE && 0.0 < near && near < far,
+            Override::Transition(_) => about == NONE || self.cameras.has(about),
+            Override::Priority(_) | Override::Enabled(_) | Override::Resume(..) | Override::Activated => {
+                self.cameras.has(about)
+            }
         }
     }
 }
 
-fn unknown_note() -> LoadError {
-    LoadError::Damaged("a view's note is of no known kind".into())
+fn unknown_item() -> LoadError {
+    LoadError::Damaged("a view's override is of no known kind".into())
 }
 
-impl Saved for Note {
+impl Saved for Override {
     fn save(&self, out: &mut Writer) {
         match *self {
             Self::Priority(priority) => out.put(&(0_u8, priority)),
@@ -187,29 +196,31 @@ impl Saved for Note {
             4 => Self::Activated,
             5 => Self::Transition(input.get()?),
             6 => Self::Role(input.get()?),
-            _ => return Err(unknown_note()),
+            _ => return Err(unknown_item()),
         })
     }
 }
 
-impl Saved for PoseNote {
+impl Saved for GivenPose {
     fn save(&self, out: &mut Writer) {
         match *self {
-            Self::Snapshot(seed) => out.put(&(0_u8, seed)),
+            Self::Snapshot(snapshot) => out.put(&(0_u8, snapshot)),
             Self::Hosted { position, rotation } => out.put(&(1_u8, position, rotation)),
         }
     }
 
     fn load(input: &mut Reader<'_>) -> Loaded<Self> {
-        let note = match input.get::<u8>()? {
+        let item = match input.get::<u8>()? {
             0 => Self::Snapshot(input.get()?),
             1 => Self::Hosted { position: input.get()?, rotation: input.get()? },
-            _ => return Err(unknown_note()),
+            _ => return Err(unknown_item()),
         };
-        let sound = match note {
-            Self::Snapshot(seed) => is_place(seed.position) && is_place(seed.pivot) && seed.forward.length() < 1.001,
+        let sound = match item {
+            Self::Snapshot(snapshot) => {
+                is_place(snapshot.position) && is_place(snapshot.pivot) && snapshot.forward.length() < 1.001
+            }
             Self::Hosted { position, rotation } => is_place(position) && is_rotation(rotation),
         };
-        ensure(sound, "a pose that the host gave is out of range").map(|()| note)
+        ensure(sound, "a pose that the host gave is out of range").map(|()| item)
     }
 }

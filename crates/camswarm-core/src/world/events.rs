@@ -1,8 +1,10 @@
 //! Turning the pages' reports into one list of events.
 
-use super::{Workers, World};
-use crate::page::{PAGE, Report};
-use crate::prefetch::hint_all;
+use super::World;
+use super::workers::Workers;
+use crate::page::report::Report;
+use crate::page::views::PAGE;
+use crate::simd::prefetch::{hint, hint_all};
 
 impl World {
     pub(super) fn collect_events(&mut self, _workers: &Workers) {
@@ -10,7 +12,7 @@ impl World {
         let mut count = 0;
         for page in pages.iter_mut() {
             page.first_event = count;
-            count += page.reports.len();
+            count += page.reports.all().len();
         }
         let (views, cameras) = (&*views, &catalog.cameras);
         events.clear();
@@ -19,24 +21,24 @@ impl World {
             use rayon::prelude::*;
             // A task's events come in order, so it seldom has to look for their page.
             let each = (0..count).into_par_iter().with_min_len(PAGE).map_with(0, |index: &mut usize, place| {
-                if place.wrapping_sub(pages[*index].first_event) >= pages[*index].reports.len() {
+                if place.wrapping_sub(pages[*index].first_event) >= pages[*index].reports.all().len() {
                     *index = pages.partition_point(|page| page.first_event <= place) - 1;
                 }
                 let page = &pages[*index];
-                page.reports[place - page.first_event].event((*index * PAGE) as u32, views, cameras)
+                page.reports.all()[place - page.first_event].event((*index * PAGE) as u32, views, cameras)
             });
             return each.collect_into_vec(events);
         }
         events.reserve(count);
         for (index, page) in pages.iter().enumerate() {
             // The generations of the views that report are scattered, so they are asked for a page early.
-            for report in pages.get(index + 1).into_iter().flat_map(|next| next.reports.iter().take(64)) {
-                views.prefetch((index + 1) * PAGE + usize::from(report.view));
+            for report in pages.get(index + 1).into_iter().flat_map(|next| next.reports.all().iter().take(64)) {
+                hint(views.generations().as_ptr().wrapping_add((index + 1) * PAGE + usize::from(report.view)));
             }
             if let Some(later) = pages.get(index + 2) {
-                hint_all(later.reports.as_ptr().cast::<[Report; 32]>());
+                hint_all(later.reports.all().as_ptr().cast::<[Report; 32]>());
             }
-            events.extend(page.reports.iter().map(|report| report.event((index * PAGE) as u32, views, cameras)));
+            events.extend(page.reports.all().iter().map(|report| report.event((index * PAGE) as u32, views, cameras)));
         }
     }
 }

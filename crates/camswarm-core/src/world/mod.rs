@@ -1,33 +1,38 @@
-//! The whole engine, by slots. The facade checks handles and numbers before they get here.
+//! The last layer: the whole engine, by slots. The facade checks handles and numbers before they get here.
 
 mod events;
 mod rounds;
 #[cfg(feature = "save")]
-mod saved;
+pub mod saved;
 mod step;
 mod sweep;
+mod workers;
 
-pub use step::Workers;
+pub use workers::Workers;
 
-use crate::Event;
-use crate::catalog::Catalog;
-use crate::director::Scores;
-use crate::effects::Impulses;
-use crate::error::{Error, room_for_one};
-use crate::group::Groups;
-use crate::handle::{Slots, put};
-use crate::limits::MAX_VIEWS;
-use crate::math::Vec3;
-use crate::page::{PAGE, Page};
-use crate::plain::plain_state;
-use crate::pose::{Output, Pose};
-use crate::replication::Replicas;
-use crate::table::Inputs;
-use crate::targets::Targets;
-use crate::zone::Zones;
+use self::step::tick;
+use crate::base::error::{Error, room_for_one};
+use crate::base::handle::{CameraId, Slots, put};
+use crate::base::limits::{MAX_VIEW_CAMERAS, MAX_VIEWS};
+use crate::base::reuse::reusing_clone;
+use crate::model::event::Event;
+use crate::model::pose::{Output, Pose};
+use crate::model::snapshot::SnapshotLanes;
+use crate::page::Page;
+use crate::page::views::PAGE;
+use crate::shared::catalog::Catalog;
+use crate::shared::execution::Execution;
+use crate::shared::groups::Groups;
+use crate::shared::impulses::Impulses;
+use crate::shared::replication::Replicas;
+use crate::shared::scores::Scores;
+use crate::shared::targets::{NO_TARGET, Targets};
+use crate::shared::zones::Zones;
+use crate::simd::math::Vec3;
+use crate::simd::prefetch::hint;
 
-plain_state! {
-    /// All running state, as plain data: a copy of it is a checkpoint.
+reusing_clone! {
+    /// All running state: a copy of it is a checkpoint.
     #[derive(Debug, Default)]
     pub struct World {
         pub targets: Targets,
@@ -55,14 +60,20 @@ fn locate(slot: u32) -> (usize, u16) {
 }
 
 impl World {
-    pub fn add_view(&mut self, cameras: &[u32], target: u32) -> Result<u32, Error> {
+    /// With no `target`, the view follows the origin.
+    pub fn add_view(&mut self, cameras: &[u32], target: Option<u32>) -> Result<u32, Error> {
+        room_for_one("cameras in a view", cameras.len().saturating_sub(1), MAX_VIEW_CAMERAS)?;
+        if let Some(place) = (0..cameras.len()).find(|&place| cameras[..place].contains(&cameras[place])) {
+            let camera: CameraId = self.catalog.cameras.handle(cameras[place]);
+            return Err(Error::invalid("cameras", format!("lists {camera:?} twice")));
+        }
         room_for_one("views", self.views.count(), MAX_VIEWS)?;
         let slot = self.views.take();
         let (page, view) = locate(slot);
         if page == self.pages.len() {
             self.pages.push(Page::default());
         }
-        self.pages[page].add_view(view, self.catalog.lists.intern(cameras), target);
+        self.pages[page].add_view(view, self.catalog.lists.intern(cameras), target.unwrap_or(NO_TARGET));
         put(&mut self.output, slot, Output::default());
         Ok(slot)
     }
@@ -72,6 +83,26 @@ impl World {
         self.pages[page].remove_view(view);
         self.output[slot as usize] = Output(Pose::HOLE);
         self.views.release(slot);
+    }
+
+    pub fn remove_camera(&mut self, camera: u32) {
+        self.catalog.remove(camera);
+        self.zones.forget_camera(camera);
+    }
+
+    pub fn set_zone_boost(&mut self, zone: u32, camera: u32, boost: i32) {
+        self.zones.set_boost(zone, camera, boost);
+        self.catalog.review_all = true;
+    }
+
+    pub fn warp_target(&mut self, target: u32, by: Vec3<f32>) {
+        self.targets.warp(target, by);
+        self.replicas.warp(target, by);
+    }
+
+    pub fn remove_target(&mut self, target: u32) {
+        self.replicas.remove(target);
+        self.targets.slots.retire(target);
     }
 
     #[inline]
@@ -89,9 +120,9 @@ impl World {
     /// Asks for what a request to the view in a slot will touch. Any slot will do.
     #[inline(always)]
     pub fn prefetch_view(&self, slot: usize) {
-        self.views.prefetch(slot);
+        hint(self.views.generations().as_ptr().wrapping_add(slot));
         if let Some(page) = self.pages.get(slot / PAGE) {
-            page.prefetch_request(slot % PAGE);
+            page.cameras.views.prefetch_request(slot % PAGE);
         }
     }
 
@@ -99,9 +130,12 @@ impl World {
         bytemuck::cast_slice(&self.output)
     }
 
-    /// For reading rows between steps.
-    pub fn inputs(&self) -> Inputs<'_> {
-        Inputs { targets: &self.targets, catalog: &self.catalog, zones: &self.zones, dt: 0.0 }
+    /// The snapshot of one of a view's cameras, with its body's target. `None` if it is asleep or publishes nothing.
+    pub fn publish(&self, slot: u32, camera: u32, execution: Execution) -> Option<(SnapshotLanes<f32>, u32)> {
+        let (Page { cameras, controls, .. }, view) = self.page(slot);
+        let [live, source] = cameras.rows_of(view, camera, &self.catalog);
+        let (row, tick) = (live.or(source)?, tick!(self, 0.0, execution, None));
+        Some((cameras.tables.publish(row, controls, &tick)?, cameras.tables.header(row).body_target))
     }
 
     pub fn shift(&mut self, by: Vec3<f32>) {

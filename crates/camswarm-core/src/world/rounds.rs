@@ -2,25 +2,31 @@
 
 use bytemuck::Zeroable;
 
-use super::step::jobs;
-use super::{Workers, World};
-use crate::page::{PAGE, Page};
-use crate::probe::{Hits, Names, Probe, ProbeKind};
-use crate::targets::MotionTable;
+use super::World;
+use super::step::tick;
+use super::workers::Workers;
+use crate::kernel::chunk::Inputs;
+use crate::model::probe::{Hits, Probe, ProbeKind, ProbeOwners};
+use crate::page::Page;
+use crate::page::director::find_candidates;
+use crate::page::views::PAGE;
 
 impl World {
     /// Steps as far as the first round of probes, and returns its kind; `None` if the step is done.
     pub fn begin_step(&mut self, dt: f64, workers: &mut Workers) -> Option<ProbeKind> {
         self.advance_shared(dt, workers);
         if self.pages.iter().any(|page| !page.directors.is_idle()) {
-            let (tick, pages, output) = self.split(dt, workers.level, Some(Hits::default()));
-            workers.for_each_page(jobs(pages, output), |_, _| {}, |(page, _), _| page.find_candidates(tick));
+            let tick = tick!(self, dt, workers.execution, Some(Hits::default()));
+            workers.for_each_page(
+                self.pages.iter_mut(),
+                self.output.len(),
+                |_, _| {},
+                |page, _| find_candidates(&mut page.directors, &mut page.cameras, &page.controls, &tick),
+            );
             self.gather_probes(
                 workers,
                 |page| page.directors.probe_count(),
-                |page, (names, _), probes| {
-                    page.directors.write_probes(names, probes);
-                },
+                |page, _, owners, probes| page.directors.write_probes(owners, probes),
             );
         }
         if workers.probe_count == 0 {
@@ -32,7 +38,6 @@ impl World {
 
     /// Takes a round's hits, or none if all are clear, and steps as far as the next round.
     pub fn answer(&mut self, round: ProbeKind, dt: f64, hits: &[f32], workers: &mut Workers) -> Option<ProbeKind> {
-        let level = workers.level;
         workers.probe_count = 0;
         match round {
             ProbeKind::SightLine => {
@@ -40,19 +45,16 @@ impl World {
                 self.gather_probes(
                     workers,
                     |page| page.effects.probe_count(),
-                    |page, (names, motions), probes| {
-                        page.effects.write_probes((level, motions), &page.controls, names, probes);
-                    },
+                    |page, inputs, owners, probes| page.effects.write_probes(&page.controls, inputs, owners, probes),
                 );
             }
             ProbeKind::Clearance => {
-                let (tick, pages, output) = self.split(dt, level, None);
+                let (tick, views) = (tick!(self, dt, workers.execution, None), self.output.len());
                 workers.for_each_page(
-                    jobs(pages, output),
+                    self.pages.iter_mut().zip(self.output.chunks_mut(PAGE)),
+                    views,
                     |_, _| {},
-                    |(page, output), _| {
-                        page.finish_effects(tick, Hits(hits).starting_at(page.first_probe), output);
-                    },
+                    |(page, output), _| page.finish_step(&tick, Hits(hits), output),
                 );
             }
         }
@@ -64,7 +66,7 @@ impl World {
         &mut self,
         workers: &mut Workers,
         count: impl Fn(&Page) -> usize + Sync,
-        write: impl Fn(&mut Page, (Names<'_>, MotionTable<'_>), &mut [Probe]) + Sync,
+        write: impl Fn(&mut Page, &Inputs<'_>, ProbeOwners<'_>, &mut [Probe]) + Sync,
     ) {
         let mut total = 0;
         for page in &mut self.pages {
@@ -76,18 +78,20 @@ impl World {
         }
         let mut probes = std::mem::take(&mut workers.probes);
         probes.resize(probes.len().max(total), Probe::zeroed());
+        let tick = tick!(self, 0.0, workers.execution, None);
         let mut rest = &mut probes[..];
         let jobs = self.pages.iter_mut().enumerate().map(|(index, page)| {
             let own = rest.split_off_mut(..count(page)).unwrap_or_default();
             (index, page, own)
         });
         workers.for_each_page(
-            (jobs, total),
+            jobs,
+            total,
             |_, _| {},
             |(index, page, own), _| {
-                let names = Names::new(index * PAGE, &self.views, &self.targets.slots);
+                let owners = ProbeOwners::new(index * PAGE, &self.views, &self.targets.slots);
                 if !own.is_empty() {
-                    write(page, (names, self.targets.motions()), own);
+                    write(page, &tick.inputs, owners, own);
                 }
             },
         );

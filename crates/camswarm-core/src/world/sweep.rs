@@ -3,9 +3,10 @@
 //! Counting references would make the pages write to shared memory, so they are found by an occasional scan.
 
 use super::World;
-use crate::handle::NONE;
-use crate::page::{Note, Page};
-use crate::targets::NO_TARGET;
+use crate::base::handle::NONE;
+use crate::page::Page;
+use crate::page::views::overrides::Override;
+use crate::shared::targets::NO_TARGET;
 
 /// For each slot, whether anything points at it.
 #[derive(Default)]
@@ -28,17 +29,17 @@ fn marked(referenced: &[bool]) -> impl Iterator<Item = u32> {
 
 impl Referenced {
     fn mark_page(&mut self, page: &Page) {
-        for view in &page.views {
+        for view in page.cameras.views.iter() {
             mark(&mut self.lists, view.list);
             mark(&mut self.targets, view.target);
-            for (_, note) in page.notes.iter(view.notes) {
-                if let Note::Role(target) = note {
+            for (_, item) in page.cameras.views.overrides.iter(view.overrides) {
+                if let Override::Role(target) = item {
                     mark(&mut self.targets, target);
                 }
             }
         }
         page.effects.subjects().for_each(|target| mark(&mut self.targets, target));
-        for header in page.tables.iter().flat_map(|table| table.headers()) {
+        for header in page.cameras.tables.iter().flat_map(|table| table.headers()) {
             mark(&mut self.versions, header.definition);
             mark(&mut self.targets, header.body_target);
             mark(&mut self.targets, header.aim_target);

@@ -1,4 +1,4 @@
-use camswarm_core::settings::refuse;
+use camswarm_core::base::settings::refuse;
 
 use crate::{Blend, Camera, CameraId, Engine, Error, Transition};
 
@@ -7,10 +7,10 @@ impl Engine {
     /// Adds a definition, which any number of views can list.
     ///
     /// # Errors
-    /// [`Error::Invalid`] with the first of [`Camera::problems`]; [`Error::Limit`] past
+    /// [`Error::Invalid`] with the first of [`Camera::problems`], or for a plug-in that is not registered; [`Error::Limit`] past
     /// [`MAX_CAMERAS`](crate::limits::MAX_CAMERAS).
     pub fn add_camera(&mut self, camera: Camera) -> Result<CameraId, Error> {
-        let slot = self.world.catalog.add(camera)?;
+        let slot = self.world.catalog.add(camera, &self.workers.plugins)?;
         Ok(self.world.catalog.cameras.handle(slot))
     }
 
@@ -25,7 +25,7 @@ impl Engine {
     /// move of the target. A change of type, role or path restarts them instead, by the default blend.
     pub fn edit_camera(&mut self, camera: CameraId, definition: Camera) -> Result<(), Error> {
         let slot = self.camera_slot(camera)?;
-        self.world.catalog.edit(slot, definition, None)
+        self.world.catalog.edit(slot, definition, None, &self.workers.plugins)
     }
 
     /// Replaces a definition and restarts its cameras, so that even a large change comes without a pop.
@@ -36,14 +36,12 @@ impl Engine {
         transition: Transition,
     ) -> Result<(), Error> {
         let slot = self.camera_slot(camera)?;
-        self.world.catalog.edit(slot, definition, Some(transition))
+        self.world.catalog.edit(slot, definition, Some(transition), &self.workers.plugins)
     }
 
     /// Removes a camera from the engine and from every view. Those that show it blend to their next best.
     pub fn remove_camera(&mut self, camera: CameraId) -> Result<(), Error> {
-        let slot = self.camera_slot(camera)?;
-        self.world.catalog.remove(slot);
-        self.world.zones.forget_camera(slot);
+        self.world.remove_camera(self.camera_slot(camera)?);
         Ok(())
     }
 

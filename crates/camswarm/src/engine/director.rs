@@ -1,4 +1,4 @@
-use camswarm_core::settings::refuse;
+use camswarm_core::base::settings::refuse;
 
 use crate::bulk::apply_each;
 use crate::{Director, Engine, Error, Rejected, TargetId, ViewId, checked};

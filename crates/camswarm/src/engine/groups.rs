@@ -1,4 +1,4 @@
-use camswarm_core::settings::refuse;
+use camswarm_core::base::settings::refuse;
 
 use crate::{Engine, Error, Group, Member, TargetId};
 
@@ -21,7 +21,7 @@ impl Engine {
     /// Has a target, or another group, join a group, or changes its part there. The group eases to its new shape.
     ///
     /// # Errors
-    /// [`Error::Invalid`] if `group` is a plain target, or would come to hold itself; [`Error::Limit`] past
+    /// [`Error::Invalid`] if `group` is not a group, or would come to hold itself; [`Error::Limit`] past
     /// [`MAX_GROUP_MEMBERS`](crate::limits::MAX_GROUP_MEMBERS).
     pub fn set_member(&mut self, group: TargetId, target: TargetId, member: Member) -> Result<(), Error> {
         refuse(member.problems())?;

@@ -1,11 +1,11 @@
-use camswarm_core::page::{Adjustments, Steering};
+use camswarm_core::model::input::{Adjustments, Steering};
 
 use crate::bulk::apply_each;
 use crate::{CameraId, Engine, Error, Rejected, ViewId, checked};
 
 /// What a viewer controls.
 impl Engine {
-    /// Turns the view's live dynamic orbit by this many degrees, as a mouse does. Calls before a step add up.
+    /// Rotations the view's live dynamic orbit by this many degrees, as a mouse does. Calls before a step add up.
     #[inline]
     pub fn orbit(&mut self, view: ViewId, yaw_deg: f32, pitch_deg: f32) -> Result<(), Error> {
         let by = checked::angles(yaw_deg, pitch_deg)?;
@@ -19,7 +19,7 @@ impl Engine {
         apply_each(turns, |(view, yaw_deg, pitch_deg)| self.orbit(view, yaw_deg, pitch_deg))
     }
 
-    /// Turns whichever dynamic orbit is live by this many degrees a second, as a stick does, until it is set again.
+    /// Rotations whichever dynamic orbit is live by this many degrees a second, as a stick does, until it is set again.
     #[inline]
     pub fn set_orbit_rate(&mut self, view: ViewId, yaw_deg: f32, pitch_deg: f32) -> Result<(), Error> {
         let rate = checked::angles(yaw_deg, pitch_deg)?;
@@ -73,7 +73,7 @@ impl Engine {
         let (position, rotation) = (checked::point("position", position.into())?, checked::rotation(rotation.into())?);
         let (view, camera) = self.listed(view, camera)?;
         let (page, view, catalog) = self.world.page_mut(view);
-        page.set_hosted_pose(view, camera, position, rotation, catalog);
+        page.cameras.set_hosted_pose(view, camera, position, rotation, catalog);
         Ok(())
     }
 }

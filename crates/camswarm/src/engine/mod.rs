@@ -5,6 +5,7 @@ mod director;
 mod groups;
 mod input;
 mod output;
+mod plugins;
 mod replication;
 mod rollback;
 #[cfg(feature = "save")]
@@ -18,8 +19,8 @@ mod zones;
 
 use std::fmt;
 
-use camswarm_core::lanes::Level;
-use camswarm_core::{Workers, World};
+use camswarm_core::base::instruction_set::Level;
+use camswarm_core::world::{Workers, World};
 pub use output::ViewStatus;
 pub use rollback::Checkpoint;
 pub use step::Step;
@@ -74,18 +75,25 @@ impl Engine {
     /// # Errors
     /// [`Error::UnsupportedSimd`] if this processor lacks it.
     pub fn set_simd(&mut self, simd: Simd) -> Result<(), Error> {
-        self.workers.level = Level::new(simd).ok_or(Error::UnsupportedSimd(simd))?;
+        self.workers.execution.level = Level::new(simd).ok_or(Error::UnsupportedSimd(simd))?;
         Ok(())
     }
 
     /// The instruction set in use; never [`Simd::Auto`].
     pub fn simd(&self) -> Simd {
-        self.workers.level.simd()
+        self.workers.execution.level.simd()
     }
 
     /// Whether steps may use other threads, as they do by default. It changes the speed and no result.
     pub fn set_parallel(&mut self, parallel: bool) {
-        self.workers.single_threaded = !parallel;
+        self.workers.execution.single_threaded = !parallel;
+    }
+
+    /// Turns every fast path off, or on again. It changes the speed and no result. For the project's tests, and not
+    /// part of the API.
+    #[doc(hidden)]
+    pub fn set_shortcuts(&mut self, shortcuts: bool) {
+        self.workers.execution.shortcuts = shortcuts;
     }
 
     /// Checks the engine's own bookkeeping. For the project's tests, and not part of the API.
@@ -118,7 +126,7 @@ impl Engine {
     fn listed(&self, view: ViewId, camera: CameraId) -> Result<(u32, u32), Error> {
         let (view_slot, camera_slot) = (self.view_slot(view)?, self.camera_slot(camera)?);
         let (page, local) = self.world.page(view_slot);
-        let listed = self.world.catalog.lists.get(page.view(local).list).contains(&camera_slot);
+        let listed = page.cameras.views.lists(local, camera_slot, &self.world.catalog);
         listed.then_some((view_slot, camera_slot)).ok_or(Error::NotListed { view, camera })
     }
 }

@@ -1,4 +1,5 @@
-use camswarm_core::page::{Adjustments, RowId};
+use camswarm_core::model::input::Adjustments;
+use camswarm_core::page::table::RowId;
 
 use crate::{CameraId, Engine, Error, Event, Frustum, Pose, Projection, TargetId, ViewId};
 
@@ -38,8 +39,9 @@ impl Engine {
     /// What a view is doing.
     pub fn status(&self, view: ViewId) -> Result<ViewStatus, Error> {
         let (page, view) = self.world.page(self.view_slot(view)?);
-        let (record, catalog) = (page.view(view), &self.world.catalog);
-        let header = |row: Option<RowId>| row.filter(|_| !record.has_leftovers).map(|row| page.header(row));
+        let (record, catalog) = (&page.cameras.views[view], &self.world.catalog);
+        let header =
+            |row: Option<RowId>| row.filter(|_| !record.has_leftovers).map(|row| page.cameras.tables.header(row));
         let timing = page.blends.timing(view).filter(|_| !record.has_leftovers);
         Ok(ViewStatus {
             live: record.live().map(|camera| catalog.cameras.handle(camera)),
@@ -65,7 +67,7 @@ impl Engine {
 
     fn projection_at(&self, slot: u32) -> Projection {
         let (page, view) = self.world.page(slot);
-        let [near, far] = page.clipping(view, &self.world.catalog);
+        let [near, far] = page.cameras.clipping(view, &page.blends, &self.world.catalog);
         let Adjustments { aspect, .. } = page.controls.adjustments.get(view);
         Projection { pose: self.poses()[slot as usize], aspect, near, far }
     }

@@ -1,3 +1,4 @@
+use super::rare;
 use crate::bulk::apply_each;
 use crate::{
     DelayedCopy, Engine, Error, Link, LinkId, LinkStatus, Mode, Modes, Packet, Rejected, Replication, ReplicationEvent,
@@ -85,23 +86,13 @@ impl Engine {
     ///
     /// # Errors
     /// [`Error::NotReplicated`] unless the target is [replicated](Self::replicate).
-    #[inline]
+    #[inline(always)]
     pub fn receive(&mut self, target: TargetId, packet: Packet) -> Result<(), Error> {
-        if let (Some(slot), Some(key)) = (self.world.targets.slots.resolve(target), packet.as_it_is())
-            && self.world.replicas.receive_in_order(slot, key, packet.millis(), packet.scale)
-        {
-            return Ok(());
-        }
-        self.receive_unusual(target, &packet)
-    }
-
-    #[inline(never)]
-    fn receive_unusual(&mut self, target: TargetId, packet: &Packet) -> Result<(), Error> {
         let (slot, key) = (self.target_slot(target)?, packet.checked()?);
         if self.world.replicas.receive(slot, key, packet.millis(), packet.scale) {
             Ok(())
         } else {
-            Err(Error::NotReplicated(target))
+            Err(rare(Error::NotReplicated(target)))
         }
     }
 

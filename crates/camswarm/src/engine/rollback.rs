@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use camswarm_core::World;
+use camswarm_core::world::World;
 
 use crate::Engine;
 
@@ -59,7 +59,8 @@ impl Engine {
     ///
     /// Forget the handles made since: they will be given out again. The instruction set, the choice of threads and the
     /// registered [`Modes`](crate::Modes) are not state, and stay. Any engine with the same modes can take the
-    /// checkpoint; a target whose mode is missing holds its pose and reports a fault.
+    /// checkpoint; a target whose mode is missing holds its pose and reports a fault. Cameras bring their plug-ins' code
+    /// along.
     pub fn restore(&mut self, checkpoint: &Checkpoint) {
         self.world.clone_from(&checkpoint.world);
     }

@@ -1,6 +1,6 @@
 //! State as bytes.
 
-use camswarm_core::saved;
+use camswarm_core::world::saved;
 
 use crate::{Engine, LoadError};
 
@@ -31,12 +31,12 @@ impl Engine {
     /// Replaces all state with what [`save`](Self::save) gave, and returns its attachment.
     ///
     /// The saved engine's handles are valid, and within one version of camswarm the same calls go on to give the same
-    /// bits. Only the last step's events are not kept. Register your own [`Mode`](crate::Mode)s first.
+    /// bits. Only the last step's events are not kept. Register your own [`Mode`](crate::Mode)s and plug-ins first.
     ///
     /// # Errors
     /// Why the bytes were refused. Nothing has then changed.
     pub fn load<'a>(&mut self, bytes: &'a [u8]) -> Result<&'a [u8], LoadError> {
-        let (world, attachment) = saved::load(bytes, &self.workers.modes)?;
+        let (world, attachment) = saved::load(bytes, &self.workers)?;
         self.world = world;
         Ok(attachment)
     }

@@ -1,4 +1,4 @@
-use camswarm_core::page::Adjustments;
+use camswarm_core::model::input::Adjustments;
 
 use crate::{Engine, Error, Impulse, Pose, ViewId, checked};
 

@@ -1,5 +1,5 @@
-use camswarm_core::settings::refuse;
-use camswarm_core::snapshot::Seed;
+use camswarm_core::base::settings::refuse;
+use camswarm_core::model::snapshot::SnapshotLanes;
 
 use super::rare;
 use crate::bulk::apply_to_views;
@@ -33,7 +33,7 @@ impl Engine {
     fn activate_checked(&mut self, view: ViewId, camera: CameraId, transition: Transition) -> Result<(), Error> {
         let (view_slot, camera_slot) = (self.view_slot(view)?, self.camera_slot(camera)?);
         let (page, local, catalog) = self.world.page_mut(view_slot);
-        if page.activate(local, camera_slot, transition, catalog) {
+        if page.cameras.views.activate(local, camera_slot, transition, catalog, self.workers.execution.shortcuts) {
             Ok(())
         } else {
             Err(rare(Error::NotListed { view, camera }))
@@ -53,7 +53,7 @@ impl Engine {
     fn set_enabled(&mut self, view: ViewId, camera: CameraId, enabled: bool) -> Result<(), Error> {
         let (view, camera) = self.listed(view, camera)?;
         let (page, view, catalog) = self.world.page_mut(view);
-        page.set_enabled(view, camera, enabled, catalog);
+        page.cameras.views.set_enabled(view, camera, enabled, catalog);
         Ok(())
     }
 
@@ -61,25 +61,22 @@ impl Engine {
     pub fn set_priority(&mut self, view: ViewId, camera: CameraId, priority: i32) -> Result<(), Error> {
         let (view, camera) = self.listed(view, camera)?;
         let (page, view, catalog) = self.world.page_mut(view);
-        page.set_priority(view, camera, priority, catalog);
+        page.cameras.views.set_priority(view, camera, priority, catalog);
         Ok(())
     }
 
     /// Lands the view's live camera on its authored pose and ends any blend. A dynamic orbit keeps its angles.
     pub fn snap(&mut self, view: ViewId) -> Result<(), Error> {
         let (page, view, _) = self.world.page_mut(self.view_slot(view)?);
-        page.request(view).snap_requested = true;
+        page.cameras.views.snap(view);
         Ok(())
     }
 
     /// A camera's snapshot as of the last step; `None` if it is asleep or its body publishes nothing.
     pub fn publish(&self, view: ViewId, camera: CameraId) -> Result<Option<Snapshot>, Error> {
         let (view, camera) = self.listed(view, camera)?;
-        let (page, view) = self.world.page(view);
-        let [live, source] = page.rows_of(view, camera, &self.world.catalog);
-        Ok(live.or(source).and_then(|row| {
-            Some(page.publish(row, self.world.inputs())?.snapshot(self.target_in(page.header(row).body_target)))
-        }))
+        let published = self.world.publish(view, camera, self.workers.execution);
+        Ok(published.map(|(snapshot, target)| snapshot.snapshot(self.target_in(target))))
     }
 
     /// Gives a camera a snapshot to start from, which may be another view's or the host's own.
@@ -87,9 +84,9 @@ impl Engine {
     /// A live camera takes it in the next step, and any other when it next wakes. The last one given wins, also over
     /// the one that a blend entry would get.
     pub fn adopt(&mut self, view: ViewId, camera: CameraId, snapshot: &Snapshot) -> Result<(), Error> {
-        let ((view, camera), seed) = (self.listed(view, camera)?, Seed::checked(snapshot)?);
+        let ((view, camera), snapshot) = (self.listed(view, camera)?, SnapshotLanes::checked(snapshot)?);
         let (page, view, _) = self.world.page_mut(view);
-        page.give_snapshot(view, camera, seed);
+        page.cameras.views.give_snapshot(view, camera, snapshot);
         Ok(())
     }
 }

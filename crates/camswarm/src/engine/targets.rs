@@ -1,4 +1,4 @@
-use camswarm_core::room_for_one;
+use camswarm_core::base::error::room_for_one;
 
 use crate::bulk::apply_each;
 use crate::limits::MAX_TARGETS;
@@ -59,18 +59,13 @@ impl Engine {
     /// Teleports a target by this many metres. What follows it moves as far, keeping its lag and any blend, and
     /// its views report a cut. Paths stay where they are. The packets that it holds move too.
     pub fn warp_target(&mut self, target: TargetId, by: impl Into<[f32; 3]>) -> Result<(), Error> {
-        let slot = self.target_slot(target)?;
-        let by = checked::point("by", by.into())?;
-        self.world.targets.warp(slot, by);
-        self.world.replicas.warp(slot, by);
+        self.world.warp_target(self.target_slot(target)?, checked::point("by", by.into())?);
         Ok(())
     }
 
     /// Removes a target. Its cameras settle on where it last was.
     pub fn remove_target(&mut self, target: TargetId) -> Result<(), Error> {
-        let slot = self.target_slot(target)?;
-        self.world.replicas.remove(slot);
-        self.world.targets.slots.retire(slot);
+        self.world.remove_target(self.target_slot(target)?);
         Ok(())
     }
 

@@ -1,9 +1,6 @@
-use camswarm_core::handle::NONE;
-use camswarm_core::room_for_one;
-use camswarm_core::settings::refuse;
-use camswarm_core::targets::NO_TARGET;
+use camswarm_core::base::handle::NONE;
+use camswarm_core::base::settings::refuse;
 
-use crate::limits::MAX_VIEW_CAMERAS;
 use crate::{CameraId, Engine, Error, TargetId, Transition, ViewId};
 
 /// Views, and what they watch.
@@ -14,20 +11,16 @@ impl Engine {
     ///
     /// # Errors
     /// [`Error::Invalid`] if a camera is listed twice; [`Error::Limit`] past [`MAX_VIEWS`](crate::limits::MAX_VIEWS)
-    /// or [`MAX_VIEW_CAMERAS`].
+    /// or [`MAX_VIEW_CAMERAS`](crate::limits::MAX_VIEW_CAMERAS).
     pub fn add_view(&mut self, target: impl Into<Option<TargetId>>, cameras: &[CameraId]) -> Result<ViewId, Error> {
-        let target = self.optional_target(target.into())?.unwrap_or(NO_TARGET);
-        room_for_one("cameras in a view", cameras.len().saturating_sub(1), MAX_VIEW_CAMERAS)?;
+        let target = self.optional_target(target.into())?;
         let (mut short, mut long) = ([0; 16], Vec::new());
         let slots = short.get_mut(..cameras.len()).unwrap_or_else(|| {
             long.resize(cameras.len(), 0);
             &mut long
         });
-        for (place, &camera) in cameras.iter().enumerate() {
-            slots[place] = self.camera_slot(camera)?;
-            if slots[..place].contains(&slots[place]) {
-                return Err(Error::invalid("cameras", format!("lists {camera:?} twice")));
-            }
+        for (slot, &camera) in slots.iter_mut().zip(cameras) {
+            *slot = self.camera_slot(camera)?;
         }
         let slot = self.world.add_view(slots, target)?;
         Ok(self.world.views.handle(slot))
@@ -66,24 +59,18 @@ impl Engine {
     /// Adds a camera to the end of a view's list, unless it is there.
     ///
     /// # Errors
-    /// [`Error::Limit`] past [`MAX_VIEW_CAMERAS`].
+    /// [`Error::Limit`] past [`MAX_VIEW_CAMERAS`](crate::limits::MAX_VIEW_CAMERAS).
     pub fn add_view_camera(&mut self, view: ViewId, camera: CameraId) -> Result<(), Error> {
         let camera = self.camera_slot(camera)?;
         let (page, view, catalog) = self.world.page_mut(self.view_slot(view)?);
-        let list = catalog.lists.get(page.view(view).list);
-        if !list.contains(&camera) {
-            let listed = list.iter().filter(|&&listed| !catalog.entry(listed).removed).count();
-            room_for_one("cameras in a view", listed, MAX_VIEW_CAMERAS)?;
-            page.change_list(view, None, Some(camera), catalog);
-        }
-        Ok(())
+        page.cameras.views.add_camera(view, camera, catalog)
     }
 
     /// Takes a camera off one view's list. If the view shows it, it blends to its next best.
     pub fn remove_view_camera(&mut self, view: ViewId, camera: CameraId) -> Result<(), Error> {
         let (view, camera) = self.listed(view, camera)?;
         let (page, view, catalog) = self.world.page_mut(view);
-        page.change_list(view, Some(camera), None, catalog);
+        page.cameras.views.remove_camera(view, camera, catalog);
         Ok(())
     }
 
@@ -97,7 +84,7 @@ impl Engine {
         refuse(transition.problems())?;
         let target = self.target_slot(target)?;
         let (page, view, _) = self.world.page_mut(self.view_slot(view)?);
-        page.follow(view, target, transition);
+        page.cameras.views.follow(view, target, transition);
         Ok(())
     }
 
@@ -108,16 +95,13 @@ impl Engine {
     pub fn bind_role(&mut self, view: ViewId, role: &str, target: impl Into<Option<TargetId>>) -> Result<(), Error> {
         let target = self.optional_target(target.into())?;
         let (page, view, catalog) = self.world.page_mut(self.view_slot(view)?);
-        page.bind_role(view, catalog.roles.intern(role)?, target);
+        page.cameras.views.bind_role(view, catalog.roles.intern(role)?, target);
         Ok(())
     }
 
     /// Binds a role for every view that has not bound it itself; `None` undoes it.
     pub fn bind_shared_role(&mut self, role: &str, target: impl Into<Option<TargetId>>) -> Result<(), Error> {
         let target = self.optional_target(target.into())?.unwrap_or(NONE);
-        let catalog = &mut self.world.catalog;
-        let role = catalog.roles.intern(role)?;
-        catalog.review_all |= std::mem::replace(&mut catalog.roles.shared[role as usize], target) != target;
-        Ok(())
+        self.world.catalog.bind_shared_role(role, target)
     }
 }

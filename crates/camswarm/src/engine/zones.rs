@@ -30,8 +30,7 @@ impl Engine {
 
     /// Adds `boost` to a camera's priority for each view whose target is in the zone. 0 takes the boost away.
     pub fn set_zone_boost(&mut self, zone: ZoneId, camera: CameraId, boost: i32) -> Result<(), Error> {
-        self.world.zones.set_boost(self.zone_slot(zone)?, self.camera_slot(camera)?, boost);
-        self.world.catalog.review_all = true;
+        self.world.set_zone_boost(self.zone_slot(zone)?, self.camera_slot(camera)?, boost);
         Ok(())
     }
 

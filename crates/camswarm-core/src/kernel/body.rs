@@ -1,0 +1,102 @@
+//! What a body computes.
+
+use super::context::Context;
+use crate::model::event::Outcome;
+use crate::model::snapshot::SnapshotLanes;
+use crate::simd::lanes::{Lanes, Record};
+use crate::simd::math::Vec3;
+
+/// Where a body puts its camera.
+#[derive(Clone, Copy, Debug)]
+pub struct Placement<F> {
+    /// Its position, in metres.
+    pub position: Vec3<F>,
+    /// What a curved blend goes round, and what its snapshot faces: usually the target point.
+    pub pivot: Vec3<F>,
+}
+
+/// A body's formulas. Mark each method that takes lanes `#[inline(always)]`, or it runs several times slower.
+///
+/// A camera that wakes is given [`adopt`](Self::adopt) and then [`evaluate`](Self::evaluate) if it inherits, and else
+/// only [`snap`](Self::snap). Each later step calls `evaluate`. After any of them, [`place`](Self::place) says where
+/// it stands.
+pub trait BodyKernel {
+    /// Whether other bodies can start from its pose.
+    const PUBLISHES: bool = true;
+    /// Whether it can start from another's pose, by [`adopt`](Self::adopt).
+    const ADOPTS: bool = false;
+    /// Whether its viewer steers it, so that what it keeps also outlasts a snap and a change of target.
+    #[doc(hidden)]
+    const STEERED: bool = false;
+    /// Whether its state is a position that the host writes.
+    #[doc(hidden)]
+    const HOSTED: bool = false;
+
+    /// The numbers that all cameras of a definition share: at most 20 floats.
+    type Params<F: Lanes>: Record<Lanes = F>;
+    /// What each camera remembers: at most 20 floats, which start as zeros.
+    ///
+    /// Keep positions relative to the target point, since warps and origin shifts do not touch the state.
+    type State<F: Lanes>: Record<Lanes = F>;
+
+    /// Its numbers for a step of `dt` seconds. It is called when the definition or the step's length changes.
+    fn params(&self, dt: f64) -> Self::Params<f32>;
+
+    /// Lands on the authored pose, at rest. By default the state stays zeros.
+    #[inline(always)]
+    fn snap<F: Lanes>(_state: &mut Self::State<F>, _params: Self::Params<F>, _cx: &impl Context<F>) {}
+
+    /// One damping step. By default nothing changes.
+    #[inline(always)]
+    fn evaluate<F: Lanes>(_state: &mut Self::State<F>, _params: Self::Params<F>, _cx: &impl Context<F>) {}
+
+    /// Where a state puts the camera.
+    fn place<F: Lanes>(state: Self::State<F>, params: Self::Params<F>, cx: &impl Context<F>) -> Placement<F>;
+
+    /// Adds a pivot or angles to a snapshot that has its position and forward. `pivot` is what `place` gave.
+    #[inline(always)]
+    fn publish<F: Lanes>(
+        snapshot: SnapshotLanes<F>,
+        _state: Self::State<F>,
+        _params: Self::Params<F>,
+        _pivot: Vec3<F>,
+    ) -> SnapshotLanes<F> {
+        snapshot
+    }
+
+    /// Starts a state of zeros from a snapshot, which was taken at [`Context::previous_point`].
+    ///
+    /// Returns the cameras that accept theirs, such as [`Context::all`]. The others snap.
+    #[inline(always)]
+    fn adopt<F: Lanes>(
+        _state: &mut Self::State<F>,
+        _snapshot: SnapshotLanes<F>,
+        _params: Self::Params<F>,
+        cx: &impl Context<F>,
+    ) -> F::Mask {
+        !cx.all()
+    }
+
+    /// What a handoff reports when `adopt` accepted a snapshot, with angles or without. A refusal is `TooFar`.
+    fn outcome(_has_angles: bool) -> Outcome {
+        Outcome::Position
+    }
+
+    /// Where a snapped state comes to rest if its target stands still.
+    #[doc(hidden)]
+    fn settled(state: Self::State<f32>) -> Self::State<f32> {
+        state
+    }
+
+    /// The little that it remembers while it sleeps.
+    #[doc(hidden)]
+    fn keep(_state: Self::State<f32>) -> [f32; 2] {
+        [0.0; 2]
+    }
+
+    /// The state that `snap` starts from in a row marked as resuming.
+    #[doc(hidden)]
+    fn resume(_kept: [f32; 2]) -> Self::State<f32> {
+        Record::zeroed(0.0)
+    }
+}

@@ -1,0 +1,358 @@
+//! Running a [`BodyKernel`] over a chunk of its table.
+
+use std::marker::PhantomData;
+use std::panic::RefUnwindSafe;
+use std::sync::Arc;
+
+use super::batch_context::BatchContext;
+use super::identity::Identity;
+use crate::kernel::body::{BodyKernel, Placement};
+use crate::kernel::chunk::Chunk;
+use crate::kernel::context::Context;
+use crate::kernel::frame::Frame;
+use crate::kernel::marks::Mark;
+use crate::kernel::resolve::{committed_point, fresh_for_aim, has_rigid_mounts, resolve_targets, rigid_subject};
+use crate::kernel::snapshot_store::SnapshotStore;
+use crate::kernel::tuning::{AIM, BODY};
+use crate::model::event::Outcome;
+use crate::model::snapshot::SnapshotLanes;
+use crate::model::subject::{Subject, damped_sight};
+use crate::simd::columns::Batches;
+use crate::simd::columns::{Batch, Column, Columns, batches, batches_with, copy_rows};
+use crate::simd::lanes::{Lanes, Record, SimdLanes, with_lanes};
+use crate::simd::math::Vec3;
+use crate::simd::prefetch::Ahead;
+
+/// What the damping pass prefetches while it computes.
+#[derive(Clone, Copy)]
+pub struct Upcoming {
+    /// The state of the chunk that comes next.
+    pub next_chunk: Ahead,
+    /// A stretch of the next page, of [`spare_bytes`] for each row.
+    pub next_page: Ahead,
+}
+
+/// The bytes of the next page that memory has time to deliver while one row of a body with this much state is computed.
+///
+/// A body with little state is bound by memory already. One with much has arithmetic to match.
+#[inline(always)]
+pub const fn spare_bytes(fields: usize) -> usize {
+    if fields > 8 { (4 * fields).next_multiple_of(16) } else { 0 }
+}
+
+/// How far the damping pass got.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Evaluated {
+    /// The frame has each row's position, pivot and target points.
+    Placed,
+    /// The frame has each row's position and pivot, and the sight of its `look_at`.
+    Sighted,
+}
+
+/// A body's passes. `state` is its own columns, except that `evaluate` gets the whole row's.
+pub trait BodyPasses: Send + Sync + RefUnwindSafe {
+    /// Masked: stores the snapshots of the rows that are asked for theirs.
+    fn get(&self, chunk: &Chunk<'_>, state: &[Column], snapshots: &mut SnapshotStore);
+
+    /// Masked: starts the adopting rows from their snapshots, and returns those that did.
+    fn consume(&self, chunk: &Chunk<'_>, state: &mut [Column], frame: &Frame, snapshots: &SnapshotStore) -> u64;
+
+    /// Masked: lands these rows on their authored pose.
+    fn snap(&self, chunk: &Chunk<'_>, state: &mut [Column], frame: &Frame, rows: u64);
+
+    /// The damping pass, over every row. It resolves their targets itself.
+    fn evaluate(&self, chunk: &Chunk<'_>, state: &mut [Column], frame: &mut Frame, upcoming: Upcoming) -> Evaluated;
+
+    /// One row's position and forward, and whatever else it publishes.
+    fn read(&self, state: &[Column], cx: &BatchContext<'_, f32>) -> SnapshotLanes<f32>;
+
+    /// One row's position.
+    fn place(&self, state: &[Column], cx: &BatchContext<'_, f32>) -> Vec3<f32>;
+
+    /// Where a camera that has no row would settle, given what it was left at.
+    fn preview(&self, kept: Option<[f32; 2]>, cx: &BatchContext<'_, f32>) -> Vec3<f32>;
+
+    fn keep(&self, _state: &Columns, _row: usize) -> [f32; 2] {
+        [0.0; 2]
+    }
+
+    fn resume(&self, _state: &mut Columns, _row: usize, _kept: [f32; 2]) {}
+}
+
+/// A body with its types erased, so that the step need not know the variants.
+#[derive(Clone)]
+pub struct BodyCode {
+    pub identity: Identity,
+    pub publishes: bool,
+    pub adopts: bool,
+    pub steered: bool,
+    pub hosted: bool,
+    /// What it reports for an accepted snapshot without angles, and for one with them.
+    pub outcomes: [Outcome; 2],
+    pub passes: Arc<dyn BodyPasses>,
+}
+
+impl BodyCode {
+    pub fn of<K: BodyKernel + 'static>() -> Self {
+        Self::searching::<K, NoSearch>()
+    }
+
+    pub fn searching<K: BodyKernel + 'static, S: GoalSearch + 'static>() -> Self {
+        Self {
+            identity: Identity::of::<K, K::State<f32>, K::Params<f32>>(),
+            publishes: K::PUBLISHES,
+            adopts: K::ADOPTS,
+            steered: K::STEERED,
+            hosted: K::HOSTED,
+            outcomes: [K::outcome(false), K::outcome(true)],
+            passes: Arc::new(Passes::<K, S>(PhantomData)),
+        }
+    }
+
+    /// What became of a snapshot that was handed to it.
+    #[inline(always)]
+    pub fn outcome(&self, snapshot: SnapshotLanes<f32>, consumed: bool) -> Outcome {
+        match (self.adopts, consumed) {
+            (false, _) => Outcome::NotAdoptable,
+            (true, false) => Outcome::TooFar,
+            (true, true) => self.outcomes[usize::from(snapshot.has_angles.is_set())],
+        }
+    }
+}
+
+/// A pass before the damping, for a body whose goal takes a search to find. A search is no formula over lanes.
+pub trait GoalSearch {
+    const SEARCHES: bool = true;
+
+    /// Moves each row's goal, and leaves how far it went in the frame's `goal_moved`.
+    fn run<F: SimdLanes>(lanes: F, chunk: &Chunk<'_>, state: &mut [Column], frame: &mut Frame, next_page: Ahead);
+}
+
+struct NoSearch;
+
+impl GoalSearch for NoSearch {
+    const SEARCHES: bool = false;
+
+    #[inline(always)]
+    fn run<F: SimdLanes>(_: F, _: &Chunk<'_>, _: &mut [Column], _: &mut Frame, _: Ahead) {}
+}
+
+struct Passes<K, S>(PhantomData<fn() -> (K, S)>);
+
+impl<K: BodyKernel, S: GoalSearch> BodyPasses for Passes<K, S> {
+    fn get(&self, chunk: &Chunk<'_>, state: &[Column], snapshots: &mut SnapshotStore) {
+        if K::PUBLISHES {
+            with_lanes!(chunk.inputs.level, |lanes| get::<K, _>(lanes, chunk, state, snapshots));
+        }
+    }
+
+    fn consume(&self, chunk: &Chunk<'_>, state: &mut [Column], frame: &Frame, snapshots: &SnapshotStore) -> u64 {
+        if !K::ADOPTS {
+            return 0;
+        }
+        with_lanes!(chunk.inputs.level, |lanes| consume::<K, _>(lanes, chunk, state, frame, snapshots))
+    }
+
+    fn snap(&self, chunk: &Chunk<'_>, state: &mut [Column], frame: &Frame, rows: u64) {
+        with_lanes!(chunk.inputs.level, |lanes| snap::<K, _>(lanes, chunk, state, frame, rows));
+    }
+
+    fn evaluate(&self, chunk: &Chunk<'_>, state: &mut [Column], frame: &mut Frame, upcoming: Upcoming) -> Evaluated {
+        let level = chunk.inputs.level;
+        if !S::SEARCHES {
+            if has_rigid_mounts(chunk) && chunk.traits.only_looks_at && chunk.pulls().is_none() {
+                frame.load_numbers(chunk, u64::MAX);
+                with_lanes!(level, |lanes| fused::<K, _, true>(lanes, chunk, state, frame, upcoming));
+                return Evaluated::Sighted;
+            } else if has_rigid_mounts(chunk) {
+                frame.load_numbers(chunk, u64::MAX);
+                with_lanes!(level, |lanes| fused::<K, _, false>(lanes, chunk, state, frame, upcoming));
+                return Evaluated::Placed;
+            }
+        }
+        resolve_targets(chunk, u64::MAX, frame);
+        with_lanes!(level, |lanes| evaluate::<K, S, _>(lanes, chunk, state, frame, upcoming));
+        Evaluated::Placed
+    }
+
+    fn read(&self, state: &[Column], cx: &BatchContext<'_, f32>) -> SnapshotLanes<f32> {
+        snapshot::<K, _>(state, cx)
+    }
+
+    fn place(&self, state: &[Column], cx: &BatchContext<'_, f32>) -> Vec3<f32> {
+        K::place(cx.batch.load(state), body_params(cx), cx).position
+    }
+
+    fn preview(&self, kept: Option<[f32; 2]>, cx: &BatchContext<'_, f32>) -> Vec3<f32> {
+        let (mut state, params) = (K::resume(kept.unwrap_or_default()), body_params(cx));
+        K::snap(&mut state, params, cx);
+        K::place(K::settled(state), params, cx).position
+    }
+
+    fn keep(&self, state: &Columns, row: usize) -> [f32; 2] {
+        K::keep(state.get(row, 0))
+    }
+
+    fn resume(&self, state: &mut Columns, row: usize, kept: [f32; 2]) {
+        state.set(row, 0, K::resume(kept));
+    }
+}
+
+/// Straight from the definitions, for a pass that has no frame.
+#[inline(always)]
+fn body_params<R: Record<Lanes: SimdLanes>>(cx: &BatchContext<'_, R::Lanes>) -> R {
+    cx.chunk.tuned(cx.batch, |tuning| tuning.numbers.body_quads())
+}
+
+#[inline(always)]
+fn snapshot<K: BodyKernel, F: SimdLanes>(state: &[Column], cx: &BatchContext<'_, F>) -> SnapshotLanes<F> {
+    let (state, params) = (cx.batch.load(state), body_params(cx));
+    let Placement { position, pivot } = K::place(state, params, cx);
+    K::publish(SnapshotLanes::towards(position, pivot), state, params, pivot)
+}
+
+/// A batch as the last step left it, which is what snapshots are taken of.
+#[inline(always)]
+pub fn committed_context<'a, F: SimdLanes>(batch: Batch<F>, chunk: &'a Chunk<'a>) -> BatchContext<'a, F> {
+    let target = chunk.inputs.motions.gather(batch, chunk.body_targets).previous;
+    let subject = Subject { point: committed_point(batch, chunk, target), moved: Vec3::zeroed(batch.lanes) };
+    BatchContext::new(batch, chunk, subject, target)
+}
+
+#[inline(always)]
+fn get<K: BodyKernel, F: SimdLanes>(lanes: F, chunk: &Chunk<'_>, state: &[Column], snapshots: &mut SnapshotStore) {
+    let publishing = chunk.marks[Mark::Publishing];
+    // Where a whole chunk is asked, the next one will be too.
+    let next = Ahead::at(if publishing == u64::MAX { state.as_ptr_range().end } else { state.as_ptr() });
+    for batch in batches_with(lanes, chunk.rows, publishing).prefetching(next, size_of::<K::State<f32>>()) {
+        if batch.any_of(publishing) {
+            let snapshot = snapshot::<K, F>(state, &committed_context(batch, chunk));
+            snapshots.scatter(batch, publishing, chunk.views, snapshot);
+        }
+    }
+}
+
+#[inline(always)]
+fn consume<K: BodyKernel, F: SimdLanes>(
+    lanes: F,
+    chunk: &Chunk<'_>,
+    state: &mut [Column],
+    frame: &Frame,
+    snapshots: &SnapshotStore,
+) -> u64 {
+    let (adopting, mut consumed) = (chunk.marks[Mark::Adopting], 0);
+    for batch in batches(lanes, chunk.rows) {
+        if batch.any_of(adopting) {
+            let cx = BatchContext::load(batch, chunk, frame, BODY);
+            let (mut started, params) = (cx.zero(), batch.or_first(chunk.is_uniform()).load(frame.numbers.body()));
+            let snapshot = snapshots.gather(batch, adopting, chunk.views);
+            let accepted = K::adopt(&mut started, snapshot, params, &cx) & batch.mask(adopting);
+            batch.store_where(accepted, state, started);
+            consumed |= batch.rows(accepted);
+        }
+    }
+    consumed
+}
+
+#[inline(always)]
+fn snap<K: BodyKernel, F: SimdLanes>(lanes: F, chunk: &Chunk<'_>, state: &mut [Column], frame: &Frame, rows: u64) {
+    for batch in batches(lanes, chunk.rows) {
+        if batch.any_of(rows) {
+            let (mut snapped, params) =
+                (batch.load(state), batch.or_first(chunk.is_uniform()).load(frame.numbers.body()));
+            K::snap(&mut snapped, params, &BatchContext::load(batch, chunk, frame, BODY));
+            batch.store_where(batch.mask(rows), state, snapped);
+        }
+    }
+}
+
+/// A camera that has just snapped damps from the next tick on. Returns those rows, whose step [`damp`] undoes.
+#[inline(always)]
+fn keep_snapped(chunk: &Chunk<'_>, state: &[Column], frame: &mut Frame) -> u64 {
+    let snapped = chunk.marks.snapping();
+    if snapped != 0 {
+        frame.scratch.state()[..state.len()].copy_from_slice(state);
+    }
+    snapped
+}
+
+#[inline(always)]
+fn damp<K: BodyKernel, F: SimdLanes>(
+    state: &mut [Column],
+    frame: &mut Frame,
+    tuned: Batch<F>,
+    snapped: u64,
+    cx: &BatchContext<'_, F>,
+) {
+    let mut damped = cx.batch.load(state);
+    K::evaluate(&mut damped, tuned.load(frame.numbers.body()), cx);
+    cx.batch.store(state, damped);
+    if cx.batch.any_of(snapped) {
+        std::hint::cold_path();
+        copy_rows(frame.scratch.state(), state, snapped & cx.batch.all_rows());
+    }
+}
+
+#[inline(always)]
+fn evaluate<K: BodyKernel, S: GoalSearch, F: SimdLanes>(
+    lanes: F,
+    chunk: &Chunk<'_>,
+    state: &mut [Column],
+    frame: &mut Frame,
+    Upcoming { next_chunk, next_page }: Upcoming,
+) {
+    let state = &mut state[..K::State::<F>::FIELDS];
+    let (snapped, blending, uniform) =
+        (keep_snapped(chunk, state, frame), chunk.marks.blending() != 0, chunk.is_uniform());
+    S::run(lanes, chunk, state, frame, next_page);
+    let spare = if S::SEARCHES { 0 } else { spare_bytes(K::State::<F>::FIELDS) };
+    for batch in batches(lanes, chunk.rows).prefetching(next_page, spare) {
+        let cx = BatchContext::load(batch, chunk, frame, BODY);
+        damp::<K, F>(state, frame, batch.or_first(uniform), snapped, &cx);
+    }
+    for batch in batches(lanes, chunk.rows).prefetching(next_chunk, 4 * chunk.traits.fields) {
+        let params = batch.or_first(uniform).load(frame.numbers.body());
+        let placement = K::place(batch.load(state), params, &BatchContext::load(batch, chunk, frame, BODY));
+        batch.store(&mut frame.position, placement.position);
+        if blending {
+            batch.store(&mut frame.pivot, placement.pivot);
+        }
+    }
+}
+
+/// Target and body in one loop, and with `SIGHTS` the `look_at` too. It gives the same bits as the separate passes.
+#[inline(always)]
+fn fused<K: BodyKernel, F: SimdLanes, const SIGHTS: bool>(
+    lanes: F,
+    chunk: &Chunk<'_>,
+    state: &mut [Column],
+    frame: &mut Frame,
+    Upcoming { next_chunk, next_page }: Upcoming,
+) {
+    let (body, aim) = state.split_at_mut(K::State::<F>::FIELDS);
+    let aim = &mut aim[..if SIGHTS { Vec3::<F>::FIELDS } else { 0 }];
+    let row_bytes = 4 * if SIGHTS { body.len() + aim.len() } else { chunk.traits.fields };
+    let (motions, targets, marks) = (chunk.inputs.motions, chunk.body_targets, *chunk.marks);
+    let (snapped, uniform, spare) = (keep_snapped(chunk, body, frame), chunk.is_uniform(), spare_bytes(body.len()));
+    for batch in batches(lanes, chunk.rows).prefetching(next_chunk, row_bytes).prefetching(next_page, spare) {
+        let (target, tuned) = (motions.gather(batch, targets), batch.or_first(uniform));
+        let subject = rigid_subject(target, tuned.load(frame.numbers.mount(BODY)));
+        let cx = BatchContext::new(batch, chunk, subject, target.position);
+        damp::<K, F>(body, frame, tuned, snapped, &cx);
+        let placement = K::place(batch.load(body), tuned.load(frame.numbers.body()), &cx);
+        batch.store(&mut frame.position, placement.position);
+        if marks.blending() != 0 {
+            batch.store(&mut frame.pivot, placement.pivot);
+        }
+        let aimed_at = rigid_subject(target, tuned.load(frame.numbers.mount(AIM)));
+        let aimed_at = fresh_for_aim(batch, marks[Mark::Activated], aimed_at);
+        if SIGHTS {
+            let mut lag = batch.load(aim);
+            let sight = damped_sight(&mut lag, tuned.load(frame.numbers.aim()), aimed_at, placement.position);
+            batch.store(aim, lag);
+            frame.set_sight(batch, sight);
+        } else {
+            frame.set_watched(batch, AIM, aimed_at, target);
+        }
+    }
+}

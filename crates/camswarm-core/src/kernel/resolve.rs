@@ -1,0 +1,92 @@
+//! Resolving targets: the point that each body and each aim watches, and how it moved.
+
+use super::chunk::{Chunk, Traits};
+use super::frame::Frame;
+use super::marks::Mark;
+use super::tuning::{AIM, BODY};
+use crate::model::motion::{MotionLanes, Rotations};
+use crate::model::subject::{Mount, Subject};
+use crate::simd::columns::{Batch, batches_with};
+use crate::simd::lanes::{Lanes, Record, SimdLanes, select, with_lanes};
+use crate::simd::math::Vec3;
+
+/// Whether both target points simply move with the body's target, so that one gather gives them.
+#[inline]
+pub fn has_rigid_mounts(chunk: &Chunk<'_>) -> bool {
+    let (Traits { two_targets, turns_offsets, .. }, inputs) = (chunk.traits, chunk.inputs);
+    inputs.shortcuts && !two_targets && !turns_offsets && inputs.tunings.edited().is_empty()
+}
+
+/// Fills the frame's numbers and target points, for these rows at least.
+pub fn resolve_targets(chunk: &Chunk<'_>, rows: u64, frame: &mut Frame) {
+    frame.load_numbers(chunk, rows);
+    if has_rigid_mounts(chunk) {
+        with_lanes!(chunk.inputs.level, |lanes| resolve_rigid(lanes, chunk, rows, frame));
+    } else {
+        with_lanes!(chunk.inputs.level, |lanes| resolve_any(lanes, chunk, rows, frame));
+    }
+}
+
+/// An aim never inherits: it starts on its point, with no lag.
+#[inline(always)]
+pub fn fresh_for_aim<F: SimdLanes>(batch: Batch<F>, activated: u64, mut subject: Subject<F>) -> Subject<F> {
+    if batch.any_of(activated) {
+        std::hint::cold_path();
+        subject.moved = select(batch.mask(activated), Vec3::zeroed(batch.lanes), subject.moved);
+    }
+    subject
+}
+
+/// A target point whose offset neither turns nor was edited.
+#[inline(always)]
+pub fn rigid_subject<F: Lanes>(target: MotionLanes<F>, mount: Mount<F>) -> Subject<F> {
+    Subject { point: target.position + mount.offset, moved: target.position - target.previous }
+}
+
+#[inline(always)]
+fn resolve_rigid<F: SimdLanes>(lanes: F, chunk: &Chunk<'_>, rows: u64, frame: &mut Frame) {
+    let (motions, targets, uniform) = (chunk.inputs.motions, chunk.body_targets, chunk.is_uniform());
+    let activated = chunk.marks[Mark::Activated];
+    for batch in batches_with(lanes, chunk.rows, rows) {
+        let (target, tuned) = (motions.gather(batch, targets), batch.or_first(uniform));
+        frame.set_watched(batch, BODY, rigid_subject(target, tuned.load(frame.numbers.mount(BODY))), target);
+        let aimed_at = rigid_subject(target, tuned.load(frame.numbers.mount(AIM)));
+        frame.set_watched(batch, AIM, fresh_for_aim(batch, activated, aimed_at), target);
+    }
+}
+
+#[inline(always)]
+fn resolve_any<F: SimdLanes>(lanes: F, chunk: &Chunk<'_>, rows: u64, frame: &mut Frame) {
+    for batch in batches_with(lanes, chunk.rows, rows) {
+        for (watcher, targets, fresh) in
+            [(BODY, chunk.body_targets, 0), (AIM, chunk.aim_targets, chunk.marks[Mark::Activated])]
+        {
+            let target = chunk.inputs.motions.gather(batch, targets);
+            let mount: Mount<F> = batch.or_first(chunk.is_uniform()).load(frame.numbers.mount(watcher));
+            let mut before = mount;
+            if !chunk.inputs.tunings.edited().is_empty() {
+                before = chunk.tuned(batch, |tuning| &tuning.previous_mounts[watcher..]);
+            }
+            let (mut offset, mut offset_before) = (mount.offset, before.offset);
+            if batch.any(mount.relative.is_set() | before.relative.is_set()) {
+                let Rotations { rotation, previous } = chunk.rotations(batch, targets);
+                offset = select(mount.relative.is_set(), rotation.rotate(offset), offset);
+                offset_before = select(before.relative.is_set(), previous.rotate(offset_before), offset_before);
+            }
+            // Subtracting a zero keeps every bit, so rows with a rigid mount get what `rigid_subject` gives them.
+            let moved = target.position - target.previous - (offset_before - offset);
+            let subject = fresh_for_aim(batch, fresh, Subject { point: target.position + offset, moved });
+            frame.set_watched(batch, watcher, subject, target);
+        }
+    }
+}
+
+/// The body's target point as the last step saw it.
+#[inline(always)]
+pub fn committed_point<F: SimdLanes>(batch: Batch<F>, chunk: &Chunk<'_>, target: Vec3<F>) -> Vec3<F> {
+    let Mount { mut offset, relative } = chunk.tuned(batch, |tuning| &tuning.previous_mounts);
+    if batch.any(relative.is_set()) {
+        offset = select(relative.is_set(), chunk.rotations(batch, chunk.body_targets).previous.rotate(offset), offset);
+    }
+    target + offset
+}

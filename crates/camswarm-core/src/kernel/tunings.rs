@@ -1,0 +1,97 @@
+//! The numbers of all definitions, as passes read them. The catalog keeps them up.
+
+use std::sync::Arc;
+
+use super::tuning::{Numbers, PackedParams, Tuning};
+use super::varying::Varying;
+use crate::base::handle::put;
+use crate::base::reuse::reusing_clone;
+use crate::model::path::Path;
+use crate::simd::lanes::Quad;
+
+reusing_clone! {
+    /// Each list is by definition.
+    #[derive(Debug, Default)]
+    pub struct Tunings {
+        tunings: Vec<Tuning>,
+        /// The parameters of each definition's first stage, then of its second, and so on. Each list ends with the last
+        /// definition that has had such a stage.
+        stages: Vec<Vec<PackedParams>>,
+        paths: Vec<Option<Arc<Path>>>,
+        pub varying: Varying,
+        /// The definitions edited in place since the last step.
+        edited: Vec<u32>,
+    }
+}
+
+impl Tunings {
+    /// Sets the numbers of a definition that has no rows yet.
+    pub fn install(&mut self, definition: u32, numbers: Numbers<f32>, path: Option<Arc<Path>>) {
+        put(&mut self.tunings, definition, Tuning { numbers, previous_mounts: numbers.mounts() });
+        put(&mut self.paths, definition, path);
+        self.varying.is_current = false;
+    }
+
+    pub fn replace(&mut self, definition: u32, numbers: Numbers<f32>) {
+        self.tunings[definition as usize].numbers = numbers;
+        self.varying.is_current = false;
+    }
+
+    pub fn set_stage(&mut self, definition: u32, place: usize, params: PackedParams) {
+        self.stages.resize_with(self.stages.len().max(place + 1), Vec::new);
+        let list = &mut self.stages[place];
+        list.resize(list.len().max(definition as usize + 1), PackedParams::default());
+        list[definition as usize] = params;
+    }
+
+    pub fn drop_path(&mut self, definition: u32) {
+        self.paths[definition as usize] = None;
+    }
+
+    /// Notes an edit in place, and the mounts that the last step saw.
+    pub fn mark_edited(&mut self, definition: u32, previous_mounts: [Quad; 2]) {
+        self.tunings[definition as usize].previous_mounts = previous_mounts;
+        self.edited.push(definition);
+    }
+
+    /// `tables` has each definition's table, of which there are `table_count`.
+    #[inline]
+    pub fn begin_step(&mut self, table_count: usize, tables: impl Iterator<Item = u16> + Clone) {
+        if !self.varying.is_current {
+            self.varying.update(table_count, tables, &self.tunings);
+        }
+    }
+
+    pub fn end_step(&mut self) {
+        for definition in self.edited.drain(..) {
+            let tuning = &mut self.tunings[definition as usize];
+            tuning.previous_mounts = tuning.numbers.mounts();
+        }
+    }
+
+    #[inline(always)]
+    pub fn count(&self) -> usize {
+        self.tunings.len()
+    }
+
+    #[inline(always)]
+    pub fn get(&self, definition: u32) -> &Tuning {
+        &self.tunings[definition as usize]
+    }
+
+    /// Lanes past a table's end may name a definition without the stage, and get zeros.
+    #[inline(always)]
+    pub fn stage(&self, definition: u32, place: usize) -> &PackedParams {
+        self.stages[place].get(definition as usize).unwrap_or(&[[0.0; 4]; 5])
+    }
+
+    #[inline(always)]
+    pub fn path(&self, definition: u32) -> &Path {
+        self.paths[definition as usize].as_deref().expect("a track has a path")
+    }
+
+    #[inline(always)]
+    pub fn edited(&self) -> &[u32] {
+        &self.edited
+    }
+}

@@ -1,0 +1,65 @@
+//! The numbers in which the definitions that share a table differ, packed tightly.
+//!
+//! Variants of a camera tend to differ in few, so most rows gather one cache line and not their whole [`Tuning`].
+
+use bytemuck::{Pod, Zeroable};
+
+use super::tuning::Tuning;
+use crate::base::reuse::reusing_clone;
+use crate::simd::lanes::{Quad, set_bits};
+
+/// A cache line of one definition's differing quads.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct Line(pub [Quad; 4]);
+
+reusing_clone! {
+    #[derive(Debug, Default)]
+    pub struct Varying {
+        /// By table: one of its definitions, and a bit for each quad in which another differs from that.
+        by_table: Vec<Option<(u32, u64)>>,
+        /// The first four of each definition's differing quads, then the next four of each, and so on.
+        lines: Vec<Line>,
+        definitions: usize,
+        /// Whether no tuning has changed since the last update.
+        pub is_current: bool,
+    }
+}
+
+fn quads(tuning: &Tuning) -> &[[u32; 4]] {
+    bytemuck::cast_slice(&tuning.numbers.0)
+}
+
+impl Varying {
+    pub fn update(&mut self, table_count: usize, tables: impl Iterator<Item = u16> + Clone, tunings: &[Tuning]) {
+        self.by_table.clear();
+        self.by_table.resize(table_count, None);
+        for ((table, tuning), slot) in tables.clone().zip(tunings).zip(0..) {
+            let (sample, differing) = self.by_table[usize::from(table)].get_or_insert((slot, 0));
+            for (quad, (own, other)) in quads(tuning).iter().zip(quads(&tunings[*sample as usize])).enumerate() {
+                *differing |= u64::from(own != other) << quad;
+            }
+        }
+        let most = self.by_table.iter().flatten().map(|(_, differing)| differing.count_ones()).max().unwrap_or(0);
+        self.lines.clear();
+        self.lines.resize(most.div_ceil(4) as usize * tunings.len(), Line::zeroed());
+        (self.definitions, self.is_current) = (tunings.len(), true);
+        for (slot, (table, tuning)) in tables.zip(tunings).enumerate() {
+            for (rank, quad) in set_bits(self.differing(table)).enumerate() {
+                self.lines[rank / 4 * tunings.len() + slot].0[rank % 4] = bytemuck::cast(quads(tuning)[quad]);
+            }
+        }
+    }
+
+    /// A bit for each quad in which a table's definitions differ.
+    #[inline]
+    pub fn differing(&self, table: u16) -> u64 {
+        self.by_table[usize::from(table)].map_or(0, |(_, differing)| differing)
+    }
+
+    /// The `nth` four differing quads, by definition. It is empty if no table has that many.
+    #[inline]
+    pub fn lines(&self, nth: usize) -> &[Line] {
+        self.lines.get(nth * self.definitions..(nth + 1) * self.definitions).unwrap_or_default()
+    }
+}

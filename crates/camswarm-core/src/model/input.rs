@@ -1,0 +1,164 @@
+//! Values that viewers set. A page stores a kind of them only once one of its views has set it.
+
+use crate::base::reuse::reusing_clone;
+use crate::simd::columns::{Batch, CHUNK};
+use crate::simd::lanes::{Quad, Record, SimdLanes, from_floats, record, to_floats};
+use crate::simd::prefetch::{Prefetcher, hint};
+
+record! {
+    /// A turn that a viewer asks for.
+    pub struct Angles<F> {
+        /// Counter-clockwise about +Z, in radians.
+        yaw: F,
+        /// Upwards, in radians.
+        pitch: F,
+    }
+}
+
+record! {
+    /// Orbit input.
+    pub struct Steering<F> {
+        /// The turn in this tick, as a mouse gives it.
+        by: Angles<F>,
+        /// The turn in each second, as a stick gives it.
+        rate: Angles<F>,
+    }
+}
+
+record! {
+    pub struct Adjustments<F> {
+        /// The factor on an orbit's distance.
+        zoom: F,
+        fov_offset_deg: F,
+        /// Width over height.
+        aspect: F,
+        shake_gain: F,
+    }
+}
+
+reusing_clone! {
+    /// Four floats for each view, or none while all have the default.
+    #[derive(Debug)]
+    pub struct PerView {
+        default: Quad,
+        views: usize,
+        values: Vec<Quad>,
+    }
+}
+
+impl PerView {
+    fn new(default: impl Record<Lanes = f32>) -> Self {
+        Self { default: to_floats(default), views: 0, values: Vec::new() }
+    }
+
+    fn reset(&mut self, view: u16) {
+        self.views = self.views.max(usize::from(view) + 1);
+        if !self.values.is_empty() {
+            self.values.resize(self.views, self.default);
+            self.values[usize::from(view)] = self.default;
+        }
+    }
+
+    /// Whether any view may differ from the default.
+    #[inline]
+    pub fn any(&self) -> bool {
+        !self.values.is_empty()
+    }
+
+    #[inline]
+    pub fn get<R: Record<Lanes = f32>>(&self, view: u16) -> R {
+        from_floats(0.0, self.values.get(usize::from(view)).unwrap_or(&self.default))
+    }
+
+    #[inline]
+    pub fn change<R: Record<Lanes = f32>>(&mut self, view: u16, change: impl FnOnce(R) -> R) {
+        if self.values.is_empty() {
+            self.values.resize(self.views, self.default);
+        }
+        let values = &mut self.values[usize::from(view)];
+        *values = to_floats(change(from_floats(0.0, values)));
+    }
+
+    #[inline(always)]
+    pub fn gather<R: Record<Lanes: SimdLanes>>(&self, batch: Batch<R::Lanes>, views: &[u16; CHUNK]) -> R {
+        if self.values.is_empty() {
+            return from_floats(batch.lanes, &self.default);
+        }
+        batch.gather(
+            #[inline(always)]
+            |row| std::slice::from_ref(&self.values[usize::from(views[row])]),
+        )
+    }
+}
+
+reusing_clone! {
+    #[derive(Debug)]
+    pub struct Controls {
+        pub steering: PerView,
+        pub adjustments: PerView,
+        /// Each view's key. The list ends with the last view whose key is not 0.
+        keys: Vec<u64>,
+        /// Whether any view has a `by` to clear when the step ends.
+        displaced: bool,
+    }
+}
+
+impl Default for Controls {
+    fn default() -> Self {
+        let unadjusted = Adjustments { zoom: 1.0, fov_offset_deg: 0.0, aspect: 16.0 / 9.0, shake_gain: 1.0 };
+        Self {
+            steering: PerView::new(Steering::default()),
+            adjustments: PerView::new(unadjusted),
+            keys: Vec::new(),
+            displaced: false,
+        }
+    }
+}
+
+impl Controls {
+    pub fn reset(&mut self, view: u16) {
+        self.steering.reset(view);
+        self.adjustments.reset(view);
+        self.set_key(view, 0);
+    }
+
+    #[inline]
+    pub fn key(&self, view: u16) -> u64 {
+        self.keys.get(usize::from(view)).copied().unwrap_or(0)
+    }
+
+    #[inline]
+    pub fn prefetch_key(&self, view: u16) {
+        self.keys.get(usize::from(view)).inspect(|&key| hint(key));
+    }
+
+    pub fn set_key(&mut self, view: u16, key: u64) {
+        if key != self.key(view) {
+            self.keys.resize(self.keys.len().max(usize::from(view) + 1), 0);
+            self.keys[usize::from(view)] = key;
+        }
+    }
+
+    #[inline]
+    pub fn displace(&mut self, view: u16, by: Angles<f32>) {
+        self.displaced = true;
+        self.steering.change(view, |steering: Steering<f32>| Steering {
+            by: Angles { yaw: steering.by.yaw + by.yaw, pitch: steering.by.pitch + by.pitch },
+            ..steering
+        });
+    }
+
+    /// Lists what a step may read out of order.
+    pub fn footprint(&self, prefetcher: &mut Prefetcher) {
+        prefetcher.add(&self.steering.values);
+        prefetcher.add(&self.adjustments.values);
+    }
+
+    pub fn end_step(&mut self) {
+        if std::mem::take(&mut self.displaced) {
+            for values in &mut self.steering.values {
+                *values = to_floats(Steering { by: Angles::default(), ..from_floats(0.0_f32, values) });
+            }
+        }
+    }
+}

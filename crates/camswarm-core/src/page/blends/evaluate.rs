@@ -1,0 +1,181 @@
+//! Running a page's blends, a chunk at a time.
+
+use bytemuck::Zeroable;
+
+use super::clocks::Clocks;
+use super::{Blends, StoredShot};
+use crate::base::instruction_set::Level;
+use crate::kernel::chunk::Inputs;
+use crate::kernel::passes::body::Upcoming;
+use crate::kernel::pose_slots::PoseSlots;
+use crate::model::pose::{Output, Shot};
+use crate::simd::columns::Batches;
+use crate::simd::columns::{Batch, CHUNK, Column, batches, bit_range};
+use crate::simd::lanes::{Record, SimdLanes, set_bits, with_lanes};
+use crate::simd::prefetch::Prefetcher;
+use crate::stages::blend::context::{BlendContext, BlendFlag};
+use crate::stages::blend::mix::{Gap, Mix, Running};
+use crate::stages::blend::timing::Fading;
+
+impl Blends {
+    /// Advances every clock, and lists the views whose blend has ended.
+    pub fn advance(&mut self, level: Level, dt: f64, ended: &mut Vec<u16>) {
+        ended.clear();
+        for (chunk, clocks) in self.clocks.iter_mut().enumerate() {
+            let rows = with_lanes!(level, |_lanes| clocks.advance(dt)) & bit_range(0, self.columns.rows_in(chunk));
+            ended.extend(set_bits(rows).map(|row| clocks.views[row]));
+        }
+    }
+
+    /// Drops the spent rows of a chunk, and returns whether any rows are left in it.
+    fn drop_spent(&mut self, chunk: usize) -> bool {
+        while let Some(clocks) = self.clocks.get(chunk) {
+            let Some(at) = set_bits(clocks.flags[BlendFlag::Spent]).next() else { return true };
+            self.swap_remove(chunk * CHUNK + at);
+        }
+        false
+    }
+
+    /// Mixes the two ends of every blend into its view's pose.
+    pub fn evaluate(&mut self, inputs: &Inputs<'_>, prefetcher: &mut Prefetcher, output: &mut [Output]) {
+        if self.entries.is_empty() {
+            return;
+        }
+        let (Inputs { level, dt, shortcuts, .. }, mut slots) = (*inputs, PoseSlots::new(output));
+        let per_second = if dt > 1e-6 { 1.0 / dt } else { 0.0 };
+        for chunk in 0.. {
+            if !self.drop_spent(chunk) {
+                break;
+            }
+            let (clocks, rows) = (&mut self.clocks[chunk], self.columns.rows_in(chunk));
+            let (entries, shots) = (&self.entries[chunk * CHUNK..][..rows], &self.shots.as_chunks().0[chunk]);
+            with_lanes!(level, |lanes| {
+                clocks.weigh(lanes, entries, per_second);
+                slots.assign(&clocks.views, rows);
+            });
+
+            slots.prefetch();
+            let blends = BlendChunk { rows, clocks, shots, slots: &slots, dt, per_second, shortcuts };
+            let next_chunk = self.columns.ahead((chunk + 1).min(self.columns.chunks() - 1));
+            let upcoming = Upcoming { next_chunk, next_page: prefetcher.take(CHUNK * SPARE_BYTES) };
+            let (running, mut left) = (self.columns.chunk_mut(chunk), bit_range(0, rows));
+            if shortcuts {
+                left = with_lanes!(level, |lanes| mix_facing(lanes, &blends, running, upcoming));
+            }
+            if left != 0 {
+                let mut fading = [Column::zeroed(); Fading::<f32>::FIELDS];
+                for row in set_bits(left) {
+                    Batch::single(row).store(&mut fading, clocks.timing(row, &entries[row]).fading());
+                }
+                let offsets =
+                    if clocks.flags[BlendFlag::Mixture] == 0 { &NO_OFFSETS } else { self.offsets.chunk(chunk) };
+                with_lanes!(level, |lanes| mix_by_angles(lanes, &blends, left, &fading, offsets, running));
+            }
+            clocks.end_tick();
+        }
+    }
+}
+
+/// The bytes of the next page that memory has time to deliver while one blend is mixed.
+const SPARE_BYTES: usize = 48;
+
+static NO_OFFSETS: [Column; Gap::<f32>::FIELDS] = [Column([0.0; CHUNK]); Gap::<f32>::FIELDS];
+
+/// What a chunk of blends has in this tick.
+struct BlendChunk<'a> {
+    rows: usize,
+    clocks: &'a Clocks,
+    shots: &'a [[StoredShot; 2]; CHUNK],
+    slots: &'a PoseSlots<'a>,
+    dt: f32,
+    per_second: f32,
+    shortcuts: bool,
+}
+
+struct BlendBatch<'a, F> {
+    batch: Batch<F>,
+    chunk: &'a BlendChunk<'a>,
+}
+
+impl<F: SimdLanes> BlendContext<F> for BlendBatch<'_, F> {
+    #[inline(always)]
+    fn shot(&self, end: usize) -> Shot<F> {
+        self.batch.gather(
+            #[inline(always)]
+            |row| &self.chunk.shots[row][end],
+        )
+    }
+
+    #[inline(always)]
+    fn weight(&self) -> F {
+        self.batch.load(&self.chunk.clocks.weights)
+    }
+
+    #[inline(always)]
+    fn dt(&self) -> F {
+        self.batch.lanes.splat(self.chunk.dt)
+    }
+
+    #[inline(always)]
+    fn per_second(&self) -> F {
+        self.batch.lanes.splat(self.chunk.per_second)
+    }
+
+    #[inline(always)]
+    fn is(&self, flag: BlendFlag) -> F::Mask {
+        self.batch.mask(self.chunk.clocks.flags[flag])
+    }
+
+    #[inline(always)]
+    fn any_is(&self, flag: BlendFlag) -> bool {
+        self.batch.any_of(self.chunk.clocks.flags[flag]) || Batch::<F>::holds_every_guard(self.chunk.shortcuts)
+    }
+
+    #[inline(always)]
+    fn any(&self, mask: F::Mask) -> bool {
+        self.batch.any(mask) || Batch::<F>::holds_every_guard(self.chunk.shortcuts)
+    }
+}
+
+/// The hot path. It leaves the batches in which any blend needs angles, and returns their rows.
+#[inline(always)]
+fn mix_facing<F: SimdLanes>(lanes: F, chunk: &BlendChunk<'_>, columns: &mut [Column], upcoming: Upcoming) -> u64 {
+    let (columns, mut left) = (&mut columns[..Running::<F>::FIELDS], 0);
+    let all = batches(lanes, chunk.rows).prefetching(upcoming.next_chunk, size_of::<Running<f32>>());
+    for batch in all.prefetching(upcoming.next_page, SPARE_BYTES) {
+        let cx = BlendBatch { batch, chunk };
+        if cx.any_is(BlendFlag::Mixture) {
+            left |= batch.all_rows();
+            continue;
+        }
+        let mix = Mix::of(batch.load(columns), &cx);
+        if batch.any(!mix.only_faces) {
+            left |= batch.all_rows();
+            continue;
+        }
+        let state = mix.step_facing(batch.load(columns), &cx);
+        batch.store(columns, state);
+        chunk.slots.of(batch).write(mix.pose(state));
+    }
+    left
+}
+
+#[inline(always)]
+fn mix_by_angles<F: SimdLanes>(
+    lanes: F,
+    chunk: &BlendChunk<'_>,
+    rows: u64,
+    fading: &[Column],
+    offsets: &[Column],
+    columns: &mut [Column],
+) {
+    for batch in batches(lanes, chunk.rows) {
+        if batch.any_of(rows) {
+            let (cx, last) = (BlendBatch { batch, chunk }, batch.load(columns));
+            let mut mix = Mix::of(last, &cx);
+            let state = mix.step_by_angles(last, batch.load(fading), batch.load(offsets), &cx);
+            batch.store(columns, state);
+            chunk.slots.of(batch).write(mix.pose(state));
+        }
+    }
+}

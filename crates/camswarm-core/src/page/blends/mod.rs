@@ -1,0 +1,275 @@
+//! The running blends of a page: a table with a row for each view that is between two cameras.
+
+mod clocks;
+mod evaluate;
+#[cfg(feature = "save")]
+mod saved;
+
+use std::cell::Cell;
+
+use self::clocks::{BlendEntry, Clocks};
+use crate::base::reuse::reusing_clone;
+use crate::kernel::pose_slots::cells;
+use crate::model::pose::Output;
+use crate::simd::columns::{Batch, CHUNK, Columns, bit_range, grow, grow_by_one};
+use crate::simd::lanes::{Quad, Record, from_floats};
+use crate::simd::math::{Quat, Vec3};
+use crate::simd::prefetch::{Prefetcher, hint, hint_all};
+use crate::stages::blend::anchor::Anchor;
+use crate::stages::blend::context::{BlendFlag, DESTINATION, SOURCE};
+use crate::stages::blend::mix::{Gap, Running};
+use crate::stages::blend::picture::Picture;
+use crate::stages::blend::settings::Blend;
+use crate::stages::blend::timing::{Origin, Timing};
+
+const NO_BLEND: u16 = u16::MAX;
+
+/// A `Shot` as it is stored: position and field of view, rotation, pivot and focus.
+pub type StoredShot = [Quad; 3];
+
+reusing_clone! {
+    #[derive(Debug)]
+    pub struct Blends {
+        entries: Vec<BlendEntry>,
+        clocks: Vec<Clocks>,
+        /// Both cameras write here in blend order, so that mixing never gathers from their tables. The list is
+        /// padded to whole chunks.
+        shots: Vec<[StoredShot; 2]>,
+        /// Each blend's [`Running`] state.
+        columns: Columns,
+        /// The [`Gap`] that each interruption started with. It is only as long as the last row that has had one.
+        offsets: Columns,
+        row_of_view: Vec<u16>,
+    }
+}
+
+/// The ends of a page's blends, for their cameras to write.
+#[derive(Clone, Copy)]
+pub struct BlendShots<'a> {
+    ends: &'a [[Cell<Quad>; 3]],
+    row_of_view: &'a [u16],
+}
+
+impl<'a> BlendShots<'a> {
+    #[inline(always)]
+    pub fn of(self, view: u16, end: usize) -> &'a [Cell<Quad>; 3] {
+        &self.ends[2 * usize::from(self.row_of_view[usize::from(view)]) + end]
+    }
+}
+
+/// Makes a shot of a pose that has no camera: its own pivot, with no look point.
+#[inline(always)]
+fn hold(shot: &mut StoredShot, shown: &Output) {
+    let [place, rotation] = *shown.quads();
+    *shot = [place, rotation, place];
+    shot[2][3] = 0.0;
+}
+
+impl Default for Blends {
+    fn default() -> Self {
+        let (columns, offsets) = (Columns::new(Running::<f32>::FIELDS), Columns::new(Gap::<f32>::FIELDS));
+        Self { entries: Vec::new(), clocks: Vec::new(), shots: Vec::new(), columns, offsets, row_of_view: Vec::new() }
+    }
+}
+
+impl Blends {
+    pub fn count(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub fn add_view(&mut self) {
+        self.row_of_view.push(NO_BLEND);
+    }
+
+    #[inline]
+    fn row(&self, view: u16) -> usize {
+        usize::from(self.row_of_view[usize::from(view)])
+    }
+
+    #[inline]
+    pub fn has(&self, view: u16) -> bool {
+        self.row(view) < self.entries.len()
+    }
+
+    #[inline]
+    pub fn timing(&self, view: u16) -> Option<Timing> {
+        self.has(view).then(|| self.read(self.row(view)).0)
+    }
+
+    #[inline]
+    fn read(&self, row: usize) -> (Timing, Anchor) {
+        let (clocks, entry) = (&self.clocks[row / CHUNK], &self.entries[row]);
+        (clocks.timing(row, entry), clocks.anchor(row, entry))
+    }
+
+    fn write(&mut self, row: usize, (timing, anchor): (Timing, Anchor)) {
+        let clocks = &mut self.clocks[row / CHUNK];
+        clocks.flags.clear(row);
+        self.entries[row] = clocks.fill(row, 1, timing, anchor);
+    }
+
+    #[inline]
+    pub fn shots(&mut self) -> BlendShots<'_> {
+        BlendShots { ends: cells(&mut self.shots), row_of_view: &self.row_of_view }
+    }
+
+    /// Whether interrupting a view's blend would go on from its source, and not from its destination.
+    #[inline]
+    pub fn keeps_source(&self, view: u16) -> bool {
+        self.has(view) && self.read(self.row(view)).1.kept_end() == SOURCE
+    }
+
+    /// Starts a view's blend away from what it shows, interrupting any that runs.
+    pub fn start(&mut self, view: u16, blend: &Blend, origin: Origin, output: &[Output]) {
+        if self.has(view) {
+            self.interrupt(view, blend, &output[usize::from(view)]);
+        } else {
+            self.start_each([view].into_iter(), blend, origin, output);
+        }
+    }
+
+    /// Starts the same blend in views that have none, as many at a time as fit in a chunk.
+    #[inline]
+    pub fn start_each(
+        &mut self,
+        mut views: impl ExactSizeIterator<Item = u16>,
+        blend: &Blend,
+        origin: Origin,
+        output: &[Output],
+    ) {
+        let (timing, anchor) = (Timing::new(blend, origin), Anchor::NEW.eased(blend.easing));
+        while views.len() > 0 {
+            let (first, count) = (self.entries.len(), views.len().min(CHUNK - self.entries.len() % CHUNK));
+            self.add_rows(count, (timing, anchor));
+            let (clocks, shots) = (&mut self.clocks[first / CHUNK], &mut self.shots[first..first + count]);
+            clocks.flags[BlendFlag::Begun] |= bit_range(first, count);
+            let running = &mut self.columns.chunk_mut(first / CHUNK)[..Quat::<f32>::FIELDS];
+            for ((row, shots), view) in (first..).zip(shots).zip(&mut views) {
+                let shown = &output[usize::from(view)];
+                hint(std::ptr::from_ref(shown).wrapping_add(CHUNK));
+                hint_all(std::ptr::from_ref(shots).wrapping_add(CHUNK));
+                shots.iter_mut().for_each(|shot| hold(shot, shown));
+                Batch::single(row).store(running, Quat::from(shown.0.rotation));
+                (clocks.views[row % CHUNK], self.row_of_view[usize::from(view)]) = (view, row as u16);
+            }
+        }
+    }
+
+    /// Adds rows within one chunk. Their views and shots are still to be filled.
+    #[inline(always)]
+    fn add_rows(&mut self, count: usize, (timing, anchor): (Timing, Anchor)) {
+        let first = self.entries.len();
+        (0..count).for_each(|_| _ = self.columns.push());
+        if first == self.shots.len() {
+            self.add_chunk();
+        }
+        grow(&mut self.entries, count, self.clocks[first / CHUNK].fill(first, count, timing, anchor));
+    }
+
+    fn add_chunk(&mut self) {
+        grow(&mut self.shots, CHUNK, Default::default());
+        grow_by_one(&mut self.clocks, Clocks::default());
+    }
+
+    fn interrupt(&mut self, view: u16, blend: &Blend, shown: &Output) {
+        let (row, (timing, anchor)) = (self.row(view), self.read(self.row(view)));
+        let (measured, kept) = (anchor.measured_end(), anchor.kept_end());
+        self.write(row, (timing.interrupted_by(blend), anchor.interrupted().eased(blend.easing)));
+        let mut running: Running<f32> = self.columns.get(row, 0);
+        if measured != kept {
+            let picture = |end: usize| Picture::of(from_floats(0.0_f32, self.shots[row][end].as_flattened()));
+            running.on_screen.value = running.on_screen.value.minus(picture(kept).minus(picture(measured)));
+        }
+        self.set_offset(row, running.on_screen);
+        self.columns.set(row, 0, Running { turn: 0.0, swing: 0.0, ..running });
+        self.shots[row][SOURCE] = self.shots[row][kept];
+        hold(&mut self.shots[row][DESTINATION], shown);
+    }
+
+    fn set_offset(&mut self, row: usize, offset: Gap<f32>) {
+        while self.offsets.rows() <= row {
+            self.offsets.push();
+        }
+        self.offsets.set(row, 0, offset);
+    }
+
+    pub fn reverse(&mut self, view: u16, blend: &Blend, dt: f64) {
+        let (row, (timing, anchor)) = (self.row(view), self.read(self.row(view)));
+        self.write(row, (timing.reversed_by(blend, dt), anchor.reversed().eased(blend.easing)));
+        let running: Running<f32> = self.columns.get(row, 0);
+        self.columns.set(row, 0, Running { turn: -running.turn, swing: -running.swing, ..running });
+        self.shots[row].reverse();
+    }
+
+    /// Ends a view's blend, if it has one.
+    #[inline]
+    pub fn remove(&mut self, view: u16) {
+        if self.has(view) {
+            self.swap_remove(self.row(view));
+            self.row_of_view[usize::from(view)] = NO_BLEND;
+        }
+    }
+
+    /// Ends a view's running blend, and leaves its row for [`Blends::evaluate`] to drop.
+    #[inline]
+    pub fn retire(&mut self, view: u16) {
+        let row = usize::from(std::mem::replace(&mut self.row_of_view[usize::from(view)], NO_BLEND));
+        self.clocks[row / CHUNK].flags.set(row, BlendFlag::Spent, true);
+    }
+
+    fn swap_remove(&mut self, row: usize) {
+        let last = self.entries.len() - 1;
+        let (&Clocks { flags, ref views, .. }, (timing, anchor)) = (&self.clocks[last / CHUNK], self.read(last));
+        let (moved, clocks) = (views[last % CHUNK], &mut self.clocks[row / CHUNK]);
+        clocks.fill(row, 1, timing, anchor);
+        clocks.views[row % CHUNK] = moved;
+        clocks.flags.copy(row, (flags, last));
+        self.clocks[last / CHUNK].flags.clear(last);
+        self.entries.swap_remove(row);
+        self.columns.swap_remove(row);
+        self.shots[row] = self.shots[last];
+        if !flags.has(last, BlendFlag::Spent) {
+            self.row_of_view[usize::from(moved)] = row as u16;
+        }
+        if timing.plan.origin == Origin::Mixture {
+            self.set_offset(row, self.offsets.get(last, 0));
+        }
+        self.shots.truncate(last.next_multiple_of(CHUNK));
+        self.clocks.truncate(last.div_ceil(CHUNK));
+    }
+
+    /// Says that one end of a view's blend jumps in this tick.
+    pub fn mark_jump(&mut self, view: u16) {
+        let row = self.row(view);
+        if self.has(view) {
+            self.clocks[row / CHUNK].flags.set(row, BlendFlag::Jumped, true);
+        }
+    }
+
+    pub fn shift(&mut self, by: Vec3<f32>) {
+        for [place, _, pivot] in self.shots.as_flattened_mut() {
+            for quad in [place, pivot] {
+                let moved = (Vec3::new(quad[0], quad[1], quad[2]) + by).bounded();
+                *quad = [moved.x, moved.y, moved.z, quad[3]];
+            }
+        }
+    }
+
+    /// Lists what a step reads.
+    pub fn footprint(&self, prefetcher: &mut Prefetcher) {
+        if !self.entries.is_empty() {
+            prefetcher.add(&self.clocks);
+            prefetcher.add(&self.row_of_view);
+            self.columns.end_footprint(prefetcher);
+            prefetcher.add(&self.shots[..self.entries.len()]);
+        }
+    }
+
+    pub fn validate(&self) -> Result<(), String> {
+        let linked = self.row_of_view.iter().filter(|&&row| row != NO_BLEND).count();
+        let sized = [self.columns.rows(), linked] == [self.entries.len(); 2]
+            && self.shots.len() == self.entries.len().next_multiple_of(CHUNK);
+        let placed = (0..self.entries.len()).all(|row| self.row(self.clocks[row / CHUNK].views[row % CHUNK]) == row);
+        if sized && placed { Ok(()) } else { Err("the blend table and its index disagree".into()) }
+    }
+}

@@ -1,0 +1,80 @@
+//! Where a camera would stand, without waking it.
+
+use crate::kernel::chunk::Chunk;
+use crate::kernel::layout::Layout;
+use crate::kernel::marks::{Mark, Marks};
+use crate::kernel::passes::batch_context::BatchContext;
+use crate::kernel::tuning::BODY;
+use crate::model::input::Controls;
+use crate::model::subject::{Subject, mounted_point};
+use crate::page::cameras::Cameras;
+use crate::page::table::{Header, RowId};
+use crate::shared::tick::Tick;
+use crate::simd::columns::{Batch, CHUNK};
+use crate::simd::math::{SOUND_BELOW, Vec3};
+
+/// The headers of a chunk whose one row is a sleeping camera.
+pub struct PreviewChunk {
+    views: [u16; CHUNK],
+    definitions: [u32; CHUNK],
+    targets: [u32; CHUNK],
+    marks: Marks,
+}
+
+impl Default for PreviewChunk {
+    fn default() -> Self {
+        let mut marks = Marks::default();
+        marks[Mark::Activated] = 1;
+        Self { views: [0; CHUNK], definitions: [0; CHUNK], targets: [0; CHUNK], marks }
+    }
+}
+
+/// The target point of the [`BODY`] or the [`AIM`] of the camera with this header.
+#[inline(always)]
+pub fn target_point(header: Header, watcher: usize, Tick { targets, catalog, .. }: &Tick<'_>) -> Vec3<f32> {
+    let target = if watcher == BODY { header.body_target } else { header.aim_target };
+    let mount = catalog.tuning(header.definition).numbers.mount(watcher);
+    mounted_point(mount, targets.position(target), || targets.pose(target).1)
+}
+
+/// The ideal position of the camera with this header, once settled. `None` if only the host knows it, or a plug-in
+/// gives none that is sound.
+#[inline(always)]
+pub fn would_stand(
+    header: Header,
+    awake: Option<RowId>,
+    cameras: &Cameras,
+    controls: &Controls,
+    preview: &mut PreviewChunk,
+    tick: &Tick<'_>,
+) -> Option<Vec3<f32>> {
+    let (point, target) = (target_point(header, BODY, tick), tick.targets.position(header.body_target));
+    let definition = tick.catalog.definition(header.definition);
+    let Layout { body, traits, .. } = tick.catalog.layout(definition);
+    let position = if let Some(row) = awake {
+        cameras.tables.place(row, point, target, controls, &tick.inputs)
+    } else if body.hosted {
+        cameras.views.hosted_pose(header.view, definition.owner)?.0.into()
+    } else {
+        let kept = cameras.views.left_at(header.view, definition.owner, tick.catalog);
+        (preview.views[0], preview.definitions[0], preview.targets[0]) =
+            (header.view, header.definition, header.body_target);
+        preview.marks[Mark::Resuming] = u64::from(kept.is_some());
+        let chunk = Chunk {
+            rows: 1,
+            views: &preview.views,
+            definitions: &preview.definitions,
+            sole_definition: header.definition,
+            body_targets: &preview.targets,
+            aim_targets: &preview.targets,
+            table: definition.table,
+            traits: *traits,
+            marks: &preview.marks,
+            inputs: &tick.inputs,
+            controls,
+        };
+        let subject = Subject { point, moved: Vec3::default() };
+        body.passes.preview(kept, &BatchContext::new(Batch::single(0), &chunk, subject, target))
+    };
+    (!body.identity.is_plugin || position.length() < SOUND_BELOW).then_some(position)
+}

@@ -1,0 +1,97 @@
+//! Reading and setting how much of each effect one view has.
+
+use super::Effects;
+use super::table::{CollisionRow, Effect, NoiseRow, RollRow};
+use crate::model::pose::Output;
+use crate::simd::columns::CHUNK;
+use crate::simd::math::{Vec3, half_sin_cos, metres, mix};
+use crate::stages::effects::Amounts;
+use crate::stages::effects::collision::{Clearance, PullIn};
+use crate::stages::effects::dutch::Roll;
+use crate::stages::effects::noise::{Loudness, Phases};
+
+/// A step of the fade from one camera's collision to another's.
+pub struct ClearanceFade<'a> {
+    /// It is changed when another subject takes over.
+    pub from: &'a mut Option<Clearance<f32>>,
+    pub to: Option<Clearance<f32>>,
+    /// The share of `to`.
+    pub weight: f32,
+    /// The target of the live camera's body.
+    pub subject: u32,
+    pub near: f32,
+}
+
+impl Effects {
+    pub(super) fn amounts(&self, view: u16) -> Amounts {
+        Amounts {
+            roll: self.table.get(view, Effect::Roll).map_or(0.0, |row: RollRow<f32>| row.angle),
+            noise: self.table.get(view, Effect::Noise).map(|row: NoiseRow<f32>| row.loudness).unwrap_or_default(),
+            clearance: self.table.get(view, Effect::Collision).map(|row: CollisionRow<f32>| row.clearance),
+        }
+    }
+
+    /// How far collision has moved a view.
+    pub(super) fn moved(&self, view: u16) -> Vec3<f32> {
+        self.table.get::<CollisionRow<f32>>(view, Effect::Collision).unwrap_or_default().pull_in.moved
+    }
+
+    pub(super) fn set_roll(&mut self, view: u16, angle: f32) {
+        let Some(row) = self.table.members.row(view).filter(|_| angle != 0.0) else {
+            return self.table.take(view, Effect::Roll);
+        };
+        let (sin, cos) = half_sin_cos(angle);
+        self.table.give(row, Effect::Roll);
+        self.table.set(row, Effect::Roll, RollRow { angle, roll: Roll { sin, cos } });
+    }
+
+    /// A view that falls silent keeps its shake until the step has looked for impulses.
+    pub(super) fn set_loudness(&mut self, view: u16, loudness: Loudness<f32>, key: u64) {
+        let Some(row) = self.table.members.row(view).filter(|_| loudness != Loudness::default()) else {
+            return self.table.take(view, Effect::Noise);
+        };
+        self.table.give(row, Effect::Shake);
+        self.table.give(row, Effect::Noise);
+        self.table.set(row, Effect::Noise, NoiseRow { loudness, phases: Phases::of(key) });
+    }
+
+    pub fn set_key(&mut self, view: u16, key: u64) {
+        if let Some(NoiseRow { loudness, .. }) = self.table.get(view, Effect::Noise) {
+            self.set_loudness(view, loudness, key);
+        }
+    }
+
+    /// Lets impulses act on a view with this `shown` pose.
+    #[inline]
+    pub(super) fn jolt(&mut self, view: u16, shown: &Output) {
+        let row = self.table.ensure(view, shown);
+        self.table.give(row, Effect::Shake);
+    }
+
+    pub(super) fn set_clearance(&mut self, view: u16, fade: ClearanceFade<'_>) {
+        let ClearanceFade { from: start, to: end, weight, subject, near } = fade;
+        let off =
+            |other: Option<Clearance<f32>>| Clearance { strength: 0.0, loyalty: 1.0, ..other.unwrap_or_default() };
+        let (mut from, to, table) = (start.unwrap_or(off(end)), end.unwrap_or(off(*start)), &mut self.table);
+        let Some(row) = table.members.row(view).filter(|_| mix(from.strength, to.strength, weight) > 0.0) else {
+            return table.take(view, Effect::Collision);
+        };
+        let before: Option<CollisionRow<f32>> = table.get(view, Effect::Collision);
+        let (mut clearance, mut pull_in) = (mix(from, to, weight), before.unwrap_or_default().pull_in);
+        table.give(row, Effect::Collision);
+        let cast_from = &mut table.chunks[row / CHUNK].subjects[row % CHUNK];
+        if before.is_none() {
+            *cast_from = subject;
+        }
+        // A point between two subjects may be inside a wall, so it casts from one and then from the other.
+        if *cast_from != subject {
+            (clearance.loyalty, clearance.height) = (from.loyalty * (1.0 - weight), from.height);
+            if clearance.loyalty < 0.5 {
+                (from.loyalty, from.height) = (1.0, to.height);
+                (clearance, pull_in, *start, *cast_from) =
+                    (mix(from, to, weight), PullIn::default(), Some(from), subject);
+            }
+        }
+        table.set(row, Effect::Collision, CollisionRow { clearance, near: metres(near), pull_in });
+    }
+}

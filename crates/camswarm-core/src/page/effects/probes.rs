@@ -1,0 +1,126 @@
+//! What collision asks the host.
+
+use bytemuck::Zeroable;
+
+use super::Effects;
+use super::frame::EffectRows;
+use super::table::{CollisionRow, Effect};
+use crate::base::limits::MAX_METRES;
+use crate::kernel::chunk::Inputs;
+use crate::kernel::pose_slots::PoseSlots;
+use crate::model::input::{Adjustments, Controls};
+use crate::model::pose::Output;
+use crate::model::probe::{Cast, Probe, ProbeOwners};
+use crate::simd::columns::Batches;
+use crate::simd::columns::{Batch, CHUNK, Column, Columns, batches};
+use crate::simd::lanes::{Record, SimdLanes, set_bits, to_quads, with_lanes};
+use crate::simd::prefetch::Ahead;
+use crate::stages::effects::collision::{Clearance, corner_reach};
+
+impl Effects {
+    /// How many probes the step waits for.
+    pub fn probe_count(&self) -> usize {
+        if self.waiting { self.table.count(Effect::Collision) } else { 0 }
+    }
+
+    /// Fills in a probe for each view with collision, in the order of the views.
+    pub fn write_probes(
+        &mut self,
+        controls: &Controls,
+        inputs: &Inputs<'_>,
+        owners: ProbeOwners<'_>,
+        probes: &mut [Probe],
+    ) {
+        self.find_places(probes.len(), inputs.shortcuts);
+        let mut raw = std::mem::take(&mut self.table.raw);
+        let (table, mut slots, mut casts) =
+            (&self.table, PoseSlots::new(&mut raw), [Column::zeroed(); Cast::<f32>::FIELDS]);
+        for (index, chunk) in table.chunks.iter().enumerate().filter(|(_, chunk)| chunk.has[Effect::Collision] != 0) {
+            table.prefetch(index + 1);
+            let (views, count) = table.views(index);
+            owners.prefetch_after(views[count - 1]);
+            let rows = EffectRows { count, views: &views, chunk, controls, inputs };
+            with_lanes!(inputs.level, |lanes| {
+                slots.assign(&views, count);
+                cast(lanes, &rows, &slots, &table.columns[Effect::Collision as usize], index, &mut casts);
+                let places = ProbePlaces { first_row: index * CHUNK, by_row: &self.places };
+                fill_probes(lanes, &rows, &casts, owners, places, probes);
+            });
+        }
+        self.table.raw = raw;
+    }
+
+    fn find_places(&mut self, probes: usize, shortcuts: bool) {
+        let (table, views) = (&self.table, self.table.members.views());
+        self.places.clear();
+        let is_in_order = || views.iter().zip(&views[1..]).fold(true, |so_far, (a, b)| so_far & (a < b));
+        if !shortcuts || probes < views.len() || !is_in_order() {
+            self.places.resize(views.len(), 0);
+            let colliding =
+                table.members.in_view_order().filter(|&row| table.chunks[row / CHUNK].has.has(row, Effect::Collision));
+            colliding.zip(0..).for_each(|(row, place)| self.places[row] = place);
+        }
+    }
+}
+
+#[inline(always)]
+fn cast<F: SimdLanes>(
+    lanes: F,
+    rows: &EffectRows<'_>,
+    raw: &PoseSlots<'_>,
+    table: &Columns,
+    chunk: usize,
+    casts: &mut [Column],
+) {
+    // Most views have the lens of their neighbours.
+    let (mut lens, mut reach, columns) = ([lanes; 2], lanes, table.chunk(chunk));
+    let all = batches(lanes, rows.count).prefetching(raw.after(rows.views[rows.count - 1]), size_of::<Output>());
+    for batch in all.prefetching(table.ahead(chunk + 1), size_of::<(Clearance<f32>, f32)>()) {
+        let (CollisionRow { clearance, near, .. }, Adjustments { aspect, .. }) =
+            (batch.load(columns), rows.adjustments(batch));
+        let poses = raw.of(batch).poses();
+        let differs = ((poses.fov_deg - lens[0]).abs() + (aspect - lens[1]).abs()).above(0.0);
+        if batch.any(differs) || Batch::<F>::holds_every_guard(rows.inputs.shortcuts) {
+            (lens, reach) = ([poses.fov_deg, aspect], corner_reach(poses.fov_deg, aspect));
+        }
+        let radius = (near * reach + clearance.margin).at_most(MAX_METRES);
+        batch.store(casts, Cast::between(rows.origin(batch, clearance), poses.position, radius));
+    }
+}
+
+/// Where a chunk's probes go among the page's.
+struct ProbePlaces<'a> {
+    first_row: usize,
+    /// It is empty if each probe's place is its row.
+    by_row: &'a [u16],
+}
+
+#[inline(always)]
+fn fill_probes<F: SimdLanes>(
+    lanes: F,
+    rows: &EffectRows<'_>,
+    casts: &[Column],
+    owners: ProbeOwners<'_>,
+    ProbePlaces { first_row: first, by_row: places }: ProbePlaces<'_>,
+    probes: &mut [Probe],
+) {
+    let (views, subjects) = (rows.views, &rows.chunk.subjects);
+    let (colliding, next) = (rows.chunk.has[Effect::Collision], Ahead::at(probes.as_ptr().wrapping_add(first + CHUNK)));
+    for batch in batches(lanes, rows.count).prefetching(next, size_of::<Probe>()) {
+        let by_lane = to_quads::<Cast<F>, 2>(lanes, batch.load(casts));
+        let fill =
+            |probe: &mut Probe, row: usize| owners.fill(probe, &by_lane[row % F::WIDTH], views[row], subjects[row]);
+        match probes
+            .get_mut(first + batch.row(0)..)
+            .and_then(|rest| rest.get_mut(..F::WIDTH))
+            .filter(|_| places.is_empty())
+        {
+            Some(in_order) => in_order.iter_mut().zip(0..).for_each(|(probe, lane)| fill(probe, batch.row(lane))),
+            None => {
+                for row in set_bits(colliding & batch.all_rows()) {
+                    fill(&mut probes[places.get(first + row).map_or(first + row, |&place| place.into())], row % CHUNK);
+                }
+            }
+        }
+    }
+}

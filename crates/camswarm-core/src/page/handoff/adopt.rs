@@ -1,0 +1,121 @@
+//! Getting snapshots from the outgoing bodies, and handing them to the incoming ones.
+
+use super::queue::{Change, HandoffQueue, Request};
+use crate::kernel::marks::Mark;
+use crate::model::input::Controls;
+use crate::model::pose::Output;
+use crate::page::blends::Blends;
+use crate::page::cameras::{Cameras, Waking};
+use crate::page::report::{ReportKind, Reports};
+use crate::page::table::{Header, RowId};
+use crate::shared::catalog::Catalog;
+use crate::shared::tick::Tick;
+use crate::simd::columns::CHUNK;
+
+/// A masked pass that runs before any row changes, so that every snapshot is of the last tick.
+#[inline(never)]
+pub fn get_snapshots(
+    queue: &mut HandoffQueue,
+    cameras: &mut Cameras,
+    controls: &Controls,
+    reports: &mut Reports,
+    tick: &Tick<'_>,
+) {
+    let (Cameras { views, tables }, mut asked_a_plugin) = (cameras, false);
+    // With many requests, the processor sees the pattern by itself.
+    let few = queue.requests.len() <= CHUNK;
+    for request in queue.requests.iter_mut().filter(|request| request.get) {
+        let Some((table, row)) = views[request.view].row.map(|id| tables.find_mut(id)) else { continue };
+        request.adopt = table.layout.body.publishes;
+        table.mark(row, Mark::Publishing, request.adopt);
+        if request.adopt && few {
+            table.prefetch_body(row);
+        }
+    }
+    for table in tables.iter_mut() {
+        for index in 0..table.state.chunks() {
+            if table.marks(index)[Mark::Publishing] != 0 {
+                let (body, chunk) = (&table.layout.body, table.chunk(index, &tick.inputs, controls));
+                body.passes.get(&chunk, table.state.chunk(index), &mut queue.snapshots);
+                asked_a_plugin |= body.identity.is_plugin;
+                table.marks_mut(index)[Mark::Publishing] = 0;
+            }
+        }
+    }
+    if asked_a_plugin {
+        drop_unsound_snapshots(queue, reports);
+    }
+}
+
+/// The handoff then goes on as if its source had published nothing.
+fn drop_unsound_snapshots(queue: &mut HandoffQueue, reports: &mut Reports) {
+    for request in queue.requests.iter_mut().filter(|request| request.get && request.adopt) {
+        if let Some(camera) = request.from.filter(|_| !queue.snapshots.of(request.view).is_sound()) {
+            request.adopt = false;
+            reports.push(request.view, ReportKind::Fault { camera });
+        }
+    }
+}
+
+/// Wakes the incoming cameras. Adopting only marks the row: the consume pass does the work.
+#[inline(never)]
+pub fn adopt_snapshots(
+    queue: &HandoffQueue,
+    cameras: &mut Cameras,
+    blends: &Blends,
+    output: &[Output],
+    tick: &Tick<'_>,
+) {
+    let catalog = tick.catalog;
+    for run in queue.runs() {
+        let Request { view, change, to, adopt, in_run, .. } = run[0];
+        if in_run {
+            wake_run(run, cameras, catalog);
+            continue;
+        }
+        match change {
+            Change::None => {
+                if let Some((table, row)) = cameras.views[view].row.map(|id| cameras.tables.find_mut(id)) {
+                    table.mark(row, Mark::Adopting, adopt && table.layout.body.adopts);
+                }
+            }
+            Change::Reversal => cameras.swap_ends(view),
+            Change::Switch | Change::Restart => {
+                let kept = if change == Change::Restart { kept_over_restart(view, to, cameras, catalog) } else { None };
+                if blends.keeps_source(view) {
+                    cameras.leave_for_source(view, catalog);
+                } else {
+                    cameras.leave(view, catalog);
+                }
+                cameras.wake(
+                    Waking { view, camera: to, kept, adopts: adopt, shown: &output[usize::from(view)].0 },
+                    catalog,
+                );
+            }
+        }
+        let record = &mut cameras.views[view];
+        (record.live, record.has_shown) = (to, true);
+    }
+}
+
+/// Wakes the same camera in each view of a run, with what follows from the camera looked up once.
+#[inline]
+fn wake_run(run: &[Request], cameras: &mut Cameras, catalog: &Catalog) {
+    run.iter().for_each(|request| cameras.leave(request.view, catalog));
+    let Request { to, adopt, .. } = run[0];
+    let (definition, index) = (catalog.entry(to).definition, catalog.current(to).table);
+    let table = &mut cameras.tables[usize::from(index)];
+    let adopting = adopt && table.layout.body.adopts;
+    for &Request { view, .. } in run {
+        let record = &mut cameras.views[view];
+        let row =
+            table.wake(Header { view, definition, body_target: record.target, aim_target: record.target }, adopting);
+        (record.row, record.live) = (Some(RowId::new(index, row)), to);
+    }
+}
+
+fn kept_over_restart(view: u16, camera: u32, cameras: &Cameras, catalog: &Catalog) -> Option<[f32; 2]> {
+    let (id, next) = (cameras.views[view].row?, catalog.current(camera));
+    let (before, after) = (&cameras.tables[id.table()].layout.body, &catalog.layout(next).body);
+    (before.identity == after.identity && (after.steered || next.resumes)).then(|| cameras.tables.keep(id))
+}

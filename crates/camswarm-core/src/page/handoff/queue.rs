@@ -1,0 +1,177 @@
+//! Turning the net result of a view's requests into a handoff.
+
+use crate::base::handle::NONE;
+use crate::kernel::layout::Layout;
+use crate::kernel::snapshot_store::SnapshotStore;
+use crate::model::event::Outcome;
+use crate::page::blends::Blends;
+use crate::page::cameras::Cameras;
+use crate::page::views::PAGE;
+use crate::shared::catalog::Catalog;
+use crate::stages::blend::settings::{Blend, Transition};
+use crate::stages::blend::timing::Origin;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Change {
+    /// To another camera, which wakes.
+    Switch,
+    /// Back to the camera that the running blend left, which is still awake.
+    Reversal,
+    /// The live camera starts again: on another target, from a new definition, or to snap.
+    Restart,
+    /// The live camera goes on, and was given a snapshot.
+    None,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Request {
+    pub view: u16,
+    pub change: Change,
+    pub from: Option<u32>,
+    pub to: u32,
+    pub blend: Blend,
+    /// A camera further from the view than this many metres is cut to. It is infinite unless the call asked for it.
+    pub cut_beyond: f32,
+    /// Whether a blend entry, or the call's own transition, matched.
+    pub matched: bool,
+    /// Whether it is a settled view's blend to a camera that needs only its target. Like ones are worked off together.
+    pub in_run: bool,
+    /// Whether the outgoing body is asked for its snapshot.
+    pub get: bool,
+    /// Whether the incoming body has a snapshot to adopt.
+    pub adopt: bool,
+    /// Its outcome unless the incoming body is handed a snapshot.
+    pub outcome: Outcome,
+}
+
+#[derive(Debug, Default)]
+pub struct HandoffQueue {
+    /// In the order of their views.
+    pub(super) requests: Vec<Request>,
+    pub(super) snapshots: SnapshotStore,
+    /// The latest request that started a run.
+    repeatable: Option<Request>,
+    /// The views that it has room for.
+    room: usize,
+}
+
+impl HandoffQueue {
+    /// Makes room for a page of this many views, so that no step has to.
+    pub fn reserve(&mut self, views: usize) {
+        let views = views.min(PAGE);
+        if self.room < views {
+            self.clear();
+            self.requests.reserve_exact(views);
+            self.snapshots.reserve(views);
+            self.room = views;
+        }
+    }
+
+    #[inline]
+    pub fn clear(&mut self) {
+        self.requests.clear();
+        self.snapshots.clear();
+        self.repeatable = None;
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.requests.is_empty()
+    }
+
+    /// The views whose live camera starts or comes back in this tick.
+    pub fn changed_views(&self) -> impl Iterator<Item = u16> {
+        self.requests.iter().filter(|request| request.change != Change::None).map(|request| request.view)
+    }
+
+    /// Queues whatever it takes for a view to show the camera `to`. Every handoff is decided here.
+    pub fn push(&mut self, view: u16, to: u32, cameras: &mut Cameras, blends: &Blends, catalog: &Catalog) {
+        let snap = std::mem::take(&mut cameras.views[view].snap_requested);
+        let from = cameras.views[view].live();
+        let given = cameras.views.take_transition(view, Some(to).filter(|_| from != Some(to)));
+        let change = change_to(view, to, snap, cameras, blends, catalog);
+        // A reversal uses a snapshot up without adopting it, or the view's next request would spring it.
+        let snapshot = cameras.views.take_snapshot(view, to).filter(|_| change != Change::Reversal);
+        if change == Change::None && snapshot.is_none() {
+            return;
+        }
+
+        let (record, entry) = (&cameras.views[view], catalog.entry(to));
+        let edited =
+            from == Some(to) && record.row.is_some_and(|row| cameras.tables.header(row).definition != entry.definition);
+        let transition = given.or(edited.then_some(entry.refresh)).unwrap_or_default();
+        let matched = match transition {
+            Transition::Blend(blend) => Some(blend),
+            _ => catalog.profile.entry(from, to).filter(|_| from != Some(to)),
+        };
+        let mut blend = matched.unwrap_or(catalog.profile.default);
+        if snap || !record.has_shown || transition == Transition::Cut {
+            blend = Blend { duration: 0.0, inherit_state: blend.inherit_state && !snap, ..blend };
+        }
+        let outcome = match (from, change, matched) {
+            (None, ..) => Outcome::First,
+            (_, Change::Reversal, _) => Outcome::Reversed,
+            (_, _, None) => Outcome::NoEntry,
+            _ if blend.inherit_state => Outcome::NoSnapshot,
+            _ => Outcome::NotRequested,
+        };
+        // A snapshot that the host gave wins over the automatic one.
+        snapshot.into_iter().for_each(|snapshot| self.snapshots.store(view, snapshot));
+        self.requests.push(Request {
+            view,
+            change,
+            from,
+            to,
+            blend,
+            cut_beyond: if let Transition::CutBeyond(metres) = transition { metres } else { f32::INFINITY },
+            matched: matched.is_some(),
+            in_run: false,
+            get: change == Change::Switch && outcome == Outcome::NoSnapshot && snapshot.is_none(),
+            adopt: snapshot.is_some(),
+            outcome,
+        });
+    }
+
+    /// Lets others [repeat](Self::repeat) the last request, which was the switch of a settled view in no blend.
+    ///
+    /// Views tend to switch alike, and for such a view everything follows from the two cameras.
+    #[inline]
+    pub fn start_run(&mut self, catalog: &Catalog) {
+        let Some(request) = self.requests.last_mut() else { return };
+        let definition = catalog.current(request.to);
+        let Layout { body, aim, .. } = catalog.layout(definition);
+        let needs_more = definition.roles != [NONE; 2] || definition.resumes || body.hosted || aim.hosted;
+        request.in_run = request.blend.duration > 0.0 && !needs_more;
+        self.repeatable = request.in_run.then_some(*request);
+    }
+
+    /// Queues the switch of a settled view in no blend, if the latest run is of the same one. Returns whether it is.
+    #[inline(always)]
+    pub fn repeat(&mut self, view: u16, from: u32, to: u32) -> bool {
+        let Some(request) = self.repeatable.as_ref().filter(|request| (request.from, request.to) == (Some(from), to))
+        else {
+            return false;
+        };
+        self.requests.push_mut(*request).view = view;
+        true
+    }
+
+    /// The requests, with neighbours that are alike in one slice.
+    #[inline(always)]
+    pub(super) fn runs(&self) -> impl Iterator<Item = &[Request]> {
+        self.requests.chunk_by(|a, b| a.in_run && b.in_run && (a.from, a.to, a.adopt) == (b.from, b.to, b.adopt))
+    }
+}
+
+#[inline]
+fn change_to(view: u16, to: u32, snap: bool, cameras: &Cameras, blends: &Blends, catalog: &Catalog) -> Change {
+    let (record, is_current) = (&cameras.views[view], |row| !snap && cameras.is_current(row, view, to, catalog));
+    if record.live == to {
+        if is_current(record.row) { Change::None } else { Change::Restart }
+    } else if is_current(record.source)
+        && blends.timing(view).is_some_and(|timing| timing.plan.origin == Origin::Camera)
+    {
+        Change::Reversal
+    } else {
+        Change::Switch
+    }
+}

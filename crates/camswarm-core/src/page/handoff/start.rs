@@ -1,0 +1,75 @@
+//! Reporting each handoff, and starting its blend.
+
+use super::queue::{Change, HandoffQueue, Request};
+use crate::base::handle::NONE;
+use crate::kernel::marks::Mark;
+use crate::model::event::Outcome;
+use crate::model::input::Controls;
+use crate::model::pose::Output;
+use crate::page::blends::Blends;
+use crate::page::cameras::Cameras;
+use crate::page::report::{Report, ReportKind, Reports};
+use crate::shared::tick::Tick;
+use crate::simd::math::Vec3;
+use crate::stages::blend::timing::Origin;
+
+#[inline(never)]
+pub fn start_blends(
+    queue: &HandoffQueue,
+    cameras: &mut Cameras,
+    blends: &mut Blends,
+    controls: &Controls,
+    reports: &mut Reports,
+    output: &[Output],
+    tick: &Tick<'_>,
+) {
+    for run in queue.runs() {
+        let request = &run[0];
+        let Request { view, change, from, blend, cut_beyond, in_run, .. } = *request;
+        let Some(row) = cameras.views[view].row else { continue };
+        let table = &cameras.tables[row.table()];
+        let consumed = |view: u16| cameras.views[view].row.is_some_and(|id| table.is(id.row(), Mark::ConsumedAdoption));
+        let adoption =
+            |view: u16| request.adopt.then(|| table.layout.body.outcome(queue.snapshots.of(view), consumed(view)));
+        if from != Some(request.to) {
+            reports.extend_in_order(
+                run.iter().map(|&Request { view, .. }| Report { view, kind: handoff_report(request, adoption(view)) }),
+            );
+        } else {
+            reports.extend_in_order(adoption(view).map(|outcome| Report { view, kind: ReportKind::Adoption(outcome) }));
+        }
+
+        let is_too_far = || {
+            let target = tick.targets.pose(cameras.tables.header(row).body_target);
+            let position = cameras.tables.read_body(row, target, controls, &tick.inputs).position;
+            (position - Vec3::from(output[usize::from(view)].0.position)).length() > cut_beyond
+        };
+        let cut = [Report { view, kind: ReportKind::Cut }];
+        if in_run {
+            blends.start_each(run.iter().map(|request| request.view), &blend, Origin::Camera, output);
+        } else if change == Change::None {
+            if consumed(view) {
+                reports.extend_in_order(cut);
+                blends.mark_jump(view);
+            }
+        } else if blend.duration == 0.0 || cut_beyond.is_finite() && is_too_far() {
+            cameras.end_blend(view, blends, tick.catalog);
+            reports.extend_in_order(cut);
+        } else if change == Change::Reversal {
+            blends.reverse(view, &blend, tick.dt);
+        } else {
+            let source = cameras.views[view].source;
+            let left_a_camera = change == Change::Switch
+                && from.is_some_and(|from| cameras.is_current(source, view, from, tick.catalog));
+            blends.start(view, &blend, if left_a_camera { Origin::Camera } else { Origin::Gone }, output);
+        }
+    }
+}
+
+/// `adoption` is what the incoming body made of a snapshot, if it was handed one.
+#[inline(always)]
+fn handoff_report(request: &Request, adoption: Option<Outcome>) -> ReportKind {
+    let &Request { from, to, matched, blend, outcome, .. } = request;
+    let outcome = adoption.filter(|_| outcome != Outcome::First).unwrap_or(outcome);
+    ReportKind::Handoff { from: from.unwrap_or(NONE), to, matched, inherit: blend.inherit_state, outcome }
+}

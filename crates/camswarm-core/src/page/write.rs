@@ -1,0 +1,195 @@
+//! Turning what the aims left in the frame into poses.
+
+use std::cell::Cell;
+
+use super::blends::{BlendShots, Blends};
+use crate::kernel::chunk::Chunk;
+use crate::kernel::frame::Frame;
+use crate::kernel::marks::Mark;
+use crate::kernel::passes::aim::Aimed;
+use crate::kernel::passes::batch_context::BatchContext;
+use crate::kernel::pose_slots::{LastRotations, PoseSlots};
+use crate::kernel::tuning::AIM;
+use crate::model::pose::{Output, PoseLanes};
+use crate::simd::columns::Batches;
+use crate::simd::columns::{Batch, CHUNK, Column, batches};
+use crate::simd::lanes::{Quad, SimdLanes, set_bits, with_lanes};
+use crate::simd::math::{Quat, Vec3};
+use crate::simd::prefetch::{Ahead, Prefetcher, hint};
+use crate::stages::aim::turning::{Turner, is_awkward, is_doubtful, is_steep, is_whipped};
+use crate::stages::blend::context::{DESTINATION, SOURCE};
+
+/// Where a chunk's cameras put their poses: in the output, or in their blend.
+///
+/// It doubles as their last rotation, which saves a sixth of a row's traffic.
+pub struct PoseWriter<'a> {
+    slots: PoseSlots<'a>,
+    shots: BlendShots<'a>,
+    /// Where the rows in a blend put their pivot and focus.
+    pivots: [&'a Cell<Quad>; CHUNK],
+    /// Whether the rows are in the order of the output, as those of views that have never switched are.
+    in_order: bool,
+}
+
+impl<'a> PoseWriter<'a> {
+    #[inline]
+    pub fn new(output: &'a mut [Output], blends: &'a mut Blends) -> Self {
+        let slots = PoseSlots::new(output);
+        Self { pivots: [&slots.any()[0]; CHUNK], slots, shots: blends.shots(), in_order: false }
+    }
+
+    #[inline(always)]
+    pub fn slots(&self) -> &PoseSlots<'a> {
+        &self.slots
+    }
+
+    /// Finds where each row of a chunk puts its pose.
+    #[inline]
+    pub fn assign(&mut self, chunk: &Chunk<'_>) {
+        with_lanes!(chunk.inputs.level, |_lanes| self.assign_slots(chunk));
+    }
+
+    #[inline(always)]
+    fn assign_slots(&mut self, chunk: &Chunk<'_>) {
+        let (views, destinations, shots) = (chunk.views, chunk.marks[Mark::Destination], self.shots);
+        self.in_order = views[CHUNK - 1].wrapping_sub(views[0]) == CHUNK as u16 - 1;
+        self.slots.assign(views, CHUNK);
+        for row in set_bits(chunk.marks.blending()).map(|row| row % CHUNK) {
+            let [slot @ .., pivot] =
+                shots.of(views[row], if destinations >> row & 1 == 1 { DESTINATION } else { SOURCE });
+            hint(pivot);
+            self.slots.redirect(row, slot);
+            self.pivots[row] = pivot;
+        }
+        self.slots.pad(chunk.rows);
+        if !self.in_order {
+            self.slots.prefetch();
+        }
+    }
+
+    /// Copies the rotations that these rows' slots hold.
+    pub fn read_rotations(&self, columns: &mut [Column; 4], rows: u64) {
+        set_bits(rows).map(Batch::single).for_each(|one| one.store(columns, self.slots.of(one).rotations()));
+    }
+
+    /// [`face`](Self::face) and [`write`](Self::write) in one, with a shortcut for the rows that have an easy sight.
+    #[inline]
+    pub fn face_and_write(
+        &self,
+        chunk: &Chunk<'_>,
+        frame: &mut Frame,
+        aimed: Aimed,
+        prefetcher: &mut Prefetcher,
+    ) -> u64 {
+        let (mut left, mut turning) = (u64::MAX, aimed.turning);
+        if aimed.rotations == 0 && chunk.inputs.shortcuts {
+            let ahead = if self.in_order {
+                self.slots.after(chunk.views[CHUNK - 1])
+            } else {
+                prefetcher.take(CHUNK * size_of::<Output>())
+            };
+            left = with_lanes!(chunk.inputs.level, |lanes| self.write_easy_sights(lanes, chunk, frame, ahead));
+        }
+        if left & !aimed.rotations != 0 {
+            turning |=
+                face_rows(chunk, frame, left & !aimed.rotations, LastRotations { slots: &self.slots, own: None });
+        }
+        self.write(chunk, frame, left);
+        turning
+    }
+
+    /// Turns each sight in the frame into a rotation, and returns the rows that are still turning.
+    pub fn face(&self, chunk: &Chunk<'_>, frame: &mut Frame, aimed: Aimed, last: LastRotations<'_>) -> u64 {
+        aimed.turning | face_rows(chunk, frame, !aimed.rotations, last)
+    }
+
+    /// Writes the poses of the batches that have any of these rows, and the pivot of every row in a blend.
+    #[inline]
+    pub fn write(&self, chunk: &Chunk<'_>, frame: &Frame, rows: u64) {
+        if rows != 0 {
+            self.write_poses(chunk, frame, rows);
+        }
+        for row in set_bits(chunk.marks.blending()) {
+            let (Vec3 { x, y, z }, focus) =
+                (Batch::single(row).load(&frame.pivot), Batch::single(row).load(&frame.focus));
+            self.pivots[row % CHUNK].set([x, y, z, focus]);
+        }
+    }
+
+    fn write_poses(&self, chunk: &Chunk<'_>, frame: &Frame, rows: u64) {
+        with_lanes!(chunk.inputs.level, |lanes| self.write_rotations(lanes, chunk, frame, rows));
+    }
+
+    /// The hot path. It leaves the batches that need care, and returns their rows.
+    ///
+    /// It is two short loops because the processor overlaps their rounds, which hides the latency of roots and loads.
+    #[inline(always)]
+    fn write_easy_sights<F: SimdLanes>(&self, lanes: F, chunk: &Chunk<'_>, frame: &mut Frame, ahead: Ahead) -> u64 {
+        let (rows, mut doubtful) = (chunk.rows, chunk.marks[Mark::Turning]);
+        for batch in batches(lanes, rows).prefetching(ahead, size_of::<Output>()) {
+            let (sight, flat, distance) =
+                (batch.load(&frame.sight), batch.load(&frame.flat_length), batch.load(&frame.focus));
+            batch.store(&mut frame.rotation, Quat::facing(sight, flat, distance));
+            doubtful |= batch.rows(is_doubtful(sight, flat, distance));
+        }
+        let mut left = 0;
+        for batch in batches(lanes, rows) {
+            let slots = self.slots.of(batch);
+            let (rotation, last): (Quat<F>, _) = (batch.load(&frame.rotation), slots.rotations());
+            if batch.any_of(doubtful) && needs_care(batch, chunk, frame, is_whipped(rotation, last)) {
+                left |= batch.all_rows();
+            } else {
+                let (position, fov_deg) = (batch.load(&frame.position), batch.load(&frame.fov_deg));
+                slots.write(PoseLanes { position, fov_deg, rotation: rotation.aligned(last) });
+            }
+        }
+        left
+    }
+
+    #[inline(always)]
+    fn write_rotations<F: SimdLanes>(&self, lanes: F, chunk: &Chunk<'_>, frame: &Frame, rows: u64) {
+        for batch in batches(lanes, chunk.rows) {
+            if batch.any_of(rows) {
+                let slots = self.slots.of(batch);
+                let rotation = batch.load::<Quat<F>>(&frame.rotation).aligned(slots.rotations());
+                slots.write(PoseLanes {
+                    position: batch.load(&frame.position),
+                    fov_deg: batch.load(&frame.fov_deg),
+                    rotation,
+                });
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn needs_care<F: SimdLanes>(batch: Batch<F>, chunk: &Chunk<'_>, frame: &Frame, whipped: F::Mask) -> bool {
+    std::hint::cold_path();
+    let (sight, flat, distance) = (batch.load(&frame.sight), batch.load(&frame.flat_length), batch.load(&frame.focus));
+    batch.any_of(chunk.marks[Mark::Turning]) || batch.any(is_awkward(flat, distance) | is_steep(sight, flat) & whipped)
+}
+
+fn face_rows(chunk: &Chunk<'_>, frame: &mut Frame, rows: u64, last: LastRotations<'_>) -> u64 {
+    with_lanes!(chunk.inputs.level, |lanes| face_with_care(lanes, chunk, frame, rows, last))
+}
+
+#[inline(always)]
+fn face_with_care<F: SimdLanes>(
+    lanes: F,
+    chunk: &Chunk<'_>,
+    frame: &mut Frame,
+    rows: u64,
+    last: LastRotations<'_>,
+) -> u64 {
+    let mut turning = 0;
+    for batch in batches(lanes, chunk.rows) {
+        if batch.any_of(rows) {
+            let cx = BatchContext::load(batch, chunk, frame, AIM);
+            let faced = Turner::new(last.of(batch), &cx).face(batch.load(&frame.sight), &cx);
+            batch.store_where(batch.mask(rows), &mut frame.rotation, faced.rotation);
+            batch.store_where(batch.mask(rows), &mut frame.focus, faced.focus);
+            turning |= batch.rows(faced.turning) & rows;
+        }
+    }
+    turning
+}

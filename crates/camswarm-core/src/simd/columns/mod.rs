@@ -1,0 +1,15 @@
+//! Struct-of-arrays storage, and the batches in which passes walk it.
+
+mod batch;
+mod bits;
+mod sparse_set;
+mod spill;
+mod storage;
+mod typed;
+
+pub use batch::{Batch, Batches, batches, batches_with};
+pub use bits::{Bits, bit_range};
+pub use sparse_set::SparseSet;
+pub use storage::{CHUNK, Column, Columns, copy_rows, grow, grow_by_one};
+pub(crate) use typed::columns;
+pub use typed::{ColumnSet, view_as};

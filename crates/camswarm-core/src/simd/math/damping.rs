@@ -1,0 +1,131 @@
+//! Damping that is exact for a goal moving in a straight line, and so does not depend on frame rate.
+//!
+//! The state is the *lag*, the damped value minus its goal. A warp or an origin shift moves both, so it never
+//! touches a row.
+
+use crate::simd::lanes::{Lanes, Record, record};
+
+/// Solves `(1 + z)·exp(-z) = 1/2`, which makes a spring's half-life literal.
+pub const HALF_WAY: f64 = 1.678_346_990_016_660_7;
+/// Half-lives below this are rigid, which bounds a spring's velocity.
+const RIGID_BELOW: f32 = 1e-6;
+
+/// `(1 - exp(-z)) / z`: the mean of the decay over a step.
+fn mean_decay(z: f64) -> f64 {
+    if z == 0.0 { 1.0 } else { -libm::expm1(-z) / z }
+}
+
+/// Coefficients too small to matter would make denormal products.
+fn coefficient(value: f64) -> f32 {
+    if value.abs() < 1e-20 { 0.0 } else { value as f32 }
+}
+
+record! {
+    /// One step of exponential damping, which does not depend on frame rate.
+    ///
+    /// It works on a *lag*: the damped value minus its goal.
+    pub struct Decay<F> {
+        /// The share of the lag that is left, 0 to 1.
+        #[doc(hidden)]
+        keep: F,
+        /// The share of the goal's move that becomes lag, 0 to 1.
+        #[doc(hidden)]
+        trail: F,
+    }
+}
+
+impl Decay<f32> {
+    /// For a step of `dt` seconds. Half of a lag is gone after `halflife` seconds, and 0 is rigid.
+    pub fn new(halflife: f32, dt: f64) -> Self {
+        if halflife < RIGID_BELOW {
+            return Self::default();
+        }
+        let z = std::f64::consts::LN_2 * dt / f64::from(halflife);
+        Self { keep: coefficient(libm::exp(-z)), trail: coefficient(mean_decay(z)) }
+    }
+}
+
+impl<F: Lanes> Decay<F> {
+    /// The lag after a step in which the goal `moved`.
+    #[inline(always)]
+    pub fn step<R: Record<Lanes = F>>(self, lag: R, moved: R) -> R {
+        lag.zip(
+            moved,
+            #[inline(always)]
+            move |lag, moved| lag * self.keep - moved * self.trail,
+        )
+    }
+
+    /// The lag after a step with a still goal.
+    #[inline(always)]
+    pub fn fade<R: Record<Lanes = F>>(self, lag: R) -> R {
+        lag.zip(
+            lag,
+            #[inline(always)]
+            move |lag, _| lag * self.keep,
+        )
+    }
+}
+
+record! {
+    /// What a new value takes from the old lag, the old velocity and the goal's move.
+    pub struct Shares<F> { lag: F, velocity: F, moved: F }
+}
+
+record! {
+    /// One step of a critically damped spring, which does not depend on frame rate.
+    ///
+    /// It works on a *lag*, the damped value minus its goal, and on the damped value's velocity.
+    pub struct Spring<F> {
+        #[doc(hidden)]
+        lag: Shares<F>,
+        #[doc(hidden)]
+        velocity: Shares<F>,
+    }
+}
+
+impl Spring<f32> {
+    /// For a step of `dt` seconds. From rest, half of a lag is gone after `halflife` seconds, and 0 is rigid.
+    pub fn new(halflife: f32, dt: f64) -> Self {
+        if halflife < RIGID_BELOW {
+            return Self::default();
+        }
+        let rate = HALF_WAY / f64::from(halflife);
+        let z = rate * dt;
+        let decay = libm::exp(-z);
+        let mean_pull = mean_decay(z) - decay;
+        let shares = |lag: f64, velocity: f64, moved: f64| Shares {
+            lag: coefficient(lag),
+            velocity: coefficient(velocity),
+            moved: coefficient(moved),
+        };
+        Self {
+            lag: shares(decay * (1.0 + z), decay * dt, -2.0 * mean_pull - decay),
+            velocity: shares(-decay * rate * z, decay * (1.0 - z), rate * mean_pull),
+        }
+    }
+}
+
+impl<F: Lanes> Shares<F> {
+    #[inline(always)]
+    fn apply<R: Record<Lanes = F>>(self, lag: R, velocity: R, moved: R) -> R {
+        let free = lag.zip(
+            velocity,
+            #[inline(always)]
+            move |lag, velocity| lag * self.lag + velocity * self.velocity,
+        );
+        free.zip(
+            moved,
+            #[inline(always)]
+            move |free, moved| free + moved * self.moved,
+        )
+    }
+}
+
+impl<F: Lanes> Spring<F> {
+    /// The lag and velocity after a step in which the goal `moved`.
+    #[inline(always)]
+    pub fn step<R: Record<Lanes = F>>(self, lag: R, velocity: R, moved: R) -> (R, R) {
+        (self.lag.apply(lag, velocity, moved), self.velocity.apply(lag, velocity, moved))
+    }
+}

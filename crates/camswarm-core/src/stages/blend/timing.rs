@@ -1,0 +1,184 @@
+//! A running blend's timing, and the weights that follow from it.
+
+use super::easing::Easing;
+use super::settings::{Blend, BlendPivot, BlendShape};
+use crate::simd::lanes::record;
+use crate::simd::math::smoothstep;
+
+/// What a blend left when it began.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub enum Origin {
+    /// A camera, so it can be reversed.
+    Camera,
+    /// A camera on another target or of an older definition, or a held pose.
+    Gone,
+    /// Another blend: the difference from its source camera dies out as an offset.
+    Mixture,
+}
+
+record! {
+    /// What dies out as a blend goes on.
+    pub struct Fading<F> {
+        /// The share of the starting offset that is left.
+        offset: F,
+        /// The seconds' worth of the starting velocity that is added.
+        drift: F,
+        /// How far its rotation may still trail the subject, in radians.
+        slack: F,
+    }
+}
+
+/// What is settled when a blend begins.
+#[derive(Clone, Copy, Debug)]
+pub struct Plan {
+    pub duration: f32,
+    /// The seconds that remained at the start: less than `duration` after a reversal.
+    span: f32,
+    /// The seconds over which a carried velocity dies out.
+    horizon: f32,
+    /// A reversal's difference from its easing at the start, and that difference's rate.
+    lead: f32,
+    lead_rate: f32,
+    pub easing: Easing,
+    pub shape: BlendShape,
+    pub pivot: BlendPivot,
+    pub origin: Origin,
+}
+
+impl Plan {
+    #[inline]
+    pub fn is_pure_smoothstep(&self) -> bool {
+        self.easing == Easing::Smoothstep && self.lead == 0.0 && self.lead_rate == 0.0
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Timing {
+    pub plan: Plan,
+    /// In seconds. It is 64-bit so that a long blend of short steps ends on time.
+    pub remaining: f64,
+    /// The destination's share in the last tick, and its rate.
+    pub weight: f32,
+    pub weight_rate: f32,
+}
+
+/// Before easing, 0 to 1.
+#[inline(always)]
+pub fn progress(remaining: f64, duration: f32) -> f64 {
+    (1.0 - remaining / f64::from(duration)).clamp(0.0, 1.0)
+}
+
+#[inline(always)]
+pub fn has_ended(remaining: f64, duration: f32) -> bool {
+    // The slack covers a duration's rounding to 32 bits.
+    remaining <= f64::from(duration) * 1e-6 + 1e-9
+}
+
+impl Timing {
+    #[inline(always)]
+    pub fn new(blend: &Blend, origin: Origin) -> Self {
+        let Blend { duration, easing, shape, pivot, .. } = *blend;
+        let (span, horizon) = (duration, duration);
+        let plan = Plan { duration, span, horizon, lead: 0.0, lead_rate: 0.0, easing, shape, pivot, origin };
+        Self { plan, remaining: f64::from(duration), weight: 0.0, weight_rate: 0.0 }
+    }
+
+    /// A blend that takes over from this one.
+    pub fn interrupted_by(&self, blend: &Blend) -> Self {
+        // A quick blend's speed would carry the view far away over the whole of a slow one.
+        let carried = self.elapsed() < f64::from(self.plan.horizon);
+        let horizon = blend.duration.min(if carried { self.plan.horizon } else { self.plan.duration });
+        let fresh = Self::new(blend, Origin::Mixture);
+        Self { plan: Plan { horizon, ..fresh.plan }, ..fresh }
+    }
+
+    /// The way back along the same path, timed by `blend`, for steps of about `dt`.
+    pub fn reversed_by(&self, blend: &Blend, dt: f64) -> Self {
+        let (duration, start) = (f64::from(blend.duration), 1.0 - self.progress());
+        let (remaining, probe) = (duration * self.progress(), dt.max(1e-4));
+        let easing_rate = (blend.easing.at(start + probe / duration) - blend.easing.at(start)) / probe;
+        let pivot = match self.plan.pivot {
+            BlendPivot::Source => BlendPivot::Destination,
+            BlendPivot::Destination => BlendPivot::Source,
+            BlendPivot::Shared => BlendPivot::Shared,
+        };
+        let back = self.interrupted_by(blend).plan;
+        let plan = Plan {
+            span: remaining as f32,
+            horizon: back.horizon.min(remaining as f32),
+            lead: 1.0 - self.weight - blend.easing.at(start) as f32,
+            lead_rate: -self.weight_rate - easing_rate as f32,
+            shape: self.plan.shape,
+            pivot,
+            origin: Origin::Camera,
+            ..back
+        };
+        Self { plan, remaining, weight: 1.0 - self.weight, weight_rate: -self.weight_rate }
+    }
+
+    #[inline]
+    pub fn progress(&self) -> f64 {
+        progress(self.remaining, self.plan.duration)
+    }
+
+    fn elapsed(&self) -> f64 {
+        (f64::from(self.plan.span) - self.remaining).max(0.0)
+    }
+
+    /// The destination's share at the time that remains.
+    #[inline]
+    pub fn next_weight(&self) -> f32 {
+        let (weight, Plan { lead, lead_rate, .. }) = (self.plan.easing.at(self.progress()) as f32, self.plan);
+        if lead == 0.0 && lead_rate == 0.0 {
+            return weight;
+        }
+        let (offset, drift) = self.carried();
+        weight + (lead * offset + lead_rate * drift)
+    }
+
+    /// The two cubic Hermite curves that start with a value or with a slope, and end with neither.
+    fn carried(&self) -> (f32, f32) {
+        let elapsed = self.elapsed() as f32;
+        let (done, left) = (elapsed / self.plan.span, (1.0 - elapsed / self.plan.horizon).max(0.0));
+        (1.0 - smoothstep(done), if self.plan.easing.kicks() { 0.0 } else { elapsed * left * left })
+    }
+
+    #[inline]
+    pub fn fading(&self) -> Fading<f32> {
+        let (offset, drift) = if self.plan.origin == Origin::Mixture { self.carried() } else { (0.0, 0.0) };
+        // The slack runs out a few ticks early, since a camera that looks straight down keeps the heading it is left.
+        let early = (self.plan.span * 0.25).min(0.05);
+        Fading {
+            offset: if self.plan.easing.kicks() { 1.0 - self.weight } else { offset },
+            drift,
+            slack: 4.0 * std::f32::consts::PI * ((self.remaining as f32 - early) / self.plan.span).max(0.0),
+        }
+    }
+}
+
+#[cfg(feature = "save")]
+mod saved {
+    use super::{Plan, Timing};
+    use crate::base::codec::{Loaded, Reader, Saved, Writer, ensure};
+
+    impl Saved for Timing {
+        fn save(&self, out: &mut Writer) {
+            let Plan { duration, span, horizon, lead, lead_rate, easing, shape, pivot, origin } = self.plan;
+            out.put(&(self.remaining, [duration, span, horizon, lead, lead_rate, self.weight, self.weight_rate]));
+            out.put(&(easing, shape, pivot, origin));
+        }
+
+        fn load(input: &mut Reader<'_>) -> Loaded<Self> {
+            let (remaining, [duration, span, horizon, lead, lead_rate, weight, weight_rate]): (f64, [f32; 7]) =
+                input.get()?;
+            let (easing, shape, pivot, origin) = input.get()?;
+            let in_time = |&seconds: &f64| seconds > 0.0 && seconds <= f64::from(duration);
+            let sound =
+                [remaining, span.into(), horizon.into()].iter().all(in_time) && lead.abs().max(weight.abs()) <= 1e12;
+            ensure(sound, "a blend's timing is out of range")?;
+            let plan = Plan { duration, span, horizon, lead, lead_rate, easing, shape, pivot, origin };
+            Ok(Self { plan, remaining, weight, weight_rate })
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! The chase camera with a half-life for each axis, or a locked one. Without either, `follow` has a leaner kernel.
+
+use super::{Follow, FollowState};
+use crate::base::limits::MAX_METRES;
+use crate::kernel::body::{BodyKernel, Placement};
+use crate::kernel::context::Context;
+use crate::simd::lanes::{Lanes, record, select};
+use crate::simd::math::{Shares, Spring, Vec3, metres};
+
+/// The lock of an axis that has none: outside the world.
+const FREE: f32 = 4.0 * MAX_METRES;
+
+record! {
+    /// A [`Spring`] without the one share that follows from the others, so that three fit a body's parameters.
+    pub struct Axis<F> { lag: F, moved: F, velocity: Shares<F> }
+}
+
+impl<F: Lanes> Axis<F> {
+    #[inline(always)]
+    fn step(self, lag: F, velocity: F, moved: F, dt: F) -> (F, F) {
+        let coasting = (self.lag + self.velocity.velocity) * (dt * 0.5);
+        let shares = Shares { lag: self.lag, velocity: coasting, moved: self.moved };
+        Spring { lag: shares, velocity: self.velocity }.step(lag, velocity, moved)
+    }
+}
+
+record! {
+    pub struct Axes<F> { sideways: Axis<F>, depth: Axis<F>, vertical: Axis<F>, locks: Vec3<F> }
+}
+
+pub struct FollowAxes<'a>(pub &'a Follow);
+
+/// Turned counter-clockwise about +Z.
+#[inline(always)]
+fn turned<F: Lanes>(vector: Vec3<F>, sin: F, cos: F) -> Vec3<F> {
+    Vec3::new(vector.x * cos - vector.y * sin, vector.x * sin + vector.y * cos, vector.z)
+}
+
+impl BodyKernel for FollowAxes<'_> {
+    const PUBLISHES: bool = Follow::PUBLISHES;
+    type Params<F: Lanes> = Axes<F>;
+    type State<F: Lanes> = FollowState<F>;
+
+    fn params(&self, dt: f64) -> Axes<f32> {
+        let [sideways, depth, vertical] = self.0.halflives().map(|own| {
+            let Spring { lag, velocity } = Spring::new(own.unwrap_or(self.0.halflife), dt);
+            Axis { lag: lag.lag, moved: lag.moved, velocity }
+        });
+        Axes { sideways, depth, vertical, locks: self.0.locks().map(|lock| lock.map_or(FREE, metres)).into() }
+    }
+
+    #[inline(always)]
+    fn evaluate<F: Lanes>(state: &mut FollowState<F>, axes: Axes<F>, cx: &impl Context<F>) {
+        let (Vec3 { x: sin, y: cos, .. }, dt) = (cx.target_rotation().flat_forward(), cx.dt());
+        let (lag, velocity, moved) =
+            (turned(state.lag, sin, cos), turned(state.velocity, sin, cos), turned(cx.subject().moved, sin, cos));
+        let sideways = axes.sideways.step(lag.x, velocity.x, moved.x, dt);
+        let depth = axes.depth.step(lag.y, velocity.y, moved.y, dt);
+        let vertical = axes.vertical.step(lag.z, velocity.z, moved.z, dt);
+        *state = FollowState {
+            lag: turned(Vec3::new(sideways.0, depth.0, vertical.0), -sin, cos),
+            velocity: turned(Vec3::new(sideways.1, depth.1, vertical.1), -sin, cos),
+        };
+    }
+
+    #[inline(always)]
+    fn place<F: Lanes>(state: FollowState<F>, axes: Axes<F>, cx: &impl Context<F>) -> Placement<F> {
+        let (free, locks) = (cx.subject().point + state.lag, axes.locks);
+        let position = Vec3::new(
+            select(locks.x.below(FREE), locks.x, free.x),
+            select(locks.y.below(FREE), locks.y, free.y),
+            select(locks.z.below(FREE), locks.z, free.z),
+        );
+        Placement { position, pivot: cx.target_position() }
+    }
+}

@@ -1,0 +1,166 @@
+//! Collision: pulling a view towards its subject until nothing is between them.
+
+use crate::base::settings::{Checker, Tracking, settings};
+use crate::simd::lanes::{Lanes, record, select};
+use crate::simd::math::{HALF_WAY, TINY, Vec3, half_sin_cos, metres, mix, smoothstep};
+
+settings! {
+    /// Pulls the camera towards its body's target at once when something comes between them, and eases it back out.
+    ///
+    /// The host answers its probes, in a split step.
+    #[derive(Copy)]
+    pub struct Collision {
+        /// How far above the target the camera is pulled to, in metres. The default is the height of the aim's `offset`.
+        height: Option<f32> as f32 = None,
+        /// The room kept around the near plane, in metres, 0 or more. Shake moves the camera by at most this much.
+        margin: f32 = 0.1,
+        /// Seconds that it stays in once the way is clear, 0 or more, so that it does not flicker at an edge.
+        hold: f32 = 0.2,
+        /// Seconds after that to get half way out, 0 or more.
+        halflife: f32 = 0.25,
+    }
+}
+
+impl Collision {
+    pub(crate) fn check(&self, check: &mut Checker) {
+        check.finite("height", self.height.as_slice());
+        check.not_negative("margin", self.margin);
+        check.not_negative("hold", self.hold);
+        check.not_negative("halflife", self.halflife);
+    }
+
+    pub(crate) fn clearance(&self, aim: Tracking<'_>) -> Clearance<f32> {
+        // Only the height, since a point beside the shoulder may be inside the wall that the target leans on.
+        let height = metres(self.height.unwrap_or(aim.offset[2]));
+        let [hold, halflife] = [self.hold, self.halflife].map(|seconds| seconds.at_most(1e9));
+        Clearance { strength: 1.0, margin: metres(self.margin), loyalty: 1.0, height, hold, halflife }
+    }
+}
+
+record! {
+    /// A [`Collision`] as a view has it.
+    pub struct Clearance<F> {
+        /// The share of the pull that is shown, 0 to 1.
+        strength: F,
+        margin: F,
+        /// 1, or less in a blend to another subject. Below a half, the other subject takes over.
+        loyalty: F,
+        height: F,
+        hold: F,
+        halflife: F,
+    }
+}
+
+record! {
+    pub struct PullIn<F> {
+        /// The share of the way to the subject that it is pulled, 0 to 1.
+        pull: F,
+        /// How fast that changes, in units of the spring's time.
+        speed: F,
+        /// Seconds until it eases out.
+        wait: F,
+        /// From the raw position to the one shown.
+        moved: Vec3<F>,
+    }
+}
+
+impl<F: Lanes> Clearance<F> {
+    /// The point that it casts from, for a target at this position.
+    #[inline(always)]
+    pub fn origin(self, target: Vec3<F>) -> Vec3<F> {
+        target.with_z(target.z + self.height)
+    }
+
+    /// Shortens shake's move, since collision has cleared only its margin around the near plane.
+    #[inline(always)]
+    pub fn limit_shake(self, offset: Vec3<F>) -> Vec3<F> {
+        let within_margin = (self.margin / offset.length().at_least(TINY)).at_most(1.0);
+        offset * mix(self.margin.splat(1.0), within_margin, self.strength)
+    }
+}
+
+/// The radius of the sphere through the near plane's corners, for each metre of `near`. That sphere holds the plane
+/// whichever way the view turns.
+#[inline(always)]
+pub fn corner_reach<F: Lanes>(fov_deg: F, aspect: F) -> F {
+    let (sin, cos) = half_sin_cos(fov_deg * 1.0_f32.to_radians());
+    (cos * cos + sin * sin * (aspect * aspect + 1.0)).sqrt() / cos
+}
+
+record! {
+    /// What a probe's answer asks of a view.
+    pub struct Obstruction<F> {
+        /// From the view's raw position to the point that it casts from.
+        way_in: Vec3<F>,
+        /// The share of that way which it must go, 0 to 1.
+        needed: F,
+    }
+}
+
+impl<F: Lanes> Obstruction<F> {
+    /// `free` is how far the probe went.
+    #[inline(always)]
+    pub fn new(way_in: Vec3<F>, free: F) -> Self {
+        let length = way_in.length();
+        Self { way_in, needed: (length - free.lesser(length)) / length.at_least(TINY) }
+    }
+}
+
+impl<F: Lanes> PullIn<F> {
+    /// Where a pull is more than is needed.
+    #[inline(always)]
+    pub fn is_easing(self, obstruction: Obstruction<F>) -> F::Mask {
+        (self.pull - obstruction.needed).above(0.0)
+    }
+
+    /// One step. `any_easing` may only be false if no lane [is easing](Self::is_easing).
+    #[inline(always)]
+    pub fn step(
+        self,
+        Obstruction { way_in, needed }: Obstruction<F>,
+        clearance: Clearance<F>,
+        dt: F,
+        any_easing: bool,
+    ) -> Self {
+        let state = if any_easing {
+            eased(self, needed, clearance, dt)
+        } else {
+            Self { pull: needed + 0.0, speed: needed.zero(), wait: clearance.hold, ..self }
+        };
+        // What is left of an old pull is gone by the time that another subject takes over.
+        let pull = needed.greater(state.pull * smoothstep(clearance.loyalty * 2.0 - 1.0));
+        Self { moved: way_in * (pull * clearance.strength), ..state }
+    }
+}
+
+/// In at once; out after the hold, on a critically damped spring that is exact for any step.
+#[inline(always)]
+fn eased<F: Lanes>(state: PullIn<F>, needed: F, clearance: Clearance<F>, dt: F) -> PullIn<F> {
+    /// Nothing is left after this much of the spring's time.
+    const SETTLED: f32 = 20.0;
+    let (zero, excess) = (needed.zero(), state.pull - needed);
+    let z = ((-state.wait + dt).at_least(0.0) * HALF_WAY as f32 / clearance.halflife.at_least(1e-6)).at_most(SETTLED);
+    let (decay, swing) = (exp_minus(z), (state.speed + excess) * z);
+    let (left, speed) = ((excess + swing) * decay, (state.speed - swing) * decay);
+    let (easing, moving) = (excess.above(0.0), excess.above(0.0) & left.above(1e-6));
+    PullIn {
+        pull: needed + select(moving, left, zero),
+        speed: select(moving, speed, zero),
+        wait: select(easing, (state.wait - dt).at_least(0.0), clearance.hold),
+        ..state
+    }
+}
+
+/// `exp(-z)` for `z` from 0 to 20, good to about 3e-6.
+#[inline(always)]
+fn exp_minus<F: Lanes>(z: F) -> F {
+    let x = z * (1.0 / 16.0);
+    let mut growth = z.splat(1.0);
+    for term in [7.0, 6.0, 5.0, 4.0, 3.0, 2.0, 1.0_f32] {
+        growth = growth * x * (1.0 / term) + 1.0;
+    }
+    for _ in 0..4 {
+        growth = growth * growth;
+    }
+    growth.inverse()
+}
