@@ -20,6 +20,8 @@ pub enum EventKind {
     Cut = 3,
     /// A blend ran to its end, on the camera `to`.
     BlendFinished = 4,
+    /// A plug-in of the camera `to` gave a number that is not finite. It was not used.
+    Fault = 5,
 }
 
 /// How a handoff or an adoption went.
@@ -39,11 +41,11 @@ pub enum Outcome {
     NoSnapshot = 5,
     /// The incoming body does not adopt.
     NotAdoptable = 6,
-    /// A track refused a snapshot far from its path.
+    /// The incoming body refused the snapshot, as a track does one far from its path.
     TooFar = 7,
     /// A dynamic orbit took the snapshot's angles.
     Angular = 8,
-    /// A dynamic orbit took the snapshot's position.
+    /// A dynamic orbit or a plug-in took the snapshot's position.
     Position = 9,
     /// A leading follow took the snapshot's facing.
     Facing = 10,
@@ -98,6 +100,7 @@ impl From<&camswarm::Event> for Event {
             camswarm::Event::BlendFinished { camera, .. } => {
                 Self { to: camera.into(), ..bare(EventKind::BlendFinished) }
             }
+            camswarm::Event::Fault { camera, .. } => Self { to: camera.into(), ..bare(EventKind::Fault) },
             _ => bare(EventKind::Other),
         }
     }

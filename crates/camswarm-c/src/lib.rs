@@ -16,6 +16,7 @@ mod events;
 mod input;
 mod interpolator;
 mod output;
+mod plugins;
 mod regions;
 mod replication;
 mod rollback;

@@ -33,7 +33,7 @@ pub enum Status {
     WrongState = 8,
     /// A fault in the library. An engine that it was changing can only be destroyed.
     Panic = 9,
-    /// Saved bytes are damaged, of a newer version, or need a mode that is not registered.
+    /// Saved bytes are damaged, of a newer version, or need a mode or a plug-in that is not registered.
     BadSave = 10,
 }
 

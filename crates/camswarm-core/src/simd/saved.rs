@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::columns::Columns;
-use super::lanes::{Lanes, Record, Sink, from_floats};
+use super::lanes::{Record, Sink, from_floats};
 use super::math::{Quat, Vec3};
 use crate::base::codec::Saved;
 use crate::base::codec::{Loaded, Reader, Writer};

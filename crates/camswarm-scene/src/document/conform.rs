@@ -124,10 +124,12 @@ impl Walk {
 
     fn table(&mut self, entries: &[Entry], span: &Span, schema: &Json) -> Json {
         let properties = &schema["properties"];
+        // A table with keys of the author's own, such as a plug-in's settings, says what any value must be.
+        let any_other = schema.get("additionalProperties").filter(|values| values.is_object());
         let dot = if self.path.is_empty() { "" } else { "." };
         let mut table = Map::new();
         for Entry { key, key_span, node } in entries {
-            let value = self.within(&format!("{dot}{key}"), |walk| match properties.get(key) {
+            let value = self.within(&format!("{dot}{key}"), |walk| match properties.get(key).or(any_other) {
                 Some(_) if table.contains_key(key) => walk.refuse(key_span, "is given twice".to_owned(), None),
                 Some(property) => walk.node(node, property),
                 None => {

@@ -46,7 +46,7 @@ pub(crate) struct Roster {
     pub crowd: Option<Crowd>,
     pub walkers: usize,
     /// The names of the `[[group]]` tables. Their numbers come after all others, and the engine moves them.
-    pub ensembles: Vec<String>,
+    pub groups: Vec<String>,
     /// What is taken off world positions, in 64 bits, before the engine sees them.
     pub origin: DVec3,
     /// The numbers of all but the walkers, whose names hold theirs.
@@ -54,7 +54,7 @@ pub(crate) struct Roster {
 }
 
 impl Roster {
-    /// Ensembles left out.
+    /// Groups left out.
     pub fn len(&self) -> usize {
         self.first_walker() + self.walkers
     }
@@ -80,8 +80,8 @@ impl Roster {
     }
 
     pub fn name(&self, target: usize) -> Cow<'_, str> {
-        if let Some(ensemble) = target.checked_sub(self.len()) {
-            return self.ensembles[ensemble].as_str().into();
+        if let Some(group) = target.checked_sub(self.len()) {
+            return self.groups[group].as_str().into();
         }
         match (target.checked_sub(self.first_walker()), target.checked_sub(self.scripts.len()), &self.tracks) {
             (Some(walker), ..) => format!("{WALKER_PREFIX}{walker}").into(),

@@ -6,7 +6,7 @@ use std::ops::Range;
 use camswarm::{CameraId, Engine, Error, ViewId};
 use serde::{Deserialize, Serialize};
 
-use super::cast::{Cast, Turnover};
+use super::targets::{LiveTargets, Turnover};
 use crate::random::Key;
 use crate::scene::{Action, Scene, ViewAction};
 
@@ -18,19 +18,19 @@ const NOBODY: usize = u32::MAX as usize;
 pub(super) struct Audience {
     /// By seat.
     pub handles: Vec<ViewId>,
-    /// One for each of the scene's groups.
+    /// One for each of the scene's view sets.
     pub sections: Vec<Section>,
-    /// The seats of dealt views by target and group, kept only for targets that can leave.
+    /// The seats of dealt views by target and view set, kept only for targets that can leave.
     watchers: BTreeMap<(usize, usize), Vec<u32>>,
     /// The targets that some event removes.
     doomed: BTreeSet<usize>,
 }
 
-/// One group's views in this shard.
+/// One view set's views in this shard.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Section {
     pub seats: Range<usize>,
-    /// The index, within the group, of the view in the first seat.
+    /// The index, within the view set, of the view in the first seat.
     first_index: usize,
     /// The target that all of them watch whenever it is present. `None` while they are dealt out.
     wanted: Option<usize>,
@@ -44,19 +44,19 @@ impl Section {
     }
 
     /// The root of one view's random choices: the same in any shard, and beside any other views.
-    pub fn view_key(&self, group_key: Key, seat: usize) -> Key {
-        group_key.with(self.index(seat) as u64)
+    pub fn view_key(&self, view_set_key: Key, seat: usize) -> Key {
+        view_set_key.with(self.index(seat) as u64)
     }
 }
 
 impl Audience {
-    /// Adds the views in `share`, which counts through all groups.
+    /// Adds the views in `share`, which counts through all view sets.
     pub fn new(
         scene: &Scene,
         share: Range<usize>,
         engine: &mut Engine,
         cameras: &[CameraId],
-        cast: &Cast,
+        targets: &LiveTargets,
     ) -> Result<Self, Error> {
         let removals = scene.cues.iter().filter_map(|cue| match cue.action {
             Action::RemoveTarget(target) => Some(target),
@@ -66,22 +66,23 @@ impl Audience {
         let mut audience =
             Self { handles, sections: Vec::new(), watchers: BTreeMap::new(), doomed: removals.collect() };
         let mut before = 0;
-        for (number, group) in scene.groups.iter().enumerate() {
-            let [first_index, end] = [share.start, share.end].map(|edge| edge.saturating_sub(before).min(group.count));
-            before += group.count;
+        for (number, view_set) in scene.view_sets.iter().enumerate() {
+            let [first_index, end] =
+                [share.start, share.end].map(|edge| edge.saturating_sub(before).min(view_set.count));
+            before += view_set.count;
             let seats = audience.handles.len()..audience.handles.len() + end - first_index;
-            let section = Section { seats, first_index, wanted: group.target, cameras: group.cameras.clone() };
-            let list: Vec<CameraId> = group.cameras.iter().map(|camera| cameras[*camera]).collect();
+            let section = Section { seats, first_index, wanted: view_set.target, cameras: view_set.cameras.clone() };
+            let list: Vec<CameraId> = view_set.cameras.iter().map(|camera| cameras[*camera]).collect();
             for seat in section.seats.clone() {
-                let target = group.target.unwrap_or_else(|| {
-                    let turn = (number + section.index(seat)).checked_rem(cast.present().len());
-                    audience.note_watcher(scene, turn.map(|turn| cast.present()[turn]), number, seat)
+                let target = view_set.target.unwrap_or_else(|| {
+                    let turn = (number + section.index(seat)).checked_rem(targets.present().len());
+                    audience.note_watcher(scene, turn.map(|turn| targets.present()[turn]), number, seat)
                 });
-                let view = engine.add_view(cast.handle(target), &list)?;
-                engine.set_view_key(view, section.view_key(group.key, seat).bits())?;
-                group.aspect.map_or(Ok(()), |aspect| engine.set_aspect(view, aspect))?;
-                group.director.map_or(Ok(()), |director| engine.set_director(view, director))?;
-                group.shake_gain.map_or(Ok(()), |gain| engine.set_shake_gain(view, gain))?;
+                let view = engine.add_view(targets.handle(target), &list)?;
+                engine.set_view_key(view, section.view_key(view_set.key, seat).bits())?;
+                view_set.aspect.map_or(Ok(()), |aspect| engine.set_aspect(view, aspect))?;
+                view_set.director.map_or(Ok(()), |director| engine.set_director(view, director))?;
+                view_set.shake_gain.map_or(Ok(()), |gain| engine.set_shake_gain(view, gain))?;
                 audience.handles.push(view);
             }
             audience.sections.push(section);
@@ -92,8 +93,10 @@ impl Audience {
     /// Whether a loaded one is sound, beside a `known` one of the same run.
     pub fn fits(&self, scene: &Scene, known: &Self) -> bool {
         let place = |section: &Section| (section.seats.clone(), section.first_index);
-        let are_seated = |(&(_, group), seats): (&(usize, usize), &Vec<u32>)| {
-            self.sections.get(group).is_some_and(|own| seats.iter().all(|&seat| own.seats.contains(&(seat as usize))))
+        let are_seated = |(&(_, view_set), seats): (&(usize, usize), &Vec<u32>)| {
+            self.sections
+                .get(view_set)
+                .is_some_and(|own| seats.iter().all(|&seat| own.seats.contains(&(seat as usize))))
         };
         (&self.handles, &self.doomed) == (&known.handles, &known.doomed)
             && self.sections.iter().map(place).eq(known.sections.iter().map(place))
@@ -101,7 +104,7 @@ impl Audience {
             && self.watchers.iter().all(are_seated)
     }
 
-    pub fn group_of(&self, seat: usize) -> usize {
+    pub fn view_set_of(&self, seat: usize) -> usize {
         self.sections.partition_point(|section| section.seats.end <= seat)
     }
 
@@ -110,7 +113,7 @@ impl Audience {
         &mut self,
         scene: &Scene,
         engine: &mut Engine,
-        cast: &Cast,
+        targets: &LiveTargets,
         turnover: &Turnover,
         time: f64,
     ) -> Result<(), Error> {
@@ -118,13 +121,13 @@ impl Audience {
             return Ok(());
         }
         let mut to_deal: Vec<(usize, Vec<u32>)> = Vec::new();
-        for (group, section) in self.sections.iter_mut().enumerate() {
+        for (view_set, section) in self.sections.iter_mut().enumerate() {
             let Some(wanted) = section.wanted else { continue };
-            if let Some(target) = cast.handle(wanted).filter(|_| turnover.arrived.binary_search(&wanted).is_ok()) {
+            if let Some(target) = targets.handle(wanted).filter(|_| turnover.arrived.binary_search(&wanted).is_ok()) {
                 self.handles[section.seats.clone()].iter().try_for_each(|view| engine.follow(*view, target))?;
-            } else if scene.groups[group].target.is_none() && turnover.left.binary_search(&wanted).is_ok() {
+            } else if scene.view_sets[view_set].target.is_none() && turnover.left.binary_search(&wanted).is_ok() {
                 section.wanted = None;
-                to_deal.push((group, section.seats.clone().map(|seat| seat as u32).collect()));
+                to_deal.push((view_set, section.seats.clone().map(|seat| seat as u32).collect()));
             }
         }
         let waiting = (!turnover.arrived.is_empty()).then_some(NOBODY);
@@ -133,11 +136,11 @@ impl Audience {
                 to_deal.extend(self.watchers.remove(&key).map(|seats| (key.1, seats)));
             }
         }
-        for (group, seats) in to_deal {
+        for (view_set, seats) in to_deal {
             for seat in seats.into_iter().map(|seat| seat as usize) {
-                let draw = self.sections[group].view_key(scene.groups[group].key, seat).with(!time.to_bits());
-                let drawn = cast.present().get(draw.below(cast.present().len())).copied();
-                if let Some(target) = cast.handle(self.note_watcher(scene, drawn, group, seat)) {
+                let draw = self.sections[view_set].view_key(scene.view_sets[view_set].key, seat).with(!time.to_bits());
+                let drawn = targets.present().get(draw.below(targets.present().len())).copied();
+                if let Some(target) = targets.handle(self.note_watcher(scene, drawn, view_set, seat)) {
                     engine.follow(self.handles[seat], target)?;
                 }
             }
@@ -146,24 +149,24 @@ impl Audience {
     }
 
     /// Remembers a dealt view if it may have to move on, and returns its target's number.
-    fn note_watcher(&mut self, scene: &Scene, target: Option<u32>, group: usize, seat: usize) -> usize {
+    fn note_watcher(&mut self, scene: &Scene, target: Option<u32>, view_set: usize, seat: usize) -> usize {
         let target = target.map_or(NOBODY, |target| target as usize);
         if target == NOBODY || scene.roster.comes_and_goes(target) || self.doomed.contains(&target) {
-            self.watchers.entry((target, group)).or_default().push(seat as u32);
+            self.watchers.entry((target, view_set)).or_default().push(seat as u32);
         }
         target
     }
 
-    /// Applies an action, `times` over, to one group. A group that lacks the camera is left alone.
+    /// Applies an action, `times` over, to one view set. A view set that lacks the camera is left alone.
     pub fn apply(
         &mut self,
         engine: &mut Engine,
-        (cameras, cast): (&[CameraId], &Cast),
-        group: usize,
+        (cameras, targets): (&[CameraId], &LiveTargets),
+        view_set: usize,
         action: ViewAction,
         times: u64,
     ) -> Result<(), Error> {
-        let section = &mut self.sections[group];
+        let section = &mut self.sections[view_set];
         if action.camera().is_some_and(|camera| !section.cameras.contains(&camera)) {
             return Ok(());
         }
@@ -189,12 +192,12 @@ impl Audience {
                 views.try_for_each(|view| engine.set_orbit_rate(view, turn.yaw_deg, turn.pitch_deg))
             }
             ViewAction::Zoom(factor) => views.try_for_each(|view| engine.set_zoom(view, factor)),
-            ViewAction::Follow(target) if cast.is_removed(target) => Ok(()),
+            ViewAction::Follow(target) if targets.is_removed(target) => Ok(()),
             ViewAction::Follow(target) => {
                 if section.wanted.replace(target).is_none() {
-                    self.watchers.retain(|(_, watching), _| *watching != group);
+                    self.watchers.retain(|(_, watching), _| *watching != view_set);
                 }
-                cast.handle(target).map_or(Ok(()), |target| views.try_for_each(|view| engine.follow(view, target)))
+                targets.handle(target).map_or(Ok(()), |target| views.try_for_each(|view| engine.follow(view, target)))
             }
             ViewAction::ShakeGain(gain) => views.try_for_each(|view| engine.set_shake_gain(view, gain)),
             ViewAction::Snap => views.try_for_each(|view| engine.snap(view)),

@@ -1,13 +1,13 @@
 //! Plays a scene through an engine, one tick at a time.
 
 mod audience;
-mod cast;
 mod options;
 mod physics;
 mod saved;
 mod setup;
 mod summary;
 mod switcher;
+mod targets;
 mod timeline;
 mod wire;
 
@@ -18,13 +18,13 @@ use camswarm::{CameraId, Engine, Error, Event, Handoff, Outcome, Rejected, Targe
 use serde::{Deserialize, Serialize};
 
 use audience::Audience;
-use cast::{Cast, Sample};
 pub use options::{RunOptions, Shard};
 use physics::Physics;
 pub use saved::ResumeError;
 use summary::StepTimes;
 pub use summary::Summary;
 use switcher::Switcher;
+use targets::{LiveTargets, Sample};
 use timeline::Timeline;
 pub use wire::NetworkSummary;
 use wire::{Arrival, Wire};
@@ -58,7 +58,7 @@ struct State {
     next_tick: u64,
     /// By camera number.
     cameras: Vec<CameraId>,
-    cast: Cast,
+    targets: LiveTargets,
     wire: Wire,
     audience: Audience,
     switcher: Switcher,
@@ -95,15 +95,16 @@ impl<'s> Runner<'s> {
 
     fn set_up(scene: &'s Scene, options: &RunOptions) -> Result<Self, Error> {
         let (mut engine, cameras) = setup::define(scene, options)?;
-        let (mut cast, mut samples) = (Cast::new(scene, &mut engine)?, vec![None; scene.roster.len()]);
-        cast.sample_all(scene, 0.0, &mut samples);
-        cast.turn_over(scene, &mut engine, &samples)?;
-        let audience = Audience::new(scene, options.shard.share_of(scene.view_count()), &mut engine, &cameras, &cast)?;
+        let (mut targets, mut samples) = (LiveTargets::new(scene, &mut engine)?, vec![None; scene.roster.len()]);
+        targets.sample_all(scene, 0.0, &mut samples);
+        targets.turn_over(scene, &mut engine, &samples)?;
+        let audience =
+            Audience::new(scene, options.shard.share_of(scene.view_count()), &mut engine, &cameras, &targets)?;
         let state = State {
             next_tick: 0,
             cameras,
-            wire: Wire::new(scene, &mut engine, &cast)?,
-            cast,
+            wire: Wire::new(scene, &mut engine, &targets)?,
+            targets,
             switcher: Switcher::new(scene, &audience),
             audience,
             timeline: Timeline::new(scene),
@@ -134,7 +135,7 @@ impl<'s> Runner<'s> {
         if tick >= self.end {
             return Ok(false);
         }
-        state.cast.sample_all(scene, scene.clock.time(tick), &mut self.samples);
+        state.targets.sample_all(scene, scene.clock.time(tick), &mut self.samples);
         state.wire.sample(scene, tick, &mut self.arrivals);
         state.switcher.choose(scene, &state.audience, &state.cameras, tick, &mut self.switches);
 
@@ -162,36 +163,36 @@ impl<'s> Runner<'s> {
         while let Some((cue, times)) = self.state.timeline.next_due(self.scene, tick) {
             self.apply(self.scene.cues[cue].action, times, time)?;
         }
-        let State { cast, wire, .. } = &mut self.state;
+        let State { targets, wire, .. } = &mut self.state;
         if self.scene.network.simulated.is_none() {
-            cast.send(&mut self.engine, &self.samples)?;
+            targets.send(&mut self.engine, &self.samples)?;
         }
-        wire.deliver(self.scene, &mut self.engine, cast, (time, &self.samples, &self.arrivals))?;
+        wire.deliver(self.scene, &mut self.engine, targets, (time, &self.samples, &self.arrivals))?;
         self.physics.step(&mut self.engine, self.scene.clock.step(tick))
     }
 
     fn turn_over(&mut self, time: f64) -> Result<(), Error> {
-        let State { cast, audience, .. } = &mut self.state;
-        let turnover = cast.turn_over(self.scene, &mut self.engine, &self.samples)?;
-        audience.respond(self.scene, &mut self.engine, cast, &turnover, time)
+        let State { targets, audience, .. } = &mut self.state;
+        let turnover = targets.turn_over(self.scene, &mut self.engine, &self.samples)?;
+        audience.respond(self.scene, &mut self.engine, targets, &turnover, time)
     }
 
     fn apply(&mut self, action: Action, times: u64, time: f64) -> Result<(), Error> {
-        let State { cameras, cast, audience, .. } = &mut self.state;
+        let State { cameras, targets, audience, .. } = &mut self.state;
         match action {
-            Action::Views(group, action) => group
-                .map_or(0..self.scene.groups.len(), |group| group..group + 1)
-                .try_for_each(|group| audience.apply(&mut self.engine, (cameras, cast), group, action, times)),
+            Action::Views(view_set, action) => view_set
+                .map_or(0..self.scene.view_sets.len(), |view_set| view_set..view_set + 1)
+                .try_for_each(|view_set| audience.apply(&mut self.engine, (cameras, targets), view_set, action, times)),
             Action::Warp(target, by) => {
-                cast.warp(&mut self.engine, target, by * times as f64)?;
-                self.samples[target] = cast.sample(self.scene, target, time);
+                targets.warp(&mut self.engine, target, by * times as f64)?;
+                self.samples[target] = targets.sample(self.scene, target, time);
                 Ok(())
             }
-            Action::Cast(pair, part) => cast.recast(&mut self.engine, pair, part),
+            Action::Membership(pair, part) => targets.set_member(&mut self.engine, pair, part),
             Action::Impulse(impulse) => self.engine.add_impulse(impulse),
-            Action::Score(target, score) => cast.score(&mut self.engine, target, score),
+            Action::Score(target, score) => targets.score(&mut self.engine, target, score),
             Action::RemoveTarget(target) => {
-                cast.remove(target);
+                targets.remove(target);
                 self.samples[target] = None;
                 self.turn_over(time)
             }
@@ -246,12 +247,17 @@ impl<'s> Runner<'s> {
     /// The label of one of the engine's views.
     pub fn view(&self, id: ViewId) -> Option<ViewLabel<'s>> {
         let seat = place_of(&self.state.audience.handles, id, id.slot())?;
-        Some(self.label(self.state.audience.group_of(seat), seat))
+        Some(self.label(self.state.audience.view_set_of(seat), seat))
     }
 
     fn label(&self, table: usize, seat: usize) -> ViewLabel<'s> {
         let Audience { handles, sections, .. } = &self.state.audience;
-        ViewLabel { id: handles[seat], table, name: &self.scene.groups[table].name, index: sections[table].index(seat) }
+        ViewLabel {
+            id: handles[seat],
+            table,
+            name: &self.scene.view_sets[table].name,
+            index: sections[table].index(seat),
+        }
     }
 
     /// The place of one of the engine's cameras in [`Scene::cameras`].
@@ -261,10 +267,10 @@ impl<'s> Runner<'s> {
 
     /// The targets present, in order: the number of each in the scene, and its handle in the engine.
     pub fn targets(&self) -> impl Iterator<Item = (usize, TargetId)> {
-        let cast = &self.state.cast;
+        let targets = &self.state.targets;
         let movers =
-            cast.present().iter().filter_map(|target| Some((*target as usize, cast.handle(*target as usize)?)));
-        movers.chain(cast.ensembles())
+            targets.present().iter().filter_map(|target| Some((*target as usize, targets.handle(*target as usize)?)));
+        movers.chain(targets.groups())
     }
 
     /// The last tick's handoffs, in the order of [`Runner::views`].

@@ -121,10 +121,10 @@ impl Runner<'_> {
 impl State {
     /// Whether every index is in range, and what no tick changes is as in `known`, a sound state of the same run.
     fn fits(&self, scene: &Scene, known: &Self) -> bool {
-        let Self { next_tick, cameras, cast, wire, audience, switcher, timeline, outcomes, slip } = self;
+        let Self { next_tick, cameras, targets, wire, audience, switcher, timeline, outcomes, slip } = self;
         *next_tick <= scene.ticks
             && *cameras == known.cameras
-            && cast.fits(&known.cast)
+            && targets.fits(&known.targets)
             && wire.fits(scene, &known.wire)
             && audience.fits(scene, &known.audience)
             && switcher.fits(audience, &known.switcher)

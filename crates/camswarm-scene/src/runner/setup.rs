@@ -13,6 +13,7 @@ const BYTES_A_TARGET: usize = 150;
 pub(super) fn define(scene: &Scene, options: &RunOptions) -> Result<(Engine, Vec<CameraId>), Error> {
     let mut engine = Engine::with_modes(scene.network.modes.clone());
     engine.set_simd(options.simd)?;
+    scene.plugins.iter().try_for_each(|plugin| engine.register_plugin(plugin.clone()))?;
     let cameras: Vec<CameraId> =
         scene.cameras.iter().map(|camera| engine.add_camera(camera.clone())).collect::<Result<_, _>>()?;
     engine.set_default_blend(scene.default_blend)?;
@@ -40,10 +41,12 @@ pub(super) fn check_memory(scene: &Scene, views: usize) -> Result<(), Fault> {
     if reserved && container_memory().is_none_or(|limit| bytes <= limit) {
         return Ok(());
     }
-    let largest = scene.groups.iter().enumerate().max_by_key(|(_, group)| group.count);
+    let largest = scene.view_sets.iter().enumerate().max_by_key(|(_, view_set)| view_set.count);
     let (key, span) = largest
-        .filter(|(_, group)| group.count_span.is_some() && views * BYTES_A_VIEW >= bytes / 2)
-        .map_or((String::new(), None), |(number, group)| (format!("view[{number}].count"), group.count_span.clone()));
+        .filter(|(_, view_set)| view_set.count_span.is_some() && views * BYTES_A_VIEW >= bytes / 2)
+        .map_or((String::new(), None), |(number, view_set)| {
+            (format!("view[{number}].count"), view_set.count_span.clone())
+        });
     let gigabytes = bytes as f64 / 1e9;
     let message = format!("{views} views of {targets} targets need about {gigabytes:.1} GB, more memory than there is");
     Err(Fault::new(key, span, message).help("lower the `count`, or spread the views over runs with --shard".to_owned()))

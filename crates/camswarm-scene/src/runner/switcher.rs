@@ -36,13 +36,13 @@ struct Booking {
 impl Switcher {
     pub fn new(scene: &Scene, audience: &Audience) -> Self {
         let mut switcher = Self::default();
-        for (group, section) in scene.groups.iter().zip(&audience.sections) {
-            let Some(range) = group.switch_every else { continue };
+        for (view_set, section) in scene.view_sets.iter().zip(&audience.sections) {
+            let Some(range) = view_set.switch_every else { continue };
             for seat in section.seats.clone() {
-                switcher.book(scene, seat, interval_ms(range, section.view_key(group.key, seat).with(0)), 0);
+                switcher.book(scene, seat, interval_ms(range, section.view_key(view_set.key, seat).with(0)), 0);
             }
         }
-        if scene.groups.iter().any(|group| group.switch_every.is_some()) {
+        if scene.view_sets.iter().any(|view_set| view_set.switch_every.is_some()) {
             switcher.live = vec![u32::MAX; audience.handles.iter().map(|view| view.slot() + 1).max().unwrap_or(0)];
         }
         switcher
@@ -85,15 +85,15 @@ impl Switcher {
         let now_ms = ((scene.clock.time(tick) + 2.0 * SLACK) * 1000.0).ceil() as u64;
         for (booking, (view, live)) in due.iter().zip(views) {
             let seat = booking.seat as usize;
-            let number = audience.group_of(seat);
-            let (group, section) = (&scene.groups[number], &audience.sections[number]);
+            let number = audience.view_set_of(seat);
+            let (view_set, section) = (&scene.view_sets[number], &audience.sections[number]);
             let due_ms = now_ms.saturating_sub((now_ms as u32).wrapping_sub(booking.due_ms).into());
-            let draw = section.view_key(group.key, seat).with(due_ms);
+            let draw = section.view_key(view_set.key, seat).with(due_ms);
 
             let mut others = section.cameras.iter().map(|camera| cameras[*camera]).filter(|id| id.slot() != live);
             let place = draw.with(0).below(others.clone().count());
             chosen.extend(others.nth(place).map(|camera| (view, camera)));
-            if let Some(range) = group.switch_every {
+            if let Some(range) = view_set.switch_every {
                 // A view switches at most once a tick, and builds up no backlog.
                 self.book(scene, seat, due_ms.saturating_add(interval_ms(range, draw)).max(now_ms), tick + 1);
             }

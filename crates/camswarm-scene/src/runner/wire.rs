@@ -9,7 +9,7 @@ use glam::DVec3;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::cast::{Cast, Sample};
+use super::targets::{LiveTargets, Sample};
 use crate::clock::SLACK;
 use crate::format::NetworkTable;
 use crate::random::Key;
@@ -60,12 +60,12 @@ pub(super) struct Arrival {
 }
 
 impl Wire {
-    pub fn new(scene: &Scene, engine: &mut Engine, cast: &Cast) -> Result<Self, Error> {
+    pub fn new(scene: &Scene, engine: &mut Engine, targets: &LiveTargets) -> Result<Self, Error> {
         let (network, mut links) = (&scene.network, Vec::new());
         let mut joined = vec![None; network.simulated.as_ref().map_or(0, |_| scene.roster.len())];
         for script in &network.scripted {
             let link = engine.add_link(script.channel.link)?;
-            if let Some(handle) = cast.handle(script.target) {
+            if let Some(handle) = targets.handle(script.target) {
                 engine.replicate(handle, link, &script.channel.replication)?;
                 if let Some(joined) = joined.get_mut(script.target) {
                     // No packet of `[network]` is later than this, so it gets none.
@@ -118,13 +118,13 @@ impl Wire {
         &mut self,
         scene: &Scene,
         engine: &mut Engine,
-        cast: &Cast,
+        targets: &LiveTargets,
         (time, samples, arrivals): (f64, &[Sample], &[Arrival]),
     ) -> Result<(), Error> {
         for (script, delivered) in scene.network.scripted.iter().zip(&mut self.delivered) {
-            let Some(handle) = cast.handle(script.target) else { continue };
+            let Some(handle) = targets.handle(script.target) else { continue };
             for (_, packet) in script.packets[*delivered..].iter().take_while(|(arrive, _)| *arrive <= time + SLACK) {
-                let position = cast.shifted(script.target, DVec3::from(packet.position) - scene.roster.origin);
+                let position = targets.shifted(script.target, DVec3::from(packet.position) - scene.roster.origin);
                 let rotation = heading_rotation(libm::remainder(packet.heading_deg, 360.0) as f32);
                 let pose = Packet::new(packet.stamp, position).rotation(rotation);
                 engine.receive(handle, pose.scale(packet.scale).teleport(packet.teleport))?;
@@ -134,7 +134,7 @@ impl Wire {
 
         let (Some((_, channel)), Some(&link)) = (&scene.network.simulated, self.links.last()) else { return Ok(()) };
         for (target, (joined, sample)) in self.joined.iter_mut().zip(samples).enumerate() {
-            if let (Some(handle), Some((position, rotation))) = (cast.handle(target), *sample)
+            if let (Some(handle), Some((position, rotation))) = (targets.handle(target), *sample)
                 && joined.is_none_or(|(known, _)| known != handle)
             {
                 engine.replicate(handle, link, &channel.replication)?;
@@ -143,7 +143,7 @@ impl Wire {
             }
         }
         let packets = arrivals.iter().filter_map(|&Arrival { target, stamp, position, rotation }| {
-            Some((cast.handle(target)?, Packet::new(stamp, cast.shifted(target, position)).rotation(rotation)))
+            Some((targets.handle(target)?, Packet::new(stamp, targets.shifted(target, position)).rotation(rotation)))
         });
         super::all_applied(engine.receive_many(packets))
     }

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use camswarm::{Blend, Body, Camera};
+use camswarm::plugin::{Plugins, Value};
+use camswarm::{Aim, Blend, Body, Camera};
 use glam::DVec3;
 
-use super::checker::{Checker, Names};
+use super::checker::{Names, SceneChecker};
 use crate::diagnostic::Span;
 use crate::document::Node;
 use crate::format::{ANY, SceneFile};
@@ -13,7 +14,7 @@ use crate::motion::Roster;
 
 /// The `[[blend]]` entries by their cameras' numbers, where `None` is any.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Profile(pub BTreeMap<(Option<usize>, Option<usize>), BlendEntry>);
+pub(crate) struct BlendProfile(pub BTreeMap<(Option<usize>, Option<usize>), BlendEntry>);
 
 #[derive(Clone, Debug)]
 pub(crate) struct BlendEntry {
@@ -25,7 +26,7 @@ pub(crate) struct BlendEntry {
     pub decided: bool,
 }
 
-impl Profile {
+impl BlendProfile {
     /// The most specific entry for a switch.
     pub fn entry(&self, from: usize, to: usize) -> Option<&BlendEntry> {
         let (from, to) = (Some(from), Some(to));
@@ -33,12 +34,19 @@ impl Profile {
     }
 }
 
-pub(super) fn resolve(check: &mut Checker<'_>, cameras: &mut [Camera], roster: &Roster) -> Names {
+pub(super) fn resolve(
+    check: &mut SceneChecker<'_>,
+    cameras: &mut [Camera],
+    roster: &Roster,
+    plugins: &Plugins,
+) -> Names {
     check.limit("camera", cameras.len() as u64, camswarm::limits::MAX_CAMERAS, "cameras");
     for (number, camera) in cameras.iter_mut().enumerate() {
         let path = format!("camera[{number}]");
+        check.refuse_problems(&path, plugins.bind(camera));
         if roster.origin != DVec3::ZERO && !check.is_misshapen(&path) {
             take_off_origin(camera, check.document.get(&path), roster.origin);
+            take_origin_off_plugins(camera, check.document.get(&path), roster.origin, plugins);
         }
         check.refuse_problems(&path, camera.problems());
         let focal_length = format!("{path}.lens.focal_length_mm");
@@ -84,13 +92,37 @@ fn take_off_origin(camera: &mut Camera, table: Option<&Node>, origin: DVec3) {
     }
 }
 
-pub(super) fn resolve_blends(check: &mut Checker<'_>, file: &SceneFile, cameras: &Names) -> Profile {
+/// A point that the scene leaves at its default is in the scene's coordinates too.
+fn take_origin_off_plugins(camera: &mut Camera, table: Option<&Node>, origin: DVec3, plugins: &Plugins) {
+    let localize = |part: &str, name: &str, settings: &mut BTreeMap<String, Value>| {
+        for setting in plugins.get(name).iter().flat_map(|plugin| plugin.settings()).filter(|setting| setting.is_point)
+        {
+            let point = match (settings.get(&setting.key), setting.default) {
+                (Some(Value::Vector(_)), _) => local_point(table, &format!("{part}.settings.{}", setting.key), origin),
+                (None, Value::Vector(default)) => (glam::Vec3::from(default).as_dvec3() - origin).as_vec3().to_array(),
+                _ => continue,
+            };
+            settings.insert(setting.key.clone(), point.into());
+        }
+    };
+    if let Body::Plugin(custom) = &mut camera.body {
+        localize("body", &custom.name, &mut custom.settings);
+    }
+    if let Aim::Plugin(custom) = &mut camera.aim {
+        localize("aim", &custom.name, &mut custom.settings);
+    }
+    for (place, stage) in camera.stages.iter_mut().enumerate() {
+        localize(&format!("stages[{place}]"), &stage.name, &mut stage.settings);
+    }
+}
+
+pub(super) fn resolve_blends(check: &mut SceneChecker<'_>, file: &SceneFile, cameras: &Names) -> BlendProfile {
     check.refuse_problems("default_blend", file.default_blend.problems());
     if file.default_blend.inherit_state {
         let help = || Some("put it in a `[[blend]]`, which matches every switch if it names no camera".to_owned());
         check.refuse_with("default_blend.inherit_state", "the default blend never inherits", help);
     }
-    let mut profile = Profile::default();
+    let mut profile = BlendProfile::default();
     for (number, table) in file.blend.iter().enumerate() {
         let path = format!("blend[{number}]");
         let mut problems = table.blend.problems();

@@ -12,7 +12,7 @@ use crate::motion::Roster;
 /// Beyond this many faults of shape, looking for more would only be slow.
 const MOST_FAULTS: usize = 200;
 
-pub(super) struct Checker<'d> {
+pub(super) struct SceneChecker<'d> {
     pub document: &'d Node,
     pub faults: Vec<Fault>,
     /// How many of `faults` the schema found. What it put in their place must not be blamed again.
@@ -21,7 +21,7 @@ pub(super) struct Checker<'d> {
     pub targets_unknown: bool,
 }
 
-impl<'d> Checker<'d> {
+impl<'d> SceneChecker<'d> {
     pub fn new(document: &'d Node, faults: Vec<Fault>) -> Self {
         Self { document, of_shape: faults.len(), faults, targets_unknown: false }
     }
@@ -88,7 +88,7 @@ impl<'d> Checker<'d> {
         let found = roster.find(name);
         if found.is_none() && !self.targets_unknown {
             self.refuse_with(path, format!("no target is named `{name}`"), || {
-                let targets = (roster.len()..roster.len() + roster.ensembles.len()).chain(0..roster.len());
+                let targets = (roster.len()..roster.len() + roster.groups.len()).chain(0..roster.len());
                 let known: Vec<_> = targets.take(1000).map(|target| roster.name(target)).collect();
                 suggest(name, known.iter().map(AsRef::as_ref))
             });

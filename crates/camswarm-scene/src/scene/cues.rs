@@ -3,10 +3,10 @@
 use camswarm::{Impulse, Member};
 use glam::DVec3;
 
-use super::Group;
+use super::ViewSet;
 use super::cameras::local_point;
-use super::checker::{Checker, Names};
-use super::ensembles::find_member;
+use super::checker::{Names, SceneChecker};
+use super::groups::find_member;
 use crate::clock::Clock;
 use crate::format::{EventTable, Turn};
 use crate::motion::Roster;
@@ -22,12 +22,12 @@ pub(crate) struct Cue {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Action {
-    /// For the views of one group, or of all.
+    /// For the views of one view set, or of all.
     Views(Option<usize>, ViewAction),
     RemoveTarget(usize),
     Warp(usize, DVec3),
-    /// A target's number and an ensemble's, with its part there or `None` if it leaves.
-    Cast((usize, usize), Option<Member>),
+    /// A target's number and a group's, with its part there or `None` if it leaves.
+    Membership((usize, usize), Option<Member>),
     Impulse(Impulse),
     Score(usize, f32),
 }
@@ -65,11 +65,16 @@ impl ViewAction {
 pub(super) struct Lookup<'a> {
     pub cameras: &'a Names,
     pub views: &'a Names,
-    pub groups: &'a [Group],
+    pub view_sets: &'a [ViewSet],
     pub roster: &'a Roster,
 }
 
-pub(super) fn resolve(check: &mut Checker<'_>, tables: &[EventTable], clock: &Clock, lookup: &Lookup<'_>) -> Vec<Cue> {
+pub(super) fn resolve(
+    check: &mut SceneChecker<'_>,
+    tables: &[EventTable],
+    clock: &Clock,
+    lookup: &Lookup<'_>,
+) -> Vec<Cue> {
     let resolve_one = |(number, table): (usize, &EventTable)| {
         let path = format!("event[{number}]");
         let action = resolve_action(check, &path, table, lookup);
@@ -86,10 +91,10 @@ pub(super) fn resolve(check: &mut Checker<'_>, tables: &[EventTable], clock: &Cl
     tables.iter().enumerate().filter_map(resolve_one).collect()
 }
 
-fn resolve_action(check: &mut Checker<'_>, path: &str, table: &EventTable, lookup: &Lookup<'_>) -> Option<Action> {
-    let group = table.view.as_ref().and_then(|name| check.find(&format!("{path}.view"), lookup.views, name));
-    let mut event = Event { check, path, lookup, group };
-    let views = |action: ViewAction| Action::Views(group, action);
+fn resolve_action(check: &mut SceneChecker<'_>, path: &str, table: &EventTable, lookup: &Lookup<'_>) -> Option<Action> {
+    let view_set = table.view.as_ref().and_then(|name| check.find(&format!("{path}.view"), lookup.views, name));
+    let mut event = Event { check, path, lookup, view_set };
+    let views = |action: ViewAction| Action::Views(view_set, action);
     // Each action that the table gives, which is `None` in turn if it has a fault.
     let given = [
         table.activate.as_ref().map(|name| event.camera("activate", name).map(ViewAction::Activate).map(views)),
@@ -105,10 +110,10 @@ fn resolve_action(check: &mut Checker<'_>, path: &str, table: &EventTable, looku
         table.zoom.map(|factor| Some(views(ViewAction::Zoom(factor)))),
         table.join.as_ref().map(|join| {
             event.check.refuse_problems(&format!("{path}.join"), join.member.problems());
-            Some(Action::Cast(event.membership("join", &join.group, &join.target)?, Some(join.member)))
+            Some(Action::Membership(event.membership("join", &join.group, &join.target)?, Some(join.member)))
         }),
         (table.leave.as_ref())
-            .map(|leave| Some(Action::Cast(event.membership("leave", &leave.group, &leave.target)?, None))),
+            .map(|leave| Some(Action::Membership(event.membership("leave", &leave.group, &leave.target)?, None))),
         table.follow.as_ref().map(|name| event.target("follow", name).map(ViewAction::Follow).map(views)),
         table.remove_target.as_ref().map(|name| event.mover("remove_target", name).map(Action::RemoveTarget)),
         table.warp.as_ref().map(|warp| Some(Action::Warp(event.mover("warp.target", &warp.target)?, warp.by.into()))),
@@ -128,7 +133,7 @@ fn resolve_action(check: &mut Checker<'_>, path: &str, table: &EventTable, looku
         check.refuse_with(path, format!("needs exactly one action, and has {}", given.len()), || Some(help.to_owned()));
         return None;
     };
-    if group.is_some() && action.is_some_and(|action| !matches!(action, Action::Views(..))) {
+    if view_set.is_some() && action.is_some_and(|action| !matches!(action, Action::Views(..))) {
         check.refuse(&format!("{path}.view"), "this action changes the world for every view, so it takes no `view`");
     }
     action
@@ -136,19 +141,19 @@ fn resolve_action(check: &mut Checker<'_>, path: &str, table: &EventTable, looku
 
 /// Looks up the names in one event.
 struct Event<'a, 'd> {
-    check: &'a mut Checker<'d>,
+    check: &'a mut SceneChecker<'d>,
     path: &'a str,
     lookup: &'a Lookup<'a>,
-    group: Option<usize>,
+    view_set: Option<usize>,
 }
 
 impl Event<'_, '_> {
     fn camera(&mut self, key: &str, name: &str) -> Option<usize> {
         let path = format!("{}.{key}", self.path);
         let camera = self.check.find(&path, self.lookup.cameras, name)?;
-        let group = self.group.map(|group| &self.lookup.groups[group]);
-        if let Some(group) = group.filter(|group| !group.cameras.contains(&camera)) {
-            self.check.refuse(&path, format!("view `{}` does not list the camera `{name}`", group.name));
+        let view_set = self.view_set.map(|view_set| &self.lookup.view_sets[view_set]);
+        if let Some(view_set) = view_set.filter(|view_set| !view_set.cameras.contains(&camera)) {
+            self.check.refuse(&path, format!("view `{}` does not list the camera `{name}`", view_set.name));
         }
         Some(camera)
     }
@@ -163,14 +168,14 @@ impl Event<'_, '_> {
         Some(target)
     }
 
-    fn membership(&mut self, action: &str, group: &str, target: &str) -> Option<(usize, usize)> {
+    fn membership(&mut self, action: &str, name: &str, target: &str) -> Option<(usize, usize)> {
         let (path, roster) = (format!("{}.{action}", self.path), self.lookup.roster);
-        let ensemble = self.target(&format!("{action}.group"), group)?;
-        if ensemble < roster.len() {
-            self.check.refuse(&format!("{path}.group"), format!("`{group}` is not a group"));
+        let group = self.target(&format!("{action}.group"), name)?;
+        if group < roster.len() {
+            self.check.refuse(&format!("{path}.group"), format!("`{name}` is not a group"));
             return None;
         }
-        Some((find_member(self.check, &format!("{path}.target"), roster, target, ensemble)?, ensemble))
+        Some((find_member(self.check, &format!("{path}.target"), roster, target, group)?, group))
     }
 
     fn impulse(&mut self, impulse: Impulse) -> Impulse {

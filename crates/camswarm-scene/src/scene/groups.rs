@@ -1,108 +1,70 @@
-//! Resolves `[[view]]`. Each table is a group of like views.
+//! Resolves `[[group]]`.
 
-use camswarm::Director;
+use std::collections::BTreeMap;
 
-use super::Overrides;
-use super::checker::{Checker, Names};
-use crate::diagnostic::{Fault, Span};
-use crate::format::{ANY, SceneFile, ViewTable};
+use camswarm::limits::MAX_GROUP_MEMBERS;
+use camswarm::{Group, Member};
+
+use super::checker::SceneChecker;
+use crate::format::{ANY, GroupTable};
 use crate::limits;
 use crate::motion::Roster;
-use crate::random::Key;
 
-#[derive(Clone, Debug)]
-pub(crate) struct Group {
-    pub name: String,
-    pub count: usize,
-    /// Where the text gives `count`, unless it is overridden.
-    pub count_span: Option<Span>,
-    /// The root of its views' random choices. It owes nothing to other groups.
-    pub key: Key,
-    /// `None` deals the views out.
-    pub target: Option<usize>,
-    pub cameras: Vec<usize>,
-    pub switch_every: Option<[f64; 2]>,
-    pub aspect: Option<f32>,
-    pub director: Option<Director>,
-    pub shake_gain: Option<f32>,
+/// Each member's part, by its target's number and then its group's.
+pub(crate) type Members = BTreeMap<(usize, usize), Member>;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Groups {
+    pub settings: Vec<Group>,
+    pub members: Members,
 }
 
-pub(super) fn resolve(
-    check: &mut Checker<'_>,
-    file: &SceneFile,
-    cameras: &Names,
-    roster: &Roster,
-    overrides: &Overrides,
-) -> (Vec<Group>, Names) {
-    let only = [ViewTable::default()];
-    let tables = if file.view.is_empty() { &only[..] } else { &file.view };
-    check_counts(check, tables, overrides);
-    let listed = tables.iter().map(|table| table.cameras.as_ref().map_or(file.camera.len(), Vec::len) as u64).sum();
-    let tables = if check.limit("view", listed, limits::MAX_LISTED_CAMERAS, "listed cameras") { tables } else { &[] };
-    let resolve_one = |(number, table): (usize, &ViewTable)| {
-        let path = format!("view[{number}]");
-        let unnamed = || if number == 0 { "main".to_owned() } else { format!("view_{number}") };
-        let name = table.name.clone().unwrap_or_else(unnamed);
-        if table.switch_every.is_some_and(|[least, most]| least > most || most == 0.0) {
-            check.refuse(&format!("{path}.switch_every"), "must be [least, most] seconds, with the most above 0");
+/// Numbers them after all other targets.
+pub(super) fn resolve(check: &mut SceneChecker<'_>, tables: &[GroupTable], roster: &mut Roster) -> Groups {
+    for (name, number) in check.number("group", tables.iter().map(|table| table.name.as_str())).numbers {
+        if roster.find(&name).is_some() {
+            check.refuse(&format!("group[{number}].name"), format!("a target is already named `{name}`"));
+        } else {
+            roster.numbers.insert(name, roster.len() + number);
         }
-        check.refuse_problems(&format!("{path}.director"), table.director.iter().flat_map(Director::problems));
-        let count_node = check.document.get(&format!("{path}.count")).filter(|_| overrides.views.is_none());
-        let named_target = Some(&table.target).filter(|name| *name != ANY);
-        Group {
-            count: overrides.views.unwrap_or(table.count) as usize,
-            count_span: count_node.map(|node| node.span.clone()),
-            key: Key::new(file.run.seed).named("view").named(&name),
-            target: named_target.and_then(|name| check.find_target(&format!("{path}.target"), roster, name)),
-            cameras: camera_list(check, &format!("{path}.cameras"), table, cameras, file.camera.len()),
-            switch_every: table.switch_every,
-            aspect: table.aspect,
-            director: table.director,
-            shake_gain: table.shake_gain,
-            name,
-        }
-    };
-    let groups: Vec<Group> = tables.iter().enumerate().map(resolve_one).collect();
-    let names = check.number("view", groups.iter().map(|group| group.name.as_str()));
-    (groups, names)
-}
+    }
+    roster.groups = tables.iter().map(|table| table.name.clone()).collect();
 
-fn check_counts(check: &mut Checker<'_>, tables: &[ViewTable], overrides: &Overrides) {
-    let most = camswarm::limits::MAX_VIEWS;
-    let message = match overrides.views {
-        Some(_) if tables.len() > 1 => format!("needs a scene with one `[[view]]`, and this has {}", tables.len()),
-        Some(count) if !(1..=most as u64).contains(&count) => format!("takes a count from 1 to {most}, not {count}"),
-        Some(_) => return,
-        None => {
-            let mut total = 0u64;
-            for (number, table) in tables.iter().enumerate() {
-                total = total.saturating_add(table.count);
-                if !check.limit(&format!("view[{number}].count"), total, most, "views") {
-                    break;
-                }
+    let (mut members, mut listed) = (Members::new(), 0);
+    for (number, table) in tables.iter().enumerate() {
+        let (path, group, before) = (format!("group[{number}]"), roster.len() + number, members.len());
+        check.refuse_problems(&path, table.group.problems());
+        for (place, entry) in table.members.iter().enumerate() {
+            let path = format!("{path}.members[{place}]");
+            check.refuse_problems(&path, entry.member.problems());
+            let targets = if entry.target == ANY {
+                0..roster.len()
+            } else {
+                let found = find_member(check, &format!("{path}.target"), roster, &entry.target, group);
+                found.map_or(0..0, |target| target..target + 1)
+            };
+            listed += targets.len() as u64;
+            if !check.limit(&path, listed, limits::MAX_LISTED_MEMBERS, "listed members") {
+                return Groups::default();
             }
-            return;
+            members.extend(targets.map(|target| ((target, group), entry.member)));
         }
-    };
-    check.faults.push(Fault::new("", None, format!("--views {message}")));
+        check.limit(&format!("{path}.members"), (members.len() - before) as u64, MAX_GROUP_MEMBERS, "members");
+    }
+    Groups { settings: tables.iter().map(|table| table.group).collect(), members }
 }
 
-fn camera_list(check: &mut Checker<'_>, path: &str, table: &ViewTable, cameras: &Names, all: usize) -> Vec<usize> {
-    let most = camswarm::limits::MAX_VIEW_CAMERAS;
-    let count = table.cameras.as_ref().map_or(all, Vec::len);
-    if count > most {
-        let help = || table.cameras.is_none().then(|| "a view has every camera unless it lists its own".to_owned());
-        check.refuse_with(path, format!("{count} cameras are more than the limit of {most} a view"), help);
-        return Vec::new();
+/// Holding only earlier groups, none can ever come to hold itself.
+pub(super) fn find_member(
+    check: &mut SceneChecker<'_>,
+    path: &str,
+    roster: &Roster,
+    name: &str,
+    group: usize,
+) -> Option<usize> {
+    let target = check.find_target(path, roster, name)?;
+    if target >= group {
+        check.refuse(path, format!("a group can only hold groups that come before it, and `{name}` does not"));
     }
-    let Some(names) = &table.cameras else { return (0..all).collect() };
-    let mut list = Vec::new();
-    for (place, name) in names.iter().enumerate() {
-        let path = format!("{path}[{place}]");
-        match check.find(&path, cameras, name) {
-            Some(camera) if list.contains(&camera) => check.refuse(&path, format!("`{name}` is listed twice")),
-            camera => list.extend(camera),
-        }
-    }
-    list
+    Some(target)
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Action, Group, Scene, ViewAction};
+use super::{Action, Scene, ViewAction, ViewSet};
 use crate::diagnostic::Fault;
 use crate::document::Node;
 
@@ -11,15 +11,15 @@ const MOST_PAIRS: u64 = 4_000_000;
 
 pub(super) fn slips(scene: &Scene, document: &Node) -> Vec<Fault> {
     let mut slips = Vec::new();
-    if scene.groups.iter().map(|group| group.cameras.len().pow(2) as u64).sum::<u64>() <= MOST_PAIRS {
+    if scene.view_sets.iter().map(|view_set| view_set.cameras.len().pow(2) as u64).sum::<u64>() <= MOST_PAIRS {
         let changes = camera_changes(scene);
-        let groups = scene.groups.iter().enumerate();
-        let live = groups.map(|(number, group)| can_be_live(scene, number, group, &changes)).collect();
+        let view_sets = scene.view_sets.iter().enumerate();
+        let live = view_sets.map(|(number, view_set)| can_be_live(scene, number, view_set, &changes)).collect();
         slips.extend(unreachable_cameras(scene, document, &live));
         slips.extend(blend_slips(scene, document, &live));
     }
-    for (number, group) in scene.groups.iter().enumerate() {
-        if group.switch_every.is_some() && group.cameras.len() == 1 {
+    for (number, view_set) in scene.view_sets.iter().enumerate() {
+        if view_set.switch_every.is_some() && view_set.cameras.len() == 1 {
             slips.push(document.fault(format!("view[{number}].switch_every"), "there is no other camera to switch to"));
         }
     }
@@ -66,15 +66,15 @@ struct Changes {
     priorities: Option<(i32, i32)>,
 }
 
-/// By camera, and by group where `None` is all.
+/// By camera, and by view set where `None` is all.
 type ChangesByCamera = BTreeMap<(usize, Option<usize>), Changes>;
 
 fn camera_changes(scene: &Scene) -> ChangesByCamera {
     let mut all = ChangesByCamera::new();
     for cue in &scene.cues {
-        let Action::Views(group, action) = cue.action else { continue };
+        let Action::Views(view_set, action) = cue.action else { continue };
         let Some(camera) = action.camera() else { continue };
-        let changes = all.entry((camera, group)).or_default();
+        let changes = all.entry((camera, view_set)).or_default();
         match action {
             ViewAction::Activate(_) => changes.activated = true,
             ViewAction::Enable(_) => changes.enabled = true,
@@ -95,8 +95,8 @@ fn camera_changes(scene: &Scene) -> ChangesByCamera {
     all
 }
 
-/// The group's cameras, less those that are never enabled or always outranked. It errs towards keeping one.
-fn can_be_live(scene: &Scene, number: usize, group: &Group, all: &ChangesByCamera) -> Vec<usize> {
+/// The view set's cameras, less those that are never enabled or always outranked. It errs towards keeping one.
+fn can_be_live(scene: &Scene, number: usize, view_set: &ViewSet, all: &ChangesByCamera) -> Vec<usize> {
     struct Standing {
         ever_enabled: bool,
         always_enabled: bool,
@@ -104,10 +104,11 @@ fn can_be_live(scene: &Scene, number: usize, group: &Group, all: &ChangesByCamer
         priorities: (i32, i32),
     }
     let standing = |camera: &usize| {
-        let changes = [None, Some(number)].map(|group| all.get(&(*camera, group)).copied().unwrap_or_default());
+        let changes = [None, Some(number)].map(|view_set| all.get(&(*camera, view_set)).copied().unwrap_or_default());
         let definition = &scene.cameras[*camera];
-        let activated =
-            group.switch_every.is_some() || group.director.is_some() || changes.iter().any(|changes| changes.activated);
+        let activated = view_set.switch_every.is_some()
+            || view_set.director.is_some()
+            || changes.iter().any(|changes| changes.activated);
         let given = changes.iter().filter_map(|changes| changes.priorities);
         Standing {
             ever_enabled: definition.enabled || activated || changes.iter().any(|changes| changes.enabled),
@@ -116,7 +117,7 @@ fn can_be_live(scene: &Scene, number: usize, group: &Group, all: &ChangesByCamer
             priorities: given.fold((definition.priority, definition.priority), |a, b| (a.0.min(b.0), a.1.max(b.1))),
         }
     };
-    let standings: Vec<Standing> = group.cameras.iter().map(standing).collect();
+    let standings: Vec<Standing> = view_set.cameras.iter().map(standing).collect();
     let outranked = |place: usize| {
         let own = &standings[place];
         standings.iter().enumerate().any(|(rival_place, rival)| {
@@ -126,12 +127,12 @@ fn can_be_live(scene: &Scene, number: usize, group: &Group, all: &ChangesByCamer
         })
     };
     let places = (0..standings.len()).filter(|place| standings[*place].ever_enabled && !outranked(*place));
-    places.map(|place| group.cameras[place]).collect()
+    places.map(|place| view_set.cameras[place]).collect()
 }
 
 fn unreachable_cameras(scene: &Scene, document: &Node, live: &BTreeSet<Vec<usize>>) -> Vec<Fault> {
     let reached: BTreeSet<&usize> = live.iter().flatten().collect();
-    let listed: BTreeSet<&usize> = scene.groups.iter().flat_map(|group| &group.cameras).collect();
+    let listed: BTreeSet<&usize> = scene.view_sets.iter().flat_map(|view_set| &view_set.cameras).collect();
     let unreached = scene.cameras.iter().enumerate().filter(|(number, _)| !reached.contains(number));
     let slips = unreached.map(|(number, camera)| {
         let help = if listed.contains(&number) {

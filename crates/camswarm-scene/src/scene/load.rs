@@ -5,8 +5,8 @@ use std::path::Path;
 use camswarm::Camera;
 use serde_json::Value as Json;
 
-use super::checker::Checker;
-use super::{Overrides, Scene, cameras, cues, ensembles, groups, lint, network, obstacles, roster, zones};
+use super::checker::SceneChecker;
+use super::{Overrides, Scene, cameras, cues, groups, lint, network, obstacles, roster, view_sets, zones};
 use crate::clock::Clock;
 use crate::diagnostic::{Fault, SceneError, Source};
 use crate::document::{conform, parse};
@@ -28,16 +28,16 @@ pub(super) fn load(source: Source, folder: &Path, overrides: &Overrides) -> Resu
         }
     };
 
-    let mut check = Checker::new(&document, faults);
+    let mut check = SceneChecker::new(&document, faults);
     let (mut roster, tracks_file) = roster::resolve(&mut check, &file, folder, overrides);
     let network = network::resolve(&mut check, &file, &overrides.modes);
-    let ensembles = ensembles::resolve(&mut check, &file.group, &mut roster);
+    let groups = groups::resolve(&mut check, &file.group, &mut roster);
     let (clock, ticks) = resolve_clock(&mut check, &file.run, roster.tracks.as_deref());
-    let camera_names = cameras::resolve(&mut check, &mut file.camera, &roster);
+    let camera_names = cameras::resolve(&mut check, &mut file.camera, &roster, &overrides.plugins);
     let zones = zones::resolve(&mut check, &file.zone, &camera_names, roster.origin);
     let profile = cameras::resolve_blends(&mut check, &file, &camera_names);
-    let (groups, view_names) = groups::resolve(&mut check, &file, &camera_names, &roster, overrides);
-    let lookup = cues::Lookup { cameras: &camera_names, views: &view_names, groups: &groups, roster: &roster };
+    let (view_sets, view_names) = view_sets::resolve(&mut check, &file, &camera_names, &roster, overrides);
+    let lookup = cues::Lookup { cameras: &camera_names, views: &view_names, view_sets: &view_sets, roster: &roster };
     let cues = cues::resolve(&mut check, &file.event, &clock, &lookup);
     if !check.faults.is_empty() {
         return Err(source.error(check.faults));
@@ -53,13 +53,14 @@ pub(super) fn load(source: Source, folder: &Path, overrides: &Overrides) -> Resu
         seed: file.run.seed,
         roster,
         network,
-        ensembles,
+        groups,
         zones,
         tracks_file,
         cameras: file.camera,
+        plugins: overrides.plugins.clone(),
         default_blend: file.default_blend,
         profile,
-        groups,
+        view_sets,
         cues,
         warnings: Vec::new(),
     };
@@ -78,7 +79,7 @@ fn fill_blend_entries(scene: &mut Json) {
     }
 }
 
-fn resolve_clock(check: &mut Checker<'_>, run: &RunTable, tracks: Option<&Tracks>) -> (Clock, u64) {
+fn resolve_clock(check: &mut SceneChecker<'_>, run: &RunTable, tracks: Option<&Tracks>) -> (Clock, u64) {
     if run.rate.is_some() && run.steps.is_some() {
         check.refuse("run.steps", "give `rate` or `steps`, not both");
     }

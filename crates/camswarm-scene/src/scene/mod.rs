@@ -4,13 +4,13 @@ mod built_in;
 mod cameras;
 mod checker;
 mod cues;
-mod ensembles;
 mod groups;
 mod lint;
 mod load;
 mod network;
 mod obstacles;
 mod roster;
+mod view_sets;
 mod zones;
 
 use std::borrow::Cow;
@@ -18,13 +18,14 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use camswarm::plugin::Plugins;
 use camswarm::{Blend, Camera, Modes, Zone};
 
-pub(crate) use cameras::Profile;
+pub(crate) use cameras::BlendProfile;
 pub(crate) use cues::{Action, Cue, ViewAction};
-pub(crate) use ensembles::{Ensembles, Members};
-pub(crate) use groups::Group;
+pub(crate) use groups::{Groups, Members};
 pub use obstacles::Obstacle;
+pub(crate) use view_sets::ViewSet;
 pub(crate) use zones::NamedZone;
 
 use crate::clock::Clock;
@@ -39,6 +40,7 @@ pub struct Overrides {
     tracks: Option<Arc<Tracks>>,
     views: Option<u64>,
     modes: Modes,
+    plugins: Plugins,
 }
 
 impl Overrides {
@@ -51,6 +53,13 @@ impl Overrides {
     #[must_use]
     pub fn modes(mut self, modes: Modes) -> Self {
         self.modes = modes;
+        self
+    }
+
+    /// Lets the scene's cameras name these plug-ins.
+    #[must_use]
+    pub fn plugins(mut self, plugins: Plugins) -> Self {
+        self.plugins = plugins;
         self
     }
 
@@ -81,16 +90,17 @@ pub struct Scene {
     pub(crate) seed: u64,
     pub(crate) roster: Roster,
     pub(crate) network: network::Network,
-    pub(crate) ensembles: Ensembles,
+    pub(crate) groups: Groups,
     pub(crate) zones: Vec<NamedZone>,
     pub(crate) tracks_file: Option<PathBuf>,
     /// With the origin taken off their world positions.
     pub(crate) cameras: Vec<Camera>,
+    pub(crate) plugins: Plugins,
     /// The targets that cameras name, by number.
     pub(crate) roles: BTreeMap<usize, String>,
     pub(crate) default_blend: Blend,
-    pub(crate) profile: Profile,
-    pub(crate) groups: Vec<Group>,
+    pub(crate) profile: BlendProfile,
+    pub(crate) view_sets: Vec<ViewSet>,
     pub(crate) cues: Vec<Cue>,
     obstacles: Vec<Obstacle>,
     warnings: Vec<Diagnostic>,
@@ -174,7 +184,7 @@ impl Scene {
 
     /// The number of targets, groups included, whether present at one time or not.
     pub fn target_count(&self) -> usize {
-        self.roster.len() + self.roster.ensembles.len()
+        self.roster.len() + self.roster.groups.len()
     }
 
     /// A target's name, or `None` if there is no target of that number.
@@ -184,12 +194,12 @@ impl Scene {
 
     /// The number of views, over all `[[view]]` tables.
     pub fn view_count(&self) -> usize {
-        self.groups.iter().map(|group| group.count).sum()
+        self.view_sets.iter().map(|view_set| view_set.count).sum()
     }
 
     /// The name of each `[[view]]` table.
     pub fn view_names(&self) -> impl ExactSizeIterator<Item = &str> {
-        self.groups.iter().map(|group| group.name.as_str())
+        self.view_sets.iter().map(|view_set| view_set.name.as_str())
     }
 
     /// The trajectories that targets come from, if any.

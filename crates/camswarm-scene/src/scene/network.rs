@@ -3,7 +3,7 @@
 use camswarm::limits::MAX_BUFFERED_PACKETS;
 use camswarm::{Link, Mode, Modes, Replication};
 
-use super::checker::Checker;
+use super::checker::SceneChecker;
 use crate::format::{NetworkTable, PacketTable, SceneFile, TargetTable};
 
 /// How a scene's targets are replicated, if any are.
@@ -41,7 +41,7 @@ impl Network {
     }
 }
 
-pub(super) fn resolve(check: &mut Checker<'_>, file: &SceneFile, modes: &Modes) -> Network {
+pub(super) fn resolve(check: &mut SceneChecker<'_>, file: &SceneFile, modes: &Modes) -> Network {
     let simulated = file.network.clone().map(|table| {
         let names = [&table.position_interpolation, &table.rotation_interpolation];
         // The packets within the delay, and a few played ones.
@@ -55,7 +55,7 @@ pub(super) fn resolve(check: &mut Checker<'_>, file: &SceneFile, modes: &Modes) 
     Network { modes: modes.clone(), simulated, scripted: scripted.collect() }
 }
 
-fn script(check: &mut Checker<'_>, number: usize, target: &TargetTable, modes: &Modes) -> Option<Scripted> {
+fn script(check: &mut SceneChecker<'_>, number: usize, target: &TargetTable, modes: &Modes) -> Option<Scripted> {
     let table = format!("target[{number}]");
     let (strays, message): (&[&str], _) = if target.packets.is_empty() {
         (&["position_interpolation", "rotation_interpolation", "delay"], "goes with `packets`, or in `[network]`")
@@ -79,7 +79,13 @@ fn script(check: &mut Checker<'_>, number: usize, target: &TargetTable, modes: &
     Some(Scripted { target: number, channel, packets })
 }
 
-fn replication(check: &mut Checker<'_>, table: &str, names: [&String; 2], buffer: usize, modes: &Modes) -> Replication {
+fn replication(
+    check: &mut SceneChecker<'_>,
+    table: &str,
+    names: [&String; 2],
+    buffer: usize,
+    modes: &Modes,
+) -> Replication {
     let offers: [fn(&Mode) -> bool; 2] = [Mode::has_position, Mode::has_rotation];
     for ((part, name), offers) in ["position", "rotation"].into_iter().zip(names).zip(offers) {
         let known: Vec<&str> = modes.iter().filter(|mode| offers(mode)).map(Mode::name).collect();

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::DVec3;
 
 use super::Overrides;
-use super::checker::Checker;
+use super::checker::SceneChecker;
 use crate::format::{SceneFile, TargetTable, TracksTable};
 use crate::motion::{Crowd, Roster, Script};
 use crate::tracks::Tracks;
@@ -17,7 +17,7 @@ const ORIGIN_GRID: f64 = 1000.0;
 
 /// The targets, and the trajectory file that was read for them.
 pub(super) fn resolve(
-    check: &mut Checker<'_>,
+    check: &mut SceneChecker<'_>,
     file: &SceneFile,
     folder: &Path,
     overrides: &Overrides,
@@ -38,7 +38,7 @@ pub(super) fn resolve(
         tracks,
         crowd: crowd.map(|crowd| Crowd::new(file.run.seed, crowd.size)),
         walkers: 0,
-        ensembles: Vec::new(),
+        groups: Vec::new(),
     };
 
     let walkers = crowd.map_or(0, |crowd| crowd.count);
@@ -51,7 +51,7 @@ pub(super) fn resolve(
 }
 
 /// Adds the recorded targets' names, and refuses a `[[target]]` whose name is a recorded or a generated one's.
-fn number_the_rest(check: &mut Checker<'_>, roster: &mut Roster) {
+fn number_the_rest(check: &mut SceneChecker<'_>, roster: &mut Roster) {
     let scripted = std::mem::take(&mut roster.numbers);
     let recorded = roster.tracks.iter().flat_map(|tracks| tracks.tracks()).map(|track| track.name().to_owned());
     roster.numbers = recorded.zip(roster.scripts.len()..).collect();
@@ -63,7 +63,7 @@ fn number_the_rest(check: &mut Checker<'_>, roster: &mut Roster) {
     }
 }
 
-fn read_tracks(check: &mut Checker<'_>, table: &TracksTable, folder: &Path) -> Option<(Arc<Tracks>, PathBuf)> {
+fn read_tracks(check: &mut SceneChecker<'_>, table: &TracksTable, folder: &Path) -> Option<(Arc<Tracks>, PathBuf)> {
     if check.is_misshapen("tracks") {
         return None;
     }
@@ -76,7 +76,7 @@ fn read_tracks(check: &mut Checker<'_>, table: &TracksTable, folder: &Path) -> O
     Some((Arc::new(tracks.ok()?), path))
 }
 
-fn check_keys(check: &mut Checker<'_>, number: usize, target: &TargetTable) {
+fn check_keys(check: &mut SceneChecker<'_>, number: usize, target: &TargetTable) {
     if !target.keys.is_empty() && target.velocity != [0.0; 3] {
         check.refuse(&format!("target[{number}].velocity"), "give `velocity` or `keys`, not both");
     }

@@ -4,7 +4,7 @@ use camswarm::Zone;
 use glam::DVec3;
 
 use super::cameras::local_point;
-use super::checker::{Checker, Names};
+use super::checker::{Names, SceneChecker};
 use crate::format::ZoneTable;
 
 #[derive(Clone, Debug)]
@@ -16,7 +16,12 @@ pub(crate) struct NamedZone {
     pub boosts: Vec<(usize, i32)>,
 }
 
-pub(super) fn resolve(check: &mut Checker<'_>, tables: &[ZoneTable], cameras: &Names, origin: DVec3) -> Vec<NamedZone> {
+pub(super) fn resolve(
+    check: &mut SceneChecker<'_>,
+    tables: &[ZoneTable],
+    cameras: &Names,
+    origin: DVec3,
+) -> Vec<NamedZone> {
     check.limit("zone", tables.len() as u64, camswarm::limits::MAX_ZONES, "zones");
     check.number("zone", tables.iter().map(|table| table.name.as_str()));
     let resolve_one = |(number, table): (usize, &ZoneTable)| {

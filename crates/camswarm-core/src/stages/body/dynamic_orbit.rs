@@ -2,7 +2,7 @@
 
 use super::BodyVariant;
 use super::orbit::Pivot;
-use super::orbit_shape::{OrbitShape, Profile, Ring};
+use super::orbit_shape::{OrbitProfile, OrbitShape, Ring};
 use crate::base::settings::{Checker, tracker_settings};
 use crate::kernel::body::{BodyKernel, Placement};
 use crate::kernel::context::Context;
@@ -60,7 +60,7 @@ record! {
     pub struct DynamicOrbitParams<F> {
         decay: Decay<F>,
         angle_decay: Decay<F>,
-        profile: Profile<F>,
+        profile: OrbitProfile<F>,
         lowest: F,
         highest: F,
         authored: Angles<F>,

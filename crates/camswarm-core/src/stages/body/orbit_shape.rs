@@ -58,9 +58,9 @@ impl OrbitShape {
         check.range("roundness", self.roundness, 0.0..=1.0);
     }
 
-    pub(crate) fn profile(&self) -> Profile<f32> {
+    pub(crate) fn profile(&self) -> OrbitProfile<f32> {
         let ring = |band: Band| Ring { height: metres(band.height), radius: metres(band.radius) };
-        Profile { low: ring(self.low), mid: ring(self.mid), high: ring(self.high), roundness: self.roundness }
+        OrbitProfile { low: ring(self.low), mid: ring(self.mid), high: ring(self.high), roundness: self.roundness }
     }
 }
 
@@ -69,7 +69,7 @@ record! {
 }
 
 record! {
-    pub struct Profile<F> { low: Ring<F>, mid: Ring<F>, high: Ring<F>, roundness: F }
+    pub struct OrbitProfile<F> { low: Ring<F>, mid: Ring<F>, high: Ring<F>, roundness: F }
 }
 
 record! {
@@ -108,7 +108,7 @@ static SAMPLES: LazyLock<[Pitch<f32>; 2 * SAMPLES_A_SIDE + 1]> = LazyLock::new(|
 static HALVINGS: LazyLock<[Pitch<f32>; 5]> =
     LazyLock::new(|| from_fn(|halving| Pitch::new(SPACING / (2 << halving) as f32)));
 
-impl<F: Lanes> Profile<F> {
+impl<F: Lanes> OrbitProfile<F> {
     /// The profile's point at a pitch within ±π/2.
     #[inline(always)]
     pub fn at(self, pitch: F) -> Ring<F> {

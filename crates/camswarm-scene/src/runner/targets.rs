@@ -17,7 +17,7 @@ const PARALLEL_FROM: usize = 2048;
 pub(super) type Sample = Option<([f32; 3], [f32; 4])>;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Cast {
+pub(super) struct LiveTargets {
     /// By target number; `None` while absent.
     handles: Vec<Option<TargetId>>,
     /// The numbers of those present, in order.
@@ -26,7 +26,7 @@ pub(super) struct Cast {
     shifts: BTreeMap<usize, [f64; 3]>,
     removed: BTreeSet<usize>,
     /// The groups, which are numbered after the others and are always present.
-    ensembles: Vec<TargetId>,
+    groups: Vec<TargetId>,
     /// Absent ones too, which join when they arrive.
     members: Members,
     /// Kept for the targets that come back.
@@ -40,36 +40,36 @@ pub(super) struct Turnover {
     pub left: Vec<usize>,
 }
 
-impl Cast {
+impl LiveTargets {
     /// With the groups in the engine, and nobody else yet.
     pub fn new(scene: &Scene, engine: &mut Engine) -> Result<Self, Error> {
-        let ensembles = scene.ensembles.settings.iter().map(|group| engine.add_group([0.0; 3], *group));
-        let cast = Self {
+        let groups = scene.groups.settings.iter().map(|group| engine.add_group([0.0; 3], *group));
+        let targets = Self {
             handles: vec![None; scene.roster.len()],
             present: Vec::new(),
             shifts: BTreeMap::new(),
             removed: BTreeSet::new(),
             scores: BTreeMap::new(),
-            ensembles: ensembles.collect::<Result<_, _>>()?,
-            members: scene.ensembles.members.clone(),
+            groups: groups.collect::<Result<_, _>>()?,
+            members: scene.groups.members.clone(),
         };
-        cast.ensembles().try_for_each(|(ensemble, handle)| cast.introduce(scene, engine, ensemble, handle))?;
-        Ok(cast)
+        targets.groups().try_for_each(|(group, handle)| targets.introduce(scene, engine, group, handle))?;
+        Ok(targets)
     }
 
     /// Whether a loaded one is sound, beside a `known` one of the same run.
     pub fn fits(&self, known: &Self) -> bool {
         let present = (0..).zip(&self.handles).filter_map(|(target, handle)| handle.map(|_| target));
-        let ensembles = self.handles.len()..self.handles.len() + self.ensembles.len();
-        (self.handles.len(), &self.ensembles) == (known.handles.len(), &known.ensembles)
+        let groups = self.handles.len()..self.handles.len() + self.groups.len();
+        (self.handles.len(), &self.groups) == (known.handles.len(), &known.groups)
             && present.eq(self.present.iter().copied())
             && self.shifts.values().flatten().all(|metres| metres.is_finite())
-            && self.members.keys().all(|(_, ensemble)| ensembles.contains(ensemble))
+            && self.members.keys().all(|(_, group)| groups.contains(group))
     }
 
     /// Each group's number and handle.
-    pub fn ensembles(&self) -> impl Iterator<Item = (usize, TargetId)> {
-        (self.handles.len()..).zip(self.ensembles.iter().copied())
+    pub fn groups(&self) -> impl Iterator<Item = (usize, TargetId)> {
+        (self.handles.len()..).zip(self.groups.iter().copied())
     }
 
     /// Gives a target that has just been added its role, its score and its parts in groups.
@@ -78,13 +78,13 @@ impl Cast {
             engine.bind_shared_role(role, handle)?;
         }
         self.scores.get(&target).map_or(Ok(()), |score| engine.set_target_score(handle, *score))?;
-        self.members.range((target, 0)..(target + 1, 0)).try_for_each(|(&(_, ensemble), member)| {
-            engine.set_member(self.ensembles[ensemble - self.handles.len()], handle, *member)
+        self.members.range((target, 0)..(target + 1, 0)).try_for_each(|(&(_, group), member)| {
+            engine.set_member(self.groups[group - self.handles.len()], handle, *member)
         })
     }
 
     /// Gives a target a part in a group, or with `None` takes it away.
-    pub fn recast(&mut self, engine: &mut Engine, pair: (usize, usize), part: Option<Member>) -> Result<(), Error> {
+    pub fn set_member(&mut self, engine: &mut Engine, pair: (usize, usize), part: Option<Member>) -> Result<(), Error> {
         self.members.remove(&pair);
         self.members.extend(part.map(|member| (pair, member)));
         match (self.handle(pair.0).zip(self.handle(pair.1)), part) {
@@ -95,7 +95,7 @@ impl Cast {
     }
 
     pub fn handle(&self, target: usize) -> Option<TargetId> {
-        self.handles.get(target).copied().unwrap_or_else(|| self.ensembles.get(target - self.handles.len()).copied())
+        self.handles.get(target).copied().unwrap_or_else(|| self.groups.get(target - self.handles.len()).copied())
     }
 
     pub fn present(&self) -> &[u32] {
