@@ -43,7 +43,7 @@ typedef enum CamswarmStatus {
     CAMSWARM_STATUS_WRONG_STATE = 8,
     // A fault in the library. An engine that it was changing can only be destroyed.
     CAMSWARM_STATUS_PANIC = 9,
-    // Saved bytes are damaged, of a newer version, or need a mode that is not registered.
+    // Saved bytes are damaged, of a newer version, or need a mode or a plug-in that is not registered.
     CAMSWARM_STATUS_BAD_SAVE = 10,
 } CamswarmStatus;
 
@@ -69,6 +69,8 @@ typedef enum CamswarmEventKind {
     CAMSWARM_EVENT_KIND_CUT = 3,
     // A blend ran to its end, on the camera `to`.
     CAMSWARM_EVENT_KIND_BLEND_FINISHED = 4,
+    // A plug-in of the camera `to` gave a number that is not finite. It was not used.
+    CAMSWARM_EVENT_KIND_FAULT = 5,
 } CamswarmEventKind;
 
 // How a handoff or an adoption went.
@@ -87,11 +89,11 @@ typedef enum CamswarmOutcome {
     CAMSWARM_OUTCOME_NO_SNAPSHOT = 5,
     // The incoming body does not adopt.
     CAMSWARM_OUTCOME_NOT_ADOPTABLE = 6,
-    // A track refused a snapshot far from its path.
+    // The incoming body refused the snapshot, as a track does one far from its path.
     CAMSWARM_OUTCOME_TOO_FAR = 7,
     // A dynamic orbit took the snapshot's angles.
     CAMSWARM_OUTCOME_ANGULAR = 8,
-    // A dynamic orbit took the snapshot's position.
+    // A dynamic orbit or a plug-in took the snapshot's position.
     CAMSWARM_OUTCOME_POSITION = 9,
     // A leading follow took the snapshot's facing.
     CAMSWARM_OUTCOME_FACING = 10,
@@ -108,6 +110,30 @@ typedef enum CamswarmConvention {
     // +Z up, and a camera faces +Z with +Y down.
     CAMSWARM_CONVENTION_OPENCV = 3,
 } CamswarmConvention;
+
+// What a plug-in is.
+typedef enum CamswarmPluginKind {
+    // It sets `position`.
+    CAMSWARM_PLUGIN_KIND_BODY = 1,
+    // It sets `rotation`, or `look_point` and `has_look_point`.
+    CAMSWARM_PLUGIN_KIND_AIM = 2,
+    // It corrects `position` or `fov_deg`, after the body and before framing, the confiner and the aim.
+    CAMSWARM_PLUGIN_KIND_STAGE_BEFORE_AIM = 3,
+    // It corrects `position`, `rotation` or `fov_deg`, after the aim and before blends, collision and shake.
+    CAMSWARM_PLUGIN_KIND_STAGE_AFTER_AIM = 4,
+} CamswarmPluginKind;
+
+// What one of a plug-in's settings is.
+typedef enum CamswarmSettingKind {
+    // One float.
+    CAMSWARM_SETTING_KIND_NUMBER = 1,
+    // True or false, as one float of 1 or 0.
+    CAMSWARM_SETTING_KIND_FLAG = 2,
+    // Three floats.
+    CAMSWARM_SETTING_KIND_VECTOR = 3,
+    // Three floats that are a position in the world, and so move with `camswarm_shift_origin`.
+    CAMSWARM_SETTING_KIND_POINT = 4,
+} CamswarmSettingKind;
 
 // A copy of all of an engine's state, in memory.
 typedef struct CamswarmCheckpoint CamswarmCheckpoint;
@@ -274,6 +300,96 @@ typedef struct CamswarmProjection {
     struct CamswarmFrustum frustum;
 } CamswarmProjection;
 
+// A camera's pose as its body publishes it.
+typedef struct CamswarmSnapshot {
+    size_t size;
+    // The body's ideal position.
+    struct CamswarmVec3 position;
+    // Towards its pivot or target point, at any length.
+    struct CamswarmVec3 forward;
+    // The point that it moves about, if `has_pivot`.
+    struct CamswarmVec3 pivot;
+    // An orbit's angles, if `has_angles`.
+    float yaw_deg;
+    float pitch_deg;
+    // The target that the pivot belongs to, or 0.
+    CamswarmTargetId pivot_target;
+    bool has_pivot;
+    bool has_angles;
+} CamswarmSnapshot;
+
+// One camera in a call to a plug-in. It will not grow, and is valid only during the call.
+typedef struct CamswarmRig {
+    // The plug-in's settings for this camera, in the order that they were declared.
+    const float *settings;
+    // The camera's `state_floats`. They are saved and rolled back, and untouched by warps and origin shifts, so keep
+    // positions relative to `point`.
+    float *state;
+    // For a fresh body that adopts, the pose to start from; else null.
+    const struct CamswarmSnapshot *snapshot;
+    // The target point: the target's position plus the `offset`. A stage gets the aim's.
+    struct CamswarmVec3 point;
+    // How far `point` moved in this step, warps left out.
+    struct CamswarmVec3 moved;
+    struct CamswarmQuat target_rotation;
+    // A body's or an aim's `halflife`, in seconds.
+    float halflife;
+    // How far the viewer's orbit input turns in this step.
+    float turn_yaw_deg;
+    float turn_pitch_deg;
+    // The factor on its distance that the viewer asks for.
+    float zoom;
+    // The view's width over its height.
+    float aspect;
+    // A body finds where it last stood; if it is fresh, the snapshot's position or else `point`.
+    struct CamswarmVec3 position;
+    // An aim finds the last step's. It need not be left at unit length.
+    struct CamswarmQuat rotation;
+    float fov_deg;
+    // With `has_look_point`, an aim faces this with a level horizon, and its `rotation` is not read.
+    struct CamswarmVec3 look_point;
+    bool has_look_point;
+    // Whether the state is zeros and has to be set up: when the camera wakes, and after a fault.
+    bool is_fresh;
+} CamswarmRig;
+
+// One setting that a plug-in takes.
+typedef struct CamswarmSetting {
+    // What a definition calls it. It is copied.
+    const char *key;
+    // A `CamswarmSettingKind`.
+    uint32_t kind;
+    // Its default, in as many floats as its kind has.
+    float value[3];
+    // What each of its numbers must be within. If both are 0, any finite number will do.
+    float least;
+    float most;
+} CamswarmSetting;
+
+// A body, an aim or a stage of the host's own.
+typedef struct CamswarmPlugin {
+    size_t size;
+    // What a definition calls it: 1 to 64 of `a-z`, `A-Z`, `0-9`, `_`, `-` and `.`. It is copied.
+    const char *name;
+    // Advances a batch of one or more cameras by `dt` seconds. A body that wakes is first called with a `dt` of 0.
+    //
+    // It may run on several threads at once, for as long as the engine or one of its checkpoints is in use. It must
+    // not throw, or call the engine. A number that it leaves not finite is reported as a fault, and not used.
+    void (*update)(void *user, float dt, struct CamswarmRig *rigs, size_t count);
+    // Passed on, and never read.
+    void *user;
+    // Its settings, with at most 19 floats in all, and the `sizeof` of one. With none they may be null and 0.
+    const struct CamswarmSetting *settings;
+    size_t setting_count;
+    size_t setting_size;
+    // The floats that it remembers for each camera, 0 to 16.
+    size_t state_floats;
+    // A `CamswarmPluginKind`.
+    uint32_t kind;
+    // For a body, whether it can start from another's pose.
+    bool adopts;
+} CamswarmPlugin;
+
 // Names a zone.
 typedef uint64_t CamswarmZoneId;
 
@@ -327,24 +443,6 @@ typedef struct CamswarmSwitch {
     CamswarmViewId view;
     CamswarmCameraId camera;
 } CamswarmSwitch;
-
-// A camera's pose as its body publishes it.
-typedef struct CamswarmSnapshot {
-    size_t size;
-    // The body's ideal position.
-    struct CamswarmVec3 position;
-    // Towards its pivot or target point, at any length.
-    struct CamswarmVec3 forward;
-    // The point that it moves about, if `has_pivot`.
-    struct CamswarmVec3 pivot;
-    // An orbit's angles, if `has_angles`.
-    float yaw_deg;
-    float pitch_deg;
-    // The target that the pivot belongs to, or 0.
-    CamswarmTargetId pivot_target;
-    bool has_pivot;
-    bool has_angles;
-} CamswarmSnapshot;
 
 // Where a target is at the end of the next step.
 typedef struct CamswarmTargetPose {
@@ -540,6 +638,11 @@ enum CamswarmStatus camswarm_frustums(const struct CamswarmEngine *engine,
                                       struct CamswarmFrustum *out,
                                       size_t capacity,
                                       size_t *count);
+
+// Adds a plug-in, which a definition can then name: `body = { type = "plugin", name = "boom", settings = { reach = 8 } }`,
+// likewise for `aim`, or `stages = [{ name = "floor" }]`.
+enum CamswarmStatus camswarm_register_plugin(struct CamswarmEngine *engine,
+                                             const struct CamswarmPlugin *plugin);
 
 // Adds a target that stands for its members, by a definition such as `halflife = 0.4`.
 enum CamswarmStatus camswarm_add_group(struct CamswarmEngine *engine,

@@ -100,18 +100,23 @@ impl Workload {
             }
             _ => vec![five_bodies(rail(0.0), 1.0).into()],
         };
-        let mut workload = Self::build(kind, lists, views)?;
+        let mut workload = Self::build(Engine::new(), kind, lists, views)?;
         workload.warm_up()?;
         Ok(workload)
     }
 
     /// The steady workload with another camera, not yet stepped.
     pub fn steady_with(camera: Camera, views: usize) -> Fallible<Self> {
-        Self::build(Kind::Steady, vec![vec![camera]], views)
+        Self::steady_in(Engine::new(), camera, views)
     }
 
-    fn build(kind: Kind, lists: Vec<Vec<Camera>>, count: usize) -> Fallible<Self> {
-        let (mut engine, mut random) = (Engine::new(), Rng::with_seed(2));
+    /// The steady workload with another camera, not yet stepped, in an engine that is empty but for its plug-ins.
+    pub fn steady_in(engine: Engine, camera: Camera, views: usize) -> Fallible<Self> {
+        Self::build(engine, Kind::Steady, vec![vec![camera]], views)
+    }
+
+    fn build(mut engine: Engine, kind: Kind, lists: Vec<Vec<Camera>>, count: usize) -> Fallible<Self> {
+        let mut random = Rng::with_seed(2);
         let walkers = Walkers::new(if kind == Kind::ManyTargets { 262_144 } else { TARGETS.min(count.max(1)) });
         let targets: Vec<TargetId> =
             walkers.poses.iter().map(|pose| engine.add_target(pose.0)).collect::<Result<_, _>>()?;

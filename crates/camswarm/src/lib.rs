@@ -52,6 +52,11 @@
 //!
 //! `bytemuck` 1, and with their features `serde` 1, `schemars` 1 and `glam` 0.33, are part of the API. `camswarm-core` is not.
 
+/// Compiles and runs the examples in the guide to plug-ins.
+#[cfg(all(doctest, feature = "glam"))]
+#[doc = include_str!("../../../docs/plugins.md")]
+struct Guide;
+
 mod bulk;
 mod checked;
 mod convention;

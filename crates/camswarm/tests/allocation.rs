@@ -2,9 +2,13 @@
 //!
 //! The count is of the whole process, so this binary holds a single test.
 
+#[path = "engine/plugins/kernels.rs"]
+mod kernels;
+
 use std::alloc::System;
 
 use camswarm::*;
+use kernels::{Bank, Lift, LookAtCopy, Tether};
 use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
 
 #[global_allocator]
@@ -16,7 +20,7 @@ const CYCLE: usize = 12;
 struct Crowd {
     engine: Engine,
     targets: [TargetId; 2],
-    cameras: [CameraId; 6],
+    cameras: [CameraId; 7],
     views: Vec<ViewId>,
     hits: Vec<f32>,
 }
@@ -24,7 +28,7 @@ struct Crowd {
 impl Crowd {
     /// `slots` views, of which one in `spacing` has cameras.
     fn new(slots: usize, spacing: usize) -> Result<Self, Error> {
-        let mut engine = Engine::new();
+        let mut engine = kernels::engine();
         let targets = [engine.add_target([0.0; 3])?, engine.add_target([2.0; 3])?];
         let cameras = [
             Camera::new(Follow::new().offset([0.0, -5.0, 2.0])).aim(Match::new()),
@@ -33,6 +37,7 @@ impl Crowd {
             Camera::new(LeadingFollow::new()).noise(Noise::new()),
             Camera::new(Track::new().points([[-9.0, -4.0, 1.0], [0.0, -5.0, 1.0], [9.0, 0.0, 1.0]])),
             Camera::new(Fixed::new().position([9.0; 3])).aim(ClampedLook::new()),
+            Camera::new(Tether::new().edge(9.0)).aim(LookAtCopy::new()).stage(Lift::new()).stage(Bank::new()),
         ]
         .map(|camera| engine.add_camera(camera).unwrap());
         engine.set_blend(None, None, Blend::new().duration(0.05).shape(BlendShape::Spherical).inherit_state(true))?;
@@ -51,10 +56,10 @@ impl Crowd {
         for &view in views.iter().step_by(7) {
             engine.set_director(view, Director::new().min_shot(0.0).interval(0.001))?;
         }
-        Ok(Self { engine, targets, cameras, views, hits: vec![2.0; 6 * slots] })
+        Ok(Self { engine, targets, cameras, views, hits: vec![2.0; 7 * slots] })
     }
 
-    /// Switches, interrupts, steers, warps and changes targets, with plain and split steps of two lengths.
+    /// Switches, interrupts, steers, warps and changes targets, with whole and split steps of two lengths.
     fn play_cycle(&mut self) -> Result<(), Error> {
         let engine = &mut self.engine;
         for tick in 0..CYCLE {
@@ -62,8 +67,8 @@ impl Crowd {
             engine.warp_target(self.targets[1], [0.1, 0.0, 0.0])?;
             for (index, &view) in self.views.iter().enumerate() {
                 match (index + tick) % CYCLE {
-                    phase @ (0 | 1 | 6) => engine.activate(view, self.cameras[(index / CYCLE + phase) % 6])?,
-                    2 => engine.activate_with(view, self.cameras[index % 6], Transition::CutBeyond(6.0))?,
+                    phase @ (0 | 1 | 6) => engine.activate(view, self.cameras[(index / CYCLE + phase) % 7])?,
+                    2 => engine.activate_with(view, self.cameras[index % 7], Transition::CutBeyond(6.0))?,
                     phase @ (4 | 9) => engine.follow(view, self.targets[phase % 2])?,
                     _ => engine.orbit(view, 3.0, 0.0)?,
                 }

@@ -4,14 +4,19 @@
 
 mod chart;
 mod peers;
+mod plugins;
 
 use std::hint::black_box;
 use std::time::Duration;
 
+use camswarm::plugin::Plugin;
 use camswarm_workloads::{DT, Fallible, Kind, Walkers, Workload, chase, median, time};
 use peers::{Dolly, MemoryFloor};
+use plugins::FollowCopy;
 
 const VIEWS: usize = 1_000_000;
+/// The rows that are no workload of their own.
+const OTHER_ROWS: [&str; 4] = ["one-view", "plug-in", "driver", "ten-million"];
 
 /// Two median times from the same stretch of the run.
 struct Row {
@@ -96,6 +101,12 @@ impl Comparison {
             self.add(("steady", "dolly"), 15, || steady.measure(), || Ok(dolly.measure()))?;
             self.add(("steady", "the memory floor"), 30, || steady.measure(), || Ok(floor.measure()))?;
         }
+        for (name, plugin) in [("plug-in", Plugin::body::<FollowCopy>()), ("driver", Plugin::driver::<FollowCopy>())] {
+            if self.wants(name) {
+                let mut copy = plugins::steady(plugin, VIEWS)?;
+                self.add((name, "steady"), 30, || copy.measure(), || steady.measure())?;
+            }
+        }
         if self.wants("ten-million") {
             let mut large = Workload::new(Kind::Steady, 10 * VIEWS)?;
             self.add(("ten-million", "steady"), 7, || large.measure(), || steady.measure())?;
@@ -131,9 +142,9 @@ fn main() -> Fallible<()> {
     let chart =
         wanted.iter().position(|word| word == "--chart").map(|at| wanted.drain(at..wanted.len().min(at + 2)).nth(1));
     let chart = chart.map(|file| file.ok_or("--chart needs a file")).transpose()?;
-    for name in wanted.iter().filter(|name| !["one-view", "ten-million"].contains(&name.as_str())) {
+    for name in wanted.iter().filter(|name| !OTHER_ROWS.contains(&name.as_str())) {
         name.parse::<Kind>()
-            .map_err(|known| format!("no row is called {name:?}: {known}, one-view and ten-million"))?;
+            .map_err(|known| format!("no row is called {name:?}: {known}, and {}", OTHER_ROWS.join(", ")))?;
     }
     let mut comparison = Comparison { wanted, rows: Vec::new() };
     println!("| Workload | Median step | Against | Its median | Ratio |\n|---|---|---|---|---|");

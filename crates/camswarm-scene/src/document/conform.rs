@@ -1,5 +1,6 @@
 //! Checks a document against the generated schema. Derived serde would stop at the first fault and lose its place.
 
+use camswarm::plugin::Plugins;
 use serde_json::{Map, Value as Json};
 
 use super::{Entry, Node, Value};
@@ -10,18 +11,20 @@ use crate::limits;
 ///
 /// The value returned fits the schema regardless: a faulty part is left out or replaced by a stand-in, so that
 /// names and ranges elsewhere can be checked in the same go.
-pub(crate) fn conform(document: &Node, schema: &Json) -> (Json, Vec<Fault>) {
-    let mut walk = Walk { path: String::new(), faults: Vec::new() };
+pub(crate) fn conform(document: &Node, schema: &Json, plugins: &Plugins) -> (Json, Vec<Fault>) {
+    let mut walk = Walk { path: String::new(), faults: Vec::new(), plugins };
     let value = walk.node(document, schema).unwrap_or_else(|| stand_in(schema));
     (value, walk.faults)
 }
 
-struct Walk {
+struct Walk<'a> {
     path: String,
     faults: Vec<Fault>,
+    /// Only for help with a plug-in's name that is given as a `type`.
+    plugins: &'a Plugins,
 }
 
-impl Walk {
+impl Walk<'_> {
     fn node(&mut self, node: &Node, schema: &Json) -> Option<Json> {
         if let Some(branches) = branches(schema) {
             return self.choice(node, branches);
@@ -60,6 +63,10 @@ impl Walk {
             Some(branch) => self.node(node, branch),
             None if name == "external" => {
                 self.refuse(&given.span, "`external` needs a host program to move it, so no scene has it".into(), None)
+            }
+            None if self.plugins.get(name).is_some() => {
+                let help = format!("write `type = \"plugin\", name = \"{name}\"`");
+                self.refuse(&given.span, format!("`{name}` is a plug-in, and no built-in type"), Some(help))
             }
             None => self.refuse(&given.span, format!("unknown type `{name}`"), suggest(name, tags())),
         }

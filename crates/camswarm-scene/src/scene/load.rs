@@ -16,7 +16,7 @@ use crate::tracks::Tracks;
 
 pub(super) fn load(source: Source, folder: &Path, overrides: &Overrides) -> Result<Scene, SceneError> {
     let document = parse(&source).map_err(|fault| source.error(vec![fault]))?;
-    let (mut value, mut faults) = conform(&document, shared_schema());
+    let (mut value, mut faults) = conform(&document, shared_schema(), &overrides.plugins);
     fill_blend_entries(&mut value);
     let mut file: SceneFile = match serde_json::from_value(value) {
         Ok(file) => file,

@@ -3,6 +3,7 @@
 mod faults;
 mod network;
 mod obstacles;
+mod plugins;
 mod running;
 mod saved;
 mod slips;

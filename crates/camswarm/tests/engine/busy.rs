@@ -19,8 +19,9 @@ impl Interpolator<[f32; 3]> for Trailing {
     }
 }
 
-pub fn engine_with_modes() -> Engine {
-    let mut engine = Engine::new();
+/// An empty engine with a mode and plug-ins of its own.
+pub fn extended_engine() -> Engine {
+    let mut engine = crate::plugins::kernels::engine();
     engine.register_mode(Mode::new("trailing", "Trailing").position(Trailing)).unwrap();
     engine
 }
@@ -233,7 +234,7 @@ pub struct Shown {
 
 /// The busy run as it stands after some ticks.
 pub fn busy_at(tick: u64) -> (Engine, Busy) {
-    let mut engine = engine_with_modes();
+    let mut engine = extended_engine();
     let mut busy = Busy::begin(&mut engine).unwrap();
     (0..tick).for_each(|_| _ = busy.advance(&mut engine));
     (engine, busy)

@@ -8,7 +8,7 @@ use camswarm::*;
 fn what_a_host_keeps_can_go_to_other_threads() {
     fn kept<T: Send + Sync + Debug + 'static>() {}
     fn failure<T: std::error::Error + Send + Sync + 'static>() {}
-    kept::<(Engine, Checkpoint, Step<Box<Engine>>, Camera, Modes, Event, Probe)>();
+    kept::<(Engine, Checkpoint, Step<Box<Engine>>, Camera, Modes, plugin::Plugins, Event, Probe)>();
     failure::<Error>();
     failure::<Rejected>();
 }

@@ -22,6 +22,7 @@ mod model;
 mod paths;
 mod pinned;
 mod player;
+mod plugins;
 mod random_calls;
 mod rollback;
 #[cfg(feature = "save")]
@@ -29,6 +30,7 @@ mod saved;
 #[cfg(feature = "serde")]
 mod serde_shape;
 mod shake;
+mod shortcuts;
 mod snapshots;
 mod support;
 mod transitions;

@@ -1,5 +1,6 @@
 //! Arguments for random calls, good and bad.
 
+use crate::plugins::kernels::{Bank, Lift, LookAtCopy, Spinner, Tether};
 use crate::support::*;
 
 /// The source of arguments. It keeps handles after they have gone stale.
@@ -83,6 +84,10 @@ impl Player {
             let (min, max) = (player.point().map(|part| -part.abs()), player.point().map(f32::abs));
             Confiner::new().min(min).max(max).softness(player.number(0.0, 3.0))
         });
+        let lift =
+            self.maybe(|player| Lift::new().metres_a_second(player.signed(2.0)).lens_factor(player.number(0.0, 4.0)));
+        let bank = self.maybe(|player| Bank::new().radians(player.point()).edge(player.number(0.0, 30.0)));
+        camera.stages.extend(lift.map(Into::into).into_iter().chain(bank.map(Into::into)));
         camera.tuggable(self.rng.bool())
     }
 
@@ -159,7 +164,7 @@ impl Player {
                 stage.into()
             }};
         }
-        let body: Body = match self.rng.u32(..9) {
+        let body: Body = match self.rng.u32(..10) {
             0 if self.rng.bool() => watching!(Follow::new()),
             0 => {
                 let mut body = Follow::new().sideways_halflife(self.number(0.0, 1.0));
@@ -187,9 +192,13 @@ impl Player {
                 watching!(body.start(self.number(0.0, 1.0)).adopt_within(self.number(0.0, 30.0)))
             }
             7 => watching!(Fixed::new().position(self.point())),
+            8 => {
+                let body = Tether::new().arm(self.point()).within(self.number(0.0, 30.0)).edge(self.number(0.0, 30.0));
+                watching!(body.yaw_squared(self.number(-1.0, 9.0)).is_posted(self.rng.bool()))
+            }
             _ => watching!(External::new()),
         };
-        let aim: Aim = match self.rng.u32(..6) {
+        let aim: Aim = match self.rng.u32(..8) {
             0 => {
                 let aim = ClampedLook::new().heading_deg(self.signed(400.0));
                 watching!(aim.yaw_limit_deg(self.number(0.0, 180.0)).pitch_limit_deg(self.number(0.0, 90.0)))
@@ -197,6 +206,8 @@ impl Player {
             1 => watching!(Match::new()),
             2 => watching!(ExternalAim::new()),
             3 => watching!(self.composer()),
+            4 => watching!(LookAtCopy::new().edge(self.number(0.0, 30.0))),
+            5 if self.rng.bool() => watching!(Spinner::new().length(self.number(0.0, 2.0))),
             _ => watching!(LookAt::new()),
         };
         let lens = Lens::new().fov_deg(self.number(1.0, 179.0)).near(self.number(0.01, 1.0));
@@ -215,7 +226,7 @@ impl Player {
 
 /// A few of everything, so that the first calls have something to act on.
 pub fn populated(seed: u64, wild_odds: u32) -> (Engine, Player) {
-    let (mut engine, rng) = (crate::busy::engine_with_modes(), Rng::with_seed(seed));
+    let (mut engine, rng) = (crate::busy::extended_engine(), Rng::with_seed(seed));
     let mut player = Player {
         rng,
         wild_odds,

@@ -158,7 +158,7 @@ fn churn(engine: &mut Engine, _: &mut Player) -> Result<(), Error> {
 
 /// By way of a checkpoint, or of bytes where they can be had.
 fn replace_by_a_copy(engine: &mut Engine, by_checkpoint: bool) -> Result<(), String> {
-    let (mut copy, mut checkpoint) = (crate::busy::engine_with_modes(), Checkpoint::new());
+    let (mut copy, mut checkpoint) = (crate::busy::extended_engine(), Checkpoint::new());
     copy.set_simd(engine.simd()).unwrap();
     if by_checkpoint || cfg!(not(feature = "save")) {
         engine.checkpoint(&mut checkpoint);
@@ -194,7 +194,8 @@ fn config() -> ProptestConfig {
 proptest! {
     #![proptest_config(config())]
 
-    /// The twin runs the scalar kernels, never gets the calls that were refused, and is often replaced by a copy.
+    /// The twin runs the scalar kernels, in half of the cases with no fast path. It never gets the calls that were refused, and is
+    /// often replaced by a copy.
     #[test]
     fn any_calls_keep_poses_sound_and_refused_ones_change_nothing(
         seed in proptest::strategy::Strategy::no_shrink(any::<u64>()),
@@ -203,6 +204,7 @@ proptest! {
     ) {
         let ((mut engine, mut player), (mut twin, _)) = (populated(seed, wild_odds), populated(seed, wild_odds));
         twin.set_simd(Simd::Scalar).unwrap();
+        let shortcuts = seed % 2 == 0;
         let mut history = Vec::new();
         for (ticket, seed) in calls {
             let ((name, call), before) = (nth_call(ticket), engine.poses().to_vec());
@@ -212,6 +214,7 @@ proptest! {
             if seed % 4 == 0 {
                 prop_assert_eq!(replace_by_a_copy(&mut twin, seed % 8 == 0), Ok(()), "after {:?}", history);
             }
+            twin.set_shortcuts(shortcuts);
             let mut twins_player = player.clone();
             let accepted = call(&mut engine, &mut player).is_ok();
             if accepted {

@@ -17,7 +17,7 @@ fn a_run_that_is_loaded_anew_at_every_tick_equals_the_whole_run() {
     let (mut engine, mut busy) = busy_at(0);
     for (tick, expected) in the_rest(&mut busy_at(0).0, busy.clone(), TICKS).into_iter().enumerate() {
         let bytes = engine.save(b"own");
-        engine = engine_with_modes();
+        engine = extended_engine();
         assert_eq!(engine.load(&bytes), Ok(&b"own"[..]), "tick {tick}");
         assert!(engine.save(b"own") == bytes, "tick {tick} saves differently once loaded");
         assert!(busy.advance(&mut engine) == expected, "tick {tick}");
@@ -34,7 +34,7 @@ fn views_on_later_pages_and_the_holes_between_them_survive() {
     busy.advance(&mut engine);
     assert!(late.slot() > 8192);
 
-    let mut loaded = engine_with_modes();
+    let mut loaded = extended_engine();
     loaded.load(&engine.save(&[])).unwrap();
     assert!(the_rest(&mut loaded, busy.clone(), 20) == the_rest(&mut engine, busy, 20));
     assert!(bits(loaded.poses()) == bits(engine.poses()) && loaded.views().eq(engine.views()));
@@ -74,7 +74,7 @@ fn forged_bytes_with_a_good_checksum_are_refused_or_run_soundly() {
         let (mut bytes, place, word) = (good.clone(), rng.usize(20..good.len() - 8), pick(&mut rng, &WORDS));
         let length = pick(&mut rng, &[1, 4, 4]);
         bytes[place..][..length].copy_from_slice(&word.to_le_bytes()[..length]);
-        let mut engine = engine_with_modes();
+        let mut engine = extended_engine();
         if engine.load(&resealed(bytes)).is_ok() {
             accepted += 1;
             for _ in 0..2 {

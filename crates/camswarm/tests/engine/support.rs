@@ -20,7 +20,11 @@ pub struct Scene {
 impl Scene {
     /// Before its first step.
     pub fn unstarted(cameras: impl IntoIterator<Item = Camera>) -> Self {
-        let mut engine = Engine::new();
+        Self::in_engine(Engine::new(), cameras)
+    }
+
+    /// In an engine that is empty but for its plug-ins, before its first step.
+    pub fn in_engine(mut engine: Engine, cameras: impl IntoIterator<Item = Camera>) -> Self {
         let hero = engine.add_target(Vec3::ZERO).unwrap();
         let cameras: Vec<_> = cameras.into_iter().map(|camera| engine.add_camera(camera).unwrap()).collect();
         let view = engine.add_view(hero, &cameras).unwrap();
