@@ -78,11 +78,13 @@ fn faults(modules: &BTreeMap<Module, String>) -> Vec<String> {
             }
         }
     }
-    // Taking away modules that use none of those left, again and again, leaves only circles and what leads to them.
-    while let Some(&free) = uses.keys().find(|from| uses[*from].iter().all(|to| !uses.contains_key(&to[..]))) {
+    // Taking away, again and again, a module that uses none of those left or that none of them uses leaves the circles.
+    while let Some(&free) = uses.keys().find(|&&module| {
+        uses[module].iter().all(|to| !uses.contains_key(&to[..])) || uses.values().all(|used| !used.contains(module))
+    }) {
         uses.remove(free);
     }
-    faults.extend(uses.keys().map(|module| format!("{} is in or above a circle", module.join("::"))));
+    faults.extend(uses.keys().map(|module| format!("{} is in a circle", module.join("::"))));
     faults
 }
 

@@ -149,7 +149,8 @@ impl Frame {
                         #[inline(always)]
                         |lane| own[lane].0[rank],
                     );
-                    for (column, value) in self.numbers.0[quad].as_chunks_mut::<1>().0.iter_mut().zip(values) {
+                    for (column, value) in self.numbers.quads_mut()[quad].as_chunks_mut::<1>().0.iter_mut().zip(values)
+                    {
                         batch.store(column, value);
                     }
                 }

@@ -3,6 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use crate::base::limits::MAX_PARAM_FLOATS;
+use crate::model::subject::Mount;
 use crate::simd::lanes::{Quad, Record, to_floats};
 use crate::simd::math::half_height;
 
@@ -20,67 +21,77 @@ pub fn pack(params: impl Record<Lanes = f32>) -> PackedParams {
     bytemuck::cast(to_floats::<_, MAX_PARAM_FLOATS>(params))
 }
 
-const LENS_AT: usize = 2;
-const AIM_AT: usize = LENS_AT + 1;
-const BODY_AT: usize = AIM_AT + PARAM_QUADS;
-pub const NUMBER_QUADS: usize = BODY_AT + PARAM_QUADS;
+const LENS_AT: usize = 2 * Mount::<f32>::FIELDS;
+const AIM_AT: usize = LENS_AT + 4;
+const BODY_AT: usize = AIM_AT + MAX_PARAM_FLOATS;
+const COUNT: usize = BODY_AT + MAX_PARAM_FLOATS;
 
-/// The numbers that every step reads: as floats in a [`Tuning`], and as columns in a frame.
+/// The numbers that every step reads: as floats in a [`Tuning`], and as columns in a frame. Each part starts a quad.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(transparent)]
-pub struct Numbers<T>(pub [[T; 4]; NUMBER_QUADS]);
+pub struct Numbers<T>([T; COUNT]);
 
 impl<T> Numbers<T> {
     /// The [`Mount`] of the [`BODY`] or of the [`AIM`].
     #[inline(always)]
     pub fn mount(&self, watcher: usize) -> &[T; 4] {
-        &self.0[..LENS_AT][watcher]
+        &self.quads()[..LENS_AT / 4][watcher]
     }
 
     #[inline(always)]
     pub fn fov_deg(&self) -> &T {
-        &self.0[LENS_AT][0]
+        &self.0[LENS_AT]
     }
 
     /// The [`half_height`] of the field of view.
     #[inline(always)]
     pub fn half_height(&self) -> &T {
-        &self.0[LENS_AT][1]
+        &self.0[LENS_AT + 1]
     }
 
     #[inline(always)]
     pub fn aim(&self) -> &[T] {
-        self.0[AIM_AT..BODY_AT].as_flattened()
+        &self.0[AIM_AT..BODY_AT]
     }
 
     #[inline(always)]
     pub fn body(&self) -> &[T] {
-        self.0[BODY_AT..].as_flattened()
+        &self.0[BODY_AT..]
+    }
+
+    #[inline(always)]
+    pub fn quads(&self) -> &[[T; 4]] {
+        self.0.as_chunks().0
+    }
+
+    #[inline(always)]
+    pub fn quads_mut(&mut self) -> &mut [[T; 4]] {
+        self.0.as_chunks_mut().0
+    }
+
+    #[inline(always)]
+    pub fn lens_quads(&self) -> &[[T; 4]] {
+        &self.quads()[LENS_AT / 4..AIM_AT / 4]
+    }
+
+    #[inline(always)]
+    pub fn body_quads(&self) -> &[[T; 4]] {
+        &self.quads()[BODY_AT / 4..]
     }
 }
 
 impl Numbers<f32> {
     pub fn new(mounts: [Quad; 2], fov_deg: f32, aim: PackedParams, body: PackedParams) -> Self {
-        let mut quads = [[0.0; 4]; NUMBER_QUADS];
-        quads[..LENS_AT].copy_from_slice(&mounts);
-        quads[LENS_AT] = [fov_deg, half_height(fov_deg), 0.0, 0.0];
-        quads[AIM_AT..BODY_AT].copy_from_slice(&aim);
-        quads[BODY_AT..].copy_from_slice(&body);
-        Self(quads)
+        let mut numbers = [0.0; COUNT];
+        numbers[..LENS_AT].copy_from_slice(mounts.as_flattened());
+        (numbers[LENS_AT], numbers[LENS_AT + 1]) = (fov_deg, half_height(fov_deg));
+        numbers[AIM_AT..BODY_AT].copy_from_slice(aim.as_flattened());
+        numbers[BODY_AT..].copy_from_slice(body.as_flattened());
+        Self(numbers)
     }
 
     pub fn mounts(&self) -> [Quad; 2] {
         [*self.mount(BODY), *self.mount(AIM)]
-    }
-
-    #[inline(always)]
-    pub fn lens_quads(&self) -> &[Quad] {
-        &self.0[LENS_AT..AIM_AT]
-    }
-
-    #[inline(always)]
-    pub fn body_quads(&self) -> &[Quad] {
-        &self.0[BODY_AT..]
     }
 
     /// Calls `copy` for each number that kernels with this many parameters read, with its place among `columns`.
@@ -92,12 +103,10 @@ impl Numbers<f32> {
         body_params: usize,
         copy: impl Fn(&mut T, f32),
     ) {
-        let (columns, values) = (columns.0.as_flattened_mut(), self.0.as_flattened());
-        for used in [0..4 * LENS_AT + 1, 4 * AIM_AT..4 * AIM_AT + aim_params, 4 * BODY_AT..4 * BODY_AT + body_params] {
-            for (column, &value) in columns[used.clone()].iter_mut().zip(&values[used]) {
-                copy(column, value);
-            }
-        }
+        let mut copy_at = |place: usize| copy(&mut columns.0[place], self.0[place]);
+        (0..LENS_AT + 1).for_each(&mut copy_at);
+        (AIM_AT..AIM_AT + aim_params).for_each(&mut copy_at);
+        (BODY_AT..BODY_AT + body_params).for_each(copy_at);
     }
 }
 

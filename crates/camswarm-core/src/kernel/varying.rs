@@ -27,7 +27,7 @@ reusing_clone! {
 }
 
 fn quads(tuning: &Tuning) -> &[[u32; 4]] {
-    bytemuck::cast_slice(&tuning.numbers.0)
+    bytemuck::cast_slice(tuning.numbers.quads())
 }
 
 impl Varying {

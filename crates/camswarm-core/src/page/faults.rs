@@ -13,9 +13,8 @@ use crate::kernel::stage::StagePoint;
 use crate::kernel::tuning::{AIM, BODY};
 use crate::model::pose::FOV_RANGE_DEG;
 use crate::model::subject::{Subject, lagging_sight};
-use crate::simd::columns::{Batch, CHUNK, Column, batches_with, bit_range, copy_rows};
-use crate::simd::lanes::Mask;
-use crate::simd::lanes::{Lanes, SimdLanes, set_bits, with_lanes};
+use crate::simd::columns::{Batch, CHUNK, Column, batches, batches_with, bit_range, copy_rows};
+use crate::simd::lanes::{Lanes, Mask, SimdLanes, set_bits, with_lanes};
 use crate::simd::math::{Quat, SOUND_BELOW, Vec3};
 
 /// The bound on a state's floats. It only has to keep their sum finite.
@@ -23,20 +22,35 @@ const STATE_BELOW: f32 = 1e36;
 
 /// The rows whose values in these columns are NaN, or do not add up to less than `limit` in size.
 fn unsound_rows(chunk: &Chunk<'_>, columns: &[Column], limit: f32) -> u64 {
-    with_lanes!(chunk.inputs.level, |lanes| beyond(lanes, columns, limit)) & bit_range(0, chunk.rows)
+    with_lanes!(chunk.inputs.level, |lanes| beyond(lanes, chunk.rows, columns, limit))
 }
 
 #[inline(always)]
-fn beyond<F: SimdLanes>(lanes: F, columns: &[Column], limit: f32) -> u64 {
-    // A whole column at a time, so that the sums do not wait for each other.
-    let mut sums = [lanes.zero(); CHUNK];
-    let sums = &mut sums[..CHUNK / F::WIDTH];
-    for Column(values) in columns {
-        for (sum, values) in sums.iter_mut().zip(values.chunks_exact(F::WIDTH)) {
-            *sum = *sum + lanes.load(values).abs();
+fn beyond<F: SimdLanes>(lanes: F, rows: usize, columns: &[Column], limit: f32) -> u64 {
+    let mut unsound = 0;
+    for batch in batches(lanes, rows) {
+        let mut sum = lanes.zero();
+        for column in columns {
+            sum = sum + batch.load::<F>(std::array::from_ref(column)).abs();
+        }
+        unsound |= batch.rows(!sum.below(limit));
+    }
+    unsound
+}
+
+/// A quicker test that is true only if no value at all is unsound, in the rows or past them.
+#[inline(always)]
+fn are_all_sound<F: SimdLanes>(lanes: F, state: &[Column], position: &[Column; 3]) -> bool {
+    // Several sums, so that they do not wait for each other.
+    let mut sums = [lanes.zero(); 4];
+    for columns in [state, position] {
+        for Column(values) in columns {
+            for part in 0..CHUNK / F::WIDTH {
+                sums[part % 4] = sums[part % 4] + lanes.load(&values[part * F::WIDTH..]).abs();
+            }
         }
     }
-    !sums.iter().rfold(0, |sound, sum| sound << F::WIDTH | sum.below(limit).bits())
+    (!(sums[0] + sums[1] + sums[2] + sums[3]).below(SOUND_BELOW)).bits() == 0
 }
 
 fn zero_rows(state: &mut [Column], rows: u64) {
@@ -54,7 +68,11 @@ pub fn check_body(
     slots: &PoseSlots<'_>,
 ) -> u64 {
     let (own, later) = state.split_at_mut(body.identity.fields);
-    let mut faults = unsound_rows(chunk, own, STATE_BELOW) | unsound_rows(chunk, &frame.position, SOUND_BELOW);
+    let mut faults = 0;
+    if !(chunk.inputs.shortcuts && with_lanes!(chunk.inputs.level, |lanes| are_all_sound(lanes, own, &frame.position)))
+    {
+        faults = unsound_rows(chunk, own, STATE_BELOW) | unsound_rows(chunk, &frame.position, SOUND_BELOW);
+    }
     if chunk.marks.blending() != 0 {
         faults |= unsound_rows(chunk, &frame.pivot, SOUND_BELOW) & chunk.marks.blending();
     }

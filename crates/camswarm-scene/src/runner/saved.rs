@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use camswarm::{Engine, LoadError};
+use camswarm::LoadError;
 use serde::{Deserialize, Serialize};
 
 use super::{Runner, State};
@@ -98,7 +98,7 @@ impl Runner<'_> {
     /// If the bytes are damaged or newer, or are from another scene, other tracks, views or shard.
     pub fn resume(&mut self, bytes: &[u8]) -> Result<(), ResumeError> {
         let damaged = || ResumeError::Unreadable(LoadError::Damaged("the runner's records are unsound".to_owned()));
-        let (mut engine, now) = (Engine::with_modes(self.engine.modes().clone()), Identity::of(self));
+        let (mut engine, now) = (super::setup::empty_engine(self.scene), Identity::of(self));
         let own = engine.load(bytes).map_err(ResumeError::Unreadable)?;
         if !own.starts_with(&now.mark) {
             return Err(ResumeError::OtherRun("by a host of the library, and not from a scene".to_owned()));

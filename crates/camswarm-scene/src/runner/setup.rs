@@ -10,10 +10,18 @@ use crate::scene::Scene;
 const BYTES_A_VIEW: usize = 300;
 const BYTES_A_TARGET: usize = 150;
 
-pub(super) fn define(scene: &Scene, options: &RunOptions) -> Result<(Engine, Vec<CameraId>), Error> {
+/// An engine with only the modes and the plug-ins that the scene may name.
+pub(super) fn empty_engine(scene: &Scene) -> Engine {
     let mut engine = Engine::with_modes(scene.network.modes.clone());
+    for plugin in scene.plugins.iter() {
+        engine.register_plugin(plugin.clone()).expect("another registry has taken the same ones");
+    }
+    engine
+}
+
+pub(super) fn define(scene: &Scene, options: &RunOptions) -> Result<(Engine, Vec<CameraId>), Error> {
+    let mut engine = empty_engine(scene);
     engine.set_simd(options.simd)?;
-    scene.plugins.iter().try_for_each(|plugin| engine.register_plugin(plugin.clone()))?;
     let cameras: Vec<CameraId> =
         scene.cameras.iter().map(|camera| engine.add_camera(camera.clone())).collect::<Result<_, _>>()?;
     engine.set_default_blend(scene.default_blend)?;

@@ -126,7 +126,7 @@ fn a_blend_that_could_inherit_into_a_plugin_gets_the_usual_warning() {
         target = [{ name = "hero" }]
         camera = [{ name = "a", body = { type = "orbit" } }, { name = "b", body = { type = "plugin", name = "snail" } }]
         blend = [{ from = "a", to = "b" }]
-        event = [{ time = 1, activate = "b" }]
+        event = [{ at = 1, activate = "b" }]
     "#;
     assert!(parse(text).unwrap().warnings().iter().any(|warning| warning.to_string().contains("inherit_state")));
 }

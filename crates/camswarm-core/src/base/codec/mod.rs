@@ -2,11 +2,13 @@
 //! `saved.rs` beside it.
 
 mod error;
+mod handles;
 mod settings;
 mod stream;
 mod values;
 
 pub use error::{LoadError, Loaded, ensure};
+pub use handles::Occupied;
 pub(crate) use settings::as_text;
 pub use settings::checked;
 pub use stream::{Reader, Writer};

@@ -2,8 +2,8 @@
 
 use super::Effects;
 use super::table::{CollisionRow, Effect, RollRow};
+use crate::base::codec::Occupied;
 use crate::base::codec::{Loaded, Reader, Writer, ensure};
-use crate::base::handle::Occupied;
 use crate::model::pose::{Output, Pose};
 use crate::simd::columns::CHUNK;
 use crate::simd::lanes::Record;

@@ -61,8 +61,8 @@ impl Lists {
 #[cfg(feature = "save")]
 mod saved {
     use super::{Arc, HashMap, Lists, Slots};
+    use crate::base::codec::Occupied;
     use crate::base::codec::{Loaded, Reader, Writer, ensure};
-    use crate::base::handle::Occupied;
     use crate::base::limits::MAX_VIEW_CAMERAS;
 
     impl Lists {

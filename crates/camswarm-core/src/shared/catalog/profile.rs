@@ -69,8 +69,8 @@ impl BlendProfile {
 #[cfg(feature = "save")]
 mod saved {
     use super::{Blend, BlendProfile};
+    use crate::base::codec::Occupied;
     use crate::base::codec::{Loaded, Reader, Writer, ensure};
-    use crate::base::handle::Occupied;
 
     impl BlendProfile {
         pub(crate) fn save(&self, out: &mut Writer) {

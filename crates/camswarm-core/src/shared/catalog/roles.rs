@@ -33,8 +33,8 @@ impl Roles {
 #[cfg(feature = "save")]
 mod saved {
     use super::{NONE, Roles};
+    use crate::base::codec::Occupied;
     use crate::base::codec::{LoadError, Loaded, Reader, Writer, ensure};
-    use crate::base::handle::Occupied;
 
     impl Roles {
         pub(crate) fn save(&self, out: &mut Writer) {

@@ -7,7 +7,7 @@ use crate::kernel::body::BodyKernel;
 use crate::model::input::{Adjustments, Steering};
 use crate::model::snapshot::SnapshotLanes;
 use crate::shared::groups::Sphere;
-use crate::simd::lanes::{Lanes, Record};
+use crate::simd::lanes::Record;
 use crate::stages::aim::clamped_look::ClampedLook;
 use crate::stages::aim::composer::Composer;
 use crate::stages::aim::external::ExternalAim;

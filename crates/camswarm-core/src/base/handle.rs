@@ -1,12 +1,6 @@
 //! Generational handles, and the allocator of the slots that they name.
 
-#[cfg(feature = "save")]
-mod saved;
-
 use std::fmt;
-
-#[cfg(feature = "save")]
-pub use self::saved::Occupied;
 
 use super::reuse::reusing_clone;
 
@@ -96,10 +90,10 @@ reusing_clone! {
     #[derive(Debug, Default)]
     pub struct Slots {
         /// Odd while the slot is in use.
-        generations: Vec<u32>,
-        free: Vec<u32>,
+        pub(super) generations: Vec<u32>,
+        pub(super) free: Vec<u32>,
         /// Out of use, but rows may still point at them until a sweep finds otherwise.
-        retired: Vec<u32>,
+        pub(super) retired: Vec<u32>,
     }
 }
 

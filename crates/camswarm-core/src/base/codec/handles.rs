@@ -1,7 +1,7 @@
 //! Generations and free lists are saved whole, so that handles survive and later ones come out the same.
 
-use super::{Slots, TargetId};
-use crate::base::codec::{Loaded, Reader, Saved, Writer, fields};
+use super::{Loaded, Reader, Saved, Writer, fields};
+use crate::base::handle::{Slots, TargetId};
 
 fields!(Slots { generations, free, retired } if |slots| {
     let mut listed = vec![false; slots.span()];
