@@ -217,3 +217,14 @@ fn the_host_can_step_with_its_own_collision() {
     assert!((2.0..3.0).contains(&z), "{z}");
     assert!((game.engine().time() - 2.0 * FRAME).abs() < 1e-6, "the plugin stepped too");
 }
+
+#[test]
+fn entities_and_handles_lead_to_each_other() {
+    let mut game = Game::new(chase(0.0));
+    game.after(1);
+    let (hero, entity) = (game.hero, game.view);
+    let engine = game.engine();
+    let (target, view) = (engine.target_of(hero).unwrap(), engine.view_of(entity).unwrap());
+    assert_eq!((engine.target_entity(target), engine.view_entity(view)), (Some(hero), Some(entity)));
+    assert_eq!(engine.target_of(entity), None);
+}

@@ -29,7 +29,7 @@ impl Simd {
         Self::ALL.into_iter().filter(|&simd| simd != Self::Auto && Level::new(simd).is_some())
     }
 
-    /// The lower-case name, which [`FromStr`] accepts.
+    /// The lower-case name, which `FromStr` accepts.
     pub fn name(self) -> &'static str {
         match self {
             Self::Auto => "auto",

@@ -77,7 +77,7 @@ macro_rules! tracker_settings {
                 halflife: f32 = 0.1,
                 $($fields)*
             }
-            /// The role to tracking in place of the view's target; in a scene, a target's name.
+            /// The role to watch in place of the view's target; in a scene, a target's name.
             role target
         }
 

@@ -17,7 +17,7 @@ pub struct Inputs<'a> {
     pub motions: MotionTable<'a>,
     /// By target, its [`Rotations`].
     pub rotations: &'a [[Quad; 2]],
-    /// By target, the [`Pull`] of zones on aims and that on positions. `None` while no zone tugs.
+    /// By target, the `Pull` of zones on aims and that on positions. `None` while no zone tugs.
     pub pulls: Option<&'a [[Quad; 2]]>,
     pub tunings: &'a Tunings,
     /// The step's length, in seconds.

@@ -41,7 +41,7 @@ pub trait Context<F: Lanes>: BuiltInContext<F> {
 
     /// Whether any camera is in the mask.
     ///
-    /// It may be true when none is, so use it only to skip work whose result [`select`] would throw away.
+    /// It may be true when none is, so use it only to skip work whose result `select` would throw away.
     fn any(&self, mask: F::Mask) -> bool;
 
     /// A mask with every lane set.

@@ -25,7 +25,7 @@ columns! {
 pub struct Frame {
     /// If the rows [share a definition](Chunk::is_uniform), these fill only the first batch.
     pub numbers: Numbers<Column>,
-    /// What the [`BODY`] watches and what the [`AIM`] does. Only the aim's has its radius.
+    /// What the `BODY` watches and what the `AIM` does. Only the aim's has its radius.
     pub watched: [Watched; 2],
     /// How far the search along a path moved a body's goal.
     pub goal_moved: [Column; 1],

@@ -146,7 +146,7 @@ pub fn run_checked_stage(
     call: StageCall<'_>,
 ) -> u64 {
     let (position, fov_deg) = (frame.position, frame.fov_deg);
-    let rotation = (stage.at == StagePoint::AfterAim).then(|| frame.rotation);
+    let rotation = if stage.at == StagePoint::AfterAim { Some(frame.rotation) } else { None };
     stage.pass.evaluate(chunk, state, frame, call);
 
     let mut faults = unsound_rows(chunk, state, STATE_BELOW)

@@ -45,7 +45,7 @@ reusing_clone! {
     }
 }
 
-/// The requests that reach several of its parts. The others go to [`Views`] or to [`Controls`].
+/// The requests that reach several of its parts. The others go to `Views` or to [`Controls`].
 impl Page {
     pub fn add_view(&mut self, view: u16, list: u32, target: u32) {
         if usize::from(view) == self.cameras.views.span() {

@@ -259,7 +259,7 @@ impl Camera {
         self.confiner.iter_mut().for_each(|confiner| confiner.shift(by));
     }
 
-    /// The roles that its body and aim tracking.
+    /// The roles that its body and aim watch.
     pub fn roles(&self) -> impl Iterator<Item = &str> {
         self.body.variant().tracking().role.into_iter().chain(self.aim.variant().tracking().role)
     }

@@ -32,7 +32,7 @@ macro_rules! tick {
 pub(super) use tick;
 
 impl World {
-    /// Advances by `dt` seconds. [`Page::step`] lists the stages that each view goes through.
+    /// Advances by `dt` seconds. `Page::step` lists the stages that each view goes through.
     pub fn step(&mut self, dt: f64, workers: &mut Workers) {
         self.advance_shared(dt, workers);
         self.step_pages(dt, None, workers);

@@ -1,4 +1,4 @@
-use camswarm_scene::{RunOptions, Shard};
+use camswarm_scene::{RunOptions, Runner, Shard};
 
 use crate::{Row, play, play_with, rigid, scene, xs};
 
@@ -25,6 +25,18 @@ fn the_run_ends_with_the_last_tick_within_its_duration() {
     assert_eq!(times("steps = [0.25, 0.5], duration = 1.4", &whole), [0.0, 0.25, 0.75, 1.0]);
     assert_eq!(times("duration = 3, rate = 1", &whole.clone().until(1.5)), [0.0, 1.0]);
     assert_eq!(times("duration = 1, rate = 1", &whole.until(9.0)), [0.0, 1.0]);
+}
+
+#[test]
+fn a_scene_tells_its_views_and_ticks_before_they_run() {
+    let scene = rigid("run = { steps = [0.25, 0.5], duration = 1.4 }\nview = [{ count = 3 }, { name = 'side' }, {}]");
+    assert_eq!(scene.view_names().collect::<Vec<_>>(), ["main", "side", "view_2"]);
+    assert_eq!([0, 1, 2, 3].map(|tick| scene.time_of(tick)), [0.0, 0.25, 0.75, 1.0]);
+    let mut runner = Runner::new(&scene, &RunOptions::default()).unwrap();
+    for left in [4, 3, 2, 1, 0, 0] {
+        assert_eq!(runner.ticks_left(), left);
+        assert_eq!(runner.step().unwrap(), left > 0);
+    }
 }
 
 #[test]

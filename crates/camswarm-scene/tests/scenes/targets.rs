@@ -93,3 +93,12 @@ fn the_built_in_cameras_fit_a_desk_and_a_far_away_field() {
         }
     }
 }
+
+#[test]
+fn a_scene_tells_which_tracks_file_it_read() {
+    let file = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures/tracks/clean.csv");
+    let text = format!("{RIGID}tracks = {{ file = {file:?} }}");
+    assert_eq!(scene(&text).tracks_file(), Some(&*file));
+    let overridden = Scene::parse("test.toml", &text, &from_file("time,id,x,y\n0,a,0,0\n1,a,1,0")).unwrap();
+    assert_eq!(overridden.tracks_file(), None);
+}

@@ -254,3 +254,10 @@ fn zoom_scales_one_views_orbits_at_their_halflife() {
         assert_at(scene.engine.pose(other).unwrap(), [5.0, 0.0, 0.0]);
     }
 }
+
+#[test]
+fn a_camera_lists_the_roles_of_its_body_and_aim() {
+    let camera = Camera::new(Follow::new().target("mount"));
+    assert_eq!(camera.roles().collect::<Vec<_>>(), ["mount"]);
+    assert_eq!(camera.aim(LookAt::new().target("rival")).roles().collect::<Vec<_>>(), ["mount", "rival"]);
+}

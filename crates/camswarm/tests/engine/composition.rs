@@ -154,6 +154,14 @@ fn follow_damps_each_axis_of_the_targets_frame_by_its_own_halflife() {
 }
 
 #[test]
+fn a_vertical_halflife_damps_height_alone() {
+    let mut scene = Scene::of(Follow::new().halflife(0.0).vertical_halflife(0.5));
+    scene.put([1.0, 2.0, 4.0]);
+    scene.step(0.0);
+    assert_at(scene.step(0.5), [1.0, 2.0, 2.0]);
+}
+
+#[test]
 fn a_locked_axis_holds_through_motion_and_an_origin_shift() {
     let mut scene = Scene::of(Follow::new().offset(BACK).lock_z(3.0).lock_x(-1.0));
     scene.put([5.0, 6.0, 7.0]);

@@ -89,6 +89,7 @@ fn each_convention_faces_the_same_way_along_its_own_axes() {
             assert_near(convention.position_to_native(converted.quat() * local), native, 1e-5);
         }
         assert_below(turn_deg(Quat::from_array(convention.rotation_to_native(converted.rotation)), pose.quat()), 1e-3);
+        assert_eq!(convention.rotation_from_native(pose.rotation), converted.rotation);
         assert_eq!(convention.to_string().parse(), Ok(convention));
     }
     assert!("unity".parse::<Convention>().unwrap_err().to_string().contains("gltf"));

@@ -61,3 +61,14 @@ fn a_copy_outlives_its_source_and_ignores_whatever_takes_the_slot() {
     }
     assert_eq!((rig.x(), reused), (3.0, true));
 }
+
+#[test]
+fn a_copy_keeps_only_the_detail_that_its_sample_rate_allows() {
+    let highest = |sample_rate: f32| {
+        let (mut rig, source) = copy_of_a_new_target(DelayedCopy::new().delay(2.0).sample_rate(sample_rate));
+        // The source is away for one step of the 400, between two samples at one a second.
+        (0..400).map(|tick| move_to(&mut rig, source, f64::from(tick == 45), 0.01)).fold(0.0, f64::max)
+    };
+    near(highest(200.0), 1.0, 1e-3);
+    assert_eq!(highest(1.0), 0.0);
+}

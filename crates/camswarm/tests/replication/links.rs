@@ -130,4 +130,5 @@ fn the_counts_tell_late_dropped_and_dry() {
     rig.step(0.15);
     let LinkStatus { received, late, dropped, reads, dry_reads, .. } = rig.status();
     assert_eq!((received, late, dropped, reads, dry_reads), (8, 2, 3, 3, 1));
+    assert_eq!(rig.status().dry_share(), 1.0 / 3.0);
 }

@@ -92,3 +92,29 @@ fn a_fault_holds_that_target_alone_until_the_mode_recovers() {
     rig.send(0.2, 3.0);
     assert_eq!((rig.step(0.1), rig.engine.replication_events().len()), (3.0, 0));
 }
+
+/// Stands as many metres east as it has been read.
+struct Pacing;
+
+impl RawInterpolator<[f32; 3]> for Pacing {
+    fn state_size(&self) -> usize {
+        1
+    }
+
+    fn read(&self, state: &mut [u8], _: &Reading<'_, [f32; 3]>) -> [f32; 3] {
+        state[0] += 1;
+        [state[0].into(), 0.0, 0.0]
+    }
+}
+
+#[test]
+fn a_position_mode_may_keep_bare_bytes() {
+    let (mut engine, mode) = (Engine::new(), Mode::new("pacing", "Pacing"));
+    assert!(!mode.has_position());
+    let mode = mode.raw_position(Pacing);
+    assert!(mode.has_position() && !mode.has_rotation());
+    engine.register_mode(mode).unwrap();
+    let mut rig = Rig::with(engine, &Replication::new().position_interpolation("pacing"), 0.0);
+    rig.send(0.0, 50.0);
+    assert_eq!([rig.step(0.1), rig.step(0.1)], [1.0, 2.0]);
+}

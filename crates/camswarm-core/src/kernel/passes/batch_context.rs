@@ -30,7 +30,7 @@ impl<'a, F: SimdLanes> BatchContext<'a, F> {
         Self { batch, chunk, targets: chunk.body_targets, subject, target, goal_moved: batch.lanes.zero() }
     }
 
-    /// For the [`BODY`] or the [`AIM`], from a frame whose targets are resolved.
+    /// For the [`BODY`] or the `AIM`, from a frame whose targets are resolved.
     #[inline(always)]
     pub fn load(batch: Batch<F>, chunk: &'a Chunk<'a>, frame: &Frame, watcher: usize) -> Self {
         let watched = &frame.watched[watcher];

@@ -47,7 +47,7 @@ pub struct CallbackCamera {
 }
 
 pub trait Callback: Send + Sync + RefUnwindSafe + 'static {
-    /// Advances up to [`CHUNK`] cameras by `dt` seconds.
+    /// Advances up to `CHUNK` cameras by `dt` seconds.
     fn update(&self, dt: f32, cameras: &mut [CallbackCamera]);
 }
 

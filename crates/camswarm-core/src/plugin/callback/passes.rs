@@ -39,6 +39,7 @@ const _: () = assert!(KEPT_FIELDS + MAX_DRIVER_FLOATS <= MAX_STATE_FLOATS && MAX
 
 impl CallbackCamera {
     /// A camera that has just woken. `params` are its half-life and then its settings.
+    #[inline(always)]
     fn new(params: &[f32], mount: &Quad, cx: &BatchContext<'_, f32>) -> Self {
         let Mount { offset, relative } = from_floats(0.0_f32, mount);
         Self {
@@ -121,6 +122,7 @@ impl Call {
     }
 }
 
+#[inline(always)]
 fn body_camera(one: Batch<f32>, chunk: &Chunk<'_>, frame: &Frame) -> CallbackCamera {
     let cx = BatchContext::load(one, chunk, frame, BODY);
     CallbackCamera::new(numbers(&cx).body(), numbers(&cx).mount(BODY), &cx)

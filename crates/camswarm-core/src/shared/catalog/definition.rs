@@ -18,10 +18,10 @@ pub struct Definition {
     pub path: Option<Arc<Path>>,
     /// The slot of the camera that this is a version of.
     pub owner: u32,
-    /// The index of its [`Layout`], and so of its table in every page.
+    /// The index of its `Layout`, and so of its table in every page.
     pub table: u16,
     pub resumes: bool,
-    /// What its body and its aim tracking, or `NONE` for the view's target.
+    /// What its body and its aim watch, or `NONE` for the view's target.
     pub roles: [u32; 2],
 }
 

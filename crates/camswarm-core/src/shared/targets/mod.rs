@@ -134,7 +134,7 @@ impl Targets {
         MotionTable(&self.motions)
     }
 
-    /// By slot, each target's [`Rotations`].
+    /// By slot, each target's `Rotations`.
     #[inline(always)]
     pub fn rotations(&self) -> &[[Quad; 2]] {
         &self.turns

@@ -62,7 +62,7 @@ reusing_clone! {
         rearranged: bool,
 
         // Each step works the rest out afresh.
-        /// By target: the [`Pull`] on aims, and that on positions.
+        /// By target: the `Pull` on aims, and that on positions.
         pulls: Vec<[Quad; 2]>,
         any_tugging: bool,
         /// By target: whether it entered or left a zone with boosts.
@@ -162,7 +162,7 @@ impl Zones {
         self.any_boosts
     }
 
-    /// By target, the [`Pull`] on aims and that on positions; `None` while no zone tugs.
+    /// By target, the `Pull` on aims and that on positions; `None` while no zone tugs.
     #[inline(always)]
     pub fn pulls(&self) -> Option<&[[Quad; 2]]> {
         self.any_tugging.then_some(&self.pulls)

@@ -39,7 +39,7 @@ impl Default for Aim {
 
 /// What the engine asks of an aim's settings.
 pub trait AimVariant: Tracker {
-    /// The pass of its [`AimKernel`].
+    /// The pass of its `AimKernel`.
     fn code(&self) -> AimCode;
 
     /// Its kernel's `Params` for a step of `dt` seconds.

@@ -41,7 +41,7 @@ variants! {
 impl Body {
     /// Whether it publishes a snapshot that another body can start from.
     ///
-    /// A plug-in's body says no until [`Plugins::bind`] or an engine has found its code.
+    /// A plug-in's body says no until `Plugins::bind` or an engine has found its code.
     pub fn publishes(&self) -> bool {
         self.is_bound() && self.variant().code().publishes
     }
@@ -64,7 +64,7 @@ impl Default for Body {
 
 /// What the engine asks of a body's settings.
 pub trait BodyVariant: Tracker {
-    /// The passes of its [`BodyKernel`].
+    /// The passes of its `BodyKernel`.
     fn code(&self) -> BodyCode;
 
     /// Its kernel's `Params` for a step of `dt` seconds.

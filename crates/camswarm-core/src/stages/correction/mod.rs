@@ -11,7 +11,7 @@ use crate::plugin::custom::CustomStage;
 
 /// What the engine asks of a stage's settings.
 pub trait StageVariant {
-    /// The pass of its [`StageKernel`].
+    /// The pass of its `StageKernel`.
     fn code(&self) -> StageCode;
 
     /// Its kernel's `Params` for a step of `dt` seconds.

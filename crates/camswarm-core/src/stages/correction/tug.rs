@@ -28,7 +28,7 @@ impl<F: Lanes> Pull<F> {
     }
 }
 
-/// `by_target` has each target's [`Pulls`].
+/// `by_target` has each target's `Pulls`.
 pub fn apply_tugs(chunk: &Chunk<'_>, by_target: &[[Quad; 2]], frame: &mut Frame) {
     with_lanes!(chunk.inputs.level, |lanes| tug(lanes, chunk, by_target, frame));
 }

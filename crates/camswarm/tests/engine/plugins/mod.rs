@@ -4,6 +4,7 @@
 mod drivers;
 mod faults;
 pub mod kernels;
+mod maths;
 mod naming;
 mod running;
 
