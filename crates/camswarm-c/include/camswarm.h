@@ -361,7 +361,7 @@ typedef struct CamswarmSetting {
     uint32_t kind;
     // Its default, in as many floats as its kind has.
     float value[3];
-    // What each of its numbers must be within. If both are 0, any finite number will do.
+    // What each of its numbers must be within. If both are 0, as a point's must be, any finite number will do.
     float least;
     float most;
 } CamswarmSetting;

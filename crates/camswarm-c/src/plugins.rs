@@ -46,7 +46,7 @@ pub struct Setting {
     kind: u32,
     /// Its default, in as many floats as its kind has.
     value: [f32; 3],
-    /// What each of its numbers must be within. If both are 0, any finite number will do.
+    /// What each of its numbers must be within. If both are 0, as a point's must be, any finite number will do.
     least: f32,
     most: f32,
 }

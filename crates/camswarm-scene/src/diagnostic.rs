@@ -1,4 +1,4 @@
-//! Faults and warnings that point at a place in a scene's text.
+//! Mistakes and warnings that point at a place in a scene's text.
 
 use std::fmt;
 use std::ops::Range;
@@ -8,12 +8,12 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 /// A range of bytes in a scene's text.
 pub(crate) type Span = Range<usize>;
 
-/// More faults than anybody reads: the rest are only counted.
+/// More mistakes than anybody reads: the rest are only counted.
 const MOST_SHOWN: usize = 50;
 
 /// What is wrong, before it is tied to a file.
 #[derive(Clone, Debug)]
-pub(crate) struct Fault {
+pub(crate) struct Mistake {
     /// A path such as `camera[0].body.radius`; empty for the scene as a whole.
     pub key: String,
     pub span: Option<Span>,
@@ -21,7 +21,7 @@ pub(crate) struct Fault {
     pub help: Option<String>,
 }
 
-impl Fault {
+impl Mistake {
     pub fn new(key: impl Into<String>, span: Option<Span>, message: impl Into<String>) -> Self {
         Self { key: key.into(), span, message: message.into(), help: None }
     }
@@ -56,25 +56,25 @@ pub(crate) struct Source {
 }
 
 impl Source {
-    pub fn error(&self, mut faults: Vec<Fault>) -> SceneError {
-        faults.sort_by_key(|fault| fault.span.as_ref().map(|span| span.start));
-        let diagnostics = faults.iter().take(MOST_SHOWN).map(|fault| self.locate(Level::ERROR, fault)).collect();
-        SceneError { diagnostics, left_out: faults.len().saturating_sub(MOST_SHOWN) }
+    pub fn error(&self, mut mistakes: Vec<Mistake>) -> SceneError {
+        mistakes.sort_by_key(|mistake| mistake.span.as_ref().map(|span| span.start));
+        let diagnostics = mistakes.iter().take(MOST_SHOWN).map(|mistake| self.locate(Level::ERROR, mistake)).collect();
+        SceneError { diagnostics, left_out: mistakes.len().saturating_sub(MOST_SHOWN) }
     }
 
-    pub fn warnings(&self, faults: &[Fault]) -> Vec<Diagnostic> {
-        faults.iter().take(MOST_SHOWN).map(|fault| self.locate(Level::WARNING, fault)).collect()
+    pub fn warnings(&self, mistakes: &[Mistake]) -> Vec<Diagnostic> {
+        mistakes.iter().take(MOST_SHOWN).map(|mistake| self.locate(Level::WARNING, mistake)).collect()
     }
 
-    pub fn hint(&self, fault: &Fault) -> Diagnostic {
-        self.locate(Level::HELP.with_name("hint"), fault)
+    pub fn hint(&self, mistake: &Mistake) -> Diagnostic {
+        self.locate(Level::HELP.with_name("hint"), mistake)
     }
 
-    fn locate(&self, level: Level<'_>, fault: &Fault) -> Diagnostic {
-        let span = fault.span.clone().filter(|span| self.text.get(span.clone()).is_some());
-        let mut title = fault.message.clone();
-        if !fault.key.is_empty() {
-            title = format!("{}: {title}", fault.key);
+    fn locate(&self, level: Level<'_>, mistake: &Mistake) -> Diagnostic {
+        let span = mistake.span.clone().filter(|span| self.text.get(span.clone()).is_some());
+        let mut title = mistake.message.clone();
+        if !mistake.key.is_empty() {
+            title = format!("{}: {title}", mistake.key);
         }
         if span.is_none() {
             title = format!("{}: {title}", self.name);
@@ -86,13 +86,13 @@ impl Source {
             let mark = AnnotationKind::Primary.span(first_line);
             group = group.element(Snippet::source(&self.text).path(&self.name).annotation(mark));
         }
-        if let Some(help) = &fault.help {
+        if let Some(help) = &mistake.help {
             group = group.element(Level::HELP.message(help.replace(char::is_control, "\u{fffd}")));
         }
         Diagnostic {
-            key: fault.key.clone(),
+            key: mistake.key.clone(),
             line: span.map(|span| self.text[..span.start].matches('\n').count() + 1),
-            message: fault.message.clone(),
+            message: mistake.message.clone(),
             rendered: Renderer::plain().render(&[group]),
         }
     }
@@ -130,7 +130,7 @@ impl fmt::Display for Diagnostic {
     }
 }
 
-/// Why a scene cannot be read or run: every fault that could be found in one go.
+/// Why a scene cannot be read or run: every mistake that could be found in one go.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SceneError {
     diagnostics: Vec<Diagnostic>,
@@ -138,7 +138,7 @@ pub struct SceneError {
 }
 
 impl SceneError {
-    /// The faults in file order: at least one, and at most the first fifty.
+    /// The mistakes in file order: at least one, and at most the first fifty.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics
     }

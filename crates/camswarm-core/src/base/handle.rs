@@ -65,23 +65,23 @@ macro_rules! handle {
 }
 
 handle! {
-    /// ProbeOwners a view. Its slot is the index of its pose.
+    /// Names a view. Its slot is the index of its pose.
     ViewId
 }
 handle! {
-    /// ProbeOwners a target.
+    /// Names a target.
     TargetId
 }
 handle! {
-    /// ProbeOwners a camera definition.
+    /// Names a camera definition.
     CameraId
 }
 handle! {
-    /// ProbeOwners a link, which packets come over.
+    /// Names a link, which packets come over.
     LinkId
 }
 handle! {
-    /// ProbeOwners a zone.
+    /// Names a zone.
     ZoneId
 }
 

@@ -36,7 +36,7 @@ pub trait Context<F: Lanes>: BuiltInContext<F> {
     /// The view's width over its height.
     fn aspect(&self) -> F;
 
-    /// The cameras that woke in this step.
+    /// The cameras that woke in this step, and for an aim or a stage those whose state a fault has zeroed.
     fn is_fresh(&self) -> F::Mask;
 
     /// Whether any camera is in the mask.

@@ -63,7 +63,7 @@ impl<'a> PoseSlots<'a> {
         }
     }
 
-    /// Where the output goes on after a view.
+    /// The poses that come after this view's, for prefetching.
     #[inline(always)]
     pub fn after(&self, view: u16) -> Ahead {
         Ahead::at(self.output.as_ptr().wrapping_add(usize::from(view) + 1))

@@ -63,7 +63,7 @@ impl<F: Lanes> Cast<F> {
     }
 }
 
-/// Rotations one page's slots into handles.
+/// Turns one page's slots into handles.
 #[derive(Clone, Copy)]
 pub struct ProbeOwners<'a> {
     first_slot: u32,

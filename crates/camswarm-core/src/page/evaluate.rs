@@ -45,7 +45,7 @@ pub fn evaluate_cameras(
                 flush(tick.inputs.level, state, chunk.rows);
             }
 
-            let mut run = ChunkRun { chunk: &chunk, layout, frame, writer: &writer, faults: 0 };
+            let mut run = ChunkRun { chunk: &chunk, layout, frame, writer: &writer, faults: 0, held: 0 };
             let turning = run.evaluate(state, Upcoming { next_chunk, next_page }, prefetcher);
             for row in set_bits(run.faults) {
                 let camera = tick.catalog.definition(chunk.definitions[row]).owner;
@@ -71,6 +71,8 @@ struct ChunkRun<'a> {
     writer: &'a PoseWriter<'a>,
     /// The rows for which a plug-in gave something unsound.
     faults: u64,
+    /// Those of them whose body failed.
+    held: u64,
 }
 
 impl ChunkRun<'_> {
@@ -80,7 +82,8 @@ impl ChunkRun<'_> {
         let (chunk, Layout { body, .. }, slots) = (self.chunk, self.layout, self.writer.slots());
         let evaluated = body.passes.evaluate(chunk, state, self.frame, upcoming);
         if body.identity.is_plugin {
-            self.faults |= faults::check_body(chunk, body, evaluated, state, self.frame, slots);
+            self.held = faults::check_body(chunk, body, evaluated, state, self.frame, slots);
+            self.faults |= self.held;
         }
         if evaluated == Evaluated::Sighted {
             return self.writer.face_and_write(chunk, self.frame, Aimed::default(), prefetcher);
@@ -132,5 +135,6 @@ impl ChunkRun<'_> {
                 stage.pass.evaluate(self.chunk, own, self.frame, call);
             }
         }
+        faults::hold_positions(self.held, self.frame, last.slots);
     }
 }

@@ -97,6 +97,14 @@ pub fn check_body(
     faults
 }
 
+/// Puts these rows back where they were shown. That place has their tugs and stages in it, which must not add up.
+#[inline(always)]
+pub fn hold_positions(rows: u64, frame: &mut Frame, slots: &PoseSlots<'_>) {
+    for one in set_bits(rows).map(Batch::single) {
+        one.store(&mut frame.position, slots.of(one).poses().position);
+    }
+}
+
 /// Scales these rows' rotations to unit length where they are off it, and returns those that are no rotation at all.
 fn normalize_rotations(chunk: &Chunk<'_>, rows: u64, columns: &mut [Column; 4]) -> u64 {
     with_lanes!(chunk.inputs.level, |lanes| normalize(lanes, chunk.rows, rows, columns)) & rows

@@ -84,13 +84,12 @@ impl Plugin {
         &self.0.settings
     }
 
-    /// The floats that it keeps for each camera.
+    /// What decides its columns in a row: how many it keeps, and whether they come after the aim's.
     #[cfg(feature = "save")]
-    pub(crate) fn state_floats(&self) -> usize {
+    pub(crate) fn footprint(&self) -> (usize, bool) {
         match &self.0.code {
-            Code::Body(BodyCode { identity, .. })
-            | Code::Aim(AimCode { identity, .. })
-            | Code::Stage(StageCode { identity, .. }) => identity.fields,
+            Code::Body(BodyCode { identity, .. }) | Code::Aim(AimCode { identity, .. }) => (identity.fields, false),
+            Code::Stage(stage) => (stage.identity.fields, stage.at == crate::kernel::stage::StagePoint::AfterAim),
         }
     }
 }

@@ -13,7 +13,7 @@ use crate::model::snapshot::Snapshot;
 
 /// A body, an aim or a stage as one function over one camera. Register it with [`Plugin::driver`].
 ///
-/// It needs no lanes, and takes many times as long as a kernel does: it is for tens or thousands of views. It may be
+/// It needs no lanes, and takes over ten times as long as a kernel does: it is for tens or thousands of views. It may be
 /// called on any of the step's threads. Runs stay repeatable as long as its result depends on its arguments alone.
 pub trait Driver: Settings {
     /// For a body, whether it can start from another's pose. It is then told of it in [`Rig::snapshot`].
@@ -66,6 +66,10 @@ pub struct Rig {
 }
 
 /// A [`Driver`]'s state: `()`, `f32`, `Vec2`, `Vec3`, `Quat`, and arrays and tuples of these.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be a driver's state",
+    note = "use `()`, `f32`, glam's `Vec2`, `Vec3` or `Quat`, or an array or a tuple of these"
+)]
 pub trait Floats: Sized {
     #[doc(hidden)]
     const COUNT: usize;

@@ -10,5 +10,6 @@ pub mod custom;
 #[cfg(feature = "glam")]
 pub mod driver;
 pub mod registry;
+mod restart;
 pub mod setting;
 pub mod typed;

@@ -25,7 +25,7 @@ impl Plugins {
     ///
     /// # Errors
     /// [`Error::Invalid`] if its name is taken or is not 1 to 64 of `a-z`, `A-Z`, `0-9`, `_`, `-` and `.`, or a
-    /// setting's default is out of its own range; [`Error::Limit`] past [`MAX_PLUGINS`] or [`MAX_SETTING_FLOATS`].
+    /// setting's default is out of its own range, or a point has a range; [`Error::Limit`] past [`MAX_PLUGINS`] or [`MAX_SETTING_FLOATS`].
     pub fn register(&mut self, plugin: Plugin) -> Result<(), Error> {
         let settings = plugin.settings();
         check_name(plugin.name(), self.get(plugin.name()).is_some())?;
@@ -37,6 +37,9 @@ impl Plugins {
                 for (place, setting) in settings.iter().enumerate() {
                     let is_new = settings[..place].iter().all(|earlier| earlier.key != setting.key);
                     check.require(&setting.key, is_new, || "is declared twice".to_owned());
+                    check.require(&setting.key, !setting.is_bounded_point(), || {
+                        "is a point, which moves with the origin, so it cannot have a range".to_owned()
+                    });
                     setting.check(setting.default, check);
                 }
             });

@@ -1,7 +1,7 @@
 //! A plug-in's own settings, as data.
 
 use std::collections::BTreeMap;
-use std::ops::RangeInclusive;
+use std::ops::{Bound, RangeBounds, RangeInclusive};
 
 use crate::base::limits::MAX_SETTING_FLOATS;
 use crate::base::settings::Checker;
@@ -95,8 +95,19 @@ impl Setting {
     }
 
     #[doc(hidden)]
-    pub fn within(self, range: RangeInclusive<f32>) -> Self {
-        Self { range, ..self }
+    pub fn within(self, range: impl RangeBounds<f32>) -> Self {
+        let end = |bound: Bound<&f32>, furthest: f32, inward: fn(f32) -> f32| match bound {
+            Bound::Included(&end) => end,
+            Bound::Excluded(&end) => inward(end),
+            Bound::Unbounded => furthest,
+        };
+        let least = end(range.start_bound(), f32::MIN, f32::next_up);
+        Self { range: least..=end(range.end_bound(), f32::MAX, f32::next_down), ..self }
+    }
+
+    /// Whether a shift of the origin could take it out of its range.
+    pub(crate) fn is_bounded_point(&self) -> bool {
+        self.is_point && self.range != (f32::MIN..=f32::MAX)
     }
 
     pub(crate) fn float_count(&self) -> usize {

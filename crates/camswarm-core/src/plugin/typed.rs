@@ -1,6 +1,7 @@
 //! A plug-in's settings as a Rust struct, and the plug-ins whose kernel is such a struct.
 
 use super::code::{Code, Plugin, PluginKind};
+use super::restart::{restarting_aim, restarting_stage};
 use super::setting::{Point, Setting, SettingFloats, Value};
 use crate::base::settings::Tracking;
 use crate::kernel::aim::AimKernel;
@@ -78,12 +79,12 @@ impl Plugin {
     /// The aim whose settings are `K`.
     pub fn aim<K: Settings + AimKernel>() -> Self {
         const { assert!(matches!(K::KIND, PluginKind::Aim), "its `settings!` must declare an `Aim`") };
-        Self::typed(Code::Aim(AimCode::of::<K>()), K::params)
+        Self::typed(Code::Aim(restarting_aim(AimCode::of::<K>())), K::params)
     }
 
     /// The stage whose settings are `K`.
     pub fn stage<K: Settings + StageKernel>() -> Self {
         const { assert!(matches!(K::KIND, PluginKind::Stage), "its `settings!` must declare a `Stage`") };
-        Self::typed(Code::Stage(StageCode::of::<K>()), K::params)
+        Self::typed(Code::Stage(restarting_stage(StageCode::of::<K>())), K::params)
     }
 }

@@ -1,25 +1,25 @@
-//! Checks a document against the generated schema. Derived serde would stop at the first fault and lose its place.
+//! Checks a document against the generated schema. Derived serde would stop at the first mistake and lose its place.
 
 use camswarm::plugin::Plugins;
 use serde_json::{Map, Value as Json};
 
 use super::{Entry, Node, Value};
-use crate::diagnostic::{Fault, Span, suggest};
+use crate::diagnostic::{Mistake, Span, suggest};
 use crate::limits;
 
 /// Lists every place where `document` departs from `schema`, which must have its subschemas inlined.
 ///
 /// The value returned fits the schema regardless: a faulty part is left out or replaced by a stand-in, so that
 /// names and ranges elsewhere can be checked in the same go.
-pub(crate) fn conform(document: &Node, schema: &Json, plugins: &Plugins) -> (Json, Vec<Fault>) {
-    let mut walk = Walk { path: String::new(), faults: Vec::new(), plugins };
+pub(crate) fn conform(document: &Node, schema: &Json, plugins: &Plugins) -> (Json, Vec<Mistake>) {
+    let mut walk = Walk { path: String::new(), mistakes: Vec::new(), plugins };
     let value = walk.node(document, schema).unwrap_or_else(|| stand_in(schema));
-    (value, walk.faults)
+    (value, walk.mistakes)
 }
 
 struct Walk<'a> {
     path: String,
-    faults: Vec<Fault>,
+    mistakes: Vec<Mistake>,
     /// Only for help with a plug-in's name that is given as a `type`.
     plugins: &'a Plugins,
 }
@@ -179,7 +179,7 @@ impl Walk<'_> {
     }
 
     fn refuse(&mut self, span: &Span, message: String, help: Option<String>) -> Option<Json> {
-        self.faults.push(Fault::new(&self.path, Some(span.clone()), message).help(help));
+        self.mistakes.push(Mistake::new(&self.path, Some(span.clone()), message).help(help));
         None
     }
 }

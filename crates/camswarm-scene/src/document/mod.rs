@@ -6,7 +6,7 @@ mod parse;
 pub(crate) use conform::conform;
 pub(crate) use parse::{parse, read_text};
 
-use crate::diagnostic::{Fault, Span};
+use crate::diagnostic::{Mistake, Span};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Node {
@@ -40,15 +40,15 @@ impl Node {
         steps(path).try_fold(self, Node::child)
     }
 
-    /// A fault at `path`. A key that the text leaves out is blamed on the nearest table that it does have.
-    pub fn fault(&self, path: impl Into<String>, message: impl Into<String>) -> Fault {
+    /// A mistake at `path`. A key that the text leaves out is blamed on the nearest table that it does have.
+    pub fn mistake(&self, path: impl Into<String>, message: impl Into<String>) -> Mistake {
         let path = path.into();
         let nearest = steps(&path).scan(self, |node, step| {
             *node = node.child(step)?;
             Some(node.span.clone())
         });
         let span = nearest.last();
-        Fault::new(path, span, message)
+        Mistake::new(path, span, message)
     }
 
     pub fn number(&self) -> Option<f64> {

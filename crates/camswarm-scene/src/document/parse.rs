@@ -11,53 +11,57 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::{Entry, Node, Value};
-use crate::diagnostic::{Fault, Source, Span};
+use crate::diagnostic::{Mistake, Source, Span};
 use crate::limits;
 
 /// Reads a text file in any of the encodings that editors save.
-pub(crate) fn read_text(path: &Path) -> Result<String, Fault> {
+pub(crate) fn read_text(path: &Path) -> Result<String, Mistake> {
     let mut bytes = Vec::new();
     File::open(path)
         .and_then(|file| file.take(limits::MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
-        .map_err(|error| Fault::new("", None, format!("cannot read the scene: {error}")))?;
+        .map_err(|error| Mistake::new("", None, format!("cannot read the scene: {error}")))?;
     check_size(bytes.len())?;
     let unmarked: &'static Encoding = if str::from_utf8(&bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
     // A byte-order mark overrides the encoding given.
     Ok(unmarked.decode(&bytes).0.into_owned())
 }
 
-fn check_size(bytes: usize) -> Result<(), Fault> {
+fn check_size(bytes: usize) -> Result<(), Mistake> {
     if bytes as u64 <= limits::MAX_FILE_BYTES {
         return Ok(());
     }
     let message = format!("a scene may be at most {} MiB", limits::MAX_FILE_BYTES >> 20);
-    Err(Fault::new("", None, message).help("long motions belong in a trajectory file: see `[tracks]`".to_owned()))
+    Err(Mistake::new("", None, message).help("long motions belong in a trajectory file: see `[tracks]`".to_owned()))
 }
 
 /// Parses JSON if the text opens with a brace, which TOML never does, or if its name says so. Else TOML.
-pub(crate) fn parse(source: &Source) -> Result<Node, Fault> {
+pub(crate) fn parse(source: &Source) -> Result<Node, Mistake> {
     check_size(source.text.len())?;
     if source.text.trim_start().starts_with('{') || source.name.to_lowercase().ends_with(".json") {
         let options = jsonc_parser::ParseOptions { allow_missing_commas: false, ..Default::default() };
         let parsed = jsonc_parser::parse_to_ast(&source.text, &Default::default(), &options).map_err(|error| {
-            Fault::new("", Some(error.range().start..error.range().end), format!("not valid JSON: {}", error.kind()))
+            Mistake::new("", Some(error.range().start..error.range().end), format!("not valid JSON: {}", error.kind()))
         })?;
-        from_json(parsed.value.ok_or_else(|| Fault::new("", None, "the file is empty"))?, 0)
+        from_json(parsed.value.ok_or_else(|| Mistake::new("", None, "the file is empty"))?, 0)
     } else {
         let parsed = DeTable::parse(&source.text)
-            .map_err(|error| Fault::new("", error.span(), format!("not valid TOML: {}", error.message())))?;
+            .map_err(|error| Mistake::new("", error.span(), format!("not valid TOML: {}", error.message())))?;
         from_toml(Spanned::new(parsed.span(), DeValue::Table(parsed.into_inner())), 0)
     }
 }
 
-fn check_depth(depth: usize, span: &Span) -> Result<(), Fault> {
+fn check_depth(depth: usize, span: &Span) -> Result<(), Mistake> {
     if depth <= limits::MAX_NESTING {
         return Ok(());
     }
-    Err(Fault::new("", Some(span.clone()), format!("tables and arrays may nest at most {} deep", limits::MAX_NESTING)))
+    Err(Mistake::new(
+        "",
+        Some(span.clone()),
+        format!("tables and arrays may nest at most {} deep", limits::MAX_NESTING),
+    ))
 }
 
-fn from_toml(spanned: Spanned<DeValue<'_>>, depth: usize) -> Result<Node, Fault> {
+fn from_toml(spanned: Spanned<DeValue<'_>>, depth: usize) -> Result<Node, Mistake> {
     let span = spanned.span();
     check_depth(depth, &span)?;
     let value = match spanned.into_inner() {
@@ -77,13 +81,13 @@ fn from_toml(spanned: Spanned<DeValue<'_>>, depth: usize) -> Result<Node, Fault>
                 let key_span = key.span();
                 Ok(Entry { key: key.into_inner().into_owned(), key_span, node: from_toml(value, depth + 1)? })
             });
-            Value::Table(entries.collect::<Result<_, Fault>>()?)
+            Value::Table(entries.collect::<Result<_, Mistake>>()?)
         }
     };
     Ok(Node { span, value })
 }
 
-fn from_json(json: Json<'_>, depth: usize) -> Result<Node, Fault> {
+fn from_json(json: Json<'_>, depth: usize) -> Result<Node, Mistake> {
     let span = json.start()..json.end();
     check_depth(depth, &span)?;
     let value = match json {
@@ -102,7 +106,7 @@ fn from_json(json: Json<'_>, depth: usize) -> Result<Node, Fault> {
                 let key_span = property.name.start()..property.name.end();
                 Ok(Entry { key: property.name.into_string(), key_span, node: from_json(property.value, depth + 1)? })
             });
-            Value::Table(entries.collect::<Result<_, Fault>>()?)
+            Value::Table(entries.collect::<Result<_, Mistake>>()?)
         }
     };
     Ok(Node { span, value })

@@ -29,7 +29,7 @@ use timeline::Timeline;
 pub use wire::NetworkSummary;
 use wire::{Arrival, Wire};
 
-use crate::diagnostic::{Diagnostic, Fault, SceneError};
+use crate::diagnostic::{Diagnostic, Mistake, SceneError};
 use crate::scene::{Action, Scene};
 
 /// One run of a scene. Call [`step`](Self::step) until it returns `false`, and read what you need after each tick.
@@ -89,7 +89,7 @@ impl<'s> Runner<'s> {
     /// If the views would not fit in memory, or the processor lacks the instruction set.
     pub fn new(scene: &'s Scene, options: &RunOptions) -> Result<Self, SceneError> {
         let views = options.shard.share_of(scene.view_count()).len();
-        setup::check_memory(scene, views).map_err(|fault| scene.source.error(vec![fault]))?;
+        setup::check_memory(scene, views).map_err(|mistake| scene.source.error(vec![mistake]))?;
         Self::set_up(scene, options).map_err(|error| refused(scene, &error))
     }
 
@@ -318,5 +318,5 @@ fn all_applied(result: Result<(), Rejected>) -> Result<(), Error> {
 }
 
 fn refused(scene: &Scene, error: &Error) -> SceneError {
-    scene.source.error(vec![Fault::new("", None, format!("cannot be run: {error}"))])
+    scene.source.error(vec![Mistake::new("", None, format!("cannot be run: {error}"))])
 }

@@ -3,7 +3,7 @@
 use camswarm::{CameraId, Engine, Error};
 
 use super::RunOptions;
-use crate::diagnostic::Fault;
+use crate::diagnostic::Mistake;
 use crate::scene::Scene;
 
 /// About what a view and a target take in the engine and the runner together.
@@ -37,7 +37,7 @@ pub(super) fn define(scene: &Scene, options: &RunOptions) -> Result<(Engine, Vec
 }
 
 /// Refuses a run that cannot fit, which would otherwise abort or be killed half way.
-pub(super) fn check_memory(scene: &Scene, views: usize) -> Result<(), Fault> {
+pub(super) fn check_memory(scene: &Scene, views: usize) -> Result<(), Mistake> {
     let targets = scene.roster.len();
     let bytes = views
         .saturating_mul(BYTES_A_VIEW)
@@ -57,7 +57,8 @@ pub(super) fn check_memory(scene: &Scene, views: usize) -> Result<(), Fault> {
         });
     let gigabytes = bytes as f64 / 1e9;
     let message = format!("{views} views of {targets} targets need about {gigabytes:.1} GB, more memory than there is");
-    Err(Fault::new(key, span, message).help("lower the `count`, or spread the views over runs with --shard".to_owned()))
+    Err(Mistake::new(key, span, message)
+        .help("lower the `count`, or spread the views over runs with --shard".to_owned()))
 }
 
 /// A Linux container's limit, which reservations do not run into.

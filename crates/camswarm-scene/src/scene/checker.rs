@@ -1,38 +1,39 @@
-//! Collects the faults that the schema cannot see: names, and values that depend on each other.
+//! Collects the mistakes that the schema cannot see: names, and values that depend on each other.
 
 use std::collections::BTreeMap;
 
 use camswarm::Problem;
 
-use crate::diagnostic::{Fault, suggest};
+use crate::diagnostic::{Mistake, suggest};
 use crate::document::{Node, paths_overlap};
 use crate::format::ANY;
 use crate::motion::Roster;
 
-/// Beyond this many faults of shape, looking for more would only be slow.
+/// Beyond this many mistakes of shape, looking for more would only be slow.
 const MOST_FAULTS: usize = 200;
 
 pub(super) struct SceneChecker<'d> {
     pub document: &'d Node,
-    pub faults: Vec<Fault>,
-    /// How many of `faults` the schema found. What it put in their place must not be blamed again.
+    pub mistakes: Vec<Mistake>,
+    /// How many of `mistakes` the schema found. What it put in their place must not be blamed again.
     of_shape: usize,
     /// Some targets' names could not be read, so an unknown one may be right.
     pub targets_unknown: bool,
 }
 
 impl<'d> SceneChecker<'d> {
-    pub fn new(document: &'d Node, faults: Vec<Fault>) -> Self {
-        Self { document, of_shape: faults.len(), faults, targets_unknown: false }
+    pub fn new(document: &'d Node, mistakes: Vec<Mistake>) -> Self {
+        Self { document, of_shape: mistakes.len(), mistakes, targets_unknown: false }
     }
 
     pub fn has(&self, path: &str) -> bool {
         self.document.get(path).is_some()
     }
 
-    /// Whether the schema found a fault at, within or around `path`.
+    /// Whether the schema found a mistake at, within or around `path`.
     pub fn is_misshapen(&self, path: &str) -> bool {
-        self.of_shape > MOST_FAULTS || self.faults[..self.of_shape].iter().any(|fault| paths_overlap(&fault.key, path))
+        self.of_shape > MOST_FAULTS
+            || self.mistakes[..self.of_shape].iter().any(|mistake| paths_overlap(&mistake.key, path))
     }
 
     pub fn refuse(&mut self, path: &str, message: impl Into<String>) {
@@ -41,8 +42,8 @@ impl<'d> SceneChecker<'d> {
 
     pub fn refuse_with(&mut self, path: &str, message: impl Into<String>, help: impl FnOnce() -> Option<String>) {
         if !self.is_misshapen(path) {
-            let help = (self.faults.len() < MOST_FAULTS).then(help).flatten();
-            self.faults.push(self.document.fault(path, message).help(help));
+            let help = (self.mistakes.len() < MOST_FAULTS).then(help).flatten();
+            self.mistakes.push(self.document.mistake(path, message).help(help));
         }
     }
 

@@ -95,7 +95,7 @@ fn resolve_action(check: &mut SceneChecker<'_>, path: &str, table: &EventTable, 
     let view_set = table.view.as_ref().and_then(|name| check.find(&format!("{path}.view"), lookup.views, name));
     let mut event = Event { check, path, lookup, view_set };
     let views = |action: ViewAction| Action::Views(view_set, action);
-    // Each action that the table gives, which is `None` in turn if it has a fault.
+    // Each action that the table gives, which is `None` in turn if it has a mistake.
     let given = [
         table.activate.as_ref().map(|name| event.camera("activate", name).map(ViewAction::Activate).map(views)),
         table.enable.as_ref().map(|name| event.camera("enable", name).map(ViewAction::Enable).map(views)),

@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Action, Scene, ViewAction, ViewSet};
-use crate::diagnostic::Fault;
+use crate::diagnostic::Mistake;
 use crate::document::Node;
 
 /// With more pairs of cameras than this to switch between, trying them all would hold up every load.
 const MOST_PAIRS: u64 = 4_000_000;
 
-pub(super) fn slips(scene: &Scene, document: &Node) -> Vec<Fault> {
+pub(super) fn slips(scene: &Scene, document: &Node) -> Vec<Mistake> {
     let mut slips = Vec::new();
     if scene.view_sets.iter().map(|view_set| view_set.cameras.len().pow(2) as u64).sum::<u64>() <= MOST_PAIRS {
         let changes = camera_changes(scene);
@@ -20,15 +20,17 @@ pub(super) fn slips(scene: &Scene, document: &Node) -> Vec<Fault> {
     }
     for (number, view_set) in scene.view_sets.iter().enumerate() {
         if view_set.switch_every.is_some() && view_set.cameras.len() == 1 {
-            slips.push(document.fault(format!("view[{number}].switch_every"), "there is no other camera to switch to"));
+            slips.push(
+                document.mistake(format!("view[{number}].switch_every"), "there is no other camera to switch to"),
+            );
         }
     }
     for (number, _) in scene.cues.iter().enumerate().filter(|(_, cue)| cue.first_tick >= scene.ticks) {
-        slips.push(document.fault(format!("event[{number}]"), "this comes after the end of the run"));
+        slips.push(document.mistake(format!("event[{number}]"), "this comes after the end of the run"));
     }
     if scene.roster.len() == 0 {
         let help = "add a `[[target]]`, a `[crowd]` or `[tracks]`".to_owned();
-        slips.push(Fault::new("", None, "there is nothing to watch").help(help));
+        slips.push(Mistake::new("", None, "there is nothing to watch").help(help));
     }
     slips.sort_by_key(|slip| slip.span.as_ref().map(|span| span.start));
     slips
@@ -41,13 +43,13 @@ impl Scene {
     }
 
     /// That slip in words, if the switch has it.
-    pub(crate) fn undecided_inheritance(&self, from: usize, to: usize) -> Option<Fault> {
+    pub(crate) fn undecided_inheritance(&self, from: usize, to: usize) -> Option<Mistake> {
         let entry = self.profile.entry(from, to).filter(|_| self.is_undecided(from, to))?;
         let (from, to) = (&self.cameras[from].name, &self.cameras[to].name);
         let message =
             format!("`{to}` could start from where `{from}` is, but `inherit_state` is left out, so it snaps");
         let help = "add `inherit_state = true`, or `inherit_state = false` if the swing is meant".to_owned();
-        Some(Fault::new(format!("blend[{}]", entry.number), entry.span.clone(), message).help(help))
+        Some(Mistake::new(format!("blend[{}]", entry.number), entry.span.clone(), message).help(help))
     }
 
     fn can_inherit(&self, from: usize, to: usize) -> bool {
@@ -130,7 +132,7 @@ fn can_be_live(scene: &Scene, number: usize, view_set: &ViewSet, all: &ChangesBy
     places.map(|place| view_set.cameras[place]).collect()
 }
 
-fn unreachable_cameras(scene: &Scene, document: &Node, live: &BTreeSet<Vec<usize>>) -> Vec<Fault> {
+fn unreachable_cameras(scene: &Scene, document: &Node, live: &BTreeSet<Vec<usize>>) -> Vec<Mistake> {
     let reached: BTreeSet<&usize> = live.iter().flatten().collect();
     let listed: BTreeSet<&usize> = scene.view_sets.iter().flat_map(|view_set| &view_set.cameras).collect();
     let unreached = scene.cameras.iter().enumerate().filter(|(number, _)| !reached.contains(number));
@@ -141,12 +143,12 @@ fn unreachable_cameras(scene: &Scene, document: &Node, live: &BTreeSet<Vec<usize
             "no `[[view]]` lists it"
         };
         let message = format!("`{}` can never be live", camera.name);
-        document.fault(format!("camera[{number}].name"), message).help(help.to_owned())
+        document.mistake(format!("camera[{number}].name"), message).help(help.to_owned())
     });
     slips.collect()
 }
 
-fn blend_slips(scene: &Scene, document: &Node, live: &BTreeSet<Vec<usize>>) -> Vec<Fault> {
+fn blend_slips(scene: &Scene, document: &Node, live: &BTreeSet<Vec<usize>>) -> Vec<Mistake> {
     // For each entry in use, a switch that it serves: one that can inherit, if there is any.
     let mut served: BTreeMap<usize, (usize, usize)> = BTreeMap::new();
     let pairs = live.iter().flat_map(|list| list.iter().flat_map(move |from| list.iter().map(move |to| (*from, *to))));
@@ -161,7 +163,7 @@ fn blend_slips(scene: &Scene, document: &Node, live: &BTreeSet<Vec<usize>>) -> V
     let slips = entries.take_while(|(_, path)| document.get(path).is_some()).filter_map(|(number, path)| {
         let Some(&(from, to)) = served.get(&number) else {
             let help = "no view can make a switch that it matches, or another entry wins every time".to_owned();
-            return Some(document.fault(path, "this entry is never used").help(help));
+            return Some(document.mistake(path, "this entry is never used").help(help));
         };
         if scene.can_inherit(from, to) || !scene.profile.entry(from, to)?.blend.inherit_state {
             return scene.undecided_inheritance(from, to);
@@ -172,7 +174,7 @@ fn blend_slips(scene: &Scene, document: &Node, live: &BTreeSet<Vec<usize>>) -> V
         } else {
             format!("the body of `{}` publishes no pose", from.name)
         };
-        Some(document.fault(format!("{path}.inherit_state"), format!("nothing can be inherited here: {reason}")))
+        Some(document.mistake(format!("{path}.inherit_state"), format!("nothing can be inherited here: {reason}")))
     });
     slips.collect()
 }

@@ -8,27 +8,27 @@ use serde_json::Value as Json;
 use super::checker::SceneChecker;
 use super::{Overrides, Scene, cameras, cues, groups, lint, network, obstacles, roster, view_sets, zones};
 use crate::clock::Clock;
-use crate::diagnostic::{Fault, SceneError, Source};
+use crate::diagnostic::{Mistake, SceneError, Source};
 use crate::document::{conform, parse};
 use crate::format::{DEFAULT_DURATION, DEFAULT_RATE, RunTable, SceneFile, shared_schema};
 use crate::limits;
 use crate::tracks::Tracks;
 
 pub(super) fn load(source: Source, folder: &Path, overrides: &Overrides) -> Result<Scene, SceneError> {
-    let document = parse(&source).map_err(|fault| source.error(vec![fault]))?;
-    let (mut value, mut faults) = conform(&document, shared_schema(), &overrides.plugins);
+    let document = parse(&source).map_err(|mistake| source.error(vec![mistake]))?;
+    let (mut value, mut mistakes) = conform(&document, shared_schema(), &overrides.plugins);
     fill_blend_entries(&mut value);
     let mut file: SceneFile = match serde_json::from_value(value) {
         Ok(file) => file,
         Err(error) => {
-            if faults.is_empty() {
-                faults.push(Fault::new("", None, error.to_string()));
+            if mistakes.is_empty() {
+                mistakes.push(Mistake::new("", None, error.to_string()));
             }
-            return Err(source.error(faults));
+            return Err(source.error(mistakes));
         }
     };
 
-    let mut check = SceneChecker::new(&document, faults);
+    let mut check = SceneChecker::new(&document, mistakes);
     let (mut roster, tracks_file) = roster::resolve(&mut check, &file, folder, overrides);
     let network = network::resolve(&mut check, &file, &overrides.modes);
     let groups = groups::resolve(&mut check, &file.group, &mut roster);
@@ -39,8 +39,8 @@ pub(super) fn load(source: Source, folder: &Path, overrides: &Overrides) -> Resu
     let (view_sets, view_names) = view_sets::resolve(&mut check, &file, &camera_names, &roster, overrides);
     let lookup = cues::Lookup { cameras: &camera_names, views: &view_names, view_sets: &view_sets, roster: &roster };
     let cues = cues::resolve(&mut check, &file.event, &clock, &lookup);
-    if !check.faults.is_empty() {
-        return Err(source.error(check.faults));
+    if !check.mistakes.is_empty() {
+        return Err(source.error(check.mistakes));
     }
 
     let roles = file.camera.iter().flat_map(Camera::roles);

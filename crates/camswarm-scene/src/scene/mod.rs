@@ -110,11 +110,11 @@ impl Scene {
     /// Reads a TOML or JSON file, and the trajectory file that it names.
     ///
     /// # Errors
-    /// Every fault that can be found in one go, each with its line and key.
+    /// Every mistake that can be found in one go, each with its line and key.
     pub fn read(path: impl AsRef<Path>, overrides: &Overrides) -> Result<Self, SceneError> {
         let path = path.as_ref();
         let mut source = Source { name: path.display().to_string(), text: String::new() };
-        source.text = read_text(path).map_err(|fault| source.error(vec![fault]))?;
+        source.text = read_text(path).map_err(|mistake| source.error(vec![mistake]))?;
         load::load(source, path.parent().unwrap_or(Path::new("")), overrides)
     }
 

@@ -4,7 +4,7 @@ use camswarm::Director;
 
 use super::Overrides;
 use super::checker::{Names, SceneChecker};
-use crate::diagnostic::{Fault, Span};
+use crate::diagnostic::{Mistake, Span};
 use crate::format::{ANY, SceneFile, ViewTable};
 use crate::limits;
 use crate::motion::Roster;
@@ -84,7 +84,7 @@ fn check_counts(check: &mut SceneChecker<'_>, tables: &[ViewTable], overrides: &
             return;
         }
     };
-    check.faults.push(Fault::new("", None, format!("--views {message}")));
+    check.mistakes.push(Mistake::new("", None, format!("--views {message}")));
 }
 
 fn camera_list(check: &mut SceneChecker<'_>, path: &str, table: &ViewTable, cameras: &Names, all: usize) -> Vec<usize> {

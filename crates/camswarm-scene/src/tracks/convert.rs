@@ -158,14 +158,14 @@ impl Converter<'_> {
             Clock::AssumedSeconds => stamp::count(row.cell(column), self.decimal, SECOND),
             Clock::TimeOfDay | Clock::Dated => self.calendars[0].read(row.cell(column)),
         };
-        let ticks = ticks.map_err(|fault| self.bad_cell(row, column, fault))?;
+        let ticks = ticks.map_err(|mistake| self.bad_cell(row, column, mistake))?;
         let Some(column) = self.layout.time_part else { return Ok(ticks) };
         let part = match self.layout.header.labels[column].role {
             Role::Date => self.calendars[1].read(row.cell(column)),
             _ => stamp::count(row.cell(column), self.decimal, 1),
         };
         part.and_then(|part| ticks.checked_add(part).ok_or("is too far from zero"))
-            .map_err(|fault| self.bad_cell(row, column, fault))
+            .map_err(|mistake| self.bad_cell(row, column, mistake))
     }
 
     /// The cell's value, or NaN where it says that nothing was measured.
@@ -226,16 +226,16 @@ impl Converter<'_> {
             return Ok([f32::NAN; 4]);
         }
         if !(0.5..2.0).contains(&length) {
-            let fault = format!("begins a quaternion of length {length:.3e}, not 1; check {COLUMNS_FLAG}");
-            return Err(self.bad_cell(row, columns.into_iter().min().unwrap_or(0), &fault));
+            let mistake = format!("begins a quaternion of length {length:.3e}, not 1; check {COLUMNS_FLAG}");
+            return Err(self.bad_cell(row, columns.into_iter().min().unwrap_or(0), &mistake));
         }
         Ok([x, y, z, w].map(|part| (part / length) as f32))
     }
 
     #[cold]
-    fn bad_cell(&self, row: &Rows, column: usize, fault: &str) -> TrackError {
+    fn bad_cell(&self, row: &Rows, column: usize, mistake: &str) -> TrackError {
         let name = quoted(&self.layout.header.names[column]);
-        TrackError::new(format!("{} under {name} {fault}", quoted(row.cell(column)))).in_column(column)
+        TrackError::new(format!("{} under {name} {mistake}", quoted(row.cell(column)))).in_column(column)
     }
 
     #[cold]

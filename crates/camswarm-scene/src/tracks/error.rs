@@ -10,10 +10,10 @@ pub const UP_FLAG: &str = "--up (`up` under [tracks])";
 /// A trajectory file was refused. The message names the place, the cause and any option that settles it.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct TrackError(Box<Fault>);
+pub struct TrackError(Box<Mistake>);
 
 #[derive(Debug, Clone, PartialEq, Eq, Default)]
-struct Fault {
+struct Mistake {
     file: String,
     line: Option<usize>,
     column: Option<usize>,
@@ -22,7 +22,7 @@ struct Fault {
 
 impl TrackError {
     pub(super) fn new(cause: impl Into<String>) -> Self {
-        Self(Box::new(Fault { cause: cause.into(), ..Fault::default() }))
+        Self(Box::new(Mistake { cause: cause.into(), ..Mistake::default() }))
     }
 
     pub(super) fn in_file(mut self, file: &str) -> Self {
@@ -52,7 +52,7 @@ impl TrackError {
     }
 }
 
-impl fmt::Display for Fault {
+impl fmt::Display for Mistake {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(&self.file)?;
         if let Some(line) = self.line {

@@ -1,6 +1,6 @@
 //! Feeds a large plain file through one small buffer, which halves the memory that loading touches.
 //!
-//! This is only a short cut. On any surprise or fault the file is read again whole, which gives the right message.
+//! This is only a short cut. On any surprise or mistake the file is read again whole, which gives the right message.
 
 use std::borrow::Cow;
 use std::io::Read;

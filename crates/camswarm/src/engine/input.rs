@@ -5,7 +5,9 @@ use crate::{CameraId, Engine, Error, Rejected, ViewId, checked};
 
 /// What a viewer controls.
 impl Engine {
-    /// Rotations the view's live dynamic orbit by this many degrees, as a mouse does. Calls before a step add up.
+    /// Turns the view's live dynamic orbit by this many degrees, as a mouse does. Calls before a step add up.
+    ///
+    /// A plug-in is told of this and of [`set_orbit_rate`](Self::set_orbit_rate) as its `turn`.
     #[inline]
     pub fn orbit(&mut self, view: ViewId, yaw_deg: f32, pitch_deg: f32) -> Result<(), Error> {
         let by = checked::angles(yaw_deg, pitch_deg)?;
@@ -19,7 +21,7 @@ impl Engine {
         apply_each(turns, |(view, yaw_deg, pitch_deg)| self.orbit(view, yaw_deg, pitch_deg))
     }
 
-    /// Rotations whichever dynamic orbit is live by this many degrees a second, as a stick does, until it is set again.
+    /// Turns whichever dynamic orbit is live by this many degrees a second, as a stick does, until it is set again.
     #[inline]
     pub fn set_orbit_rate(&mut self, view: ViewId, yaw_deg: f32, pitch_deg: f32) -> Result<(), Error> {
         let rate = checked::angles(yaw_deg, pitch_deg)?;

@@ -72,7 +72,7 @@ impl Engine {
         Ok(())
     }
 
-    /// A camera's snapshot as of the last step; `None` if it is asleep or its body publishes nothing.
+    /// A camera's snapshot as of the last step; `None` if it is asleep, or its body publishes nothing or a NaN.
     pub fn publish(&self, view: ViewId, camera: CameraId) -> Result<Option<Snapshot>, Error> {
         let (view, camera) = self.listed(view, camera)?;
         let published = self.world.publish(view, camera, self.workers.execution);

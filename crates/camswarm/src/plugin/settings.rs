@@ -22,10 +22,10 @@
 ///
 /// After the struct's name come its kind, which is `Body`, `Aim` or `Stage`, and the name that it is registered
 /// under. A field is an `f32`, a `bool`, a `[f32; 3]` or a [`Point`](crate::plugin::Point), with at most 19 floats
-/// in all. The engine refuses a number that is not finite, or is outside the range after `=>`.
+/// in all. The engine refuses a number that is not finite, or is outside the range after `=>`. A `Point` takes no range.
 ///
 /// A body or an aim also gets the fields that the built-in ones have: `target`, `offset`, `relative` and `halflife`.
-/// The engine applies the first three, and `halflife` is for the kernel to use.
+/// The engine applies the first three, and `halflife` is for the kernel to use. Your fields need other names.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __settings {

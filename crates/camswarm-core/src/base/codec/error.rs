@@ -22,7 +22,7 @@ pub enum LoadError {
     Damaged(String),
     /// It uses the interpolation mode of this name, which the engine lacks, or has with a state of another size.
     MissingMode(String),
-    /// It uses the plug-in of this name, which the engine lacks, or has with other settings or a state of another size.
+    /// It uses the plug-in of this name, which the engine lacks, or has with other settings, ranges, state or point.
     MissingPlugin(String),
 }
 

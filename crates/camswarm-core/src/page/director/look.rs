@@ -139,7 +139,7 @@ record! {
     struct Sighting<F> { subject: Vec3<F>, half_height: F, position: Vec3<F>, ideal: F }
 }
 
-/// Rotations each candidate's sighting into a cast, and adds to its score: 1 at the ideal distance for its lens, and
+/// Turns each candidate's sighting into a cast, and adds to its score: 1 at the ideal distance for its lens, and
 /// less by the factor that it is off.
 #[inline(always)]
 fn measure<F: SimdLanes>(lanes: F, candidates: &mut [Candidate]) {

@@ -89,7 +89,7 @@ impl HandoffQueue {
         let from = cameras.views[view].live();
         let given = cameras.views.take_transition(view, Some(to).filter(|_| from != Some(to)));
         let change = change_to(view, to, snap, cameras, blends, catalog);
-        // A reversal uses a snapshot up without adopting it, or the view's next request would spring it.
+        // A reversal adopts nothing, but it still takes the snapshot, so that a later request does not adopt a stale one.
         let snapshot = cameras.views.take_snapshot(view, to).filter(|_| change != Change::Reversal);
         if change == Change::None && snapshot.is_none() {
             return;

@@ -10,8 +10,8 @@ use super::{CameraEntry, Catalog};
 use crate::base::codec::{LoadError, Loaded, Reader, Writer, checked, ensure, fields};
 use crate::base::handle::{NONE, Slots};
 use crate::base::limits::{MAX_CAMERAS, MAX_METRES, MAX_STEP_SECONDS};
+use crate::base::settings::Checker;
 use crate::model::path::{Curve, PathShape};
-use crate::plugin::code::Plugin;
 use crate::plugin::registry::Plugins;
 use crate::shared::targets::Targets;
 use crate::simd::lanes::Quad;
@@ -36,7 +36,7 @@ impl Catalog {
             out.json(&*definition.camera);
             // Shifts of the origin have rounded its points, but not the knots that its path was built from.
             definition.path.iter().for_each(|path| out.put(&path.shape.knots));
-            definition.camera.plugins().for_each(|plugin| out.put(&plugin.state_floats()));
+            definition.camera.plugins().for_each(|plugin| out.put(&plugin.footprint()));
         }
         out.each(self.tunings.edited(), |out, &version| out.put(&(version, self.tuning(version).previous_mounts)));
         out.put(&(self.review_all, self.has_effects, self.effects_edited));
@@ -86,16 +86,9 @@ impl Catalog {
             shape = Some(PathShape { knots, closed: track.closed, straight: track.curve == Curve::Straight });
         }
         for used in camera.plugin_uses() {
-            let state_floats: usize = input.get()?;
-            let has_settings = |plugin: &Plugin| {
-                used.settings.keys().all(|key| plugin.settings().iter().any(|known| known.key == *key))
-            };
-            if used
-                .binding
-                .0
-                .as_ref()
-                .is_none_or(|plugin| plugin.state_floats() != state_floats || !has_settings(plugin))
-            {
+            let footprint: (usize, bool) = input.get()?;
+            let fits = used.binding.0.as_ref().is_some_and(|plugin| plugin.footprint() == footprint);
+            if !fits || !Checker::run(|check| used.binding.check(used.settings, check)).is_empty() {
                 return Err(LoadError::MissingPlugin(used.name.to_owned()));
             }
         }

@@ -91,14 +91,14 @@ impl Clock {
         near.saturating_add(i64::from(millis.wrapping_sub(near as u32) as i32)) as f64 / 1e3
     }
 
-    /// PageReport a target's first packet. It may have been waiting, so it says nothing of the link's timing.
+    /// Notes a target's first packet. It may have been waiting, so it says nothing of the link's timing.
     pub fn note_first(&mut self, stamp: f64) {
         if self.expected.is_none() {
             (self.expected, self.horizon) = (Some(stamp), stamp + FAR_FUTURE);
         }
     }
 
-    /// PageReport a later packet, `gap` seconds after its target's newest.
+    /// Notes a later packet, `gap` seconds after its target's newest.
     #[inline(always)]
     pub fn note(&mut self, stamp: f64, gap: f64) {
         self.status.late += u64::from(stamp < self.now - SLACK);

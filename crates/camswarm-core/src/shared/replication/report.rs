@@ -16,7 +16,7 @@ pub struct LinkStatus {
     /// Packets that went unused: duplicates, those older than one already played, those from the far future, and
     /// those thinned from a full buffer.
     pub dropped: u64,
-    /// PoseLanes read: one a step for each target that has had a packet.
+    /// Poses read: one a step for each target that has had a packet.
     pub reads: u64,
     /// The reads that were past their target's newest packet.
     pub dry_reads: u64,

@@ -102,7 +102,7 @@ impl Columns {
         self.columns.truncate(self.chunks() * self.fields);
     }
 
-    /// Overwrites a row with one that is no earlier.
+    /// Overwrites `row` with the row `later`, which must not come before it.
     #[inline]
     pub fn copy(&mut self, row: usize, later: usize) {
         let (from, to) = (later / CHUNK * self.fields, row / CHUNK * self.fields);

@@ -13,6 +13,10 @@ pub trait Sink<F> {
 }
 
 /// Lanes, or a struct whose fields are all records. Declare one with `record!`, which is the only way to implement this.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is no record of lanes",
+    note = "state, parameters and the fields of a `record!` are `F`, `Vec3<F>`, `Quat<F>` or another `record!` over `F`"
+)]
 pub trait Record: Copy {
     /// What its fields are made of.
     type Lanes: Lanes;

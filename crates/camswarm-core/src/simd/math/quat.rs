@@ -20,7 +20,7 @@ record! {
 }
 
 impl<F: Lanes> Quat<F> {
-    /// Rotations about +Z, then tilts up, in radians, with a level horizon.
+    /// Turns about +Z, then tilts up, in radians, with a level horizon.
     #[inline(always)]
     pub fn level(heading: F, pitch: F) -> Self {
         Self::from_half_angles(half_sin_cos(heading), half_sin_cos(pitch))
@@ -44,7 +44,7 @@ impl<F: Lanes> Quat<F> {
         Self::from_half_angles(turn, (sight.z * scale, rise * scale))
     }
 
-    /// Rotations about `vector` by its length, in radians.
+    /// Turns about `vector` by its length, in radians.
     #[inline(always)]
     pub fn from_vector(vector: Vec3<F>) -> Self {
         let square = vector.dot(vector);

@@ -50,7 +50,7 @@ fn is_tight<F: Lanes>(flat: F, distance: F, usual_distance: F) -> F::Mask {
     flat.less_than(distance.greater(usual_distance) * NEAR_VERTICAL)
 }
 
-/// Rotations the mixed attitude to the look point, at a bounded rate where that passes close by or overhead.
+/// Turns the mixed attitude to the look point, at a bounded rate where that passes close by or overhead.
 #[inline(always)]
 fn look<F: Lanes>(
     picture: Picture<F>,

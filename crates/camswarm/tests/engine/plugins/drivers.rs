@@ -165,3 +165,18 @@ fn a_fault_is_reported_and_a_director_passes_the_camera_over() {
         assert_eq!(scene.live(), Some(live));
     }
 }
+
+settings! {
+    pub struct Fenced: Stage = "fenced" { home: camswarm::plugin::Point = Default::default() => -100.0..=100.0 }
+}
+
+impl Driver for Fenced {
+    type State = ();
+
+    fn update(&self, (): &mut (), _: &mut Rig) {}
+}
+
+#[test]
+fn a_point_has_no_range_that_an_origin_shift_could_leave() {
+    assert_eq!(invalid_key(Engine::new().register_plugin(Plugin::driver::<Fenced>())), "settings.home");
+}

@@ -1,5 +1,7 @@
 //! What a plug-in gets wrong is reported, and reaches no pose.
 
+use camswarm::plugin::{self, Context, Lanes, Plugin, PoseLanes, StageKernel, StagePoint, select};
+
 use super::kernels::*;
 use super::{faults, started};
 use crate::support::*;
@@ -75,4 +77,63 @@ fn a_fault_at_one_end_leaves_a_curved_blend_sound() {
     scene.activate(1);
     assert_below(largest(moves(&scene.film(40, TICK))), 0.5);
     assert_eq!(faults(&scene), [scene.cameras[0]]);
+}
+
+#[test]
+fn a_failed_body_holds_still_whatever_its_stages_add() {
+    let body = || Camera::new(Tether::new().edge(5.0));
+    for camera in [body().stage(Lift::new().metres(1.0)), body().stage(Bank::new().metres([0.0, 0.0, 1.0]))] {
+        let mut scene = started([camera]);
+        let before = scene.pose();
+        scene.put([6.0, 0.0, 0.0]);
+        assert_eq!(scene.run(10, TICK).position, before.position);
+    }
+}
+
+plugin::settings! {
+    /// Keeps the rotation that it finds when it is fresh. It fails while the target is east of 5 m.
+    pub struct Freeze: Stage = "freeze" {}
+}
+
+impl StageKernel for Freeze {
+    const AT: StagePoint = StagePoint::AfterAim;
+    type Params<F: Lanes> = F;
+    type State<F: Lanes> = plugin::Quat<F>;
+
+    fn params(&self, _: f64) -> f32 {
+        5.0
+    }
+
+    #[inline(always)]
+    fn evaluate<F: Lanes>(
+        kept: &mut plugin::Quat<F>,
+        edge: F,
+        pose: PoseLanes<F>,
+        cx: &impl Context<F>,
+    ) -> PoseLanes<F> {
+        *kept = select(cx.is_fresh(), pose.rotation, *kept);
+        PoseLanes { rotation: *kept, fov_deg: pose.fov_deg + poison(edge, cx), ..pose }
+    }
+}
+
+#[test]
+fn an_aim_or_a_stage_is_fresh_again_after_a_fault() {
+    let camera = Camera::new(Fixed::new());
+    let frozen = camera.clone().aim(Match::new().halflife(0.0)).stage(Freeze::new());
+    for camera in [frozen, camera.aim(FirstSight::new())] {
+        let mut engine = engine();
+        engine.register_plugin(Plugin::stage::<Freeze>()).unwrap();
+        let mut scene = Scene::in_engine(engine, [camera]);
+        for (x, heading_deg, shown_deg) in [(0.0, 40.0, 40.0), (0.0, 70.0, 40.0), (0.0, 40.0, 40.0), (6.0, 40.0, 40.0)]
+        {
+            scene.engine.set_target(scene.hero, [x, 0.0, 0.0], heading_rotation(heading_deg)).unwrap();
+            assert_close(scene.step(TICK).heading_deg(), shown_deg, 1e-3);
+            assert_eq!(faults(&scene).len(), usize::from(x > 5.0));
+        }
+        for heading_deg in [100.0, 130.0] {
+            scene.engine.set_target(scene.hero, [0.0; 3], heading_rotation(heading_deg)).unwrap();
+            assert_close(scene.step(TICK).heading_deg(), 100.0, 1e-3);
+            assert_eq!(faults(&scene), []);
+        }
+    }
 }

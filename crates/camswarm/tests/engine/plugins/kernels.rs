@@ -10,6 +10,7 @@ pub fn engine() -> Engine {
         Plugin::body::<Tether>(),
         Plugin::aim::<LookAtCopy>(),
         Plugin::aim::<Spinner>(),
+        Plugin::aim::<FirstSight>(),
         Plugin::stage::<Lift>(),
         Plugin::stage::<Bank>(),
     ];
@@ -19,7 +20,7 @@ pub fn engine() -> Engine {
 
 /// 0 while the target point is west of `edge`, and NaN beyond it.
 #[inline(always)]
-fn poison<F: Lanes>(edge: F, cx: &impl Context<F>) -> F {
+pub fn poison<F: Lanes>(edge: F, cx: &impl Context<F>) -> F {
     select(edge.less_than(cx.subject().point.x), cx.splat(f32::NAN), cx.zero())
 }
 
@@ -58,7 +59,7 @@ settings! {
         post: Point = Point([1.0, 2.0, 3.0]),
         is_posted: bool = false,
         /// It refuses a snapshot from further than this.
-        within: f32 = 100.0 => 0.0..=f32::MAX,
+        within: f32 = 100.0 => 0.0..,
         /// Beyond this x its state is NaN.
         edge: f32 = f32::MAX,
         /// The yaw that it publishes is the square root of this.
@@ -225,5 +226,26 @@ impl StageKernel for Bank {
     fn evaluate<F: Lanes>(_: &mut Nothing<F>, lean: Lean<F>, pose: PoseLanes<F>, cx: &impl Context<F>) -> PoseLanes<F> {
         let rotation = pose.rotation * Quat::from_vector(lean.turn * (poison(lean.edge, cx) + 1.0));
         PoseLanes { position: pose.position + rotation.rotate(lean.shift), rotation, ..pose }
+    }
+}
+
+settings! {
+    /// Keeps the rotation that its target had when it was fresh. It fails while the target is east of 5 m.
+    pub struct FirstSight: Aim = "first_sight" {}
+}
+
+impl AimKernel for FirstSight {
+    type Params<F: Lanes> = F;
+    type State<F: Lanes> = Quat<F>;
+
+    fn params(&self, _: f64) -> f32 {
+        5.0
+    }
+
+    #[inline(always)]
+    fn evaluate<F: Lanes>(kept: &mut Quat<F>, edge: F, _: PoseLanes<F>, cx: &impl Context<F>) -> Facing<F> {
+        *kept = select(cx.is_fresh(), cx.target_rotation(), *kept);
+        kept.w = kept.w + poison(edge, cx);
+        Facing::rotation(*kept)
     }
 }

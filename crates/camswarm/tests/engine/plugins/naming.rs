@@ -96,29 +96,37 @@ mod saved {
 
     use super::*;
 
-    settings! {
-        /// An edition of the lift that has lost its state.
-        pub struct NewLift: Stage = "lift" { metres_a_second: f32 = 0.0 }
+    /// Another edition of the lift.
+    macro_rules! lift {
+        ($name:ident, $state:ty, $at:ident, $range:expr) => {
+            settings! {
+                pub struct $name: Stage = "lift" { metres_a_second: f32 = 0.0 => $range }
+            }
+
+            impl StageKernel for $name {
+                const AT: StagePoint = StagePoint::$at;
+                type Params<F: Lanes> = Nothing<F>;
+                type State<F: Lanes> = $state;
+
+                fn params(&self, _: f64) -> Nothing<f32> {
+                    Nothing::default()
+                }
+
+                fn evaluate<F: Lanes>(
+                    _: &mut $state,
+                    _: Nothing<F>,
+                    pose: PoseLanes<F>,
+                    _: &impl Context<F>,
+                ) -> PoseLanes<F> {
+                    pose
+                }
+            }
+        };
     }
-
-    impl StageKernel for NewLift {
-        const AT: StagePoint = StagePoint::BeforeAim;
-        type Params<F: Lanes> = Nothing<F>;
-        type State<F: Lanes> = Nothing<F>;
-
-        fn params(&self, _: f64) -> Nothing<f32> {
-            Nothing::default()
-        }
-
-        fn evaluate<F: Lanes>(
-            _: &mut Nothing<F>,
-            _: Nothing<F>,
-            pose: PoseLanes<F>,
-            _: &impl Context<F>,
-        ) -> PoseLanes<F> {
-            pose
-        }
-    }
+    lift!(Alike, F, BeforeAim, ..=1.0);
+    lift!(Stateless, Nothing<F>, BeforeAim, ..);
+    lift!(Later, F, AfterAim, ..);
+    lift!(Narrower, F, BeforeAim, ..1.0);
 
     #[test]
     fn a_saved_state_goes_on_with_the_same_bits() {
@@ -134,9 +142,16 @@ mod saved {
         let camera = Camera::default().stage(CustomStage::new("lift").set("metres_a_second", 1.0));
         let (bytes, mut engine) = (started([camera]).engine.save(&[]), Engine::new());
         assert_eq!(engine.load(&bytes), Err(LoadError::MissingPlugin("lift".into())));
-        engine.register_plugin(Plugin::stage::<NewLift>()).unwrap();
-        assert_eq!(engine.load(&bytes), Err(LoadError::MissingPlugin("lift".into())));
         assert_eq!(engine.view_count(), 0);
+        let load_with = |plugin| {
+            let mut engine = Engine::new();
+            engine.register_plugin(plugin).unwrap();
+            engine.load(&bytes).map(drop)
+        };
+        assert_eq!(load_with(Plugin::stage::<Alike>()), Ok(()));
+        for changed in [Plugin::stage::<Stateless>(), Plugin::stage::<Later>(), Plugin::stage::<Narrower>()] {
+            assert_eq!(load_with(changed), Err(LoadError::MissingPlugin("lift".into())));
+        }
     }
 
     #[test]

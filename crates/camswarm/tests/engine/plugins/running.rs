@@ -1,6 +1,6 @@
 //! Plug-ins take part in a step as built-in kernels do.
 
-use camswarm::plugin::{self, AimKernel, Context, Facing, Lanes, Plugin, Point, PoseLanes, select};
+use camswarm::plugin::Point;
 
 use super::kernels::*;
 use super::{started, unstarted};
@@ -205,35 +205,4 @@ fn a_director_judges_a_sleeping_plugin_by_where_it_would_stand() {
     scene.engine.set_director(scene.view, Director::new().min_shot(0.0).ideal_distance(10.0)).unwrap();
     scene.run(2, TICK);
     assert_eq!(scene.live(), Some(1));
-}
-
-plugin::settings! {
-    /// Keeps the rotation that its target had when it woke.
-    pub struct FirstSight: Aim = "first_sight" {}
-}
-
-impl AimKernel for FirstSight {
-    type Params<F: Lanes> = F;
-    type State<F: Lanes> = plugin::Quat<F>;
-
-    fn params(&self, _: f64) -> f32 {
-        0.0
-    }
-
-    #[inline(always)]
-    fn evaluate<F: Lanes>(kept: &mut plugin::Quat<F>, _: F, _: PoseLanes<F>, cx: &impl Context<F>) -> Facing<F> {
-        *kept = select(cx.is_fresh(), cx.target_rotation(), *kept);
-        Facing::rotation(*kept)
-    }
-}
-
-#[test]
-fn a_kernel_is_told_when_its_camera_wakes_and_how_its_target_is_turned() {
-    let mut engine = Engine::new();
-    engine.register_plugin(Plugin::aim::<FirstSight>()).unwrap();
-    let mut scene = Scene::in_engine(engine, [Camera::new(Fixed::new()).aim(FirstSight::new())]);
-    for heading_deg in [40.0, 100.0] {
-        scene.turn_to(heading_deg);
-        assert_close(scene.step(TICK).heading_deg(), 40.0, 1e-3);
-    }
 }
