@@ -74,7 +74,7 @@ macro_rules! tracker_settings {
                 /// Whether `offset` turns with the target.
                 relative: bool = false,
                 /// Seconds to cover half of a step from rest, 0 or more. 0 is rigid.
-                halflife: f32 = 0.1,
+                halflife: f32 = $crate::base::settings::default_halflife(),
                 $($fields)*
             }
             /// The role to watch in place of the view's target; in a scene, a target's name.
@@ -224,4 +224,9 @@ impl Checker {
 /// The first problem as an error.
 pub fn refuse(problems: Vec<Problem>) -> Result<(), Error> {
     problems.into_iter().next().map_or(Ok(()), |problem| Err(Error::Invalid(problem)))
+}
+
+/// The `halflife` of every body and aim, built-in or plug-in, that does not give one.
+pub const fn default_halflife() -> f32 {
+    0.1
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::code::{Binding, PluginKind};
 use super::setting::{Value, Values};
-use crate::base::settings::{Tracker, Tracking};
+use crate::base::settings::{Tracker, Tracking, default_halflife};
 
 /// A body or an aim that is a plug-in, by name. A plug-in's own settings struct converts into this.
 #[derive(Clone, Debug, PartialEq)]
@@ -30,10 +30,6 @@ pub struct Custom {
     pub settings: BTreeMap<String, Value>,
     #[cfg_attr(feature = "serde", serde(skip))]
     pub(crate) plugin: Binding,
-}
-
-pub const fn default_halflife() -> f32 {
-    0.1
 }
 
 impl Custom {

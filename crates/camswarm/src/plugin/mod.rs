@@ -108,7 +108,7 @@ pub use crate::__settings as settings;
 #[doc(hidden)]
 pub mod internal {
     pub use camswarm_core::base::settings::Tracking;
+    pub use camswarm_core::base::settings::default_halflife;
     pub use camswarm_core::plugin::callback::{Callback, CallbackCamera, CallbackKind};
-    pub use camswarm_core::plugin::custom::default_halflife;
     pub use camswarm_core::plugin::typed::SettingType;
 }
