@@ -6,6 +6,7 @@ mod failure;
 mod output;
 mod progress;
 mod quality;
+mod reading;
 mod run;
 mod summary;
 mod take;

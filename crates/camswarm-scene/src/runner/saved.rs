@@ -48,10 +48,7 @@ struct Identity {
 impl Identity {
     fn of(runner: &Runner<'_>) -> Self {
         let (scene, options) = (runner.scene, &runner.options);
-        let tracks = scene.tracks().map(|tracks| {
-            let origin = tracks.origin().iter().fold(Key::new(0), |hash, part| hash.with(part.to_bits()));
-            tracks.tracks().iter().fold(origin, |hash, track| track.mixed_into(hash)).bits()
-        });
+        let tracks = scene.tracks().map(|tracks| tracks.fingerprint());
         Self {
             mark: *b"RUN1",
             // By lines, so that a change of line ends is no change.

@@ -139,6 +139,12 @@ impl Tracks {
         &self.report.warnings
     }
 
+    /// A hash of all that the poses depend on, by which a saved run knows its file.
+    pub(crate) fn fingerprint(&self) -> u64 {
+        let origin = self.origin().iter().fold(crate::random::Key::new(0), |hash, part| hash.with(part.to_bits()));
+        self.tracks.iter().fold(origin, |hash, track| track.mixed_into(hash)).bits()
+    }
+
     /// What was found and every decision taken, to print or serialise.
     pub fn report(&self) -> &TrackReport {
         &self.report
