@@ -1,6 +1,6 @@
 //! What `FromStr` gives for a bad option.
 
-/// Text that names no [`Shard`](crate::Shard), [`Unit`](crate::tracks::Unit) or [`Up`](crate::tracks::Up). The message
+/// Text that names no [`Shard`](crate::Shard), or no unit or axes of [`tracks`](crate::tracks). The message
 /// says what would.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]

@@ -60,7 +60,6 @@ fn an_ambiguous_file_is_told_what_settles_it() {
     assert_refused("t,nummer,x,y\n0,1,0,0\n0,2,5,5\n", "no column is named id");
     assert_refused("id,x,y\n1,0,0\n", "no column is a time");
     assert_refused(",Ball,,Keeper,time\n1,2,3,4,0\n", "--columns");
-    assert_refused("time,lat,lon\n0,48.1,11.5\n", "project");
     assert_refused("t,x,y\n01/02/2024 23:59:59,0,0\n02/02/2024 00:00:00,1,0\n", "year-month-day");
 }
 

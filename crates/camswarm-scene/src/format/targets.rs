@@ -1,10 +1,13 @@
 //! The three sources of targets.
 
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::network::{Delay, PacketTable, default_mode};
-use crate::tracks::{TrackOptions, Unit, Up};
+use crate::ParseError;
+use crate::tracks::{Axes, TrackOptions, Unit, Up};
 
 /// A target that stands, moves steadily, follows keys or is fed by packets.
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -58,6 +61,15 @@ pub(crate) struct TracksTable {
     pub file: String,
     /// What each column holds, from the left, such as `frame`, `id`, `x`, `y`. `_` skips a column.
     pub columns: Option<Vec<String>>,
+    /// What single columns hold, such as `{ timestamp = "time_us" }`. The others are found as usual.
+    #[serde(default)]
+    pub column: BTreeMap<String, String>,
+    /// Read only rows with these values, such as `{ gameId = 2, team = ["home", "ball"] }`.
+    #[serde(default, rename = "where")]
+    pub only: BTreeMap<String, Wanted>,
+    /// Seconds after the first sample: earlier samples are left out.
+    #[schemars(range(min = 0))]
+    pub from: Option<f64>,
     /// Frames a second, for a file that counts frames.
     #[schemars(range(min = 1e-6, max = 1e9))]
     pub fps: Option<f64>,
@@ -65,17 +77,73 @@ pub(crate) struct TracksTable {
     pub unit: Option<Unit>,
     /// The file's vertical axis. The default is the file's, else `z`.
     pub up: Option<Up>,
-    /// Factors for x, y and z, for files in fractions of a pitch.
+    /// The axes of the file's positions and rotations, in place of `up`.
+    pub axes: Option<Axes>,
+    /// For quaternions, which of a body's axes face forward and up: `ros`, `optical`, or two such as `z,-y`.
+    pub body_axes: Option<String>,
+    /// The encoding of the text, such as `windows-1251` or `shift_jis`.
+    pub encoding: Option<String>,
+    /// The sheet to read, in a workbook with several tables.
+    pub sheet: Option<String>,
+    /// Factors for x, y and z: `[105, 68, 1]` for fractions of a pitch, or `[105, -68, 1]` if y runs down the picture.
     pub scale: Option<[f64; 3]>,
     /// Seconds: a target is absent during a longer gap. The default is ten usual intervals, at least 1 s.
     #[schemars(extend("exclusiveMinimum" = 0))]
     pub max_gap: Option<f64>,
 }
 
+/// One value to choose rows by, or several of which any will do.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(untagged)]
+pub(crate) enum Wanted {
+    Text(String),
+    Whole(i64),
+    Flag(bool),
+    Several(#[schemars(length(min = 1))] Vec<WantedOne>),
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(untagged)]
+pub(crate) enum WantedOne {
+    Text(String),
+    Whole(i64),
+}
+
+impl Wanted {
+    fn texts(&self) -> Vec<String> {
+        let text = |one: &WantedOne| match one {
+            WantedOne::Text(text) => text.clone(),
+            WantedOne::Whole(number) => number.to_string(),
+        };
+        match self {
+            Self::Text(text) => vec![text.clone()],
+            Self::Whole(number) => vec![number.to_string()],
+            Self::Flag(flag) => vec![flag.to_string()],
+            Self::Several(values) => values.iter().map(text).collect(),
+        }
+    }
+}
+
 impl TracksTable {
-    pub fn options(&self) -> TrackOptions {
-        let Self { fps, unit, up, scale, max_gap, .. } = *self;
-        TrackOptions { columns: self.columns.clone(), fps, unit, up, scale, max_gap }
+    pub fn options(&self) -> Result<TrackOptions, ParseError> {
+        let Self { fps, unit, up, scale, max_gap, from, axes, .. } = *self;
+        let only =
+            self.only.iter().flat_map(|(name, wanted)| wanted.texts().into_iter().map(|text| (name.clone(), text)));
+        Ok(TrackOptions {
+            columns: self.columns.clone(),
+            column: self.column.clone().into_iter().collect(),
+            only: only.collect(),
+            body_axes: self.body_axes.as_deref().map(str::parse).transpose()?,
+            encoding: self.encoding.clone(),
+            sheet: self.sheet.clone(),
+            fps,
+            unit,
+            up,
+            scale,
+            max_gap,
+            from,
+            axes,
+        })
     }
 }
 

@@ -72,7 +72,8 @@ fn read_tracks(check: &mut SceneChecker<'_>, table: &TracksTable, folder: &Path)
         // The scene was written on Windows.
         path = folder.join(table.file.replace('\\', "/"));
     }
-    let tracks = Tracks::read(&path, &table.options()).map_err(|error| check.refuse("tracks.file", error.to_string()));
+    let options = table.options().map_err(|error| check.refuse("tracks.body_axes", error.to_string())).ok()?;
+    let tracks = Tracks::read(&path, &options).map_err(|error| check.refuse("tracks.file", error.to_string()));
     Some((Arc::new(tracks.ok()?), path))
 }
 

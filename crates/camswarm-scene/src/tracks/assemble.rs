@@ -1,16 +1,17 @@
-//! Stage 5: puts each target's samples in order and makes tracks of them. Nothing here depends on the order of rows.
+//! Puts each target's samples in order and makes tracks of them. Nothing here depends on the order of rows.
 
 use std::cmp::Ordering;
 
 use super::convert::Recording;
-use super::error::{COLUMNS_FLAG, TrackError};
+use super::error::{COLUMN_FLAG, COLUMNS_FLAG, FPS_FLAG, TrackError};
+use super::label::Role;
 use super::options::TrackOptions;
 use super::report::{Log, TrackReport, short};
 use super::roster::{RawTrack, Sample};
 use super::stamp::{DAY, HOUR};
-use super::track::{Key, Track};
+use super::track::{self, Key, Track};
 use super::units::Clock;
-use super::{Tracks, facing, plausible};
+use super::{Tracks, agreement, choice, facing, geographic, plausible};
 
 /// Metres apart at which two samples of one moment cannot be the same target.
 const ELSEWHERE: f64 = 0.1;
@@ -23,6 +24,10 @@ pub fn assemble(mut recording: Recording, options: &TrackOptions, mut log: Log) 
     if recording.clock == Clock::TimeOfDay {
         cross_midnight(&mut raw, &mut log);
     }
+    if let Some(seconds) = options.from {
+        choice::skip(&mut raw, seconds, recording.ticks_per_second, &mut log)?;
+    }
+    let geographic_origin = recording.layout.is_geographic.then(|| geographic::project(&mut raw, &mut log));
     let samples = raw.iter().map(|track| track.samples.len()).sum();
     let mut bounds = Bounds::EMPTY;
     let mut repeats = Repeats::default();
@@ -33,7 +38,7 @@ pub fn assemble(mut recording: Recording, options: &TrackOptions, mut log: Log) 
         repeats.merge(track);
         facing::mend_rotations(&mut track.rotations);
     }
-    repeats.judge(samples, recording.lacks_ids, &mut log)?;
+    repeats.judge(samples, &recording, options, &mut log)?;
 
     let origin = bounds.origin();
     if origin != [0.0; 3] {
@@ -53,6 +58,12 @@ pub fn assemble(mut recording: Recording, options: &TrackOptions, mut log: Log) 
         facing::face_motion(&mut track.keys, track.max_gap);
     }
     plausible::check(&tracks, [bounds.min, bounds.max], interval, &recording, &mut log);
+    // A saved run knows its file by the rotations as written, whatever is made of them here.
+    let correction = agreement::judge(&tracks, &recording, options, &mut log);
+    let written_fingerprint = correction.is_some().then(|| track::fingerprint(&tracks, origin));
+    if let Some(correction) = correction {
+        tracks.iter_mut().for_each(|track| correction.apply(track));
+    }
 
     let report = TrackReport {
         targets: tracks.len(),
@@ -61,11 +72,12 @@ pub fn assemble(mut recording: Recording, options: &TrackOptions, mut log: Log) 
         min: bounds.min,
         max: bounds.max,
         origin,
+        geographic_origin,
         has_rotation: tracks.iter().any(|track| !track.rotations.is_empty()),
         decisions: log.decisions,
         warnings: log.warnings,
     };
-    Ok(Tracks { tracks, report })
+    Ok(Tracks { tracks, report, written_fingerprint })
 }
 
 /// Times of day only late and early, with none around noon, are one night.
@@ -151,6 +163,8 @@ impl Bounds {
 #[derive(Default)]
 struct Repeats {
     all: usize,
+    /// Those at another place, however near.
+    moved: usize,
     elsewhere: usize,
 }
 
@@ -167,6 +181,7 @@ impl Repeats {
                 let offset: [f64; 3] = std::array::from_fn(|axis| other.position[axis] - same[0].position[axis]);
                 mean.position = std::array::from_fn(|axis| mean.position[axis] + offset[axis] / same.len() as f64);
                 self.all += 1;
+                self.moved += usize::from(offset != [0.0; 3]);
                 self.elsewhere += usize::from(offset.iter().any(|part| part.abs() > ELSEWHERE));
             }
             samples.push(mean);
@@ -176,12 +191,29 @@ impl Repeats {
         (track.samples, track.rotations) = (samples, rotations);
     }
 
-    fn judge(&self, samples: usize, lacks_ids: bool, log: &mut Log) -> Result<(), TrackError> {
-        let Self { all, elsewhere } = *self;
+    fn judge(
+        &self,
+        samples: usize,
+        recording: &Recording,
+        options: &TrackOptions,
+        log: &mut Log,
+    ) -> Result<(), TrackError> {
+        let Self { all, elsewhere, .. } = *self;
+        let (layout, header) = (&recording.layout, &recording.layout.header);
+        let finer = layout.time.map_or_else(String::new, |time| {
+            let others = header.with_role(|role| matches!(role, Role::Time | Role::Frame));
+            match others.into_iter().find(|other| *other != time && Some(*other) != layout.time_part) {
+                Some(other) if header.labels[other].role == Role::Time => header.flag(other, "time"),
+                Some(other) => format!("{} and {FPS_FLAG}", header.flag(other, "frame")),
+                None => format!("{} and {FPS_FLAG}, so that each row is a frame", header.flag(time, "_")),
+            }
+        });
+        let lacks_ids = layout.id.is_none() && layout.groups.len() == 1 && options.columns.is_none();
         if lacks_ids && 3 * elsewhere >= samples {
             return Err(TrackError::new(format!(
-                "no column is named id, yet {elsewhere} of {samples} rows repeat a time at another place; \
-                 name the id's column with {COLUMNS_FLAG}, or name the columns without one to average such rows"
+                "no column is named id, yet {elsewhere} of {samples} rows repeat a time at another place; name the \
+                 id's column with {COLUMN_FLAG}; or if the clock is coarser than the rows, give {finer}; \
+                 or name all columns with {COLUMNS_FLAG} to average such rows"
             )));
         }
         if all > 0 {
@@ -190,11 +222,15 @@ impl Repeats {
                 format!("{all} of the samples, each averaged with the others of its target and time"),
             );
         }
+        let coarse = format!("if the clock is coarser than the rows, give {finer}");
         if elsewhere > 0 {
             log.warn(format!(
-                "{elsewhere} samples put a target in two places at once, and are averaged; if the time restarts \
-                 or targets share an id, choose another column with {COLUMNS_FLAG}"
+                "{elsewhere} samples put a target in two places at once, and are averaged; if the time restarts, \
+                 choose one part with {}; if targets share an id, name another with {COLUMN_FLAG}; {coarse}",
+                plausible::choosing_rows(recording)
             ));
+        } else if 3 * self.moved >= samples {
+            log.warn(format!("{all} of {samples} samples repeat their target's time, and are averaged; {coarse}"));
         }
         Ok(())
     }

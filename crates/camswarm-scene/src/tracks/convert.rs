@@ -1,142 +1,180 @@
-//! Stage 4: reads every row into ticks, metres and rotations.
+//! Reads every row of a table into ticks, metres and rotations.
 
-use super::columns::{Group, Layout, Rotation};
-use super::error::{COLUMNS_FLAG, TrackError, line_number, quoted};
+use glam::DQuat;
+
+use super::choice::Choice;
+use super::columns::{self, Group, Layout, Rotation};
+use super::error::{COLUMN_FLAG, TrackError, over_limit, quoted};
 use super::label::Role;
-use super::number::{self, Decimal};
-use super::options::{TrackOptions, Up};
-use super::pieces::{self, Pieces};
+use super::number::Decimal;
+use super::options::TrackOptions;
 use super::report::Log;
 use super::roster::{RawTrack, Roster, Sample};
-use super::rows::{self, Rows, Separator};
-use super::stamp::{self, Calendar, SECOND};
-use super::table::{Table, is_value};
-use super::units::{self, Clock};
-use super::{facing, limits};
+use super::stamp::{self, Calendar, FRAME, SECOND};
+use super::table::{Body, Cell, Head, Row};
+use super::units::{self, Clock, Lengths, Orientation};
+use super::{axes::Basis, facing, limits, naming, totals};
 
-/// Every sample of a file, by target but not yet in order.
+/// Every sample of a file, by target but not yet in order, and how it was read.
 pub struct Recording {
     /// None is empty, and rotations are quaternions.
     pub tracks: Vec<RawTrack>,
+    pub head: Head,
+    pub layout: Layout,
     pub clock: Clock,
     pub ticks_per_second: f64,
-    pub up_is_assumed: bool,
-    /// Whether nothing in the file or the options says that there is only one target.
-    pub lacks_ids: bool,
+    pub orientation: Orientation,
+    pub unit_is_assumed: bool,
 }
 
 pub fn convert(
-    table: &Table,
-    rest: Option<Pieces>,
-    layout: &Layout,
+    mut head: Head,
+    body: &mut dyn Body,
     options: &TrackOptions,
     log: &mut Log,
 ) -> Result<Recording, TrackError> {
-    let decimal = units::decimal_mark(table, layout, log);
-    let (clock, ticks_per_second) = units::clock(table, layout, decimal, options, log)?;
-    let lengths = units::lengths(table, layout, options, log)?;
-    let (up, up_is_assumed) = units::up(table, layout, options, log)?;
+    let header = naming::header(&mut head, body, options, log)?;
+    let choice = Choice::new(&header, &options.only)?;
+    let mut layout = columns::choose(&head, header, options, log)?;
+    let decimal = body.decimal(&layout.measured().collect::<Vec<_>>(), log);
+    let (clock, ticks_per_second) = units::clock(&head, &layout, decimal, options, log)?;
+    let Lengths { factors, is_assumed: unit_is_assumed } = units::lengths(&layout, options, log)?;
+    let orientation = units::orientation(&head, &layout, options, log)?;
     let mut converter = Converter {
-        table,
-        layout,
+        layout: &layout,
+        choice,
         decimal,
         clock,
-        lengths,
-        up,
-        last_needed: layout.groups[0].position.iter().flatten().take(2).chain(&layout.id).copied().max().unwrap_or(0),
-        has_quotes: memchr::memchr(b'"', &table.text[table.start..]).is_some(),
+        factors,
+        orientation,
+        basis: Some(orientation.basis).filter(|basis| *basis != Basis::NATIVE && !layout.is_geographic),
+        bounds: if layout.is_geographic { [360.0, 90.0, limits::COORDINATE] } else { [limits::COORDINATE; 3] },
         calendars: Default::default(),
         roster: Roster::default(),
+        frames: Vec::new(),
+        rows: 0,
         samples: 0,
         without_position: 0,
-        commented_row: None,
-        short_row: None,
+        totals: 0,
+        last_track: 0,
+        untimed: None,
     };
-    converter.read_rows(table.text, table.start)?;
-    if let Some(rest) = rest {
-        converter.read_pieces(rest)?;
-    }
+    let read = body.read(&mut converter, log);
+    // The earlier mistake is the one to report.
+    read.map_err(|error| converter.untimed.take().map_or(error, |(earlier, _)| earlier))?;
     let mut tracks = converter.finish(log)?;
-    facing::resolve_angles(&mut tracks, layout, log);
-    let lacks_ids = layout.id.is_none() && layout.groups.len() == 1 && options.columns.is_none();
-    Ok(Recording { tracks, clock, ticks_per_second, up_is_assumed, lacks_ids })
+    facing::resolve_angles(&mut tracks, &mut layout, orientation.axes, log);
+    Ok(Recording { tracks, head, layout, clock, ticks_per_second, orientation, unit_is_assumed })
 }
 
-struct Converter<'a> {
-    table: &'a Table<'a>,
-    layout: &'a Layout,
+pub struct Converter<'a> {
+    pub layout: &'a Layout,
+    choice: Choice,
     decimal: Decimal,
     clock: Clock,
-    lengths: Vec<[(f64, f64); 3]>,
-    up: Up,
-    /// The column that a row must reach to hold an id and a place on the ground.
-    last_needed: usize,
-    has_quotes: bool,
+    factors: Vec<[(f64, f64); 3]>,
+    orientation: Orientation,
+    /// What turns positions, if anything does.
+    basis: Option<Basis>,
+    /// How far from zero each of the file's coordinates may be.
+    bounds: [f64; 3],
     /// For the time column and for the one that completes it.
     calendars: [Calendar; 2],
     roster: Roster,
+    /// Each track's rows so far, where rows are frames.
+    frames: Vec<i64>,
+    rows: usize,
     samples: usize,
     without_position: usize,
-    /// The offset of the first comment that looks like a row.
-    commented_row: Option<usize>,
-    /// The offset of the first row that lacks a named cell.
-    short_row: Option<usize>,
+    totals: usize,
+    last_track: usize,
+    /// A row without a time, and its place. It is a mistake unless it is the last row and sums the others.
+    untimed: Option<(TrackError, [f64; 3])>,
 }
 
 impl Converter<'_> {
-    fn read_rows(&mut self, text: &[u8], start: usize) -> Result<(), TrackError> {
-        let mut rows = Rows::new(text, start, self.table.separator);
-        while rows.advance() {
-            self.read_row(&rows).map_err(|error| error.at(text, rows.offset()))?;
-        }
-        Ok(())
+    /// The columns that will be asked for, once each.
+    #[cfg(feature = "parquet")]
+    pub fn used_columns(&self) -> std::collections::BTreeSet<usize> {
+        self.layout.used().chain(self.choice.columns()).collect()
     }
 
-    fn read_pieces(&mut self, mut rest: Pieces) -> Result<(), TrackError> {
-        pieces::check_plain(&self.table.text[self.table.start..], self.table.separator)?;
-        let noted = (self.commented_row, self.short_row);
-        while let piece @ [_, ..] = rest.next_piece()? {
-            pieces::check_plain(piece, self.table.separator)?;
-            self.read_rows(piece, 0)?;
-            // An offset into a piece would name the wrong line.
-            if noted != (self.commented_row, self.short_row) {
-                return Err(pieces::not_plain());
-            }
-        }
-        Ok(())
-    }
-
-    fn read_row(&mut self, row: &Rows) -> Result<(), TrackError> {
-        if self.has_quotes {
-            self.check_quotes(row)?;
-        }
-        let starts_with_digit = row.cell(0).first().is_some_and(u8::is_ascii_digit);
-        if !starts_with_digit && self.table.has_comments && rows::comment(row.line()).is_some() {
-            self.note_comment(row);
+    /// Reads a row. A format with checks of its own makes the three calls itself.
+    #[inline]
+    pub fn take(&mut self, row: &impl Row) -> Result<(), TrackError> {
+        if !self.chooses(row) {
             return Ok(());
         }
-        let ticks = match self.ticks(row) {
-            Ok(ticks) => ticks,
-            Err(_) if self.holds_nothing(row) => return Ok(()),
-            Err(error) => return Err(error),
+        let ticks = self.ticks(row);
+        self.add(row, ticks)
+    }
+
+    #[inline(always)]
+    pub fn chooses(&mut self, row: &impl Row) -> bool {
+        self.choice.accepts(row)
+    }
+
+    #[inline(always)]
+    pub fn ticks(&mut self, row: &impl Row) -> Result<i64, TrackError> {
+        let Some(column) = self.layout.time else {
+            return if totals::is_labelled(row) { Err(TrackError::new("the row holds totals")) } else { Ok(0) };
         };
-        if row.cells.len() != self.layout.header.names.len() {
-            self.check_width(row)?;
+        let cell = row.cell(column);
+        let ticks = match self.clock {
+            Clock::Count(unit) => stamp::count(cell, self.decimal, unit),
+            Clock::AssumedSeconds => stamp::count(cell, self.decimal, SECOND),
+            Clock::TimeOfDay | Clock::Dated => self.calendars[0].read_cell(cell),
+        };
+        let ticks = ticks.map_err(|mistake| self.bad_cell(row, column, mistake))?;
+        let Some(column) = self.layout.time_part else { return Ok(ticks) };
+        let part = match self.layout.header.labels[column].role {
+            Role::Date => self.calendars[1].read_cell(row.cell(column)),
+            _ => stamp::count(row.cell(column), self.decimal, 1),
+        };
+        part.and_then(|part| ticks.checked_add(part).ok_or("is too far from zero"))
+            .map_err(|mistake| self.bad_cell(row, column, mistake))
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, row: &impl Row, ticks: Result<i64, TrackError>) -> Result<(), TrackError> {
+        match (ticks, &self.untimed) {
+            (Ok(ticks), None) => self.add_samples(row, ticks).map_err(|error| row.place(error)),
+            (Ok(_), Some((error, _))) => Err(error.clone()),
+            (Err(error), _) => self.set_aside(row, error),
         }
-        let reached = self.layout.groups.iter().take_while(|group| group.position[0] < Some(row.cells.len()));
+    }
+
+    #[cold]
+    fn set_aside(&mut self, row: &impl Row, error: TrackError) -> Result<(), TrackError> {
+        if (0..row.width()).all(|column| row.cell(column).is_missing()) {
+            return Ok(());
+        } else if totals::is_labelled(row) {
+            self.totals += 1;
+            return Ok(());
+        }
+        match self.position(row, &self.layout.groups[0], &self.factors[0]) {
+            Ok(Some(place)) if self.untimed.is_none() => self.untimed = Some((row.place(error), place)),
+            _ => return Err(row.place(error)),
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn add_samples(&mut self, row: &impl Row, mut ticks: i64) -> Result<(), TrackError> {
+        self.rows += 1;
+        let layout = self.layout;
+        let reached = layout.groups.iter().take_while(|group| group.position[0] < Some(row.width()));
         for (index, group) in reached.enumerate() {
-            let Some(position) = self.position(row, group, &self.lengths[index])? else {
+            if layout.time.is_none() {
+                ticks = self.count_frame(row, index)?;
+            }
+            let Some(position) = self.position(row, group, &self.factors[index])? else {
                 self.without_position += 1;
                 continue;
             };
             let rotation = group.rotation.map(|rotation| self.rotation(row, rotation)).transpose()?;
-            let id = match self.layout.id {
-                Some(column) => row.cell(column),
-                None if self.layout.groups.len() > 1 => group.owner.as_bytes(),
-                None => b"target",
-            };
-            let track = self.roster.find(id, index).ok_or_else(|| over_limit(limits::TARGETS, "targets"))?;
-            let track = &mut self.roster.tracks[track];
+            self.last_track = self.track(row, index)?;
+            let track = &mut self.roster.tracks[self.last_track];
             self.samples += 1;
             if self.samples > limits::ROWS {
                 return Err(over_limit(limits::ROWS, "positions"));
@@ -150,35 +188,35 @@ impl Converter<'_> {
         Ok(())
     }
 
-    #[inline]
-    fn ticks(&mut self, row: &Rows) -> Result<i64, TrackError> {
-        let column = self.layout.time;
-        let ticks = match self.clock {
-            Clock::Count(unit) => stamp::count(row.cell(column), self.decimal, unit),
-            Clock::AssumedSeconds => stamp::count(row.cell(column), self.decimal, SECOND),
-            Clock::TimeOfDay | Clock::Dated => self.calendars[0].read(row.cell(column)),
+    #[inline(always)]
+    fn track(&mut self, row: &impl Row, group: usize) -> Result<usize, TrackError> {
+        let id = match self.layout.id {
+            Some(column) => row.cell(column),
+            None if self.layout.groups.len() > 1 => Cell::Text(self.layout.groups[group].owner.as_bytes()),
+            None => Cell::Text(b"target"),
         };
-        let ticks = ticks.map_err(|mistake| self.bad_cell(row, column, mistake))?;
-        let Some(column) = self.layout.time_part else { return Ok(ticks) };
-        let part = match self.layout.header.labels[column].role {
-            Role::Date => self.calendars[1].read(row.cell(column)),
-            _ => stamp::count(row.cell(column), self.decimal, 1),
-        };
-        part.and_then(|part| ticks.checked_add(part).ok_or("is too far from zero"))
-            .map_err(|mistake| self.bad_cell(row, column, mistake))
+        self.roster.find(&id.text(), group).ok_or_else(|| over_limit(limits::TARGETS, "targets"))
+    }
+
+    /// A row without a position is a frame too.
+    fn count_frame(&mut self, row: &impl Row, group: usize) -> Result<i64, TrackError> {
+        let track = self.track(row, group)?;
+        self.frames.resize(self.roster.tracks.len(), 0);
+        self.frames[track] += FRAME;
+        Ok(self.frames[track])
     }
 
     /// The cell's value, or NaN where it says that nothing was measured.
     #[inline(always)]
-    fn number(&self, row: &Rows, column: usize) -> Result<f64, TrackError> {
-        self.decimal.parse(row.cell(column)).map_or_else(|| self.not_a_number(row, column), Ok)
+    fn number(&self, row: &impl Row, column: usize) -> Result<f64, TrackError> {
+        row.cell(column).number(self.decimal).map_or_else(|| self.not_a_number(row, column), Ok)
     }
 
     #[cold]
-    fn not_a_number(&self, row: &Rows, column: usize) -> Result<f64, TrackError> {
-        if number::is_missing(row.cell(column)) {
+    fn not_a_number(&self, row: &impl Row, column: usize) -> Result<f64, TrackError> {
+        if row.cell(column).is_missing() {
             Ok(f64::NAN)
-        } else if Decimal::required_by(row.cell(column)).is_some() {
+        } else if Decimal::required_by(&row.cell(column).text()).is_some() {
             Err(self.bad_cell(row, column, "has another decimal mark than the cells before it"))
         } else {
             Err(self.bad_cell(row, column, "is not a number"))
@@ -186,28 +224,36 @@ impl Converter<'_> {
     }
 
     /// `None` where the place on the ground is missing.
-    #[inline]
-    fn position(&self, row: &Rows, group: &Group, lengths: &[(f64, f64); 3]) -> Result<Option<[f64; 3]>, TrackError> {
+    #[inline(always)]
+    fn position(
+        &self,
+        row: &impl Row,
+        group: &Group,
+        factors: &[(f64, f64); 3],
+    ) -> Result<Option<[f64; 3]>, TrackError> {
         let mut position = [0.0; 3];
         for axis in 0..3 {
             let Some(column) = group.position[axis] else { continue };
-            let (factor, divisor) = lengths[axis];
+            let (factor, divisor) = factors[axis];
             // Adding zero turns -0 into 0.
             let scaled = self.number(row, column)? * factor + 0.0;
             position[axis] = if divisor > 1.0 { scaled / divisor } else { scaled };
-            if position[axis].abs() > limits::COORDINATE {
-                return Err(self.bad_cell(row, column, "is beyond the limit of 1e12 m"));
+            if position[axis].abs() > self.bounds[axis] {
+                let mistake = if self.bounds[axis] < limits::COORDINATE {
+                    "is too large for degrees; for ten-millionths of one, give --scale 1e-7,1e-7,1"
+                } else {
+                    "is beyond the limit of 1e12 m"
+                };
+                return Err(self.bad_cell(row, column, mistake));
             }
         }
-        let position = self.z_up(position);
+        if let Some(basis) = self.basis {
+            position = basis.point(position);
+        }
         Ok((!position[0].is_nan() && !position[1].is_nan()).then_some(position))
     }
 
-    fn z_up(&self, [x, y, z]: [f64; 3]) -> [f64; 3] {
-        if self.up == Up::Y { [x, 0.0 - z, y] } else { [x, y, z] }
-    }
-
-    fn rotation(&self, row: &Rows, rotation: Rotation) -> Result<[f32; 4], TrackError> {
+    fn rotation(&self, row: &impl Row, rotation: Rotation) -> Result<[f32; 4], TrackError> {
         let columns = match rotation {
             Rotation::Quaternion(columns) => columns,
             Rotation::Angle(column, _) => {
@@ -218,103 +264,51 @@ impl Converter<'_> {
                 return Ok([angle as f32, 0.0, 0.0, 0.0]);
             }
         };
+        let Orientation { basis, handedness, body_turn, .. } = self.orientation;
         let [x, y, z, w] = columns.map(|column| self.number(row, column));
-        let ([x, y, z], w) = (self.z_up([x?, y?, z?]), w?);
+        let ([x, y, z], w) = (basis.point([x?, y?, z?]).map(|part| part * handedness), w?);
         let length = (x * x + y * y + z * z + w * w).sqrt();
         // Trackers write zeros when they lose the body.
         if length.is_nan() || length == 0.0 {
             return Ok([f32::NAN; 4]);
         }
         if !(0.5..2.0).contains(&length) {
-            let mistake = format!("begins a quaternion of length {length:.3e}, not 1; check {COLUMNS_FLAG}");
+            let mistake =
+                format!("begins a quaternion of length {length:.3e}, not 1; name its parts with {COLUMN_FLAG}");
             return Err(self.bad_cell(row, columns.into_iter().min().unwrap_or(0), &mistake));
         }
-        Ok([x, y, z, w].map(|part| (part / length) as f32))
+        let unit = DQuat::from_array([x, y, z, w].map(|part| part / length));
+        Ok(body_turn.map_or(unit, |turn| unit * turn).to_array().map(|part| part as f32))
     }
 
     #[cold]
-    fn bad_cell(&self, row: &Rows, column: usize, mistake: &str) -> TrackError {
-        let name = quoted(&self.layout.header.names[column]);
-        TrackError::new(format!("{} under {name} {mistake}", quoted(row.cell(column)))).in_column(column)
+    fn bad_cell(&self, row: &impl Row, column: usize, mistake: &str) -> TrackError {
+        let (cell, name) = (quoted(row.cell(column).text()), quoted(&self.layout.header.names[column]));
+        TrackError::new(format!("{cell} under {name} {mistake}")).in_column(column)
     }
 
-    #[cold]
-    fn note_comment(&mut self, row: &Rows) {
-        let values = row.cells.iter().filter(|cell| is_value(&String::from_utf8_lossy(cell)));
-        if self.commented_row.is_none() && row.cells.len() == self.layout.header.names.len() && values.count() > 2 {
-            self.commented_row = Some(row.offset());
-        }
-    }
-
-    /// Whether the row is bare separators, or repeats a line from above the table as joined files do.
-    #[cold]
-    fn holds_nothing(&self, row: &Rows) -> bool {
-        let line = rows::trim(row.line());
-        row.cells.iter().all(number::is_missing) || self.table.above.iter().any(|above| rows::trim(above.text) == line)
-    }
-
-    /// A cell too many or too few may have shifted the others under the wrong names.
-    #[cold]
-    fn check_width(&mut self, row: &Rows) -> Result<(), TrackError> {
-        let (found, expected) = (row.cells.len(), self.layout.header.names.len());
-        let fits = if found > expected {
-            let mut extra = row.cells.iter().skip(expected).map(rows::trim).skip_while(|cell| cell.is_empty());
-            found <= limits::COLUMNS && extra.next().is_none_or(|cell| rows::comment(cell).is_some())
-        } else if self.table.separator == Separator::Spaces {
-            // Only a height at the very end can be told to be the cell that is left out.
-            self.layout.groups[0].position[2] == Some(found) && found + 1 == expected && found > self.last_needed
-        } else {
-            found > self.last_needed
-        };
-        if fits {
-            if self.short_row.is_none() && self.layout.header.names.iter().skip(found).any(|name| !name.is_empty()) {
-                self.short_row = Some(row.offset());
+    fn finish(mut self, log: &mut Log) -> Result<Vec<RawTrack>, TrackError> {
+        let mut tracks = self.roster.tracks;
+        if let Some((error, place)) = self.untimed {
+            let samples = tracks.iter().filter(|track| track.group == 0).flat_map(|track| &track.samples);
+            if !totals::is_sum(place, samples) {
+                return Err(error);
             }
-            return Ok(());
+            self.totals += 1;
         }
-        Err(TrackError::new(format!(
-            "the row has {found} cells where the table has {expected} columns: {}",
-            quoted(row.line())
-        )))
-    }
-
-    /// A quote that is never closed would swallow the rows after it.
-    fn check_quotes(&self, row: &Rows) -> Result<(), TrackError> {
-        let Separator::Byte(separator) = self.table.separator else { return Ok(()) };
-        if memchr::memchr(b'\n', row.cells.as_slice()).is_none() {
-            return Ok(());
+        self.choice.judge(&self.layout.header, self.rows, log)?;
+        match self.totals {
+            0 => totals::remove(&mut tracks, self.last_track, log),
+            1 => log.decide("totals", "a row of them is left out"),
+            rows => log.decide("totals", format!("{rows} rows of them are left out")),
         }
-        let is_row = |line: &[u8]| memchr::memchr_iter(separator, line).count() + 1 >= self.table.first_row.len();
-        match row.cells.iter().position(|cell| cell.split(|byte| *byte == b'\n').skip(1).any(is_row)) {
-            Some(column) => Err(TrackError::new("a quote opens here and is not closed").in_column(column)),
-            None => Ok(()),
-        }
-    }
-
-    fn finish(self, log: &mut Log) -> Result<Vec<RawTrack>, TrackError> {
-        if self.samples == 0 {
+        tracks.retain(|track| !track.samples.is_empty());
+        if tracks.is_empty() {
             return Err(TrackError::new("no row has a position: in each, x or y is empty or NaN"));
         }
         if self.without_position > 0 {
             log.decide("missing", format!("{} empty or NaN positions are left out", self.without_position));
         }
-        if let Some(offset) = self.commented_row {
-            let line = line_number(self.table.text, offset);
-            log.warn(format!(
-                "line {line} looks like a row, but is skipped as a comment; quote an id that begins with #"
-            ));
-        }
-        if let Some(offset) = self.short_row {
-            let line = line_number(self.table.text, offset);
-            log.warn(format!(
-                "line {line} has too few cells; in it and any like it, the last ones are taken to be empty"
-            ));
-        }
-        Ok(self.roster.tracks)
+        Ok(tracks)
     }
-}
-
-#[cold]
-fn over_limit(limit: usize, things: &str) -> TrackError {
-    TrackError::new(format!("the file has more than the limit of {limit} {things}"))
 }

@@ -3,6 +3,11 @@
 use std::fmt;
 
 pub const COLUMNS_FLAG: &str = "--columns (`columns` under [tracks])";
+pub const COLUMN_FLAG: &str = "--column (`column` under [tracks])";
+pub const WHERE_FLAG: &str = "--where (`where` under [tracks])";
+pub const FROM_FLAG: &str = "--from (`from` under [tracks])";
+pub const AXES_FLAG: &str = "--axes (`axes` under [tracks])";
+pub const ENCODING_FLAG: &str = "--encoding (`encoding` under [tracks])";
 pub const FPS_FLAG: &str = "--fps (`fps` under [tracks])";
 pub const UNIT_FLAG: &str = "--unit (`unit` under [tracks])";
 pub const UP_FLAG: &str = "--up (`up` under [tracks])";
@@ -16,6 +21,8 @@ pub struct TrackError(Box<Mistake>);
 struct Mistake {
     file: String,
     line: Option<usize>,
+    /// For a format without lines.
+    row: Option<u64>,
     column: Option<usize>,
     cause: String,
 }
@@ -33,6 +40,22 @@ impl TrackError {
     /// Places the error on the line of `text` that holds byte `offset`.
     pub(super) fn at(mut self, text: &[u8], offset: usize) -> Self {
         self.0.line = Some(line_number(text, offset));
+        self
+    }
+
+    pub(super) fn on_line(mut self, line: Option<usize>) -> Self {
+        self.0.line = line;
+        self
+    }
+
+    #[cfg(feature = "parquet")]
+    pub(super) fn in_row(mut self, index: u64) -> Self {
+        self.0.row = Some(index + 1);
+        self
+    }
+
+    pub(super) fn adding(mut self, words: &str) -> Self {
+        self.0.cause.push_str(words);
         self
     }
 
@@ -57,6 +80,9 @@ impl fmt::Display for Mistake {
         out.write_str(&self.file)?;
         if let Some(line) = self.line {
             write!(out, ", line {line}")?;
+        }
+        if let Some(row) = self.row {
+            write!(out, ", row {row}")?;
         }
         if let Some(column) = self.column {
             write!(out, ", column {column}")?;
@@ -87,4 +113,9 @@ pub fn some_of(items: impl IntoIterator<Item = String>) -> String {
         0 => shown,
         rest => format!("{shown} and {rest} more"),
     }
+}
+
+#[cold]
+pub fn over_limit(limit: usize, things: &str) -> TrackError {
+    TrackError::new(format!("the file has more than the limit of {limit} {things}"))
 }

@@ -1,10 +1,10 @@
 //! Which way a target faces: from the file's angles or quaternions, else from its motion.
 
 use std::f32::consts::TAU;
-use std::f64::consts::{FRAC_PI_2, PI};
+use std::f64::consts::PI;
 
+use super::axes::Axes;
 use super::columns::{Layout, Rotation};
-use super::error::COLUMNS_FLAG;
 use super::label::{Angle, Measure};
 use super::report::Log;
 use super::roster::RawTrack;
@@ -18,7 +18,17 @@ const ANTICIPATION: f64 = 0.4;
 const SMOOTHING: f32 = 0.25;
 
 /// Turns the angles as written into quaternions, now that their range can hint at a unit that was not named.
-pub fn resolve_angles(tracks: &mut [RawTrack], layout: &Layout, log: &mut Log) {
+pub fn resolve_angles(tracks: &mut [RawTrack], layout: &mut Layout, axes: Option<Axes>, log: &mut Log) {
+    // On the globe, and in each of these axes, a heading or a yaw turns clockwise from north or forward.
+    if axes.map_or(layout.is_geographic, |axes| axes != Axes::Enu) {
+        for group in &mut layout.groups {
+            if let Some(Rotation::Angle(column, angle)) = &mut group.rotation
+                && (axes.is_some() || !layout.header.labels[*column].is_given)
+            {
+                *angle = Angle::Bearing;
+            }
+        }
+    }
     let angle_of = |track: &RawTrack| match layout.groups[track.group].rotation {
         Some(Rotation::Angle(column, angle)) => Some((column, angle)),
         _ => None,
@@ -40,16 +50,10 @@ pub fn resolve_angles(tracks: &mut [RawTrack], layout: &Layout, log: &mut Log) {
         }
         Some(Rotation::Angle(column, angle)) => {
             let (name, (in_degrees, unit)) = (layout.header.describe(column), unit_of(column));
-            let sense = match angle {
-                Angle::Heading => "counter-clockwise from +Y",
-                Angle::Yaw => "counter-clockwise from +X",
-                Angle::Bearing => "clockwise from +Y",
-            };
-            log.decide("rotation", format!("{name}: {unit} {sense}"));
+            log.decide("rotation", format!("{name}: {unit} {}", angle.sense()));
             if !in_degrees && largest > 0.0 && layout.header.labels[column].measure != Some(Measure::Radians) {
-                log.warn(format!(
-                    "{name} has no unit and is read as radians; end its name in _deg or _rad in {COLUMNS_FLAG}"
-                ));
+                let flag = layout.header.flag(column, &format!("{}_rad", angle.name().unwrap_or("yaw")));
+                log.warn(format!("{name} has no unit and is read as radians; say so with {flag}, or end that in _deg"));
             }
         }
     }
@@ -58,11 +62,8 @@ pub fn resolve_angles(tracks: &mut [RawTrack], layout: &Layout, log: &mut Log) {
         let to_radians = if unit_of(column).0 { PI / 180.0 } else { 1.0 };
         for rotation in &mut track.rotations {
             let radians = f64::from(rotation[0]) * to_radians;
-            let heading = match angle {
-                Angle::Heading => radians,
-                Angle::Yaw => radians - FRAC_PI_2,
-                Angle::Bearing => -radians,
-            };
+            let (factor, offset) = angle.to_heading();
+            let heading = radians * factor + offset;
             *rotation =
                 if heading.is_nan() { [f32::NAN; 4] } else { about_z(libm::remainder(heading, 2.0 * PI) as f32) };
         }

@@ -1,5 +1,7 @@
 //! What one column's name says.
 
+use std::f64::consts::FRAC_PI_2;
+
 use super::options::Unit;
 use super::stamp::{DAY, HOUR, MINUTE, SECOND};
 
@@ -12,6 +14,39 @@ pub enum Angle {
     Yaw,
     /// Clockwise from +Y.
     Bearing,
+    /// Clockwise from +X, as a yaw is once its y is mirrored.
+    MirroredYaw,
+}
+
+impl Angle {
+    /// The factor and the radians added that make a heading of it.
+    pub fn to_heading(self) -> (f64, f64) {
+        match self {
+            Self::Heading => (1.0, 0.0),
+            Self::Yaw => (1.0, -FRAC_PI_2),
+            Self::Bearing => (-1.0, 0.0),
+            Self::MirroredYaw => (-1.0, -FRAC_PI_2),
+        }
+    }
+
+    pub fn sense(self) -> &'static str {
+        match self {
+            Self::Heading => "counter-clockwise from +Y",
+            Self::Yaw => "counter-clockwise from +X",
+            Self::Bearing => "clockwise from +Y",
+            Self::MirroredYaw => "clockwise from +X",
+        }
+    }
+
+    /// A name for `--column` that means it.
+    pub fn name(self) -> Option<&'static str> {
+        match self {
+            Self::Heading => Some("heading"),
+            Self::Yaw => Some("yaw"),
+            Self::Bearing => Some("bearing"),
+            Self::MirroredYaw => None,
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -27,7 +62,8 @@ pub enum Role {
     /// `q0` to `q4`, whose order is a matter of custom.
     NumberedQuaternion(usize),
     Angle(Angle),
-    LatitudeOrLongitude,
+    /// 0 for the longitude and 1 for the latitude, as for x and y.
+    Geographic(usize),
     Other,
 }
 
@@ -58,9 +94,7 @@ impl Measure {
             "frame" | "frames" => Self::Frames,
             "deg" | "degree" | "degrees" | "°" => Self::Degrees,
             "rad" | "radian" | "radians" => Self::Radians,
-            "px" | "pixel" | "pixels" | "km" | "dm" | "um" | "µm" | "μm" | "micron" | "microns" | "inch" | "inches" => {
-                Self::Unsupported
-            }
+            "px" | "pixel" | "pixels" | "km" | "dm" | "um" | "µm" | "μm" | "micron" | "microns" => Self::Unsupported,
             _ => Self::Length(Unit::from_word(word)?),
         })
     }
@@ -76,7 +110,7 @@ impl Measure {
         match (measures.next(), measures.next()) {
             (Some(Self::Time(_)), Some(_)) => None,
             (Some(_), Some(Self::Time(_))) => Some(Self::Rate),
-            (None, _) if words == ["in"] => Some(Self::Unsupported),
+            (None, _) if words == ["in"] => Some(Self::Length(Unit::In)),
             (first, _) => first,
         }
     }
@@ -90,6 +124,8 @@ pub struct Label {
     pub owner: String,
     /// Among columns of one role, the lowest is preferred.
     pub rank: u8,
+    /// Whether the user gave the meaning, so that nothing in the file overrules it.
+    pub is_given: bool,
 }
 
 const TIME: &str = "time t ts timestamp timestamps stamp datetime clock utc epoch unix elapsed simtime unixtime \
@@ -99,11 +135,12 @@ const SERIAL: &str = "id no nr num number idx index count";
 const MOVER: &str = "agent person ped pedestrian player athlete object obj vehicle veh target tag sensor entity \
                      subject participant user actor animal individual robot drone device marker body walker";
 const TRACK: &str = "track tracker trajectory traj particle";
-const CROWD: &str = "group team game match play class type category lane scene session period file camera event";
+/// Columns that many targets share, and that rows are chosen by.
+pub const CROWD: &str = "group team game match play class type category lane scene session period file camera event";
 pub const POSITION: &str = "pos position translation location loc coord coords coordinate coordinates center centre \
                             centroid";
 pub const ROTATION: &str = "quat quaternion rot rotation orientation ori";
-const NOT_A_PLACE: &str = "vel velocity speed acc accel acceleration angular gyro force scale size std var err error \
+pub const NOT_A_PLACE: &str = "vel velocity speed acc accel acceleration angular gyro force scale size std var err error \
                            sigma cov delta dir direction euler rate";
 
 pub fn is_among(word: &str, list: &str) -> bool {
@@ -130,7 +167,7 @@ pub fn words(text: &str) -> Vec<&str> {
 }
 
 impl Label {
-    pub const OTHER: Self = Self { role: Role::Other, measure: None, owner: String::new(), rank: 0 };
+    pub const OTHER: Self = Self { role: Role::Other, measure: None, owner: String::new(), rank: 0, is_given: false };
 
     pub fn parse(name: &str) -> Self {
         const LONGEST_NAME: usize = 200;
@@ -160,6 +197,20 @@ impl Label {
             _ => true,
         };
         if fits { Self { measure, ..label } } else { Self::OTHER }
+    }
+
+    /// Parses the names without the words that all of them begin with, which would hide what `game_id` is.
+    pub fn parse_all(names: &[String]) -> Vec<Self> {
+        let mut filled = names.iter().filter(|name| !name.is_empty());
+        let first = filled.next().map_or("", String::as_str);
+        let shared = filled.map(|name| first.bytes().zip(name.bytes()).take_while(|(a, b)| a == b).count()).min();
+        let shared = &first.as_bytes()[..shared.unwrap_or(0)];
+        let prefix = shared.iter().rposition(|byte| b"_.:/- ".contains(byte)).map_or(0, |at| at + 1);
+        names.iter().map(|name| Self::parse(name.get(prefix..).unwrap_or(""))).collect()
+    }
+
+    pub fn is_spatial(&self) -> bool {
+        matches!(self.role, Role::Position(_) | Role::Quaternion(_) | Role::Angle(_))
     }
 
     /// Coordinates and rotations, which may belong to an owner.
@@ -194,7 +245,7 @@ impl Label {
         let rank = 2 * u8::from(!owner.is_empty()) + u8::from(is_alias);
         let rank = rank + 2 * u8::from(!owner.is_empty() && !others.clone().any(places));
         // A bare `w` is a width.
-        (role != Role::Position(3)).then_some(Self { role, measure: None, owner, rank })
+        (role != Role::Position(3)).then_some(Self { role, owner, rank, ..Self::OTHER })
     }
 
     fn plain(words: &[&str], measure: Option<Measure>) -> Self {
@@ -229,8 +280,8 @@ impl Label {
             label(Role::Frame, 2)
         } else if is_among(last, "date datum") {
             label(Role::Date, 0)
-        } else if is_among(last, "lat latitude lon lng long longitude") {
-            label(Role::LatitudeOrLongitude, 0)
+        } else if let Some(axis) = ["lon lng long longitude", "lat latitude"].iter().position(|it| is_among(last, it)) {
+            label(Role::Geographic(axis), u8::from(!all(&["lon lng long longitude lat latitude gps", POSITION])))
         } else if let Some(axis) = ["east utme", "north utmn", "up"].iter().position(|axis| is_among(&joined, axis)) {
             label(Role::Position(axis), 1)
         } else if any(CROWD) {

@@ -1,5 +1,8 @@
 //! Reads trajectory files as people have them: tables of who was where, and when.
 //!
+//! Text and KITTI poses are always read. The features `parquet`, `xlsx` and `xml` add Parquet, workbooks, and GPX and
+//! SUMO's floating-car data.
+//!
 //! ```
 //! use camswarm_scene::tracks::{TrackOptions, Tracks, Unit};
 //!
@@ -10,25 +13,29 @@
 //! # Ok::<(), camswarm_scene::tracks::TrackError>(())
 //! ```
 
+mod agreement;
 mod assemble;
+mod axes;
+mod choice;
 mod columns;
 mod convert;
-mod decode;
 mod error;
 mod facing;
-mod header;
+mod formats;
+mod geographic;
 mod label;
 mod limits;
+mod naming;
 mod notes;
 mod number;
 mod options;
-mod pieces;
 mod plausible;
 mod report;
 mod roster;
-mod rows;
 mod stamp;
 mod table;
+mod text;
+mod totals;
 mod track;
 mod units;
 
@@ -37,9 +44,11 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+pub use axes::{Axes, BodyAxes};
 pub use error::TrackError;
 pub use options::{TrackOptions, Unit, Up};
 pub use report::TrackReport;
+use text::pieces;
 pub use track::{Track, TrackPose};
 
 /// Every target of one trajectory file. Its first sample is time 0.
@@ -47,6 +56,8 @@ pub use track::{Track, TrackPose};
 pub struct Tracks {
     tracks: Vec<Track>,
     report: TrackReport,
+    /// The fingerprint from before the rotations were corrected, if they were.
+    written_fingerprint: Option<u64>,
 }
 
 impl Tracks {
@@ -58,12 +69,13 @@ impl Tracks {
         let path = path.as_ref();
         let large = pieces::PIECE_BYTES..=limits::FILE_BYTES;
         if path.metadata().is_ok_and(|file| file.is_file() && large.contains(&file.len()))
+            && options.encoding.is_none()
             && let Ok(mut file) = File::open(path)
             && let Ok(tracks) = Self::parse_pieces(&mut file, pieces::PIECE_BYTES, options)
         {
             return Ok(tracks);
         }
-        decode::load(path)
+        formats::unpack::load(path)
             .and_then(|bytes| Self::parse(bytes.into(), None, options))
             .map_err(|error| error.in_file(&path.display().to_string()))
     }
@@ -89,11 +101,7 @@ impl Tracks {
     ) -> Result<Self, TrackError> {
         options.validate()?;
         let mut log = report::Log::default();
-        let text = decode::decode(bytes, &mut log)?;
-        let table = table::find(&text, &mut log)?;
-        let layout = columns::name(&table, options, &mut log)?;
-        let recording = convert::convert(&table, rest, &layout, options, &mut log)?;
-        drop(text);
+        let recording = formats::read(bytes, rest, options, &mut log)?;
         assemble::assemble(recording, options, log)
     }
 
@@ -129,6 +137,11 @@ impl Tracks {
         self.report.origin
     }
 
+    /// For a file in degrees, the latitude and longitude at which x and y are 0: those of its first sample.
+    pub fn geographic_origin(&self) -> Option<[f64; 2]> {
+        self.report.geographic_origin
+    }
+
     /// Whether the file gives rotations. Targets without them face the way they move.
     pub fn has_rotation(&self) -> bool {
         self.report.has_rotation
@@ -141,8 +154,7 @@ impl Tracks {
 
     /// A hash of all that the poses depend on, by which a saved run knows its file.
     pub(crate) fn fingerprint(&self) -> u64 {
-        let origin = self.origin().iter().fold(crate::random::Key::new(0), |hash, part| hash.with(part.to_bits()));
-        self.tracks.iter().fold(origin, |hash, track| track.mixed_into(hash)).bits()
+        self.written_fingerprint.unwrap_or_else(|| track::fingerprint(&self.tracks, self.origin()))
     }
 
     /// What was found and every decision taken, to print or serialise.

@@ -1,12 +1,11 @@
 //! What titles and comments say about the frame rate, the units and the up axis.
 
-use super::header::Header;
-use super::label::{Measure, Role, is_among};
+use super::label::{self, Measure, Role, is_among};
 use super::number;
 use super::options::{FPS_RANGE, Unit, Up};
-use super::table::{Line, Table};
+use super::table::{Head, Header};
 
-/// Each distinct statement, with the offset of its line. More than one is a contradiction.
+/// Each distinct statement, with its line. More than one is a contradiction.
 pub type Statements<T> = Vec<(T, usize)>;
 
 #[derive(Default)]
@@ -19,42 +18,127 @@ pub struct Notes {
 }
 
 impl Notes {
-    pub fn read(table: &Table, header: &Header) -> Self {
-        let mut notes = Self::default();
+    pub fn read(table: &Head, header: &Header) -> Self {
+        let above: Vec<(usize, &str)> = table
+            .above
+            .iter()
+            .filter(|(line, _)| Some(*line) != header.line)
+            .map(|(line, text)| (*line, &text[..]))
+            .collect();
         // Of the names, only one like `frame (25 fps)` is a note.
         let frame = header.labels.iter().position(|label| label.role == Role::Frame);
-        let frame =
-            frame.zip(header.offset).map(|(column, offset)| Line { offset, text: header.names[column].as_bytes() });
-        for line in table.above.iter().filter(|line| Some(line.offset) != header.offset).chain(&frame) {
-            let text = String::from_utf8_lossy(line.text).to_lowercase();
-            let words = words(&text);
-            for index in 0..words.len() {
-                let (before, from) = words.split_at(index);
-                add(&mut notes.fps, frame_rate(before, from), line.offset);
-                add(&mut notes.up, up_axis(from), line.offset);
-                match Measure::from_word(from[0]) {
-                    Some(Measure::Length(unit)) if is_about(before, LENGTHS) => {
-                        add(&mut notes.length, Some(unit), line.offset);
-                    }
-                    Some(Measure::Time(unit)) if is_about(before, TIMES) => {
-                        add(&mut notes.time, Some(unit), line.offset)
-                    }
-                    _ => {}
-                }
+        let frame = header.line.zip(frame.map(|column| &header.names[column][..]));
+        let mut plain = Self::default();
+        for &(line, text) in above.iter().chain(&frame) {
+            plain.read_line(line, &text.to_lowercase());
+        }
+
+        // Looser forms count only where nothing is said plainly, so that they contradict nothing.
+        let mut loose = Self::default();
+        for (index, &(line, text)) in above.iter().enumerate() {
+            let before = index.checked_sub(1).map_or("", |before| above[before].1);
+            let sentences = under_keys(before, text).into_iter().chain([text.to_owned()]);
+            sentences.for_each(|sentence| loose.read_loosely(line, &sentence));
+        }
+        fn either<T>(plain: Statements<T>, loose: Statements<T>) -> Statements<T> {
+            if plain.is_empty() && loose.len() == 1 { loose } else { plain }
+        }
+        Self {
+            fps: either(plain.fps, loose.fps),
+            length: either(plain.length, loose.length),
+            time: plain.time,
+            up: either(plain.up, loose.up),
+        }
+    }
+
+    fn read_line(&mut self, line: usize, text: &str) {
+        let words = words(text);
+        for index in 0..words.len() {
+            let (before, from) = words.split_at(index);
+            add(&mut self.fps, frame_rate(before, from), line);
+            add(&mut self.up, up_axis(from), line);
+            match Measure::from_word(from[0]) {
+                Some(Measure::Length(unit)) if is_about(before, LENGTHS) => add(&mut self.length, Some(unit), line),
+                Some(Measure::Time(unit)) if is_about(before, TIMES) => add(&mut self.time, Some(unit), line),
+                _ => {}
             }
         }
-        notes
+    }
+
+    /// Takes `LengthUnit` for two words, and a unit with no more than "in" or brackets to show what it is.
+    fn read_loosely(&mut self, line: usize, text: &str) {
+        let spaced = text.split_inclusive(|c: char| !c.is_alphabetic()).map(|run| match &label::words(run)[..] {
+            words @ [_, _, ..] => words.join(" ") + " ",
+            _ => run.to_owned(),
+        });
+        let text = spaced.collect::<String>().to_lowercase();
+        self.read_line(line, &text);
+        let words = words(&text);
+        for (index, word) in words.iter().enumerate() {
+            let (before, after) = (&words[..index], &words[index + 1..]);
+            let start = word.as_ptr().addr() - text.as_ptr().addr();
+            let is_bracketed =
+                text[..start].ends_with(['(', '[']) && text[start + word.len()..].starts_with([')', ']']);
+            let is_stated = words.len() == 1
+                || is_about(before, "values data measurements distances dimensions")
+                || (is_bracketed
+                    && !before.last().is_some_and(|word| is_among(word, "z height width radius size depth error")));
+            let unit = match (*word, before.last(), after) {
+                ("in", Some(&("unit" | "units")), []) => Some(Unit::In),
+                _ => Unit::from_word(word)
+                    .filter(|_| is_stated && !after.first().is_some_and(|it| is_among(it, "s per"))),
+            };
+            add(&mut self.length, unit, line);
+            let up = match (before, after) {
+                (
+                    [.., "vertical" | "height"]
+                    | [.., "vertical" | "height", "axis" | "is"]
+                    | [.., "axis", "up" | "is"],
+                    [],
+                ) => true,
+                (_, ["vertical" | "height" | "upwards"] | ["is" | "axis", "vertical" | "height" | "upwards", ..]) => {
+                    true
+                }
+                (
+                    _,
+                    ["axis", "is" | "points", "up" | "vertical", ..] | ["is", "the", "vertical" | "height" | "up", ..],
+                ) => true,
+                _ => false,
+            };
+            add(&mut self.up, word.parse().ok().filter(|_| up), line);
+        }
+    }
+}
+
+/// Each value of a line with its key from the line before, as motion-capture programs lay out their settings.
+fn under_keys(keys: &str, values: &str) -> Vec<String> {
+    /// Vicon writes the rate alone, under the name of the section.
+    const SECTIONS: [&str; 6] = ["trajectories", "objects", "segments", "joints", "model outputs", "devices"];
+    fn cells(line: &str) -> Vec<&str> {
+        let line = line.trim_end_matches([',', ';', '\t', ' ']);
+        let separator = ['\t', ';', ','].into_iter().find(|separator| line.contains(*separator)).unwrap_or('\t');
+        line.split(separator).map(|cell| cell.trim_matches([' ', '"'])).collect()
+    }
+    let (keys, values) = (cells(keys), cells(values));
+    match (&keys[..], &values[..]) {
+        ([section], [rate]) if SECTIONS.iter().any(|known| known.eq_ignore_ascii_case(section)) => {
+            vec![format!("{rate} fps")]
+        }
+        _ if keys.len() == values.len() => {
+            keys.iter().zip(values).take(100).map(|(key, value)| format!("{key}: {value}")).collect()
+        }
+        _ => Vec::new(),
     }
 }
 
 const LENGTHS: &str = "unit units coordinate coordinates coords position positions length lengths x y xy xyz";
 const TIMES: &str = "time times timestamp timestamps t ts";
 
-fn add<T: PartialEq>(statements: &mut Statements<T>, value: Option<T>, offset: usize) {
+fn add<T: PartialEq>(statements: &mut Statements<T>, value: Option<T>, line: usize) {
     // Two are enough to show a contradiction.
     if let Some(value) = value.filter(|value| statements.len() < 2 && statements.iter().all(|(seen, _)| seen != value))
     {
-        statements.push((value, offset));
+        statements.push((value, line));
     }
 }
 

@@ -1,54 +1,39 @@
 //! Numbers as different countries and programs write them.
 
+use lexical_core::ParseFloatOptions;
+use lexical_core::format::STANDARD;
 use unicode_normalization::UnicodeNormalization;
-
-use super::rows::trim;
 
 /// The mark before the fraction. The other one may group thousands.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[repr(u8)]
 pub enum Decimal {
-    Point = b'.',
-    Comma = b',',
+    Point,
+    Comma,
 }
 
 impl Decimal {
     /// The cell's value if it is a finite number.
     #[inline(always)]
     pub fn parse(self, cell: &[u8]) -> Option<f64> {
-        self.parse_short(cell).or_else(|| self.parse_any(cell))
+        self.parse_plain(cell).or_else(|| self.parse_dressed(cell)).filter(|value| value.is_finite())
     }
 
-    /// Nearly every cell is a few plain digits. They and their power of ten are exact, so one division rounds right.
     #[inline(always)]
-    fn parse_short(self, cell: &[u8]) -> Option<f64> {
-        const TENS: [f64; 15] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14];
-        let negative = *cell.first()? == b'-';
-        let digits = &cell[usize::from(negative)..];
-        if digits.len() > TENS.len() || !digits.last()?.is_ascii_digit() {
-            return None;
-        }
-        let (mut value, mut decimals) = (0, 0);
-        for (index, &byte) in digits.iter().enumerate() {
-            match byte {
-                b'0'..=b'9' => value = value * 10 + i64::from(byte - b'0'),
-                _ if byte == self as u8 && decimals == 0 => decimals = digits.len() - 1 - index,
-                _ => return None,
-            }
-        }
-        Some(if negative { -value } else { value } as f64 / TENS[decimals])
+    fn parse_plain(self, text: &[u8]) -> Option<f64> {
+        const POINT: ParseFloatOptions = ParseFloatOptions::new();
+        const COMMA: ParseFloatOptions = ParseFloatOptions::builder().decimal_point(b',').build_strict();
+        let options = if self == Self::Point { &POINT } else { &COMMA };
+        lexical_core::parse_with_options::<f64, STANDARD>(text, options).ok()
     }
 
-    fn parse_any(self, cell: &[u8]) -> Option<f64> {
-        let cell = trim(cell);
-        let plain = match self {
-            Self::Point => fast_float2::parse(cell).ok(),
-            Self::Comma => parse_plain_comma(cell),
-        };
-        plain.or_else(|| self.undress(cell)?.parse().ok()).filter(|value: &f64| value.is_finite())
+    #[inline(never)]
+    fn parse_dressed(self, cell: &[u8]) -> Option<f64> {
+        self.parse_plain(trim(cell)).or_else(|| Self::Point.parse_plain(self.undress(cell)?.as_bytes()))
     }
 
     /// The cell in ASCII, with a decimal point and without grouping. `None` if it cannot be a number.
+    ///
+    /// Crates that skip a grouping mark skip it anywhere, and would read `1,5` as 15.
     pub fn undress(self, cell: &[u8]) -> Option<String> {
         let cell = trim(cell);
         if cell.first()?.is_ascii_alphabetic() {
@@ -83,20 +68,6 @@ impl Decimal {
     }
 }
 
-/// A long or scientific number with a decimal comma, without an allocation.
-fn parse_plain_comma(cell: &[u8]) -> Option<f64> {
-    let mut buffer = [0; 32];
-    let copy = buffer.get_mut(..cell.len())?;
-    for (to, &from) in copy.iter_mut().zip(cell) {
-        *to = match from {
-            b'.' => return None,
-            b',' => b'.',
-            other => other,
-        };
-    }
-    fast_float2::parse(copy).ok()
-}
-
 pub fn parse_either(cell: &[u8]) -> Option<f64> {
     Decimal::Point.parse(cell).or_else(|| Decimal::Comma.parse(cell))
 }
@@ -108,22 +79,16 @@ pub fn is_missing(cell: &[u8]) -> bool {
     MARKERS.iter().any(|marker| cell.eq_ignore_ascii_case(marker.as_bytes()))
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn short_numbers_round_as_the_standard_library_does() {
-        let mut random = fastrand::Rng::with_seed(3);
-        for _ in 0..5000 {
-            let mut text: String = (0..random.usize(1..18)).map(|_| random.digit(10)).collect();
-            text.insert(random.usize(..=text.len()), '.');
-            text.insert_str(0, if random.bool() { "-" } else { "" });
-            assert_eq!(Decimal::Point.parse(text.as_bytes()), text.parse().ok(), "{text}");
-            assert_eq!(Decimal::Comma.parse(text.replace('.', ",").as_bytes()), text.parse().ok(), "{text}");
-        }
-        for text in ["", "-", ".", "-.", "1.2.3", "1-2", "--1"] {
-            assert_eq!(Decimal::Point.parse(text.as_bytes()), None, "{text}");
-        }
+/// A cell without padding, or the quotes that padding hid from the CSV parser.
+pub fn trim(mut cell: &[u8]) -> &[u8] {
+    const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();
+    // Files that were joined keep their marks, and DOS ends a file with 0x1A.
+    cell = cell.strip_prefix(BYTE_ORDER_MARK).unwrap_or(cell);
+    while let [rest @ .., b'\0' | b'\x1A' | b' '] = cell {
+        cell = rest;
+    }
+    match cell.trim_ascii() {
+        [b'"', inner @ .., b'"'] | [b'\'', inner @ .., b'\''] => inner.trim_ascii(),
+        bare => bare,
     }
 }

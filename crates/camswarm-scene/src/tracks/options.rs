@@ -3,10 +3,12 @@
 use std::fmt;
 use std::str::FromStr;
 
+use encoding_rs::Encoding;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::error::{FPS_FLAG, TrackError, quoted};
+use super::axes::{Axes, BodyAxes};
+use super::error::{AXES_FLAG, ENCODING_FLAG, FPS_FLAG, FROM_FLAG, TrackError, UP_FLAG, quoted};
 use crate::ParseError;
 
 /// Frames a second that are believed, from a file or from the user.
@@ -28,6 +30,20 @@ pub struct TrackOptions {
     pub scale: Option<[f64; 3]>,
     /// Seconds, above 0: a target is absent during a longer gap. The default is ten usual intervals, at least 1 s.
     pub max_gap: Option<f64>,
+    /// Single columns, by name or by number from 1, each with what it holds. The others are found as usual.
+    pub column: Vec<(String, String)>,
+    /// Columns and values. A row is read if each column that is listed holds one of the values listed for it.
+    pub only: Vec<(String, String)>,
+    /// Seconds after the first sample, 0 or more: earlier samples are left out.
+    pub from: Option<f64>,
+    /// The axes of the file's positions and rotations, in place of `up`.
+    pub axes: Option<Axes>,
+    /// The axes of the bodies that the file's quaternions turn. The default goes with the file's axes.
+    pub body_axes: Option<BodyAxes>,
+    /// The encoding of the text, by any label of the WHATWG Encoding Standard, such as `shift_jis`.
+    pub encoding: Option<String>,
+    /// The name of the sheet to read, in a workbook with several tables.
+    pub sheet: Option<String>,
 }
 
 impl TrackOptions {
@@ -72,7 +88,71 @@ impl TrackOptions {
         Self { max_gap: Some(max_gap), ..self }
     }
 
+    /// Says what one column holds, such as `time_us`, and leaves the others to be found.
+    #[must_use]
+    pub fn column(mut self, name: impl Into<String>, meaning: impl Into<String>) -> Self {
+        self.column.push((name.into(), meaning.into()));
+        self
+    }
+
+    /// Reads only rows with this value in this column. Several values for one column are alternatives.
+    #[must_use]
+    pub fn only(mut self, column: impl Into<String>, value: impl Into<String>) -> Self {
+        self.only.push((column.into(), value.into()));
+        self
+    }
+
+    /// Leaves out the first seconds.
+    #[must_use]
+    pub fn from(self, seconds: f64) -> Self {
+        Self { from: Some(seconds), ..self }
+    }
+
+    /// Sets the axes of the file's positions and rotations.
+    #[must_use]
+    pub fn axes(self, axes: Axes) -> Self {
+        Self { axes: Some(axes), ..self }
+    }
+
+    /// Sets which of a body's axes face forward and up.
+    #[must_use]
+    pub fn body_axes(self, axes: BodyAxes) -> Self {
+        Self { body_axes: Some(axes), ..self }
+    }
+
+    /// Sets the encoding of the text.
+    #[must_use]
+    pub fn encoding(self, label: impl Into<String>) -> Self {
+        Self { encoding: Some(label.into()), ..self }
+    }
+
+    /// Chooses a workbook's sheet.
+    #[must_use]
+    pub fn sheet(self, name: impl Into<String>) -> Self {
+        Self { sheet: Some(name.into()), ..self }
+    }
+
+    pub(super) fn text_encoding(&self) -> Result<Option<&'static Encoding>, TrackError> {
+        let find = |label: &String| {
+            Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
+                TrackError::new(format!(
+                    "{ENCODING_FLAG} has the unknown name {}; use one such as utf-8, utf-16, windows-1251, \
+                     macintosh, shift_jis or gbk",
+                    quoted(label)
+                ))
+            })
+        };
+        self.encoding.as_ref().map(find).transpose()
+    }
+
     pub(super) fn validate(&self) -> Result<(), TrackError> {
+        self.text_encoding()?;
+        if self.axes.is_some() && self.up.is_some() {
+            return Err(TrackError::new(format!("give {AXES_FLAG} or {UP_FLAG}, not both")));
+        }
+        if let Some(from) = self.from.filter(|from| !(0.0..f64::INFINITY).contains(from)) {
+            return Err(TrackError::new(format!("{FROM_FLAG} must be 0 or more, not {from}")));
+        }
         if let Some(fps) = self.fps.filter(|fps| !FPS_RANGE.contains(fps)) {
             return Err(TrackError::new(format!("{FPS_FLAG} must be from 1e-6 to 1e9, not {fps}")));
         }
@@ -101,6 +181,8 @@ pub enum Unit {
     Ft,
     /// Yards, of 0.9144 m.
     Yd,
+    /// Inches, of 0.0254 m.
+    In,
 }
 
 impl Unit {
@@ -112,6 +194,7 @@ impl Unit {
             Self::Mm => (1.0, 1000.0),
             Self::Ft => (0.3048, 1.0),
             Self::Yd => (0.9144, 1.0),
+            Self::In => (0.0254, 1.0),
         }
     }
 
@@ -122,6 +205,8 @@ impl Unit {
             "mm" | "millimetre" | "millimeter" => Self::Mm,
             "ft" | "foot" | "feet" => Self::Ft,
             "yd" | "yds" | "yard" => Self::Yd,
+            // "in" is more often the word of "x in m", and counts only where it stands alone.
+            "inch" | "inche" => Self::In,
             _ => return None,
         })
     }
@@ -131,8 +216,10 @@ impl FromStr for Unit {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        Self::from_word(&text.trim().to_lowercase())
-            .ok_or_else(|| ParseError(format!("unknown unit {}; use m, cm, mm, ft or yd", quoted(text))))
+        let word = text.trim().to_lowercase();
+        Self::from_word(&word)
+            .or((word == "in").then_some(Self::In))
+            .ok_or_else(|| ParseError(format!("unknown unit {}; use m, cm, mm, in, ft or yd", quoted(text))))
     }
 }
 
@@ -144,6 +231,7 @@ impl fmt::Display for Unit {
             Self::Mm => "mm",
             Self::Ft => "ft",
             Self::Yd => "yd",
+            Self::In => "in",
         })
     }
 }

@@ -8,6 +8,7 @@ use serde::Serialize;
 ///
 /// It displays as a table for people, without the warnings. It serialises with the keys `targets`, `samples`,
 /// `duration` (seconds), `min`, `max` and `origin` (metres, Z up), `has_rotation`, `decisions` and `warnings`.
+/// A file in degrees also has `geographic_origin`, a latitude and a longitude.
 #[derive(Debug, Clone, Serialize)]
 pub struct TrackReport {
     pub(super) targets: usize,
@@ -16,6 +17,8 @@ pub struct TrackReport {
     pub(super) min: [f64; 3],
     pub(super) max: [f64; 3],
     pub(super) origin: [f64; 3],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) geographic_origin: Option<[f64; 2]>,
     pub(super) has_rotation: bool,
     pub(super) decisions: Vec<Decision>,
     pub(super) warnings: Vec<String>,

@@ -4,8 +4,7 @@ use foldhash::HashMap;
 use unicode_normalization::UnicodeNormalization;
 
 use super::limits;
-use super::number;
-use super::rows::trim;
+use super::number::{self, trim};
 
 /// The name of the target whose id cell is empty.
 pub const UNNAMED: &str = "unnamed";
@@ -25,6 +24,15 @@ pub struct RawTrack {
     pub rotations: Vec<[f32; 4]>,
     /// The group of columns that it came from.
     pub group: usize,
+}
+
+impl RawTrack {
+    /// Keeps the samples that are wanted, and their rotations.
+    pub fn retain(&mut self, is_wanted: impl Fn(&Sample) -> bool) {
+        let mut samples = self.samples.iter();
+        self.rotations.retain(|_| samples.next().is_some_and(&is_wanted));
+        self.samples.retain(is_wanted);
+    }
 }
 
 #[derive(Default)]
@@ -57,7 +65,7 @@ impl Roster {
 }
 
 /// `7.0` and `7e+00` are `7`, but `007` and the hexadecimal `7e3` stay; an accent is one character or two.
-fn canonical(id: &[u8]) -> String {
+pub fn canonical(id: &[u8]) -> String {
     let id = trim(id);
     let text = String::from_utf8_lossy(id);
     if let Some((whole, zeros)) = text.split_once(['.', ','])

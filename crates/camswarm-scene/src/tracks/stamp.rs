@@ -1,9 +1,11 @@
 //! Times as whole ticks, so that Unix nanoseconds lose nothing before the first one is taken off.
 
 use jiff::civil::Date;
+use jiff::fmt::friendly::SpanParser;
+use jiff::fmt::strtime;
 
-use super::number::Decimal;
-use super::rows::trim;
+use super::number::{Decimal, trim};
+use super::table::Cell;
 
 pub const SECOND: i64 = 1_000_000_000;
 pub const MINUTE: i64 = 60 * SECOND;
@@ -16,38 +18,36 @@ const NOT_A_TIME: &str = "is not a time like the first row's";
 
 /// A number of units, each of `unit` ticks.
 #[inline(always)]
-pub fn count(cell: &[u8], decimal: Decimal, unit: i64) -> Result<i64, &'static str> {
-    let ticks = decimal.parse(cell).ok_or("is not a number")? * unit as f64;
+pub fn count(cell: Cell, decimal: Decimal, unit: i64) -> Result<i64, &'static str> {
+    let units = cell.number(decimal).ok_or("is not a number")?;
+    let ticks = units * unit as f64;
     if ticks.abs() < 1e15 {
         return Ok((ticks + 0.5_f64.copysign(ticks)) as i64);
     }
-    large_count(cell, decimal, unit, ticks)
-}
-
-fn large_count(cell: &[u8], decimal: Decimal, unit: i64, ticks: f64) -> Result<i64, &'static str> {
     if ticks.abs() > 9.2e18 {
-        return Err("is too large for its unit; in --columns, call it time_ms, time_us or time_ns");
+        return Err("is too large for its unit; with --column, call it time_ms, time_us or time_ns");
     }
-    let exact = || exact_count(decimal.undress(cell)?.as_bytes(), unit);
-    let plain = (decimal == Decimal::Point).then(|| exact_count(cell, unit)).flatten();
-    Ok(plain.or_else(exact).unwrap_or(ticks as i64))
+    let text = cell.text();
+    let plain = (decimal == Decimal::Point).then(|| exact_count(&text, unit)).flatten();
+    Ok(plain.or_else(|| exact_count(decimal.undress(&text)?.as_bytes(), unit)).unwrap_or(ticks as i64))
 }
 
 /// Reads the whole and the fraction apart, where together they have more digits than a float holds.
 fn exact_count(text: &[u8], unit: i64) -> Option<i64> {
-    let (whole, fraction) = text.split_at(text.iter().position(|byte| *byte == b'.').unwrap_or(text.len()));
-    let fraction = match fraction {
-        [] | [_] => 0.0,
-        [_, rest @ ..] if rest.iter().all(u8::is_ascii_digit) => fast_float2::parse::<f64, _>(fraction).ok()?,
-        _ => return None,
-    };
-    digits(whole)?.checked_mul(unit)?.checked_add((fraction * unit as f64 + 0.5) as i64)
+    let (whole, length) = lexical_core::parse_partial::<u64>(text).ok().filter(|_| text[0].is_ascii_digit())?;
+    i64::try_from(whole).ok()?.checked_mul(unit)?.checked_add(fraction(&text[length..], unit)?)
 }
 
-fn digits(text: &[u8]) -> Option<i64> {
-    text.first()?;
-    text.iter()
-        .try_fold(0_i64, |value, byte| value.checked_mul(10)?.checked_add(char::from(*byte).to_digit(10)?.into()))
+/// The ticks in nothing, or in a decimal mark and the digits after it.
+fn fraction(text: &[u8], unit: i64) -> Option<i64> {
+    let decimal = match text {
+        [] | [b'.' | b','] => return Some(0),
+        [_, digits @ ..] if !digits.iter().all(u8::is_ascii_digit) => return None,
+        [b',', ..] => Decimal::Comma,
+        [b'.', ..] => Decimal::Point,
+        _ => return None,
+    };
+    Some((decimal.parse(text)? * unit as f64 + 0.5) as i64)
 }
 
 /// Whether the cell is a clock time, a date, or both.
@@ -70,18 +70,40 @@ pub fn split_date(cell: &[u8]) -> (&[u8], &[u8]) {
 pub struct Calendar {
     /// The date of the row before, which most rows share: its text, its ticks, and whether it reads two ways.
     last: Option<(Vec<u8>, i64, bool)>,
+    /// Likewise its clock to the whole second, what follows the fraction, and their ticks.
+    last_clock: Option<(Vec<u8>, Vec<u8>, i64)>,
 }
 
 impl Calendar {
+    #[inline]
+    pub fn read_cell(&mut self, cell: Cell) -> Result<i64, &'static str> {
+        if let Cell::Moment(ticks) = cell { Ok(ticks) } else { self.read(&cell.text()) }
+    }
+
     /// Nanoseconds from 1970, or from midnight where there is no date.
-    pub fn read(&mut self, cell: &[u8]) -> Result<i64, &'static str> {
+    fn read(&mut self, cell: &[u8]) -> Result<i64, &'static str> {
         let (date, clock) = split_date(cell);
         if date.is_empty() && clock.is_empty() {
             return Err(NOT_A_TIME);
         }
         let midnight = self.midnight(date)?;
-        let since = if clock.is_empty() { 0 } else { read_clock(clock, !date.is_empty()).ok_or(NOT_A_TIME)? };
+        let since =
+            if clock.is_empty() { 0 } else { self.since_midnight(clock, !date.is_empty()).ok_or(NOT_A_TIME)? };
         midnight.checked_add(since).ok_or(NOT_A_TIME)
+    }
+
+    /// The fraction is read as a number, since programs write more digits of it than a parser of times accepts.
+    fn since_midnight(&mut self, text: &[u8], dated: bool) -> Option<i64> {
+        let (clock, rest) = text.split_at(text.iter().take_while(|byte| matches!(byte, b'0'..=b':')).count());
+        let (part, suffix) = rest.split_at(rest.iter().take_while(|byte| b"0123456789.,".contains(byte)).count());
+        let ticks = match &self.last_clock {
+            Some((last, last_suffix, ticks)) if last == clock && last_suffix == suffix => *ticks,
+            _ => {
+                self.last_clock.insert((clock.into(), suffix.into(), read_clock(clock, suffix.trim_ascii(), dated)?)).2
+            }
+        };
+        let has_seconds = memchr::memchr_iter(b':', clock).count() == 2 || (!dated && suffix.is_empty());
+        ticks.checked_add(fraction(part, SECOND).filter(|_| has_seconds || part.is_empty())?)
     }
 
     fn midnight(&mut self, text: &[u8]) -> Result<i64, &'static str> {
@@ -102,7 +124,7 @@ impl Calendar {
 
 /// The date's midnight, and whether swapping day and month gives another date.
 fn read_date(text: &[u8]) -> Option<(i64, bool)> {
-    const FORMATS: [&str; 11] = [
+    const FORMATS: [&str; 13] = [
         "%Y-%m-%d",
         "%Y/%m/%d",
         "%Y.%m.%d",
@@ -114,10 +136,12 @@ fn read_date(text: &[u8]) -> Option<(i64, bool)> {
         "%d %b %Y",
         "%d-%b-%Y",
         "%b %d, %Y",
+        "%d %B %Y",
+        "%B %d, %Y",
     ];
     // An elapsed time from pandas: "0 days 00:00:01.5".
     if let Some(days) = text.strip_suffix(b" days") {
-        return Some((digits(days)?.checked_mul(DAY)?, false));
+        return Some((lexical_core::parse::<i64>(days).ok()?.checked_mul(DAY)?, false));
     }
     let mut dates = FORMATS.iter().filter_map(|format| Date::strptime(format, text).ok()).filter(|d| d.year() > 1700);
     let date = dates.next()?;
@@ -125,38 +149,30 @@ fn read_date(text: &[u8]) -> Option<(i64, bool)> {
     Some((seconds.checked_mul(SECOND)?, dates.any(|other| other != date)))
 }
 
-/// A time of day or a stopwatch's reading, which may pass 24 hours or 60 minutes.
-fn read_clock(text: &[u8], dated: bool) -> Option<i64> {
-    let length = text.iter().take_while(|byte| matches!(byte, b'0'..=b'9' | b':' | b'.' | b',')).count();
-    let (clock, suffix) = (&text[..length], text[length..].trim_ascii());
-    let mut parts = clock.split(|byte| *byte == b':');
-    let seconds = |text: &[u8]| {
-        let ticks = count(text, Decimal::Point, SECOND).ok().filter(|_| !text.contains(&b','));
-        ticks.or_else(|| count(text, Decimal::Comma, SECOND).ok()).filter(|ticks| *ticks < 61 * SECOND)
+/// A time of day or a stopwatch's reading, which may pass 24 hours or 60 minutes, and any zone, AM or PM after it.
+fn read_clock(clock: &[u8], suffix: &[u8], dated: bool) -> Option<i64> {
+    let has_two_parts = memchr::memchr_iter(b':', clock).count() == 1;
+    let is_stopwatch = has_two_parts && !dated && suffix.is_empty();
+    let (before, after) =
+        (if is_stopwatch { "0:" } else { "" }, if has_two_parts && !is_stopwatch { ":0" } else { "" });
+    let span = SpanParser::new().parse_span([before.as_bytes(), clock, after.as_bytes()].concat()).ok()?;
+    let (hours, minutes, seconds) = (i64::from(span.get_hours()), span.get_minutes(), span.get_seconds());
+    if seconds > 60 || (minutes >= 60 && !is_stopwatch) {
+        return None;
+    }
+    let (hours, zone) = match &suffix.to_ascii_uppercase()[..] {
+        b"" | b"Z" | b"UTC" | b"GMT" => (hours, 0),
+        b"AM" => (hours % 12, 0),
+        b"PM" => (hours % 12 + 12, 0),
+        zone => {
+            (hours, ["%:::z", "%z"].iter().find_map(|format| strtime::parse(format, zone).ok()?.offset())?.seconds())
+        }
     };
-    let minutes = |text: &[u8]| digits(text).filter(|minutes| *minutes < 60);
-    let (hours, minutes, seconds) = match (parts.next()?, parts.next()?, parts.next(), parts.next()) {
-        (h, m, Some(s), None) => (digits(h)?, minutes(m)?, seconds(s)?),
-        (h, m, None, None) if dated || !suffix.is_empty() => (digits(h)?, minutes(m)?, 0),
-        (m, s, None, None) => (0, digits(m)?, seconds(s)?),
-        _ => return None,
-    };
-    let is = |word: &str| suffix.eq_ignore_ascii_case(word.as_bytes());
-    let (hours, zone) = match suffix {
-        [] | b"Z" | b"z" | b"UTC" | b"GMT" => (hours, 0),
-        [b'+', zone @ ..] => (hours, read_zone(zone)?),
-        [b'-', zone @ ..] => (hours, -read_zone(zone)?),
-        _ if is("am") => (hours % 12, 0),
-        _ if is("pm") => (hours % 12 + 12, 0),
-        _ => return None,
-    };
-    hours.checked_mul(HOUR)?.checked_add(minutes.checked_mul(MINUTE)?)?.checked_add(seconds - zone)
+    (hours * 3600 + minutes * 60 + seconds - i64::from(zone)).checked_mul(SECOND)
 }
 
-fn read_zone(text: &[u8]) -> Option<i64> {
-    match *text {
-        [a, b] => Some(digits(&[a, b])? * HOUR),
-        [a, b, c, d] | [a, b, b':', c, d] => Some(digits(&[a, b])? * HOUR + digits(&[c, d])? * MINUTE),
-        _ => None,
-    }
+/// Whether the cell is a number, a time or a date.
+pub fn is_value(cell: &str) -> bool {
+    // A trailing comma is a separator that was not split at, not a decimal comma.
+    !cell.ends_with(',') && (super::number::parse_either(cell.as_bytes()).is_some() || is_calendar(cell.as_bytes()))
 }

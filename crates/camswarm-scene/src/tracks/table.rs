@@ -1,36 +1,32 @@
-//! Stage 2: finds the separator, and where the rows begin below titles, comments and headers.
+//! The one shape that every format is read into, so that columns, units and checks are written once.
 
-use super::error::{TrackError, line_number, quoted};
+use std::borrow::Cow;
+use std::io::Write;
+
+use super::axes::Axes;
+use super::convert::Converter;
+use super::error::{TrackError, quoted};
 use super::label::{Label, Role};
+use super::number::{self, Decimal};
 use super::report::Log;
-use super::rows::{self, Rows, Separator};
-use super::{limits, number, stamp};
 
-/// Rows that are enough to tell a separator by.
-const SAMPLE_ROWS: usize = 40;
-const DELIMITERS: [u8; 4] = *b"\t;,|";
-
-#[derive(Clone, Copy)]
-pub struct Line<'a> {
-    pub offset: usize,
-    pub text: &'a [u8],
-}
-
-pub struct Table<'a> {
-    pub text: &'a [u8],
-    pub separator: Separator,
-    /// Titles, comments and header rows.
-    pub above: Vec<Line<'a>>,
-    /// Where the first row begins.
-    pub start: usize,
+/// All that is known of a table before its rows are read.
+#[derive(Default)]
+pub struct Head {
+    pub header: Option<Header>,
+    /// Titles, comments and header rows, each with its line's number.
+    pub above: Vec<(usize, String)>,
     pub first_row: Vec<String>,
-    /// False where every row begins with `#`, which is then part of an id.
-    pub has_comments: bool,
+    pub first_line: Option<usize>,
+    /// The axes that the format itself prescribes.
+    pub axes: Option<Axes>,
 }
 
-impl<'a> Table<'a> {
-    pub fn rows(&self) -> Rows<'a> {
-        Rows::new(self.text, self.start, self.separator)
+impl Head {
+    /// For a format that has names, and nothing above them.
+    pub fn named(names: Vec<String>, first_row: Vec<String>) -> Self {
+        let labels = Label::parse_all(&names);
+        Self { header: Some(Header::new(names, labels, None)), first_row, ..Self::default() }
     }
 
     pub fn first_cell(&self, column: usize) -> &[u8] {
@@ -38,169 +34,122 @@ impl<'a> Table<'a> {
     }
 }
 
-pub fn find<'a>(text: &'a [u8], log: &mut Log) -> Result<Table<'a>, TrackError> {
-    let head = head_lines(text);
-    if head.is_empty() {
-        return Err(TrackError::new("is empty"));
+/// The rows of a table.
+pub trait Body {
+    /// The decimal mark of the text cells in these columns.
+    fn decimal(&self, _columns: &[usize], _log: &mut Log) -> Decimal {
+        Decimal::Point
     }
-    let Some(table) = locate(text, &head, true).or_else(|| locate(text, &head, false)) else {
-        if head.len() == 1 {
-            return Err(TrackError::new(format!("has no rows of data, only the line {}", quoted(head[0].text))));
-        }
-        return Err(TrackError::new(format!(
-            "has no rows of a time, x and y, parted by commas, semicolons, tabs or spaces, in its first {} lines; \
-             it begins {}",
-            limits::HEAD_LINES,
-            quoted(head[0].text)
-        )));
-    };
-    if table.first_row.len() > limits::COLUMNS {
-        let cause = format!("the row has more than the limit of {} columns", limits::COLUMNS);
-        return Err(TrackError::new(cause).at(text, table.start));
+
+    /// Why a table without a header cannot be read as it is, and what would settle it.
+    fn explain_missing_header(&self) -> String {
+        "no header says what the columns hold".to_owned()
     }
-    log.decide("separator", table.separator.name());
-    log.decide("rows", format!("from line {}", line_number(text, table.start)));
-    Ok(table)
+
+    /// Hands every row to `converter`.
+    fn read(&mut self, converter: &mut Converter, log: &mut Log) -> Result<(), TrackError>;
 }
 
-/// The first lines that hold anything but separators, within a few of the longest lines' worth of bytes.
-fn head_lines(text: &[u8]) -> Vec<Line<'_>> {
-    let mut next = 0;
-    let mut bytes = 0;
-    let lines = text.split(|byte| *byte == b'\n').map(|line| {
-        let offset = next;
-        next += line.len() + 1;
-        Line { offset, text: line.strip_suffix(b"\r").unwrap_or(line) }
-    });
-    lines
-        .filter(|line| !line.text.iter().all(|byte| b" \t;,|\"".contains(byte)))
-        .take(limits::HEAD_LINES)
-        .take_while(|line| {
-            bytes += line.text.len();
-            bytes <= 4 * limits::LINE_BYTES
-        })
-        .collect()
+pub trait Row {
+    fn width(&self) -> usize;
+
+    /// Empty past the end of a short row.
+    fn cell(&self, column: usize) -> Cell<'_>;
+
+    /// Adds to an error where this row is.
+    fn place(&self, error: TrackError) -> TrackError;
 }
 
-/// What a line looks like when cut at some separator.
-struct Shape {
-    cells: usize,
-    filled: usize,
-    /// Numbers, times and dates.
-    values: usize,
+#[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "parquet"), allow(dead_code))]
+pub enum Cell<'a> {
+    Text(&'a [u8]),
+    Number(f64),
+    Whole(i64),
+    /// Nanoseconds from 1970.
+    Moment(i64),
 }
 
-impl Shape {
-    fn of(cells: &[String]) -> Self {
-        let filled = cells.iter().filter(|cell| !cell.is_empty());
-        let values = filled.clone().take(limits::COLUMNS).filter(|cell| is_value(cell)).count();
-        Self { cells: cells.len(), filled: filled.count(), values }
-    }
-}
+impl<'a> Cell<'a> {
+    pub const EMPTY: Self = Self::Text(b"");
 
-pub fn is_value(cell: &str) -> bool {
-    // A trailing comma is a separator that was not split at, not a decimal comma.
-    !cell.ends_with(',') && (number::parse_either(cell.as_bytes()).is_some() || stamp::is_calendar(cell.as_bytes()))
-}
-
-fn locate<'a>(text: &'a [u8], head: &[Line<'a>], has_comments: bool) -> Option<Table<'a>> {
-    let content: Vec<Line> =
-        head.iter().copied().filter(|line| !has_comments || rows::comment(line.text).is_none()).collect();
-    let sample = &content[content.len().saturating_sub(SAMPLE_ROWS)..];
-    let separator = choose_separator(sample);
-    let usual_cells = median(sample.iter().map(|line| separator.split(line.text).len()).collect())?;
-
-    let start = first_row(&content, separator, usual_cells)?.offset;
-    let mut rows = Rows::new(text, start, separator);
-    rows.advance();
-    Some(Table {
-        text,
-        separator,
-        above: head.iter().copied().take_while(|line| line.offset < start).collect(),
-        start,
-        first_row: rows.cells.iter().map(|cell| String::from_utf8_lossy(rows::trim(cell)).into_owned()).collect(),
-        has_comments,
-    })
-}
-
-/// Under a header, any line with a value is a row, so that a faulty first row is reported and not skipped.
-/// Above one, lines of numbers are shirt numbers or export details, of which there are only a few.
-fn first_row<'a>(content: &[Line<'a>], separator: Separator, usual_cells: usize) -> Option<Line<'a>> {
-    const ROWS_ABOVE_A_HEADER: usize = 12;
-    let (mut header, mut first, mut rows) = (Naming::Nothing, None, 0);
-    for line in content {
-        let cells = separator.split(line.text);
-        let shape = Shape::of(&cells);
-        let is_like_the_rest = shape.cells == usual_cells || shape.values == shape.filled;
-        if shape.values == 0 {
-            let naming = Naming::of(&cells, usual_cells, separator);
-            if naming > header {
-                (header, first) = (naming, None);
-            }
-        } else if header > Naming::Nothing || (shape.values >= 2 && shape.cells >= 3 && is_like_the_rest) {
-            first.get_or_insert(*line);
-            rows += 1;
-            if header == Naming::Axes || rows == ROWS_ABOVE_A_HEADER {
-                break;
-            }
+    /// The cell's value if it is a finite number.
+    #[inline(always)]
+    pub fn number(self, decimal: Decimal) -> Option<f64> {
+        match self {
+            Self::Text(text) => decimal.parse(text),
+            Self::Number(value) => value.is_finite().then_some(value),
+            Self::Whole(value) => Some(value as f64),
+            Self::Moment(_) => None,
         }
     }
-    first
+
+    pub fn is_missing(self) -> bool {
+        number::is_missing(&self.text())
+    }
+
+    /// The cell as a text file would have it.
+    #[inline(always)]
+    pub fn text(self) -> Cow<'a, [u8]> {
+        let mut text = Vec::new();
+        // Writing to a vector cannot fail.
+        let _ = match self {
+            Self::Text(text) => return text.into(),
+            Self::Number(value) if value.is_nan() => Ok(()),
+            Self::Number(value) => write!(text, "{value}"),
+            Self::Whole(value) => write!(text, "{value}"),
+            Self::Moment(nanoseconds) => {
+                write!(text, "{}", jiff::Timestamp::from_nanosecond(nanoseconds.into()).unwrap_or_default())
+            }
+        };
+        text.into()
+    }
 }
 
-/// How surely a line is the header, and not a title that happens to mention time.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Naming {
-    Nothing,
-    Time,
-    Axes,
+/// A name and a meaning for each column.
+pub struct Header {
+    /// For messages: as the file has them, or as `--columns` does.
+    pub names: Vec<String>,
+    /// As the file has them. Empty if it has none.
+    pub written: Vec<String>,
+    pub labels: Vec<Label>,
+    /// The line of the names, if they have one.
+    pub line: Option<usize>,
 }
 
-impl Naming {
-    fn of(cells: &[String], usual_cells: usize, separator: Separator) -> Self {
-        let roles: Vec<Role> = cells.iter().take(limits::COLUMNS).map(|cell| Label::parse(cell).role).collect();
-        let has_axes = roles.iter().filter(|role| matches!(role, Role::Position(_))).count() >= 2;
-        let has_time = roles.iter().any(|role| matches!(role, Role::Time | Role::Frame));
-        let is_full = cells.iter().filter(|cell| !cell.is_empty()).count() >= 3 && 2 * cells.len() > usual_cells;
-        if !is_full || (separator == Separator::Spaces && !(has_axes && has_time)) {
-            Self::Nothing
-        } else if has_axes {
-            Self::Axes
-        } else if has_time {
-            Self::Time
+impl Header {
+    pub fn new(names: Vec<String>, labels: Vec<Label>, line: Option<usize>) -> Self {
+        Self { written: names.clone(), names, labels, line }
+    }
+
+    pub fn describe(&self, column: usize) -> String {
+        format!("{} (column {})", quoted(&self.names[column]), column + 1)
+    }
+
+    /// The columns of a role, best first.
+    pub fn with_role(&self, wanted: impl Fn(Role) -> bool) -> Vec<usize> {
+        let mut columns: Vec<usize> =
+            (0..self.labels.len()).filter(|&column| wanted(self.labels[column].role)).collect();
+        columns.sort_by_key(|&column| self.labels[column].rank);
+        columns
+    }
+
+    /// `NAME=VALUE` as it can be pasted into a shell. A column that its name would not find goes by its number.
+    pub fn assignment(&self, column: usize, value: &str) -> String {
+        let name = self.written.get(column).map_or("", String::as_str);
+        let is_unique = self.written.iter().filter(|other| *other == name).count() == 1;
+        let is_usable = |text: &str| !text.contains(|c: char| c.is_control() || "='".contains(c)) && text.len() < 80;
+        let value = if is_usable(value) { value } else { "VALUE" };
+        let pair = if is_unique && is_usable(name) && !name.is_empty() && !name.starts_with('-') {
+            format!("{name}={value}")
         } else {
-            Self::Nothing
-        }
+            format!("{}={value}", column + 1)
+        };
+        if pair.chars().all(|c| c.is_alphanumeric() || "=_-.:/".contains(c)) { pair } else { format!("'{pair}'") }
     }
-}
 
-/// The separator that lays bare the most numbers.
-fn choose_separator(sample: &[Line]) -> Separator {
-    let shapes = |separator: Separator| -> Vec<Shape> {
-        let shapes = sample.iter().map(|line| Shape::of(&separator.split(line.text)));
-        shapes.filter(|shape| shape.cells >= 3 && shape.values > 0).collect()
-    };
-    let values = |shapes: &[Shape]| shapes.iter().map(|shape| shape.values).sum::<usize>();
-    let is_even = |shapes: &[Shape]| shapes.windows(2).all(|pair| pair[0].cells == pair[1].cells);
-
-    let (mut best, mut delimited) = (Separator::Byte(b','), Vec::new());
-    for separator in DELIMITERS.map(Separator::Byte) {
-        let found = shapes(separator);
-        if values(&found) > values(&delimited) {
-            (best, delimited) = (separator, found);
-        }
+    /// The flag that gives a column a meaning.
+    pub fn flag(&self, column: usize, meaning: &str) -> String {
+        format!("--column {}", self.assignment(column, meaning))
     }
-    // Spaces also occur inside cells ("Player 7"), so they must do more than find an extra number.
-    let spaced = shapes(Separator::Spaces);
-    let falls_short = delimited.iter().all(|shape| shape.values < 3) && values(&spaced) > values(&delimited);
-    let tabs_only_align = best == Separator::Byte(b'\t')
-        && !is_even(&delimited)
-        && is_even(&spaced)
-        && values(&spaced) >= values(&delimited);
-    if falls_short || tabs_only_align { Separator::Spaces } else { best }
-}
-
-fn median(mut counts: Vec<usize>) -> Option<usize> {
-    counts.sort_unstable();
-    counts.get(counts.len() / 2).copied()
 }

@@ -39,7 +39,7 @@ pub struct Track {
 
 impl Track {
     /// Adds all that its poses depend on to a hash.
-    pub(crate) fn mixed_into(&self, hash: crate::random::Key) -> crate::random::Key {
+    fn mixed_into(&self, hash: crate::random::Key) -> crate::random::Key {
         let hash = hash.named(&self.name).with(self.max_gap.to_bits()).with(self.keys.len() as u64);
         let floats = self.keys.iter().flat_map(|key| key.position.into_iter().chain([key.heading]));
         let floats = floats.chain(self.rotations.iter().flatten().copied()).map(|float| u64::from(float.to_bits()));
@@ -92,6 +92,12 @@ impl Track {
         };
         TrackPose { position: lerp(start.position, end.position, share), rotation }
     }
+}
+
+/// A hash of all that the poses depend on.
+pub fn fingerprint(tracks: &[Track], origin: [f64; 3]) -> u64 {
+    let origin = origin.iter().fold(crate::random::Key::new(0), |hash, part| hash.with(part.to_bits()));
+    tracks.iter().fold(origin, |hash, track| track.mixed_into(hash)).bits()
 }
 
 pub fn is_gap(from: &Key, to: &Key, max_gap: f64) -> bool {

@@ -2,16 +2,18 @@
 
 use std::fmt::Display;
 
+use glam::DQuat;
+
+use super::axes::{Axes, Basis, BodyAxes};
 use super::columns::Layout;
-use super::error::{COLUMNS_FLAG, FPS_FLAG, TrackError, UNIT_FLAG, UP_FLAG, line_number, quoted};
+use super::error::{AXES_FLAG, COLUMN_FLAG, FPS_FLAG, TrackError, UNIT_FLAG, UP_FLAG};
 use super::label::{Measure, Role};
 use super::notes::Statements;
-use super::number::{self, Decimal};
+use super::number::Decimal;
 use super::options::{TrackOptions, Unit, Up};
 use super::report::Log;
-use super::rows::{self, Separator};
 use super::stamp::{self, DAY, FRAME, HOUR, MINUTE, SECOND};
-use super::table::Table;
+use super::table::Head;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Clock {
@@ -28,14 +30,13 @@ pub enum Clock {
 type Sourced<T> = Option<(T, String)>;
 
 /// What the comments say, unless they contradict each other and no option settles it.
-fn noted<T: Copy + Display>(table: &Table, notes: &Statements<T>, flag: &str) -> Result<Sourced<T>, TrackError> {
+fn noted<T: Copy + Display>(notes: &Statements<T>, flag: &str) -> Result<Sourced<T>, TrackError> {
     match notes[..] {
         [] => Ok(None),
-        [(value, offset)] => Ok(Some((value, format!("from line {}", line_number(table.text, offset))))),
-        [(first, earlier), (second, offset), ..] => {
-            let line = line_number(table.text, earlier);
-            Err(TrackError::new(format!("this says {second}, but line {line} says {first}; choose with {flag}"))
-                .at(table.text, offset))
+        [(value, line)] => Ok(Some((value, format!("from line {line}")))),
+        [(first, earlier), (second, line), ..] => {
+            let cause = format!("this says {second}, but line {earlier} says {first}; choose with {flag}");
+            Err(TrackError::new(cause).on_line(Some(line)))
         }
     }
 }
@@ -59,68 +60,34 @@ fn settle<T: Copy + Display + PartialEq>(
     Ok(Some((value, "as given".to_owned())))
 }
 
-/// Reads on until a cell is a number under only one decimal mark.
-pub fn decimal_mark(table: &Table, layout: &Layout, log: &mut Log) -> Decimal {
-    let comma_sign = if table.separator == Separator::Byte(b',') { b'"' } else { b',' };
-    let mut mark = memchr::memchr(comma_sign, &table.text[table.start..]).is_none().then_some(Decimal::Point);
-    let columns: Vec<usize> = layout.groups.iter().flat_map(|group| group.columns()).chain([layout.time]).collect();
-    let (mut with_point, mut with_comma) = (false, None);
-    let mut rows = table.rows();
-    while mark.is_none() && rows.advance() {
-        if table.has_comments && rows::comment(rows.line()).is_some() {
-            continue;
-        }
-        let cells = columns.iter().take(3 * rows.cells.len()).map(|&column| rows.cell(column));
-        for cell in cells.filter(|cell| memchr::memchr2(b'.', b',', cell).is_some()) {
-            mark = mark.or_else(|| Decimal::required_by(cell));
-            if number::parse_either(cell).is_some() {
-                with_point |= cell.contains(&b'.');
-                with_comma = with_comma.or_else(|| cell.contains(&b',').then(|| quoted(cell)));
-            }
-        }
-    }
-    let mark = mark.unwrap_or_else(|| {
-        let Some(cell) = with_comma else { return Decimal::Point };
-        let groups = with_point || table.separator == Separator::Byte(b',');
-        let (reading, mark) = if groups { ("thousands", Decimal::Point) } else { ("decimals", Decimal::Comma) };
-        log.warn(format!(
-            "the comma in {cell} could mark decimals or thousands, and is read as {reading}; \
-             if that is wrong, save the file with decimal points and no grouping"
-        ));
-        mark
-    });
-    log.decide("decimals", if mark == Decimal::Point { "point" } else { "comma" });
-    mark
-}
-
 /// How to read the time column, and how many of its ticks make a second.
 pub fn clock(
-    table: &Table,
+    table: &Head,
     layout: &Layout,
     decimal: Decimal,
     options: &TrackOptions,
     log: &mut Log,
 ) -> Result<(Clock, f64), TrackError> {
-    let label = &layout.header.labels[layout.time];
-    let mut name = layout.header.describe(layout.time);
-    if label.role == Role::Frame {
-        let stated = noted(table, &layout.notes.fps, FPS_FLAG);
+    let timed = layout.time.filter(|&column| layout.header.labels[column].role != Role::Frame);
+    let mut name = layout.time.map_or_else(|| "each target's rows".to_owned(), |column| layout.header.describe(column));
+    let Some(column) = timed else {
+        let stated = noted(&layout.notes.fps, FPS_FLAG);
         let (fps, source) = settle(options.fps, stated, FPS_FLAG, log)?.ok_or_else(|| {
             TrackError::new(format!("{name} counts frames, but the file gives no frame rate; give it with {FPS_FLAG}"))
         })?;
         log.decide("time", format!("{name}: frames at {fps} a second, {source}"));
         return Ok((Clock::Count(FRAME), fps * FRAME as f64));
-    }
+    };
+    let label = &layout.header.labels[column];
     if options.fps.is_some() {
-        log.warn(format!(
-            "{FPS_FLAG} is not used, as {name} is a time; if it counts frames, call it frame in --columns"
-        ));
+        let flag = layout.header.flag(column, "frame");
+        log.warn(format!("{FPS_FLAG} is not used, as {name} is a time; if it counts frames, give {flag}"));
     }
     if let Some(part) = layout.time_part {
         name = format!("{name} with {}", layout.header.describe(part));
     }
 
-    let cell = table.first_cell(layout.time);
+    let cell = table.first_cell(column);
     let (clock, reading) = if decimal.parse(cell).is_none() && stamp::is_calendar(cell) {
         let (date, time) = stamp::split_date(cell);
         if !date.is_empty() || layout.time_part.is_some() {
@@ -134,12 +101,12 @@ pub fn clock(
         let size = decimal.parse(cell).unwrap_or(0.0);
         let stated = match (label.measure, &layout.notes.time[..]) {
             (Some(Measure::Time(unit)), _) => Some((unit, "from the header".to_owned())),
-            (_, &[(unit, offset)]) => Some((unit, format!("from line {}", line_number(table.text, offset)))),
+            (_, &[(unit, line)]) => Some((unit, format!("from line {line}"))),
             _ => unit_by_size(size, name.to_lowercase().contains("date")).map(|(unit, why)| (unit, why.to_owned())),
         };
         match stated {
             Some((unit, source)) => (Clock::Count(unit), format!("{}, {source}", time_unit_name(unit))),
-            None => (Clock::AssumedSeconds, format!("seconds, assumed; {COLUMNS_FLAG} takes time_ms and the like")),
+            None => (Clock::AssumedSeconds, format!("seconds, assumed; {COLUMN_FLAG} takes time_ms and the like")),
         }
     };
     log.decide("time", format!("{name}: {reading}"));
@@ -167,33 +134,39 @@ fn time_unit_name(unit: i64) -> &'static str {
     }
 }
 
-/// For each group and axis of the file, the factor and the divisor that give metres.
-pub fn lengths(
-    table: &Table,
-    layout: &Layout,
-    options: &TrackOptions,
-    log: &mut Log,
-) -> Result<Vec<[(f64, f64); 3]>, TrackError> {
+pub struct Lengths {
+    /// For each group and axis of the file, the factor and the divisor that give metres, or degrees on the globe.
+    pub factors: Vec<[(f64, f64); 3]>,
+    pub is_assumed: bool,
+}
+
+pub fn lengths(layout: &Layout, options: &TrackOptions, log: &mut Log) -> Result<Lengths, TrackError> {
     let labels = &layout.header.labels;
     let named = |column: usize| match labels[column].measure {
         Some(Measure::Length(unit)) => Some(unit),
         _ => None,
     };
-    let columns = || layout.groups.iter().flat_map(|group| group.position.into_iter().flatten());
+    let (first, plan) = if layout.is_geographic { (2, 2..3) } else { (0, 0..2) };
+    let columns = || layout.groups.iter().flat_map(|group| group.position.into_iter().skip(first).flatten());
     let is_foreign = |&column: &usize| labels[column].measure.is_some() && named(column).is_none();
     if let Some(column) = columns().find(is_foreign).filter(|_| options.unit.is_none() && options.scale.is_none()) {
+        if labels[column].measure == Some(Measure::Degrees) && !layout.is_geographic {
+            let (name, flags) = (layout.header.describe(column), as_degrees(layout));
+            return Err(TrackError::new(format!("{name} is in degrees; for a longitude and a latitude, give {flags}")));
+        }
         return Err(TrackError::new(format!(
-            "{} is not in m, cm, mm, ft or yd; give the metres in one of its units as `scale` under [tracks], \
+            "{} is not in m, cm, mm, in, ft or yd; give the metres in one of its units as `scale` under [tracks], \
              or overrule it with {UNIT_FLAG}",
             layout.header.describe(column)
         )));
     }
     // A height whose unit alone is named says nothing of x and y.
-    let stated = match layout.groups.iter().flat_map(|group| &group.position[..2]).find_map(|column| named((*column)?))
-    {
-        Some(unit) => Ok(Some((unit, "from the header".to_owned()))),
-        None => noted(table, &layout.notes.length, UNIT_FLAG),
-    };
+    let stated =
+        match layout.groups.iter().flat_map(|group| &group.position[plan.clone()]).find_map(|column| named((*column)?))
+        {
+            Some(unit) => Ok(Some((unit, "from the header".to_owned()))),
+            None => noted(&layout.notes.length, UNIT_FLAG),
+        };
     let (usual, source) = settle(options.unit, stated, UNIT_FLAG, log)?
         .unwrap_or_else(|| (Unit::M, format!("assumed; {UNIT_FLAG} gives another")));
     let unit_of = |column: Option<usize>| options.unit.or_else(|| named(column?)).unwrap_or(usual);
@@ -205,32 +178,88 @@ pub fn lengths(
     let exception = odd_one.map_or_else(String::new, |column| {
         format!(", but {} for {}", unit_of(Some(column)), layout.header.describe(column))
     });
-    log.decide("unit", format!("{usual}, {source}{exception}"));
+    let degrees = if layout.is_geographic { "degrees, and heights in " } else { "" };
+    log.decide("unit", format!("{degrees}{usual}, {source}{exception}"));
     if let Some([x, y, z]) = options.scale {
         log.decide("scale", format!("x by {x}, y by {y}, z by {z}"));
     }
     let scale = options.scale.unwrap_or([1.0; 3]);
     let factors = |position: [Option<usize>; 3]| {
         std::array::from_fn(|axis| {
-            let (factor, divisor) = unit_of(position[axis]).metres();
+            let (factor, divisor) = if axis < first { Unit::M } else { unit_of(position[axis]) }.metres();
             (factor * scale[axis], divisor)
         })
     };
-    Ok(layout.groups.iter().map(|group| factors(group.position)).collect())
+    let is_assumed = source.starts_with("assumed") && options.scale.is_none() && !layout.is_geographic;
+    Ok(Lengths { factors: layout.groups.iter().map(|group| factors(group.position)).collect(), is_assumed })
+}
+
+/// The flags that read x and y as a longitude and a latitude.
+pub fn as_degrees(layout: &Layout) -> String {
+    let columns = layout.groups[0].position.into_iter().flatten().zip(["longitude", "latitude"]);
+    columns.map(|(column, meaning)| layout.header.flag(column, meaning)).collect::<Vec<_>>().join(" ")
+}
+
+/// How the file's positions and rotations are turned into ours.
+#[derive(Clone, Copy)]
+pub struct Orientation {
+    pub basis: Basis,
+    pub handedness: f64,
+    /// What follows each quaternion, if its body's axes are not the basis's.
+    pub body_turn: Option<DQuat>,
+    /// The axes that the user or the format names.
+    pub axes: Option<Axes>,
+    pub is_assumed: bool,
+}
+
+pub fn orientation(
+    table: &Head,
+    layout: &Layout,
+    options: &TrackOptions,
+    log: &mut Log,
+) -> Result<Orientation, TrackError> {
+    let lacks = |axis: usize| layout.groups.iter().all(|group| group.position[axis].is_none());
+    let axes = options.axes.or(table.axes.filter(|_| options.up.is_none()));
+    let (basis, is_assumed) = match axes {
+        // Degrees say for themselves where north is, so the axes are only those of the rotations.
+        _ if layout.is_geographic => (axes.map_or(Basis::NATIVE, Axes::basis), false),
+        Some(axes) => {
+            let is_y_up = axes.basis().body().up.axis == 1;
+            if lacks(1) && !is_y_up {
+                return Err(TrackError::new(format!(
+                    "{AXES_FLAG} says {axes}, which needs a y, but there are only x and z"
+                )));
+            }
+            log.decide(
+                "axes",
+                format!("{axes}, {}", if options.axes.is_some() { "as given" } else { "from the format" }),
+            );
+            // Without z, a Y-up world has no ground but its x and y.
+            let flat = if axes == Axes::Opencv { Basis::PICTURE } else { Basis::NATIVE };
+            (if lacks(2) && is_y_up { flat } else { axes.basis() }, false)
+        }
+        None => match up(layout, options, log)? {
+            (Up::Y, _) => (Basis::Y_UP, false),
+            (Up::Z, is_assumed) => (Basis::NATIVE, is_assumed),
+        },
+    };
+    let body = options.body_axes.or((axes == Some(Axes::Enu)).then_some(BodyAxes::ROS));
+    let body_turn = body.filter(|body| *body != basis.body()).map(|body| basis.turn_for(body));
+    Ok(Orientation { basis, handedness: basis.handedness(), body_turn, axes, is_assumed })
 }
 
 /// The up axis, and whether it is only assumed.
-pub fn up(table: &Table, layout: &Layout, options: &TrackOptions, log: &mut Log) -> Result<(Up, bool), TrackError> {
+fn up(layout: &Layout, options: &TrackOptions, log: &mut Log) -> Result<(Up, bool), TrackError> {
     let lacks = |axis: usize| layout.groups.iter().all(|group| group.position[axis].is_none());
     let stated = if lacks(1) {
         Ok(Some((Up::Y, "since there are only x and z".to_owned())))
     } else {
-        noted(table, &layout.notes.up, UP_FLAG)
+        noted(&layout.notes.up, UP_FLAG)
     };
     let mut settled = settle(options.up, stated, UP_FLAG, log)?;
     if lacks(2) {
         if matches!(settled, Some((Up::Y, _))) {
-            log.warn(format!("y is said to be up, but is read as ground as there is no z; see {COLUMNS_FLAG}"));
+            log.warn(format!("y is said to be up, but is read as ground as there is no z; see {COLUMN_FLAG}"));
         }
         settled = Some((Up::Z, "with every height 0".to_owned()));
     }

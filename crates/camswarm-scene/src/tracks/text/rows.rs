@@ -2,6 +2,10 @@
 
 use csv::ByteRecord;
 
+use crate::tracks::error::TrackError;
+use crate::tracks::number::trim;
+use crate::tracks::table::{Cell, Row};
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Separator {
     Byte(u8),
@@ -86,8 +90,26 @@ impl<'a> Rows<'a> {
 
     /// A cell's text, empty past the end of a short row.
     #[inline]
-    pub fn cell(&self, column: usize) -> &[u8] {
+    pub fn text_of(&self, column: usize) -> &[u8] {
         self.cells.get(column).unwrap_or_default()
+    }
+}
+
+impl Row for Rows<'_> {
+    #[inline]
+    fn width(&self) -> usize {
+        self.cells.len()
+    }
+
+    #[inline(always)]
+    fn cell(&self, column: usize) -> Cell<'_> {
+        Cell::Text(self.text_of(column))
+    }
+
+    fn place(&self, error: TrackError) -> TrackError {
+        let is_disguised = String::from_utf8_lossy(self.line()).contains(['\u{A0}', '\u{202F}']);
+        let error = error.at(self.text, self.offset());
+        if is_disguised { error.adding("; the line holds a no-break space, which parts no cells") } else { error }
     }
 }
 
@@ -109,20 +131,6 @@ fn split_line(line: &[u8], separates: impl Fn(u8) -> bool, keep_empty: bool, cel
     }
     if keep_empty || line.len() > start {
         cells.push_field(&line[start..]);
-    }
-}
-
-/// A cell without padding, or the quotes that padding hid from the CSV parser.
-pub fn trim(mut cell: &[u8]) -> &[u8] {
-    const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();
-    // Files that were joined keep their marks, and DOS ends a file with 0x1A.
-    cell = cell.strip_prefix(BYTE_ORDER_MARK).unwrap_or(cell);
-    while let [rest @ .., b'\0' | b'\x1A' | b' '] = cell {
-        cell = rest;
-    }
-    match cell.trim_ascii() {
-        [b'"', inner @ .., b'"'] | [b'\'', inner @ .., b'\''] => inner.trim_ascii(),
-        bare => bare,
     }
 }
 

@@ -5,10 +5,11 @@
 use std::borrow::Cow;
 use std::io::Read;
 
-use super::error::TrackError;
-use super::report::Log;
+use super::decode;
 use super::rows::Separator;
-use super::{decode, limits};
+use crate::tracks::error::TrackError;
+use crate::tracks::limits;
+use crate::tracks::report::Log;
 
 /// More than the search for the table looks at, so that the first piece settles the same as the whole file would.
 pub const PIECE_BYTES: u64 = 8 * limits::LINE_BYTES as u64;
@@ -38,7 +39,8 @@ impl<'a> Pieces<'a> {
         };
         let piece = &self.buffer[..self.used];
         self.lines += memchr::memchr_iter(b'\n', piece).count();
-        match decode::decode(piece.into(), &mut Log::default()) {
+        decode::check_lines(piece)?;
+        match decode::decode(piece.into(), Some(encoding_rs::UTF_8), &mut Log::default()) {
             Ok(Cow::Borrowed(_)) if self.lines <= limits::ROWS => Ok(piece),
             _ => Err(not_plain()),
         }

@@ -1,83 +1,22 @@
-//! Turns the lines above the table, or the user's list, into one label for each column.
+//! Turns the lines above the table into one label for each column.
 
 use std::collections::BTreeSet;
 
-use super::error::{COLUMNS_FLAG, TrackError, line_number, quoted, some_of};
-use super::label::{self, Label, Measure, Role};
-use super::limits;
-use super::report::Log;
+use super::locate::{Grid, Line};
 use super::rows::{self, Separator};
-use super::table::{Line, Table, is_value};
+use crate::tracks::label::{self, Label, Measure, Role};
+use crate::tracks::limits;
+use crate::tracks::stamp::is_value;
+use crate::tracks::table::Header;
 
 /// Header rows that are looked at above the names, and again below them.
 const NEARBY_ROWS: usize = 8;
 
-pub struct Header {
-    /// As written, for messages. One for each column of the table.
-    pub names: Vec<String>,
-    pub labels: Vec<Label>,
-    /// Where the line of names begins, if the file has one.
-    pub offset: Option<usize>,
-}
-
-impl Header {
-    pub fn describe(&self, column: usize) -> String {
-        format!("{} (column {})", quoted(&self.names[column]), column + 1)
-    }
-}
-
-pub fn read(table: &Table, given: Option<&[String]>, log: &mut Log) -> Result<Header, TrackError> {
-    let found = from_file(table);
-    if let Some(given) = given {
-        log.decide("names", "from --columns");
-        // A title is the best line of a file without a header, but says nothing of the columns.
-        let is_header = |found: &Header| {
-            found.labels.iter().filter(|label| label.role != Role::Other).count() >= 3
-                || found.names.len() == table.first_row.len()
-        };
-        return from_list(table, given, found.filter(is_header));
-    }
-    let header = found.ok_or_else(|| {
-        TrackError::new(format!(
-            "no header says what the {} columns hold ({}); name them in order with {COLUMNS_FLAG}, \
-             such as --columns frame,id,x,y",
-            table.first_row.len(),
-            some_of(table.first_row.iter().map(quoted))
-        ))
-        .at(table.text, table.start)
-    })?;
-    log.decide("names", format!("from line {}", line_number(table.text, header.offset.unwrap_or(0))));
-    Ok(header)
-}
-
-fn from_list(table: &Table, given: &[String], found: Option<Header>) -> Result<Header, TrackError> {
-    let width = table.first_row.len().max(found.as_ref().map_or(0, |found| found.names.len()));
-    if given.len() > width {
-        let cause = format!("{COLUMNS_FLAG} names {} columns, but the table has {width}", given.len());
-        return Err(TrackError::new(cause).at(table.text, table.start));
-    }
-    let mut names: Vec<String> = given.iter().map(|name| name.trim().to_owned()).collect();
-    names.resize(width, "_".to_owned());
-    let mut labels: Vec<Label> = names.iter().map(|name| Label::parse(name)).collect();
-    for (column, (name, label)) in names.iter().zip(&mut labels).enumerate() {
-        if label.role == Role::Other && !matches!(name.as_str(), "_" | "") {
-            return Err(TrackError::new(format!(
-                "{COLUMNS_FLAG} has the unknown name {}; use time, time_ms, frame, id, x, y, z, heading_deg, \
-                 qx, qy, qz, qw, or _ to skip a column",
-                quoted(name)
-            )));
-        }
-        label.measure = label.measure.or_else(|| found.as_ref()?.labels.get(column)?.measure);
-    }
-    let offset = found.filter(|found| found.labels.iter().any(is_spatial)).and_then(|found| found.offset);
-    Ok(Header { names, labels, offset })
-}
-
-fn from_file(table: &Table) -> Option<Header> {
+pub fn read(table: &Grid) -> Option<Header> {
     // Axes count first, then the number of known names; of equals, a row beats a comment, and a later line an earlier.
     let candidates = table.above.iter().enumerate().filter_map(|(index, line)| {
         let names = names_in(table, line)?;
-        let labels = parse_all(&names);
+        let labels = Label::parse_all(&names);
         let known = labels.iter().filter(|label| label.role != Role::Other).count();
         let has_axes = labels.iter().filter(|label| matches!(label.role, Role::Position(_))).count() >= 2;
         let is_row = rows::comment(line.text).is_none();
@@ -99,17 +38,21 @@ fn from_file(table: &Table) -> Option<Header> {
             name.clone_from(other);
         }
     }
-    let mut labels = parse_all(&names);
+    let mut labels = Label::parse_all(&names);
     if has_repeats(&labels) {
         labels = with_group_names(&names, &above).unwrap_or(labels);
     } else if !labels.iter().any(|label| matches!(label.role, Role::Position(_))) {
         name_spans(&names, &mut labels);
     }
+    let is_units = |row: &&Vec<String>| row.iter().filter(|cell| Measure::from_text(cell).is_some()).count() >= 2;
+    let units_above = above.iter().filter(is_units).filter(|row| row.len() == names.len());
     // Between spaces an empty cell vanishes, so a shorter row of units cannot be lined up.
-    for row in below.iter().filter(|row| table.separator != Separator::Spaces || row.len() == names.len()) {
+    for row in
+        below.iter().chain(units_above).filter(|row| table.separator != Separator::Spaces || row.len() == names.len())
+    {
         apply_units(row, &mut labels);
     }
-    Some(Header { names, labels, offset: Some(table.above[index].offset) })
+    Some(Header::new(names, labels, Some(table.above[index].number)))
 }
 
 /// Takes from a row below the names each unit that suits its column.
@@ -128,18 +71,8 @@ fn apply_units(row: &[String], labels: &mut [Label]) {
     }
 }
 
-/// Parses the names without the words that all of them begin with, which would hide what `game_id` is.
-fn parse_all(names: &[String]) -> Vec<Label> {
-    let mut filled = names.iter().filter(|name| !name.is_empty());
-    let first = filled.next().map_or("", String::as_str);
-    let shared = filled.map(|name| first.bytes().zip(name.bytes()).take_while(|(a, b)| a == b).count()).min();
-    let shared = &first.as_bytes()[..shared.unwrap_or(0)];
-    let prefix = shared.iter().rposition(|byte| b"_.:/- ".contains(byte)).map_or(0, |at| at + 1);
-    names.iter().map(|name| Label::parse(name.get(prefix..).unwrap_or(""))).collect()
-}
-
 /// The line's cells, if they could be the table's column names.
-fn names_in(table: &Table, line: &Line) -> Option<Vec<String>> {
+fn names_in(table: &Grid, line: &Line) -> Option<Vec<String>> {
     let width = table.first_row.len();
     let filled = table.first_row.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
     let Some(comment) = rows::comment(line.text) else {
@@ -151,6 +84,9 @@ fn names_in(table: &Table, line: &Line) -> Option<Vec<String>> {
         if table.separator != Separator::Spaces && names.len() + 1 == width && !is_named(names.last()?) {
             // The last of a wide table's unnamed columns, whose separator was trimmed.
             names.extend(names.iter().any(String::is_empty).then(String::new));
+        }
+        if names.len() + 1 == width && has_row_names(table) {
+            names.insert(0, String::new());
         }
         let fits = (3..=limits::COLUMNS).contains(&names.len()) && 2 * names.len() > filled;
         return (fits && !names.iter().all(|name| name.is_empty() || is_value(name))).then_some(names);
@@ -165,6 +101,13 @@ fn names_in(table: &Table, line: &Line) -> Option<Vec<String>> {
     })?;
     names.resize(width, String::new());
     Some(names)
+}
+
+/// R numbers the rows in a first column, in quotes, and gives that column no place in the header.
+fn has_row_names(table: &Grid) -> bool {
+    let mut rows = table.rows();
+    let mut is_numbered = |number: usize| rows.advance() && rows.line().starts_with(format!("\"{number}\"").as_bytes());
+    is_numbered(1) && is_numbered(2)
 }
 
 fn is_named(name: &str) -> bool {
@@ -216,11 +159,11 @@ fn with_group_names(names: &[String], above: &[Vec<String>]) -> Option<Vec<Label
         Some(kinds) => {
             let kinded = names.iter().zip(&kinds).map(|(name, kind)| Label::parse(&format!("{kind} {name}")));
             kinded
-                .zip(parse_all(names))
-                .map(|(kinded, plain)| if is_spatial(&kinded) { kinded } else { plain })
+                .zip(Label::parse_all(names))
+                .map(|(kinded, plain)| if kinded.is_spatial() { kinded } else { plain })
                 .collect()
         }
-        None => parse_all(names),
+        None => Label::parse_all(names),
     };
     let first_x = labels.iter().position(|label| label.role == Role::Position(0))?;
     // Export details above a header also differ from column to column, so rows named "Name" go first, then the nearest.
@@ -228,16 +171,12 @@ fn with_group_names(names: &[String], above: &[Vec<String>]) -> Option<Vec<Label
         owners.into_iter().rev().partition(|row| row.iter().take(first_x).any(|cell| label::is_among(cell, "name")));
     let owned = named.into_iter().chain(unnamed).map(|row| {
         let mut labels: Vec<Label> = labels.clone();
-        for (label, owner) in labels.iter_mut().zip(spread(row)).filter(|(label, _)| is_spatial(label)) {
+        for (label, owner) in labels.iter_mut().zip(spread(row)).filter(|(label, _)| label.is_spatial()) {
             label.owner = owner;
         }
         labels
     });
     owned.chain([labels.clone()]).find(|labels| !has_repeats(labels))
-}
-
-fn is_spatial(label: &Label) -> bool {
-    matches!(label.role, Role::Position(_) | Role::Quaternion(_) | Role::Angle(_))
 }
 
 /// A name followed by one or two unnamed columns spans a target's x, y and perhaps z.
@@ -257,7 +196,7 @@ fn name_spans(names: &[String], labels: &mut [Label]) {
         let measure = labels[column].measure;
         for axis in 0..axes {
             labels[column + axis] =
-                Label { role: Role::Position(axis), measure, owner: names[column].clone(), rank: 0 };
+                Label { role: Role::Position(axis), measure, owner: names[column].clone(), ..Label::OTHER };
         }
     }
 }
