@@ -26,3 +26,8 @@ pub(crate) fn bevy_transform(position: [f32; 3], rotation: [f32; 4]) -> Transfor
     Transform::from_translation(from_engine(position))
         .with_rotation(Quat::from_array(BEVY.rotation_from_native(rotation)))
 }
+
+/// An engine's rotation after a half turn about its own up axis.
+pub(crate) fn turned_round([x, y, z, w]: [f32; 4]) -> [f32; 4] {
+    [y, -x, w, -z]
+}

@@ -20,6 +20,12 @@ pub enum CameraTarget {
     FixedStep,
 }
 
+/// Says that a target's front is its +Z, as a glTF model's is, and not Bevy's forward, which is -Z.
+///
+/// Without it, a camera that follows behind such a model looks it in the face.
+#[derive(Component, Clone, Copy, Debug, Default)]
+pub struct FacesPlusZ;
+
 /// Insert this on a target as you make it jump: its cameras jump with it and report a cut. The plugin takes it off again.
 #[derive(Component, Clone, Copy, Debug, Default)]
 #[component(storage = "SparseSet")]
@@ -48,6 +54,9 @@ impl CameraView {
 pub struct Follows(#[entities] pub Entity);
 
 /// A view's blended lens, to copy into its `PerspectiveProjection`. It is marked as changed only when it changes.
+///
+/// Copy it in `PostUpdate`, after [`CamswarmSystems::Write`](crate::CamswarmSystems::Write) and before Bevy's
+/// `CameraUpdateSystems`, which makes the frame's projection matrix.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ViewLens {

@@ -29,7 +29,7 @@ mod views;
 
 pub use axes::{from_engine, to_engine};
 pub use camswarm;
-pub use components::{CameraTarget, CameraView, Follows, Teleported, ViewLens};
+pub use components::{CameraTarget, CameraView, FacesPlusZ, Follows, Teleported, ViewLens};
 pub use messages::{Refused, ViewEvent};
 pub use plugin::{CamswarmPlugin, CamswarmSystems};
 pub use resource::Camswarm;

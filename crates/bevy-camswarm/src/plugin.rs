@@ -1,5 +1,6 @@
 //! Where the systems run.
 
+use bevy_app::AnimationSystems;
 use bevy_app::prelude::*;
 use bevy_ecs::prelude::*;
 use bevy_time::Time;
@@ -27,7 +28,8 @@ impl CamswarmPlugin {
     }
 }
 
-/// The plugin's work, in order. It runs in `PostUpdate` before transforms are propagated, so no view lags by a frame.
+/// The plugin's work, in order. It runs in `PostUpdate`, after animation and before transforms are propagated, so no
+/// view lags by a frame.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum CamswarmSystems {
@@ -35,7 +37,8 @@ pub enum CamswarmSystems {
     Read,
     /// Steps the engine.
     Step,
-    /// Writes the views' `Transform`s and [`ViewLens`](crate::ViewLens)es, and the [`ViewEvent`]s.
+    /// Writes the views' `Transform`s and [`ViewLens`](crate::ViewLens)es, and the [`ViewEvent`]s. Copy a lens after
+    /// this and before Bevy's `CameraUpdateSystems`, or it shows a frame late.
     Write,
 }
 
@@ -50,7 +53,10 @@ impl Plugin for CamswarmPlugin {
             .add_observer(targets::remove)
             .add_observer(views::add)
             .add_observer(views::remove)
-            .configure_sets(PostUpdate, (Read, Step, Write).chain().before(TransformSystems::Propagate))
+            .configure_sets(
+                PostUpdate,
+                (Read, Step, Write).chain().after(AnimationSystems).before(TransformSystems::Propagate),
+            )
             .add_systems(FixedLast, targets::read_fixed)
             .add_systems(PostUpdate, (targets::read, views::follow).chain().in_set(Read))
             .add_systems(PostUpdate, (views::write, views::announce).in_set(Write));

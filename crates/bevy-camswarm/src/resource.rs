@@ -4,12 +4,12 @@ use std::collections::HashMap;
 use std::hash::Hash;
 use std::ops::{Deref, DerefMut};
 
-use bevy_ecs::entity::EntityHashMap;
+use bevy_ecs::entity::{EntityHashMap, EntityHashSet};
 use bevy_ecs::prelude::*;
 use bevy_transform::components::Transform;
 use camswarm::{Engine, LinkId, TargetId, ViewId};
 
-use crate::axes::bevy_transform;
+use crate::axes::{bevy_transform, turned_round};
 
 /// The [`Engine`], which it dereferences to: define cameras and blends, switch, and give input through it.
 ///
@@ -19,6 +19,8 @@ pub struct Camswarm {
     pub(crate) engine: Engine,
     pub(crate) targets: Pairs<TargetId>,
     pub(crate) views: Pairs<ViewId>,
+    /// The targets that had [`FacesPlusZ`](crate::FacesPlusZ) when they were last read.
+    pub(crate) turned: EntityHashSet,
     /// What fixed-step targets are fed over, once there is one.
     pub(crate) fixed_link: Option<LinkId>,
 }
@@ -47,7 +49,8 @@ impl Camswarm {
     /// Where cameras last saw an entity, in the world and in Bevy's axes, with a scale of 1.
     pub fn target_transform(&self, entity: Entity) -> Option<Transform> {
         let pose = self.engine.target(self.target_of(entity)?).ok()?;
-        Some(bevy_transform(pose.position, pose.rotation))
+        let rotation = if self.turned.contains(&entity) { turned_round(pose.rotation) } else { pose.rotation };
+        Some(bevy_transform(pose.position, rotation))
     }
 }
 

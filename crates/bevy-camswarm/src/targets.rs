@@ -6,16 +6,16 @@ use bevy_time::{Fixed, Time, Virtual};
 use bevy_transform::helper::TransformHelper;
 use camswarm::{Error, Link, Packet, Replication, TargetId};
 
-use crate::axes::engine_pose;
+use crate::axes::{engine_pose, turned_round};
 use crate::messages::report;
-use crate::{CameraTarget, Camswarm, Refused, Teleported};
+use crate::{CameraTarget, Camswarm, FacesPlusZ, Refused, Teleported};
 
 type Pose = ([f32; 3], [f32; 4]);
 
 #[derive(SystemParam)]
 pub(crate) struct Targets<'w, 's> {
     swarm: ResMut<'w, Camswarm>,
-    entities: Query<'w, 's, (Entity, &'static CameraTarget, Has<Teleported>)>,
+    entities: Query<'w, 's, (Entity, &'static CameraTarget, Has<Teleported>, Has<FacesPlusZ>)>,
     /// `GlobalTransform`s are a frame old until they are propagated.
     transforms: TransformHelper<'w, 's>,
     refused: MessageWriter<'w, Refused>,
@@ -25,8 +25,9 @@ pub(crate) struct Targets<'w, 's> {
 impl Targets<'_, '_> {
     /// Calls `feed` with each target of a kind, its pose, and whether it jumped there.
     fn each(&mut self, kind: CameraTarget, feed: impl Fn(&mut Camswarm, TargetId, Pose, bool) -> Result<(), Error>) {
-        for (entity, _, teleported) in self.entities.iter().filter(|(_, target, _)| **target == kind) {
+        for (entity, _, teleported, turned) in self.entities.iter().filter(|(_, target, ..)| **target == kind) {
             let Ok(pose) = self.transforms.compute_global_transform(entity).map(engine_pose) else { continue };
+            let pose = facing_forward(&mut self.swarm, entity, pose, turned);
             let result = match self.swarm.target_of(entity) {
                 Some(target) => feed(&mut self.swarm, target, pose, teleported),
                 // It is older than the plugin, or its first pose was refused.
@@ -37,6 +38,17 @@ impl Targets<'_, '_> {
             }
             report(&mut self.refused, entity, result);
         }
+    }
+}
+
+/// The pose of the entity's front. Whether that is `turned` is noted for [`Camswarm::target_transform`].
+fn facing_forward(swarm: &mut Camswarm, entity: Entity, (position, rotation): Pose, turned: bool) -> Pose {
+    if turned {
+        swarm.turned.insert(entity);
+        (position, turned_round(rotation))
+    } else {
+        swarm.turned.remove(&entity);
+        (position, rotation)
     }
 }
 
@@ -53,12 +65,13 @@ fn register(swarm: &mut Camswarm, entity: Entity, kind: CameraTarget, (position,
 
 pub(crate) fn add(inserted: On<Insert<CameraTarget>>, mut targets: Targets) {
     let entity = inserted.entity;
-    let (Ok((_, &kind, _)), Ok(transform)) =
+    let (Ok((_, &kind, _, turned)), Ok(transform)) =
         (targets.entities.get(entity), targets.transforms.compute_global_transform(entity))
     else {
         return;
     };
-    let result = register(&mut targets.swarm, entity, kind, engine_pose(transform));
+    let pose = facing_forward(&mut targets.swarm, entity, engine_pose(transform), turned);
+    let result = register(&mut targets.swarm, entity, kind, pose);
     report(&mut targets.refused, entity, result);
 }
 
@@ -67,6 +80,7 @@ pub(crate) fn remove(
     mut swarm: ResMut<Camswarm>,
     mut refused: MessageWriter<Refused>,
 ) {
+    swarm.turned.remove(&gone.entity);
     if let Some(target) = swarm.targets.remove(gone.entity) {
         report(&mut refused, gone.entity, swarm.remove_target(target));
     }

@@ -3,6 +3,7 @@
 use std::f32::consts::FRAC_PI_2;
 use std::time::Duration;
 
+use bevy_app::AnimationSystems;
 use bevy_app::prelude::*;
 use bevy_camswarm::camswarm::{
     Blend, Camera, CameraId, Collision, DynamicOrbit, Error, Event, Follow, Lens, Orbit, Outcome, Probe,
@@ -90,6 +91,31 @@ fn a_view_does_not_lag_a_parent_that_moves_in_update() {
     game.app
         .add_systems(Update, move |mut all: Query<&mut Transform>| all.get_mut(train).unwrap().translation.x += 1.0);
     assert_near(game.after(3).translation(), BEHIND + 3.0 * Vec3::X);
+}
+
+#[test]
+fn a_view_does_not_lag_an_animated_bone() {
+    let mut game = Game::new(chase(0.0));
+    let bone = game.hero;
+    let animate = move |mut all: Query<&mut Transform>| all.get_mut(bone).unwrap().translation.x += 1.0;
+    game.app.add_systems(PostUpdate, animate.in_set(AnimationSystems).before(TransformSystems::Propagate));
+    assert_near(game.after(3).translation(), BEHIND + 3.0 * Vec3::X);
+
+    let mut backwards = Game::new(chase(0.0));
+    backwards.app.configure_sets(PostUpdate, AnimationSystems.after(CamswarmSystems::Read));
+    let mut schedule = backwards.app.world_mut().resource_mut::<Schedules>().remove(PostUpdate).unwrap();
+    assert!(schedule.initialize(backwards.app.world_mut()).is_err(), "the order is promised, and not by chance");
+}
+
+#[test]
+fn a_view_is_behind_a_model_that_faces_plus_z() {
+    let mut game = Game::new(chase(0.0));
+    // Its +Z points along +X.
+    let placed = Transform::from_rotation(Quat::from_rotation_y(FRAC_PI_2));
+    game.put(game.hero, (placed, FacesPlusZ));
+    assert_near(game.after(1).translation(), Vec3::new(-5.0, 2.0, 0.0));
+    let hero = game.hero;
+    assert_near(game.engine().target_transform(hero).unwrap().rotation * Vec3::Z, Vec3::X);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use camswarm::{Convention, Simd};
 use camswarm_scene::Shard;
-use clap::{Args, Parser, Subcommand, value_parser};
+use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use clap_complete::Shell;
 
 use crate::bench::Bench;
@@ -97,7 +97,7 @@ pub struct Run {
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
 pub struct Outputs {
-    /// Write each view's pose at each tick, as CSV (- is standard output)
+    /// Write each view's pose at each tick, as CSV (- is standard output; any table's name may end in .gz or .parquet)
     #[arg(long, value_name = "FILE")]
     pub poses: Option<PathBuf>,
     /// Write each target's pose as the cameras saw it at each tick, as CSV (- is standard output)
@@ -112,6 +112,9 @@ pub struct Outputs {
     /// Write the cameras and targets as an animated glTF file (.glb)
     #[arg(long, value_name = "FILE")]
     pub gltf: Option<PathBuf>,
+    /// How the glTF file holds a lens that changes
+    #[arg(long, value_name = "HOW", default_value = "animated", requires = "gltf")]
+    pub gltf_lens: GltfLens,
     /// Write each view's picture quality, as CSV (- is standard output)
     #[arg(long, value_name = "FILE")]
     pub metrics: Option<PathBuf>,
@@ -127,9 +130,26 @@ pub struct Outputs {
     /// Write poses in these axes: native, gltf, blender or opencv
     #[arg(long, value_name = "NAME", default_value = "native")]
     pub convention: Convention,
+    /// Give targets a half turn, for models that face +Z in glTF or -Y in Blender
+    #[arg(long)]
+    pub turn_targets: bool,
     /// Print the summary as one JSON object
     #[arg(long)]
     pub json: bool,
+}
+
+impl Outputs {
+    pub fn measures_quality(&self) -> bool {
+        self.quality || self.metrics.is_some() || self.report.is_some()
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum GltfLens {
+    /// Through KHR_animation_pointer, which Bevy cannot load
+    Animated,
+    /// As it is at first, with its changes in the node's extras; every reader loads this
+    Fixed,
 }
 
 #[derive(Args)]

@@ -2,11 +2,14 @@
 
 use std::fmt::Display;
 use std::io::{self, ErrorKind};
+use std::panic::{self, UnwindSafe};
 use std::process::ExitCode;
+use std::sync::Mutex;
 
 use camswarm_scene::SceneError;
 use camswarm_scene::tracks::TrackError;
 
+use crate::signals;
 use crate::terminal::tell;
 
 #[derive(Debug)]
@@ -29,6 +32,7 @@ impl Failure {
 
     pub fn writing(name: impl Display, error: &io::Error) -> Self {
         match error.kind() {
+            ErrorKind::BrokenPipe if signals::interrupted() => Self::Interrupted,
             ErrorKind::BrokenPipe => Self::ClosedPipe,
             _ => Self::input(format_args!("cannot write {name}: {error}")),
         }
@@ -45,6 +49,16 @@ impl Failure {
         tell(message);
         ExitCode::from(code)
     }
+}
+
+/// Tells of a panic only if it ends the work: those of other crates' readers are caught, and become refusals.
+pub fn without_panics(work: impl FnOnce() -> Result<(), Failure> + UnwindSafe) -> Result<(), Failure> {
+    static LATEST: Mutex<String> = Mutex::new(String::new());
+    panic::set_hook(Box::new(|info| drop(LATEST.lock().map(|mut latest| *latest = info.to_string()))));
+    panic::catch_unwind(work).unwrap_or_else(|_| {
+        let latest = LATEST.lock().map(|latest| latest.clone()).unwrap_or_default();
+        Err(Failure::input(format!("this is a fault in camswarm, which {latest}")))
+    })
 }
 
 impl From<SceneError> for Failure {

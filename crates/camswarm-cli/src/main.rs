@@ -8,6 +8,7 @@ mod progress;
 mod quality;
 mod reading;
 mod run;
+mod signals;
 mod summary;
 mod take;
 mod terminal;
@@ -20,10 +21,14 @@ use clap::{CommandFactory, Parser};
 
 use args::{Check, Cli, Command, Inspect};
 use failure::Failure;
-use terminal::{print, tell, warn};
+use terminal::{print, shown, tell, warn};
 
 fn main() -> ExitCode {
-    let result = match Cli::parse().command {
+    failure::without_panics(|| perform(parse_arguments().command)).map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}
+
+fn perform(command: Command) -> Result<(), Failure> {
+    match command {
         Command::Run(args) => run::run(&args),
         Command::Check(args) => check(&args),
         Command::Inspect(args) => inspect(&args),
@@ -34,8 +39,15 @@ fn main() -> ExitCode {
             clap_complete::generate(shell, &mut Cli::command(), "camswarm", &mut script);
             print(String::from_utf8_lossy(&script).trim_end())
         }
-    };
-    result.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+    }
+}
+
+/// Clap repeats an argument as it was given, so its messages are made from harmless copies.
+fn parse_arguments() -> Cli {
+    Cli::try_parse().unwrap_or_else(|error| {
+        let harmless = std::env::args_os().map(|argument| shown(argument.display()));
+        Cli::try_parse_from(harmless).err().unwrap_or(error).exit()
+    })
 }
 
 fn check(args: &Check) -> Result<(), Failure> {
@@ -45,7 +57,11 @@ fn check(args: &Check) -> Result<(), Failure> {
     scene.warnings().iter().for_each(|warning| tell(format_args!("{warning}\n")));
     let warnings = doubts.len() + scene.warnings().len();
     if args.strict && warnings > 0 {
-        return Err(Failure::input(format!("{}: {}, and --strict", scene.name(), summary::count(warnings, "warning"))));
+        return Err(Failure::input(format!(
+            "{}: {}, and --strict",
+            shown(scene.name()),
+            summary::count(warnings, "warning")
+        )));
     }
     print(summary::of_check(&scene, warnings))
 }

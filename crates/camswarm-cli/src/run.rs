@@ -3,29 +3,28 @@
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use camswarm::{Engine, LoadError};
 use camswarm_scene::tracks::Tracks;
-use camswarm_scene::{Overrides, RunOptions, Runner, Scene, Shard};
-use signal_hook::consts::{SIGINT, SIGTERM};
-use signal_hook::flag;
+use camswarm_scene::{Footprint, Overrides, RunOptions, Runner, Scene, Shard};
 
 use crate::args::Run;
 use crate::failure::Failure;
-use crate::output::Recorders;
+use crate::output::{Inputs, Recorders, Signs, extra_memory};
 use crate::progress::Progress;
-use crate::summary;
-use crate::terminal::{json, print, tell, warn};
+use crate::terminal::{json, print, shown, tell, warn};
+use crate::{signals, summary};
 
 pub fn run(args: &Run) -> Result<(), Failure> {
     let scene = load(args)?;
     let threads = args.threads.map_or(0, usize::from);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+    let pool = pool.map_err(|error| Failure::input(format!("cannot start threads: {error}")))?;
+    // A thread takes address space as it starts, which must be behind it when the run's memory is checked.
+    pool.broadcast(|_| ());
     // The whole run stays inside the pool, so that no tick pays for crossing into it.
-    pool.map_err(|error| Failure::input(format!("cannot start threads: {error}")))?.install(|| play(args, &scene))
+    pool.install(|| play(args, &scene))
 }
 
 fn load(args: &Run) -> Result<Scene, Failure> {
@@ -46,7 +45,8 @@ fn load(args: &Run) -> Result<Scene, Failure> {
 
 /// A trajectory file given as the scene is an easy mistake, and its syntax error would not explain it.
 fn unreadable(path: &Path, failure: Failure) -> Failure {
-    let is_table = path.extension().is_some_and(|end| ["csv", "tsv", "txt", "gz"].iter().any(|table| end == *table));
+    const TABLES: [&str; 8] = ["csv", "tsv", "txt", "gz", "parquet", "xlsx", "gpx", "xml"];
+    let is_table = path.extension().is_some_and(|end| TABLES.iter().any(|table| end.eq_ignore_ascii_case(table)));
     match failure {
         Failure::Error(message) if is_table => {
             Failure::Error(format!("{message}\n\nhint: a trajectory file goes after --tracks"))
@@ -64,19 +64,21 @@ fn run_options(args: &Run) -> RunOptions {
 fn play(args: &Run, scene: &Scene) -> Result<(), Failure> {
     let started = Instant::now();
     let options = run_options(args);
-    let mut runner = Runner::new(scene, &options)?;
-    args.resume.iter().try_for_each(|path| resume(&mut runner, path))?;
-    let interrupted = watch_for_signals();
-    let inputs: Vec<&Path> =
-        [args.scene.as_deref(), args.tracks.as_deref(), scene.tracks_file()].into_iter().flatten().collect();
-    let mut recorders = Recorders::open(&args.outputs, (&inputs, args.resume.as_deref()), &runner, &options)?;
+    let extra = extra_memory(args, scene, &Footprint::of(scene, &options));
+    let mut runner = Runner::new(scene, &options.clone().extra_memory(extra))?;
+    let attachment = args.resume.as_deref().map_or(Ok(Vec::new()), |path| resume(&mut runner, path))?;
+    let signs = Signs::new(&args.outputs, &runner, &attachment);
+    let watch = signals::Watch::start();
+    let files = [args.scene.as_deref(), args.tracks.as_deref(), scene.tracks_file()].into_iter().flatten().collect();
+    let inputs = Inputs { files, resumed: args.resume.as_deref() };
+    let mut recorders = Recorders::open(&args.outputs, &inputs, &runner, &options, signs)?;
     let rows_on_stdout = recorders.use_standard_output();
 
     let mut progress = Progress::new(runner.ticks_left(), !rows_on_stdout);
     while runner.step()? {
         recorders.record(&runner)?;
         progress.advance();
-        if interrupted.load(Ordering::Relaxed) {
+        if signals::interrupted() {
             if args.outputs.save.is_none() {
                 return Err(Failure::Interrupted);
             }
@@ -88,6 +90,7 @@ fn play(args: &Run, scene: &Scene) -> Result<(), Failure> {
     drop(progress);
     let quality = recorders.quality();
     let written = recorders.finish(&runner)?;
+    drop(watch);
 
     let totals = summary::Totals { run: runner.summary(), quality };
     let text =
@@ -103,9 +106,12 @@ fn play(args: &Run, scene: &Scene) -> Result<(), Failure> {
     Ok(())
 }
 
-fn resume(runner: &mut Runner<'_>, path: &Path) -> Result<(), Failure> {
-    let bytes = read_state(path).map_err(|error| Failure::input(format!("cannot read {}: {error}", path.display())))?;
-    runner.resume(&bytes).map_err(|error| Failure::input(format!("cannot resume {}: {error}", path.display())))
+/// Returns what `--save` attached to the state.
+fn resume(runner: &mut Runner<'_>, path: &Path) -> Result<Vec<u8>, Failure> {
+    let name = shown(path.display());
+    let bytes = read_state(path).map_err(|error| Failure::input(format!("cannot read {name}: {error}")))?;
+    let attachment = runner.resume_with(&bytes).map(<[u8]>::to_vec);
+    attachment.map_err(|error| Failure::input(format!("cannot resume {name}: {error}")))
 }
 
 /// Only the start of a file that is something else, which may be huge or endless.
@@ -116,16 +122,4 @@ fn read_state(path: &Path) -> io::Result<Vec<u8>> {
         file.read_to_end(&mut bytes)?;
     }
     Ok(bytes)
-}
-
-/// A flag that Ctrl-C and SIGTERM raise, so that the run can save or clear its unfinished files away. A second signal
-/// ends it at once, in case a write is stuck.
-fn watch_for_signals() -> Arc<AtomicBool> {
-    let interrupted = Arc::new(AtomicBool::new(false));
-    for signal in [SIGINT, SIGTERM] {
-        // Without a handler the signal simply ends the process, which is no reason to refuse the run.
-        let _ = flag::register_conditional_shutdown(signal, 130, interrupted.clone())
-            .and_then(|_| flag::register(signal, interrupted.clone()));
-    }
-    interrupted
 }

@@ -9,6 +9,7 @@ use indicatif::HumanCount;
 use serde::Serialize;
 
 use crate::quality::Figures;
+use crate::terminal::shown;
 
 /// What `--json` prints.
 #[derive(Serialize)]
@@ -24,7 +25,7 @@ pub fn of_run(scene: &Scene, totals: &Totals, took: Duration, written: &[String]
     let Summary { step_ms_median, step_ms_p99, simd, hash, .. } = totals;
     let (ticks, threads) = (count(totals.ticks as usize, "tick"), count(totals.threads, "thread"));
     let mut lines = vec![
-        format!("Ran {}: {}", scene.name(), contents(totals.views, scene)),
+        format!("Ran {}: {}", shown(scene.name()), contents(totals.views, scene)),
         format!("  time      {} s in {ticks}, which took {:.2} s", seconds(totals.time), took.as_secs_f64()),
         format!(
             "  step      {step_ms_median:.3} ms median, {step_ms_p99:.3} ms at the 99th percentile ({threads}, {simd})"
@@ -42,7 +43,7 @@ pub fn of_check(scene: &Scene, warnings: usize) -> String {
     let verdict =
         if warnings == 0 { "valid".to_owned() } else { format!("valid, with {}", count(warnings, "warning")) };
     let duration = seconds(scene.time_of(scene.ticks() - 1));
-    format!("{} is {verdict}: {}, for {duration} s", scene.name(), contents(scene.view_count(), scene))
+    format!("{} is {verdict}: {}, for {duration} s", shown(scene.name()), contents(scene.view_count(), scene))
 }
 
 fn contents(views: usize, scene: &Scene) -> String {

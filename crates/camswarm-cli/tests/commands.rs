@@ -181,8 +181,7 @@ fn a_failed_run_leaves_files_as_they_were() {
 /// Starts a run that would last for days, and returns once its rows are flowing.
 fn start_endless_run(flags: &str) -> (Folder, std::process::Child) {
     let folder = Folder::with_scene(&SCENE.replace("duration = 1", "duration = 3e8"));
-    let mut child =
-        folder.command(&format!("run scene.toml --poses - --handoffs handoffs.jsonl {flags}")).spawn().unwrap();
+    let mut child = folder.command(&format!("run scene.toml --poses - {flags}")).spawn().unwrap();
     child.stdout.as_mut().unwrap().read_exact(&mut [0; 100]).unwrap();
     (folder, child)
 }
@@ -199,7 +198,7 @@ fn a_closed_pipe_ends_the_run_quietly() {
 #[test]
 fn an_interrupt_leaves_no_partial_file() {
     for signal in ["INT", "TERM"] {
-        let (folder, child) = start_endless_run("");
+        let (folder, child) = start_endless_run("--handoffs handoffs.jsonl");
         Command::new("sh").arg("-c").arg(format!("kill -{signal} {}", child.id())).status().unwrap();
         assert_eq!((child.wait_with_output().unwrap().status.code(), folder.file_count()), (Some(130), 1));
     }
@@ -208,7 +207,7 @@ fn an_interrupt_leaves_no_partial_file() {
 #[cfg(unix)]
 #[test]
 fn an_interrupt_saves_and_the_resumed_rows_follow_on() {
-    let (folder, child) = start_endless_run("--save run.state");
+    let (folder, child) = start_endless_run("--handoffs handoffs.jsonl --save run.state");
     Command::new("sh").arg("-c").arg(format!("kill -TERM {}", child.id())).status().unwrap();
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), folder.file_count()), (Some(130), 3));

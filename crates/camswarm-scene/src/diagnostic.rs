@@ -5,11 +5,15 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
+use crate::characters::hidden_difference;
+
 /// A range of bytes in a scene's text.
 pub(crate) type Span = Range<usize>;
 
 /// More mistakes than anybody reads: the rest are only counted.
 const MOST_SHOWN: usize = 50;
+
+pub(crate) const EMPTY_NAME: &str = "the name is empty";
 
 /// What is wrong, before it is tied to a file.
 #[derive(Clone, Debug)]
@@ -37,6 +41,9 @@ pub(crate) fn suggest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) 
     const MOST_LISTED: usize = 16;
     const MOST_COMPARED: usize = 2000;
     let known: Vec<&str> = known.into_iter().take(MOST_COMPARED).collect();
+    if let Some(difference) = hidden_difference(name, &known) {
+        return Some(difference);
+    }
     let folded = |text: &str| text.chars().take(64).collect::<String>().to_lowercase();
     let typed = folded(name);
     let likeness = |candidate: &str| strsim::jaro_winkler(&typed, &folded(candidate));
@@ -72,28 +79,33 @@ impl Source {
 
     fn locate(&self, level: Level<'_>, mistake: &Mistake) -> Diagnostic {
         let span = mistake.span.clone().filter(|span| self.text.get(span.clone()).is_some());
-        let mut title = mistake.message.clone();
+        let one_line = |text: &str| text.replace(char::is_control, "\u{fffd}");
+        let name = one_line(&self.name);
+        // Names stand between backticks. A line break elsewhere is the message's own.
+        let parts = mistake.message.split('`').zip([false, true].into_iter().cycle());
+        let parts: Vec<_> = parts.map(|(part, is_name)| if is_name { one_line(part) } else { part.into() }).collect();
+        let mut title = parts.join("`");
         if !mistake.key.is_empty() {
-            title = format!("{}: {title}", mistake.key);
+            title = format!("{}: {title}", one_line(&mistake.key));
         }
         if span.is_none() {
-            title = format!("{}: {title}", self.name);
+            title = format!("{name}: {title}");
         }
         let mut group = Group::with_title(level.primary_title(title));
         if let Some(span) = &span {
             // The first line of a long table or array is enough to find it by.
             let first_line = span.start..self.text[span.clone()].find('\n').map_or(span.end, |end| span.start + end);
             let mark = AnnotationKind::Primary.span(first_line);
-            group = group.element(Snippet::source(&self.text).path(&self.name).annotation(mark));
+            group = group.element(Snippet::source(&self.text).path(&name).annotation(mark));
         }
         if let Some(help) = &mistake.help {
-            group = group.element(Level::HELP.message(help.replace(char::is_control, "\u{fffd}")));
+            group = group.element(Level::HELP.message(one_line(help)));
         }
         Diagnostic {
             key: mistake.key.clone(),
             line: span.map(|span| self.text[..span.start].matches('\n').count() + 1),
             message: mistake.message.clone(),
-            rendered: Renderer::plain().render(&[group]),
+            rendered: Renderer::plain().render(&[group]).replace(|it: char| it.is_control() && it != '\n', "\u{fffd}"),
         }
     }
 }

@@ -21,11 +21,13 @@
 //! # Ok::<(), camswarm_scene::SceneError>(())
 //! ```
 
+mod characters;
 mod clock;
 mod diagnostic;
 mod document;
 mod format;
 pub mod limits;
+mod memory;
 mod motion;
 mod parse_error;
 mod random;
@@ -36,5 +38,5 @@ pub mod tracks;
 pub use diagnostic::{Diagnostic, SceneError};
 pub use format::schema;
 pub use parse_error::ParseError;
-pub use runner::{NetworkSummary, ResumeError, RunOptions, Runner, Shard, Summary, ViewLabel};
+pub use runner::{Footprint, NetworkSummary, ResumeError, RunOptions, Runner, Shard, Summary, ViewLabel};
 pub use scene::{Obstacle, Overrides, Scene};

@@ -16,7 +16,7 @@ pub fn heading_rotation(heading_deg: f32) -> [f32; 4] {
 
 /// A choice of world axes and of the local axes that a camera faces along. All are right-handed.
 ///
-/// Targets convert like cameras: one that is unrotated in glTF faces -Z.
+/// A target has no camera's axes, so its rotation has [its own conversion](Self::target_rotation_from_native).
 ///
 /// ```
 /// use camswarm::Convention;
@@ -72,14 +72,27 @@ impl Convention {
         if self == Self::Gltf { to_z_up(position.into()) } else { position.into() }
     }
 
-    /// A rotation of the engine's, in these axes.
+    /// A camera's rotation of the engine's, in these axes.
     pub fn rotation_from_native(self, rotation: impl Into<[f32; 4]>) -> [f32; 4] {
         self.convert(rotation.into(), to_y_up, FRAC_1_SQRT_2)
     }
 
-    /// A rotation in these axes, in the engine's.
+    /// A camera's rotation in these axes, in the engine's.
     pub fn rotation_to_native(self, rotation: impl Into<[f32; 4]>) -> [f32; 4] {
         self.convert(rotation.into(), to_z_up, -FRAC_1_SQRT_2)
+    }
+
+    /// A target's rotation of the engine's, in these axes. An unrotated target stays unrotated, so a model stays upright.
+    ///
+    /// It faces -Z in glTF's axes, and +Y in the others. A model that is made to glTF's rule faces +Z, and one made to
+    /// Blender's faces -Y, so both need a half turn about their own up axis.
+    pub fn target_rotation_from_native(self, rotation: impl Into<[f32; 4]>) -> [f32; 4] {
+        if self == Self::Gltf { self.rotation_from_native(rotation) } else { rotation.into() }
+    }
+
+    /// A target's rotation in these axes, in the engine's.
+    pub fn target_rotation_to_native(self, rotation: impl Into<[f32; 4]>) -> [f32; 4] {
+        if self == Self::Gltf { self.rotation_to_native(rotation) } else { rotation.into() }
     }
 
     /// A view's pose in these axes. The result's [`Pose::forward`] and the like no longer apply.

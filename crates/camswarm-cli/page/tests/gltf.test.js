@@ -66,8 +66,8 @@ test("a cut stays a cut between frames, at any output rate", async () => {
   for (const flags of [[], ["--output-rate", "4"]]) {
     const { gltf, seek } = await load(scene(SHOOT), ...flags);
     const fromTower = (time) => (seek(time), gltf.cameras[0].position.distanceTo(new Vector3(20, 10, -30)));
-    near(fromTower(2.999), fromTower(2.97));
-    assert.ok(fromTower(2.999) > 30);
+    near(fromTower(2.998), fromTower(2.97));
+    assert.ok(fromTower(2.998) > 30);
     near(fromTower(3), 0);
     assert.deepEqual(gltf.cameras[0].userData.cuts, [3]);
   }

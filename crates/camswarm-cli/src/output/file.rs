@@ -1,51 +1,16 @@
 //! A file that is written under a temporary name beside its own, so that a failed run leaves the old one whole.
 
-use std::fs::{self, File, OpenOptions};
+use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
+use super::destination::Destination;
+use super::stream::Stream;
 use crate::failure::Failure;
 
 const BUFFER_BYTES: usize = 1 << 16;
-
-#[derive(PartialEq)]
-pub enum Destination {
-    StandardOutput,
-    /// A pipe or a device, which can be written to but not replaced.
-    Stream,
-    /// A regular file, existing or not, with links resolved.
-    File(PathBuf),
-}
-
-impl Destination {
-    pub fn of(path: &Path) -> io::Result<Self> {
-        if path == Path::new("-") || path == Path::new("/dev/stdout") {
-            return Ok(Self::StandardOutput);
-        }
-        match fs::metadata(path) {
-            Ok(found) if found.is_file() => Ok(Self::File(path.canonicalize()?)),
-            Ok(found) if found.is_dir() => Err(ErrorKind::IsADirectory.into()),
-            Ok(_) => Ok(Self::Stream),
-            Err(error) if error.kind() != ErrorKind::NotFound => Err(error),
-            Err(error) => {
-                let path = std::path::absolute(path)?;
-                let is_folder = path.as_os_str().to_string_lossy().ends_with(std::path::is_separator);
-                let (folder, name) = path.parent().zip(path.file_name()).filter(|_| !is_folder).ok_or(error)?;
-                Ok(Self::File(folder.canonicalize()?.join(name)))
-            }
-        }
-    }
-
-    pub fn clashes_with(&self, other: &Self) -> bool {
-        self == other && *self != Self::Stream
-    }
-
-    pub fn name(&self, path: &Path) -> String {
-        if *self == Self::StandardOutput { "standard output".to_owned() } else { path.display().to_string() }
-    }
-}
 
 pub struct OutputFile {
     name: String,
@@ -55,15 +20,16 @@ pub struct OutputFile {
 }
 
 enum Sink {
-    StandardOutput,
+    Stream(Stream),
     File(File),
 }
 
 impl OutputFile {
     pub fn create(path: &Path, destination: &Destination) -> io::Result<Self> {
         let (sink, rename) = match destination {
-            Destination::StandardOutput => (Sink::StandardOutput, None),
-            Destination::Stream => (Sink::File(OpenOptions::new().write(true).open(path)?), None),
+            _ if destination.is_standard_output() => (Sink::Stream(Stream::of_standard_output()?), None),
+            Destination::Descriptor(number, _) => (Sink::Stream(Stream::of_descriptor(*number)?), None),
+            Destination::Stream(path) => (Sink::Stream(Stream::of_path(path.clone())?), None),
             Destination::File(path) => {
                 let (file, temporary) = create_beside(path)?;
                 (Sink::File(file), Some((temporary, path.clone())))
@@ -72,20 +38,16 @@ impl OutputFile {
         Ok(Self { name: destination.name(path), writer: BufWriter::with_capacity(BUFFER_BYTES, sink), rename })
     }
 
-    pub fn is_standard_output(&self) -> bool {
-        matches!(self.writer.get_ref(), Sink::StandardOutput)
-    }
-
-    pub fn failed(&self, error: &io::Error) -> Failure {
-        Failure::writing(&self.name, error)
+    pub fn name(&self) -> &str {
+        &self.name
     }
 
     /// Gets every byte onto the disk, which is when a full one shows.
     pub fn complete(&mut self) -> io::Result<()> {
         self.writer.flush()?;
         match self.writer.get_ref() {
-            Sink::File(file) if self.rename.is_some() => file.sync_all(),
-            _ => Ok(()),
+            Sink::File(file) => file.sync_all(),
+            Sink::Stream(_) => Ok(()),
         }
     }
 
@@ -141,14 +103,14 @@ impl Write for OutputFile {
 impl Write for Sink {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         match self {
-            Self::StandardOutput => io::stdout().write(bytes),
+            Self::Stream(stream) => stream.write(bytes),
             Self::File(file) => file.write(bytes),
         }
     }
 
     fn flush(&mut self) -> io::Result<()> {
         match self {
-            Self::StandardOutput => io::stdout().flush(),
+            Self::Stream(stream) => stream.flush(),
             Self::File(file) => file.flush(),
         }
     }

@@ -1,47 +1,56 @@
-//! `--handoffs`: a line of JSON for each change of live camera.
+//! `--handoffs`: a row for each change of live camera.
 
-use std::io::{self, Write};
+use std::io;
+use std::path::Path;
 
 use camswarm::{CameraId, Outcome};
-use camswarm_scene::Runner;
-use serde::Serialize;
+use camswarm_scene::Scene;
 
-use super::{OutputFile, Recorder};
+use super::table::{Cell, Column, Kind, Table, Text};
+use super::{OutputFile, Recorder, Tick};
 
-pub struct Handoffs;
+pub struct Handoffs(Table);
 
-#[derive(Serialize)]
-struct Line<'a> {
-    tick: u64,
-    time: f64,
-    view: &'a str,
-    index: usize,
-    from: Option<&'a str>,
-    to: Option<&'a str>,
-    matched: bool,
-    inherit: bool,
-    outcome: Outcome,
+impl Handoffs {
+    pub fn new(path: &Path, scene: &Scene) -> io::Result<Self> {
+        let cameras = || scene.cameras().iter().map(|camera| &camera.name);
+        let columns = vec![
+            Column::new("tick", Kind::Whole),
+            Column::new("time", Kind::Double),
+            Column::of_names("view", scene.view_names()),
+            Column::new("index", Kind::Whole),
+            Column::of_names("from", cameras()).or_empty(),
+            Column::of_names("to", cameras()).or_empty(),
+            Column::new("matched", Kind::Flag),
+            Column::new("inherit", Kind::Flag),
+            Column::of_names("outcome", Outcome::ALL.iter().map(|outcome| outcome.name())),
+        ];
+        Table::new(path, Text::JsonLines, columns).map(Self)
+    }
 }
 
 impl Recorder for Handoffs {
-    fn record(&mut self, runner: &Runner<'_>, out: &mut OutputFile) -> io::Result<()> {
-        let name = |id: CameraId| Some(runner.scene().cameras()[runner.camera_number(id)?].name.as_str());
+    fn record(&mut self, &Tick { runner, .. }: &Tick<'_>, out: &mut OutputFile) -> io::Result<()> {
+        let camera = |id: Option<CameraId>| id.and_then(|id| runner.camera_number(id)).map_or(Cell::Empty, Cell::Name);
         for handoff in runner.handoffs() {
             let Some(view) = runner.view(handoff.view) else { continue };
-            let line = Line {
-                tick: runner.tick(),
-                time: runner.time(),
-                view: view.name,
-                index: view.index,
-                from: handoff.from.and_then(name),
-                to: name(handoff.to),
-                matched: handoff.matched,
-                inherit: handoff.inherit,
-                outcome: handoff.outcome,
-            };
-            serde_json::to_writer(&mut *out, &line)?;
-            out.write_all(b"\n")?;
+            let row = [
+                Cell::Whole(runner.tick()),
+                Cell::Double(runner.time()),
+                Cell::Name(view.table),
+                Cell::Whole(view.index as u64),
+                camera(handoff.from),
+                camera(Some(handoff.to)),
+                Cell::Flag(handoff.matched),
+                Cell::Flag(handoff.inherit),
+                Cell::Name(handoff.outcome as usize),
+            ];
+            self.0.push(&row, out)?;
         }
         Ok(())
+    }
+
+    fn end(&mut self, _last: &Tick<'_>, out: &mut OutputFile) -> io::Result<()> {
+        self.0.finish(out)
     }
 }

@@ -1,41 +1,56 @@
-//! `--metrics`: a CSV row of picture quality for each view.
+//! `--metrics`: a row of picture quality for each view.
 
-use std::io::{self, Write};
+use std::io;
+use std::path::Path;
 
-use camswarm_scene::Runner;
+use camswarm_scene::Scene;
 
-use super::cells::{self, Row};
-use super::{OutputFile, Recorder};
-use crate::quality::{Figures, Quality};
+use super::table::{Cell, Column, Kind, Table, Text};
+use super::{OutputFile, Recorder, Tick};
+use crate::quality::Figures;
 
-const HEADER: &[u8] = b"view,index,blend_distance_m,blend_angle_deg,peak_speed_m_s,peak_turn_rate_deg_s,\
-    rms_jerk_m_s3,in_frame_share,cuts,pops,last_pop_tick\n";
+pub struct Metrics(Table);
 
-pub struct Metrics;
+impl Metrics {
+    pub fn new(path: &Path, scene: &Scene) -> io::Result<Self> {
+        let columns = vec![
+            Column::of_names("view", scene.view_names()),
+            Column::new("index", Kind::Whole),
+            Column::new("blend_distance_m", Kind::Float),
+            Column::new("blend_angle_deg", Kind::Float),
+            Column::new("peak_speed_m_s", Kind::Float),
+            Column::new("peak_turn_rate_deg_s", Kind::Float),
+            Column::new("rms_jerk_m_s3", Kind::Float),
+            Column::new("in_frame_share", Kind::Float).or_empty(),
+            Column::new("cuts", Kind::Whole),
+            Column::new("pops", Kind::Whole),
+            Column::new("last_pop_tick", Kind::Whole).or_empty(),
+        ];
+        Table::new(path, Text::Csv, columns).map(Self)
+    }
+}
 
 impl Recorder for Metrics {
-    fn end(&mut self, runner: &Runner<'_>, quality: Option<&Quality>, out: &mut OutputFile) -> io::Result<()> {
+    fn end(&mut self, &Tick { runner, quality, .. }: &Tick<'_>, out: &mut OutputFile) -> io::Result<()> {
         let Some(quality) = quality else { return Ok(()) };
-        let names: Vec<String> = runner.scene().view_names().map(cells::text).collect();
-        let mut row = Row::default();
-        out.write_all(HEADER)?;
         for view in runner.views() {
             let meter = quality.meter(view.id);
             let figures = Figures::from(meter.tally);
-            row.restart(0).cell(&names[view.table]).whole(view.index);
-            row.numbers(&[figures.blend_distance_m as f32, figures.blend_angle_deg as f32]);
-            row.numbers(&[figures.peak_speed_m_s, figures.peak_turn_rate_deg_s, figures.rms_jerk_m_s3 as f32]);
-            match figures.in_frame_share {
-                Some(share) => row.number(share as f32),
-                None => row.cell(""),
-            };
-            row.whole(figures.cuts).whole(figures.pops);
-            match meter.last_pop_tick {
-                Some(tick) => row.whole(tick),
-                None => row.cell(""),
-            };
-            out.write_all(row.line())?;
+            let row = [
+                Cell::Name(view.table),
+                Cell::Whole(view.index as u64),
+                Cell::Float(figures.blend_distance_m as f32),
+                Cell::Float(figures.blend_angle_deg as f32),
+                Cell::Float(figures.peak_speed_m_s),
+                Cell::Float(figures.peak_turn_rate_deg_s),
+                Cell::Float(figures.rms_jerk_m_s3 as f32),
+                figures.in_frame_share.map_or(Cell::Empty, |share| Cell::Float(share as f32)),
+                Cell::Whole(figures.cuts),
+                Cell::Whole(figures.pops),
+                meter.last_pop_tick.map_or(Cell::Empty, Cell::Whole),
+            ];
+            self.0.push(&row, out)?;
         }
-        Ok(())
+        self.0.finish(out)
     }
 }

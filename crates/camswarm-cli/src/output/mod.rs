@@ -1,16 +1,21 @@
 //! The files that a run writes. Each is streamed, and takes its name only when the whole run has succeeded.
 
-mod cells;
+mod axes;
+mod destination;
 mod file;
 mod gltf;
 mod handoffs;
+mod memory;
 mod metrics;
 mod poses;
 mod report;
+mod signs;
 mod state;
+mod stream;
+mod table;
 mod targets;
 
-use std::io;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use camswarm_scene::{RunOptions, Runner};
@@ -19,17 +24,17 @@ use crate::args::Outputs;
 use crate::failure::Failure;
 use crate::quality::{Figures, Quality};
 use crate::take::Take;
-use file::{Destination, OutputFile};
+use crate::terminal::{shown, warn};
+use destination::Destination;
+use file::OutputFile;
+pub use memory::extra_memory;
+pub use signs::Signs;
 
-/// Turns ticks into one file's bytes. A new kind of output is one of these, and one row in [`Recorders::open`].
+/// Turns ticks into one file's bytes. A new kind of output is one of these, one row in [`Recorders::open`], and its
+/// share of [`extra_memory`].
 trait Recorder {
-    /// Before the first tick.
-    fn begin(&mut self, _out: &mut OutputFile) -> io::Result<()> {
-        Ok(())
-    }
-
     /// After each tick.
-    fn record(&mut self, _runner: &Runner<'_>, _out: &mut OutputFile) -> io::Result<()> {
+    fn record(&mut self, _tick: &Tick<'_>, _out: &mut OutputFile) -> io::Result<()> {
         Ok(())
     }
 
@@ -39,58 +44,77 @@ trait Recorder {
     }
 
     /// After the last tick.
-    fn end(&mut self, _runner: &Runner<'_>, _quality: Option<&Quality>, _out: &mut OutputFile) -> io::Result<()> {
-        Ok(())
-    }
+    fn end(&mut self, last: &Tick<'_>, out: &mut OutputFile) -> io::Result<()>;
+}
+
+/// The run as its latest tick left it.
+struct Tick<'a> {
+    runner: &'a Runner<'a>,
+    quality: Option<&'a Quality>,
+    signs: &'a Signs,
+    /// Whether `--output-rate` has it written.
+    is_due: bool,
 }
 
 /// A flag, its value, and how to make its recorder.
-type Kind<'a, 's> = (&'static str, &'a Option<PathBuf>, &'a dyn Fn() -> Box<dyn Recorder + 's>);
+type Kind<'a, 's> = (&'static str, &'a Option<PathBuf>, &'a dyn Fn(&Path) -> io::Result<Box<dyn Recorder + 's>>);
+type Open<'s> = (Box<dyn Recorder + 's>, OutputFile);
+
+/// The files that a run reads, which no output may replace.
+pub struct Inputs<'a> {
+    pub files: Vec<&'a Path>,
+    /// Only the saved state may replace this one.
+    pub resumed: Option<&'a Path>,
+}
 
 pub struct Recorders<'s> {
-    files: Vec<(Box<dyn Recorder + 's>, OutputFile)>,
+    files: Vec<Open<'s>>,
     /// Measured only if a flag needs it.
     quality: Option<Quality>,
+    signs: Signs,
+    output_rate: Option<f64>,
+    uses_standard_output: bool,
+    /// Whether the summary is reason enough to finish the run.
+    wants_summary: bool,
 }
 
 impl<'s> Recorders<'s> {
     /// Opens every file that `args` ask for. None may be one of `inputs`, or the same as another.
-    /// Only the saved state may replace the one that was `resumed`.
     pub fn open(
         args: &Outputs,
-        (inputs, resumed): (&[&Path], Option<&Path>),
+        inputs: &Inputs<'_>,
         runner: &Runner<'s>,
         options: &RunOptions,
+        signs: Signs,
     ) -> Result<Self, Failure> {
+        let scene = runner.scene();
         let kinds: &[Kind<'_, 's>] = &[
-            ("--poses", &args.poses, &|| Box::new(poses::Poses::new(args, runner))),
-            ("--targets", &args.targets, &|| Box::new(targets::Targets::new(args, runner))),
-            ("--handoffs", &args.handoffs, &|| Box::new(handoffs::Handoffs)),
-            ("--metrics", &args.metrics, &|| Box::new(metrics::Metrics)),
-            ("--report", &args.report, &|| Box::new(report::Report::new(runner, options))),
-            ("--gltf", &args.gltf, &|| Box::new(gltf::Gltf::new(runner, args.output_rate))),
+            ("--poses", &args.poses, &|path| Ok(Box::new(poses::Poses::new(path, args, scene)?))),
+            ("--targets", &args.targets, &|path| Ok(Box::new(targets::Targets::new(path, args, scene)?))),
+            ("--handoffs", &args.handoffs, &|path| Ok(Box::new(handoffs::Handoffs::new(path, scene)?))),
+            ("--metrics", &args.metrics, &|path| Ok(Box::new(metrics::Metrics::new(path, scene)?))),
+            ("--report", &args.report, &|_| Ok(Box::new(report::Report::new(runner, options)))),
+            ("--gltf", &args.gltf, &|_| Ok(Box::new(gltf::Gltf::new(args, runner)))),
             // Last, so that the state never gets ahead of the other files.
-            ("--save", &args.save, &|| Box::new(state::State)),
+            ("--save", &args.save, &|_| Ok(Box::new(state::State))),
         ];
-        let mut taken: Vec<(&str, Destination)> =
-            inputs.iter().filter_map(|path| Some(("an input", Destination::of(path).ok()?))).collect();
-        taken.extend(resumed.and_then(|path| Some(("--resume", Destination::of(path).ok()?))));
-        let mut recorders = Vec::new();
-        for (flag, path, make) in kinds {
-            let Some(path) = path else { continue };
-            let failed = |error: io::Error| Failure::writing(path.display(), &error);
-            let destination = Destination::of(path).map_err(failed)?;
-            let mut others = taken.iter().filter(|(other, _)| (*flag, *other) != ("--save", "--resume"));
-            if let Some((other, _)) = others.find(|(_, other)| other.clashes_with(&destination)) {
-                return Err(Failure::Usage(format!("{flag} and {other} are both {}", destination.name(path))));
-            }
-            let (mut recorder, mut out) = (make(), OutputFile::create(path, &destination).map_err(failed)?);
-            recorder.begin(&mut out).map_err(failed)?;
-            recorders.push((recorder, out));
-            taken.push((flag, destination));
+        let wanted: Vec<_> =
+            kinds.iter().filter_map(|(flag, path, make)| Some((*flag, path.as_deref()?, make))).collect();
+        let destinations = resolve(wanted.iter().map(|(flag, path, _)| (*flag, *path)), inputs)?;
+        let mut files = Vec::new();
+        for ((_, path, make), destination) in wanted.into_iter().zip(&destinations) {
+            let failed = |error: io::Error| Failure::writing(shown(path.display()), &error);
+            files.push((make(path).map_err(failed)?, OutputFile::create(path, destination).map_err(failed)?));
         }
-        let measures = args.quality || args.metrics.is_some() || args.report.is_some();
-        Ok(Self { files: recorders, quality: measures.then(|| Quality::new(runner)) })
+        let uses_standard_output = destinations.iter().any(Destination::is_standard_output);
+        Ok(Self {
+            files,
+            quality: args.measures_quality().then(|| Quality::new(runner)),
+            signs,
+            output_rate: args.output_rate,
+            uses_standard_output,
+            wants_summary: args.json || args.quality || !uses_standard_output,
+        })
     }
 
     pub fn quality(&self) -> Option<Figures> {
@@ -98,30 +122,78 @@ impl<'s> Recorders<'s> {
     }
 
     pub fn use_standard_output(&self) -> bool {
-        self.files.iter().any(|(_, out)| out.is_standard_output())
+        self.uses_standard_output
     }
 
     pub fn record(&mut self, runner: &Runner<'_>) -> Result<(), Failure> {
         if let Some(quality) = &mut self.quality {
             quality.observe(runner);
         }
-        for (recorder, out) in &mut self.files {
-            if let Some(take) = recorder.take() {
-                take.record(runner, self.quality.as_ref()).map_err(Failure::input)?;
-            }
-            recorder.record(runner, out).map_err(|error| out.failed(&error))?;
+        if is_due(self.output_rate, runner) {
+            self.signs.observe(runner);
         }
-        Ok(())
+        self.each(runner, |recorder, tick, out| {
+            if let Some(take) = recorder.take() {
+                take.record(runner, tick.quality).map_err(io::Error::other)?;
+            }
+            recorder.record(tick, out)
+        })
     }
 
     /// Puts the files in place, once every one of them is safely on disk, and returns their names.
     pub fn finish(mut self, runner: &Runner<'_>) -> Result<Vec<String>, Failure> {
-        for (recorder, out) in &mut self.files {
-            recorder
-                .end(runner, self.quality.as_ref(), out)
-                .and_then(|()| out.complete())
-                .map_err(|error| out.failed(&error))?;
-        }
+        self.each(runner, |recorder, last, out| recorder.end(last, out).and_then(|()| out.complete()))?;
         self.files.into_iter().map(|(_, out)| out.commit()).collect()
     }
+
+    /// Calls `write` for each output. One whose reader has gone is dropped, and the others go on.
+    fn each(
+        &mut self,
+        runner: &Runner<'_>,
+        write: impl Fn(&mut dyn Recorder, &Tick<'_>, &mut OutputFile) -> io::Result<()>,
+    ) -> Result<(), Failure> {
+        let (quality, is_due) = (self.quality.as_ref(), is_due(self.output_rate, runner));
+        let (tick, mut next) = (Tick { runner, quality, signs: &self.signs, is_due }, 0);
+        while let Some((recorder, out)) = self.files.get_mut(next) {
+            match write(recorder.as_mut(), &tick, out) {
+                Ok(()) => next += 1,
+                Err(error) if error.kind() == ErrorKind::BrokenPipe => {
+                    let (_, closed) = self.files.remove(next);
+                    if self.files.is_empty() && !self.wants_summary {
+                        return Err(Failure::writing(closed.name(), &error));
+                    }
+                    warn(format_args!("{} is no longer read, and is cut short; other outputs go on", closed.name()));
+                }
+                Err(error) => return Err(Failure::writing(out.name(), &error)),
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Where each flag's path leads. All are settled before any is opened.
+fn resolve<'a>(
+    wanted: impl Iterator<Item = (&'a str, &'a Path)>,
+    inputs: &Inputs<'_>,
+) -> Result<Vec<Destination>, Failure> {
+    let read = inputs.files.iter().map(|path| ("an input", *path)).chain(inputs.resumed.map(|path| ("--resume", path)));
+    let mut taken: Vec<_> = read.filter_map(|(what, path)| Some((what, Destination::of(path).ok()?))).collect();
+    let mut destinations = Vec::new();
+    for (flag, path) in wanted {
+        let destination = Destination::of(path).map_err(|error| Failure::writing(shown(path.display()), &error))?;
+        let mut others = taken.iter().filter(|(other, _)| (flag, *other) != ("--save", "--resume"));
+        if let Some((other, _)) = others.find(|(_, other)| other.clashes_with(&destination)) {
+            return Err(Failure::Usage(format!("{flag} and {other} are both {}", destination.name(path))));
+        }
+        taken.push((flag, destination.clone()));
+        destinations.push(destination);
+    }
+    Ok(destinations)
+}
+
+/// With a rate, only the first tick at or after each multiple of its period is written.
+fn is_due(output_rate: Option<f64>, runner: &Runner<'_>) -> bool {
+    let (Some(rate), Some(previous)) = (output_rate, runner.tick().checked_sub(1)) else { return true };
+    let period = |time: f64| ((time + 1e-9) * rate).floor();
+    period(runner.time()) > period(runner.scene().time_of(previous))
 }

@@ -1,66 +1,57 @@
-//! `--poses`: a CSV row for each view at each tick.
+//! `--poses`: a row for each view at each tick.
 
-use std::io::{self, Write};
+use std::io;
+use std::path::Path;
 
-use camswarm::Convention;
-use camswarm_scene::Runner;
+use camswarm_scene::Scene;
 
-use super::cells::{self, Row};
-use super::{OutputFile, Recorder};
+use super::axes::Axes;
+use super::table::{Cell, Column, Kind, Table, Text};
+use super::{OutputFile, Recorder, Tick};
 use crate::args::Outputs;
 
 pub struct Poses {
-    convention: Convention,
-    origin: [f64; 3],
-    output_rate: Option<f64>,
-    /// Names as cells, by number.
-    views: Vec<String>,
-    cameras: Vec<String>,
-    /// Each view's last written rotation, by slot. The engine keeps signs from tick to tick, but not across the
-    /// ticks that an output rate leaves out, so this is empty without one.
-    written: Vec<[f32; 4]>,
-    row: Row,
+    axes: Axes,
+    table: Table,
 }
 
 impl Poses {
-    pub fn new(args: &Outputs, runner: &Runner<'_>) -> Self {
-        let scene = runner.scene();
-        Self {
-            convention: args.convention,
-            origin: cells::origin_in(args.convention, scene),
-            output_rate: args.output_rate,
-            views: scene.view_names().map(cells::text).collect(),
-            cameras: scene.cameras().iter().map(|camera| cells::text(&camera.name)).collect(),
-            written: vec![[0.0; 4]; args.output_rate.map_or(0, |_| runner.engine().poses().len())],
-            row: Row::default(),
-        }
+    pub fn new(path: &Path, args: &Outputs, scene: &Scene) -> io::Result<Self> {
+        let axes = Axes::new(args.convention, args, scene);
+        let mut columns = vec![
+            Column::new("tick", Kind::Whole),
+            Column::new("time", Kind::Double),
+            Column::of_names("view", scene.view_names()),
+            Column::new("index", Kind::Whole),
+            Column::of_names("camera", scene.cameras().iter().map(|camera| &camera.name)).or_empty(),
+            Column::new("blend", Kind::Float),
+        ];
+        columns.extend(axes.position_columns().chain(Column::of_floats(&["qx", "qy", "qz", "qw", "fov_deg"])));
+        Ok(Self { axes, table: Table::new(path, Text::Csv, columns)? })
     }
 }
 
 impl Recorder for Poses {
-    fn begin(&mut self, out: &mut OutputFile) -> io::Result<()> {
-        out.write_all(b"tick,time,view,index,camera,blend,x,y,z,qx,qy,qz,qw,fov_deg\n")
-    }
-
-    fn record(&mut self, runner: &Runner<'_>, out: &mut OutputFile) -> io::Result<()> {
-        if !cells::is_due(self.output_rate, runner) {
+    fn record(&mut self, &Tick { runner, signs, is_due, .. }: &Tick<'_>, out: &mut OutputFile) -> io::Result<()> {
+        if !is_due {
             return Ok(());
         }
-        let (engine, stamp) = (runner.engine(), self.row.start(runner));
+        let (engine, tick, time) = (runner.engine(), Cell::Whole(runner.tick()), Cell::Double(runner.time()));
         let poses = engine.poses();
         for view in runner.views() {
-            let status = engine.status(view.id).map_err(io::Error::other)?;
-            let camera = status.live.and_then(|id| runner.camera_number(id));
-            let mut pose = self.convention.pose_from_native(poses[view.id.slot()]);
-            if let Some(last) = self.written.get_mut(view.id.slot()) {
-                pose.rotation = cells::with_sign_of(*last, pose.rotation);
-                *last = pose.rotation;
-            }
-            let row = self.row.restart(stamp).cell(&self.views[view.table]).whole(view.index);
-            row.cell(camera.map_or("", |camera| &self.cameras[camera])).number(status.blend_progress);
-            row.position(pose.position, self.origin).numbers(&pose.rotation).number(pose.fov_deg);
-            out.write_all(row.line())?;
+            let (pose, status) = (poses[view.id.slot()], engine.status(view.id).map_err(io::Error::other)?);
+            let (name, index) = (Cell::Name(view.table), Cell::Whole(view.index as u64));
+            let camera = status.live.and_then(|id| runner.camera_number(id)).map_or(Cell::Empty, Cell::Name);
+            let [blend, fov] = [status.blend_progress, pose.fov_deg].map(Cell::Float);
+            let [x, y, z] = self.axes.position(pose.position);
+            let rotation = signs.of_view(view.id.slot()).unwrap_or(pose.rotation);
+            let [qx, qy, qz, qw] = self.axes.convention.rotation_from_native(rotation).map(Cell::Float);
+            self.table.push(&[tick, time, name, index, camera, blend, x, y, z, qx, qy, qz, qw, fov], out)?;
         }
         Ok(())
+    }
+
+    fn end(&mut self, _last: &Tick<'_>, out: &mut OutputFile) -> io::Result<()> {
+        self.table.finish(out)
     }
 }

@@ -2,15 +2,12 @@
 
 use std::io::{self, Write};
 
-use camswarm_scene::Runner;
-
-use super::{OutputFile, Recorder};
-use crate::quality::Quality;
+use super::{OutputFile, Recorder, Tick};
 
 pub struct State;
 
 impl Recorder for State {
-    fn end(&mut self, runner: &Runner<'_>, _quality: Option<&Quality>, out: &mut OutputFile) -> io::Result<()> {
-        out.write_all(&runner.save())
+    fn end(&mut self, last: &Tick<'_>, out: &mut OutputFile) -> io::Result<()> {
+        out.write_all(&last.runner.save_with(&last.signs.attachment().map_err(io::Error::other)?))
     }
 }

@@ -1,58 +1,50 @@
-//! `--targets`: a CSV row for each target present at each tick, as the cameras saw it.
+//! `--targets`: a row for each target present at each tick, as the cameras saw it.
 
-use std::io::{self, Write};
+use std::io;
+use std::path::Path;
 
-use camswarm::Convention;
-use camswarm_scene::Runner;
+use camswarm_scene::Scene;
 
-use super::cells::{self, Row};
-use super::{OutputFile, Recorder};
+use super::axes::Axes;
+use super::table::{Cell, Column, Kind, Table, Text};
+use super::{OutputFile, Recorder, Tick};
 use crate::args::Outputs;
 
 pub struct Targets {
-    convention: Convention,
-    origin: [f64; 3],
-    output_rate: Option<f64>,
-    /// By target number: its name as a cell, and its last written rotation, whose sign the next one keeps.
-    targets: Vec<(String, [f32; 4])>,
-    row: Row,
+    axes: Axes,
+    table: Table,
 }
 
 impl Targets {
-    pub fn new(args: &Outputs, runner: &Runner<'_>) -> Self {
-        let scene = runner.scene();
-        let names = (0..scene.target_count()).filter_map(|target| scene.target_name(target));
-        Self {
-            convention: args.convention,
-            origin: cells::origin_in(args.convention, scene),
-            output_rate: args.output_rate,
-            targets: names.map(|name| (cells::text(&name), [0.0; 4])).collect(),
-            row: Row::default(),
-        }
+    pub fn new(path: &Path, args: &Outputs, scene: &Scene) -> io::Result<Self> {
+        let axes = Axes::new(args.convention, args, scene);
+        let mut columns = vec![
+            Column::new("tick", Kind::Whole),
+            Column::new("time", Kind::Double),
+            Column::of_names("target", (0..scene.target_count()).filter_map(|target| scene.target_name(target))),
+        ];
+        columns.extend(axes.position_columns().chain(Column::of_floats(&["qx", "qy", "qz", "qw", "sx", "sy", "sz"])));
+        Ok(Self { axes, table: Table::new(path, Text::Csv, columns)? })
     }
 }
 
 impl Recorder for Targets {
-    fn begin(&mut self, out: &mut OutputFile) -> io::Result<()> {
-        out.write_all(b"tick,time,target,x,y,z,qx,qy,qz,qw,sx,sy,sz\n")
-    }
-
-    fn record(&mut self, runner: &Runner<'_>, out: &mut OutputFile) -> io::Result<()> {
-        if !cells::is_due(self.output_rate, runner) {
+    fn record(&mut self, &Tick { runner, signs, is_due, .. }: &Tick<'_>, out: &mut OutputFile) -> io::Result<()> {
+        if !is_due {
             return Ok(());
         }
-        let (engine, stamp) = (runner.engine(), self.row.start(runner));
+        let (engine, tick, time) = (runner.engine(), Cell::Whole(runner.tick()), Cell::Double(runner.time()));
         for (number, id) in runner.targets() {
-            let pose = engine.target(id).map_err(io::Error::other)?;
             let scale = engine.newest_packet(id).map_err(io::Error::other)?.map_or([1.0; 3], |packet| packet.scale);
-            let (name, rotation) = &mut self.targets[number];
-            *rotation = cells::with_sign_of(*rotation, self.convention.rotation_from_native(pose.rotation));
-            // Scale is along the target's own axes, and every other convention swaps its Y and Z.
-            let scale = if self.convention == Convention::Native { scale } else { [scale[0], scale[2], scale[1]] };
-            let row = self.row.restart(stamp).cell(name);
-            row.position(self.convention.position_from_native(pose.position), self.origin);
-            out.write_all(row.numbers(rotation).numbers(&scale).line())?;
+            let [x, y, z] = self.axes.position(engine.target(id).map_err(io::Error::other)?.position);
+            let [qx, qy, qz, qw] = self.axes.target_rotation(signs.of_target(number)).map(Cell::Float);
+            let [sx, sy, sz] = self.axes.target_scale(scale).map(Cell::Float);
+            self.table.push(&[tick, time, Cell::Name(number), x, y, z, qx, qy, qz, qw, sx, sy, sz], out)?;
         }
         Ok(())
+    }
+
+    fn end(&mut self, _last: &Tick<'_>, out: &mut OutputFile) -> io::Result<()> {
+        self.table.finish(out)
     }
 }

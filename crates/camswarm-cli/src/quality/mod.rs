@@ -13,6 +13,8 @@ use serde::{Deserialize, Serialize};
 
 pub use meter::{Meter, Sighting, Tally};
 
+/// The memory that measuring takes.
+pub const BYTES_A_VIEW: u64 = (size_of::<Meter>() + size_of::<Happened>()) as u64;
 /// Fewer views than this are measured faster on one thread.
 const VIEWS_A_TASK: usize = 2048;
 

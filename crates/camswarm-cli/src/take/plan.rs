@@ -13,6 +13,19 @@ pub struct Budget {
     pub target_bytes: usize,
 }
 
+impl Budget {
+    /// About the most memory that recording a run and writing its file take.
+    pub fn memory(&self, views: u64, targets: u64, ticks: u64) -> u64 {
+        /// The frames, the file's buffer and the copies between them, each in a vector that doubles.
+        const COPIES: u64 = 8;
+        /// Choosing the targets nearest to the subjects sorts them all.
+        const BYTES_A_CANDIDATE: u64 = 64;
+        let frame = views.min(self.views as u64) * self.view_bytes as u64
+            + targets.min(self.targets as u64) * self.target_bytes as u64;
+        COPIES * (frame * ticks.min(MOST_FRAMES as u64)).min(self.bytes as u64) + targets * BYTES_A_CANDIDATE
+    }
+}
+
 /// Below this many frames a second a blend cannot be judged, so a longer run is cut short instead.
 const LEAST_FRAME_RATE: f64 = 10.0;
 const MOST_FRAMES: usize = 216_001;

@@ -4,17 +4,24 @@ use camswarm::plugin::Plugins;
 use serde_json::{Map, Value as Json};
 
 use super::{Entry, Node, Value};
-use crate::diagnostic::{Mistake, Span, suggest};
+use crate::diagnostic::{EMPTY_NAME, Mistake, Span, suggest};
 use crate::limits;
+
+/// The search ends here, since each mistake and its stand-in take memory.
+const MOST_MISTAKES: usize = 1000;
 
 /// Lists every place where `document` departs from `schema`, which must have its subschemas inlined.
 ///
 /// The value returned fits the schema regardless: a faulty part is left out or replaced by a stand-in, so that
-/// names and ranges elsewhere can be checked in the same go.
-pub(crate) fn conform(document: &Node, schema: &Json, plugins: &Plugins) -> (Json, Vec<Mistake>) {
+/// names and ranges elsewhere can be checked in the same go. With too many mistakes there is no value.
+pub(crate) fn conform(document: &Node, schema: &Json, plugins: &Plugins) -> Result<(Json, Vec<Mistake>), Vec<Mistake>> {
     let mut walk = Walk { path: String::new(), mistakes: Vec::new(), plugins };
     let value = walk.node(document, schema).unwrap_or_else(|| stand_in(schema));
-    (value, walk.mistakes)
+    if walk.mistakes.len() < MOST_MISTAKES {
+        return Ok((value, walk.mistakes));
+    }
+    walk.mistakes.push(Mistake::new("", None, format!("checking stopped after {MOST_MISTAKES} mistakes")));
+    Err(walk.mistakes)
 }
 
 struct Walk<'a> {
@@ -68,6 +75,7 @@ impl Walk<'_> {
                 let help = format!("write `type = \"plugin\", name = \"{name}\"`");
                 self.refuse(&given.span, format!("`{name}` is a plug-in, and no built-in type"), Some(help))
             }
+            None if given.text() == Some("") => self.refuse(&given.span, "`type` is empty".into(), suggest("", tags())),
             None => self.refuse(&given.span, format!("unknown type `{name}`"), suggest(name, tags())),
         }
     }
@@ -77,7 +85,8 @@ impl Walk<'_> {
         if schemas.iter().any(|schema| names(schema).is_empty()) || known().any(|name| name == text) {
             return Some(text.into());
         }
-        self.refuse(span, format!("unknown name `{text}`"), suggest(text, known()))
+        let message = if text.is_empty() { EMPTY_NAME.to_owned() } else { format!("unknown name `{text}`") };
+        self.refuse(span, message, suggest(text, known()))
     }
 
     fn number(&mut self, node: &Node, schema: &Json) -> Option<Json> {
@@ -122,9 +131,9 @@ impl Walk<'_> {
             return self.refuse(span, format!("has {count} items, and {wanted}"), None);
         }
         let item_schema = &schema["items"];
-        let values = items.iter().enumerate().map(|(index, item)| {
+        let values = items.iter().enumerate().map_while(|(index, item)| {
             let value = self.within(&format!("[{index}]"), |walk| walk.node(item, item_schema));
-            value.unwrap_or_else(|| stand_in(item_schema))
+            (self.mistakes.len() < MOST_MISTAKES).then(|| value.unwrap_or_else(|| stand_in(item_schema)))
         });
         Some(values.collect())
     }
@@ -136,6 +145,9 @@ impl Walk<'_> {
         let dot = if self.path.is_empty() { "" } else { "." };
         let mut table = Map::new();
         for Entry { key, key_span, node } in entries {
+            if self.mistakes.len() >= MOST_MISTAKES {
+                break;
+            }
             let value = self.within(&format!("{dot}{key}"), |walk| match properties.get(key).or(any_other) {
                 Some(_) if table.contains_key(key) => walk.refuse(key_span, "is given twice".to_owned(), None),
                 Some(property) => walk.node(node, property),

@@ -1,6 +1,8 @@
 //! A parsed TOML or JSON text that remembers where each key and value stands.
 
+mod census;
 mod conform;
+mod fingerprint;
 mod parse;
 
 pub(crate) use conform::conform;

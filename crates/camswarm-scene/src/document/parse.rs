@@ -10,7 +10,8 @@ use jsonc_parser::common::Ranged;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::{Entry, Node, Value};
+use super::{Entry, Node, Value, census};
+use crate::characters::stray_near;
 use crate::diagnostic::{Mistake, Source, Span};
 use crate::limits;
 
@@ -20,10 +21,27 @@ pub(crate) fn read_text(path: &Path) -> Result<String, Mistake> {
     File::open(path)
         .and_then(|file| file.take(limits::MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
         .map_err(|error| Mistake::new("", None, format!("cannot read the scene: {error}")))?;
-    check_size(bytes.len())?;
+    match (check_is_text(&bytes), check_size(bytes.len())) {
+        (Err(binary), Err(large)) => return Err(binary.help(large.message)),
+        (binary, large) => binary.and(large)?,
+    }
     let unmarked: &'static Encoding = if str::from_utf8(&bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
     // A byte-order mark overrides the encoding given.
     Ok(unmarked.decode(&bytes).0.into_owned())
+}
+
+/// Text has no zero bytes, unless it is UTF-16.
+fn check_is_text(bytes: &[u8]) -> Result<(), Mistake> {
+    let is_utf16 = Encoding::for_bom(bytes).is_some_and(|(encoding, _)| encoding != UTF_8);
+    let Some(zero) = memchr::memchr(0, bytes).filter(|_| !is_utf16) else { return Ok(()) };
+    let every_other_is_zero =
+        zero < 2 && bytes.iter().take(64).enumerate().all(|(at, it)| (*it == 0) == (at % 2 == zero));
+    let message = if every_other_is_zero {
+        "this is UTF-16 without a byte-order mark; save it as UTF-8".to_owned()
+    } else {
+        format!("this is a binary file (byte {zero} is zero), and a scene is TOML or JSON text")
+    };
+    Err(Mistake::new("", None, message))
 }
 
 fn check_size(bytes: usize) -> Result<(), Mistake> {
@@ -37,20 +55,31 @@ fn check_size(bytes: usize) -> Result<(), Mistake> {
 /// Parses JSON if the text opens with a brace, which TOML never does, or if its name says so. Else TOML.
 pub(crate) fn parse(source: &Source) -> Result<Node, Mistake> {
     check_size(source.text.len())?;
-    if source.text.trim_start().starts_with('{') || source.name.to_lowercase().ends_with(".json") {
+    let is_json = source.text.trim_start().starts_with('{') || source.name.to_lowercase().ends_with(".json");
+    census::check(&source.text, is_json)?;
+    if is_json {
         let options = jsonc_parser::ParseOptions { allow_missing_commas: false, ..Default::default() };
         let parsed = jsonc_parser::parse_to_ast(&source.text, &Default::default(), &options).map_err(|error| {
-            Mistake::new("", Some(error.range().start..error.range().end), format!("not valid JSON: {}", error.kind()))
+            syntax_error(source, "JSON", Some(error.range().start..error.range().end), &error.kind().to_string())
         })?;
         from_json(parsed.value.ok_or_else(|| Mistake::new("", None, "the file is empty"))?, 0)
     } else {
         let parsed = DeTable::parse(&source.text)
-            .map_err(|error| Mistake::new("", error.span(), format!("not valid TOML: {}", error.message())))?;
+            .map_err(|error| syntax_error(source, "TOML", error.span(), error.message()))?;
         from_toml(Spanned::new(parsed.span(), DeValue::Table(parsed.into_inner())), 0)
     }
 }
 
-fn check_depth(depth: usize, span: &Span) -> Result<(), Mistake> {
+/// A parser says what it expected, which is no help when the line looks right.
+fn syntax_error(source: &Source, language: &str, span: Option<Span>, message: &str) -> Mistake {
+    match span.as_ref().and_then(|span| stray_near(&source.text, span.start)) {
+        Some((span, stray)) => Mistake::new("", Some(span), format!("not valid {language}: here is {stray}"))
+            .help("delete it, and type what it stands for".to_owned()),
+        None => Mistake::new("", span, format!("not valid {language}: {message}")),
+    }
+}
+
+pub(super) fn check_depth(depth: usize, span: &Span) -> Result<(), Mistake> {
     if depth <= limits::MAX_NESTING {
         return Ok(());
     }

@@ -1,6 +1,7 @@
 //! Plays a scene through an engine, one tick at a time.
 
 mod audience;
+mod footprint;
 mod options;
 mod physics;
 mod saved;
@@ -18,6 +19,7 @@ use camswarm::{CameraId, Engine, Error, Event, Handoff, Outcome, Rejected, Targe
 use serde::{Deserialize, Serialize};
 
 use audience::Audience;
+pub use footprint::Footprint;
 pub use options::{RunOptions, Shard};
 use physics::Physics;
 pub use saved::ResumeError;
@@ -86,10 +88,9 @@ impl<'s> Runner<'s> {
     /// Sets up the cameras, targets and views. No tick has run yet.
     ///
     /// # Errors
-    /// If the views would not fit in memory, or the processor lacks the instruction set.
+    /// If its [`Footprint`] would not fit in memory, or the processor lacks the instruction set.
     pub fn new(scene: &'s Scene, options: &RunOptions) -> Result<Self, SceneError> {
-        let views = options.shard.share_of(scene.view_count()).len();
-        setup::check_memory(scene, views).map_err(|mistake| scene.source.error(vec![mistake]))?;
+        footprint::check(scene, options).map_err(|mistake| scene.source.error(vec![mistake]))?;
         Self::set_up(scene, options).map_err(|error| refused(scene, &error))
     }
 

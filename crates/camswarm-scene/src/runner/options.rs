@@ -14,11 +14,12 @@ pub struct RunOptions {
     pub(super) shard: Shard,
     pub(super) simd: Simd,
     pub(super) inheritance: bool,
+    pub(super) extra_memory: u64,
 }
 
 impl Default for RunOptions {
     fn default() -> Self {
-        Self { until: None, shard: Shard::WHOLE, simd: Simd::Auto, inheritance: true }
+        Self { until: None, shard: Shard::WHOLE, simd: Simd::Auto, inheritance: true, extra_memory: 0 }
     }
 }
 
@@ -50,6 +51,13 @@ impl RunOptions {
     #[must_use]
     pub fn inheritance(self, inheritance: bool) -> Self {
         Self { inheritance, ..self }
+    }
+
+    /// Has the run refused unless these bytes fit too: what you will take beside it, such as
+    /// [`Footprint::saving`](crate::Footprint::saving).
+    #[must_use]
+    pub fn extra_memory(self, bytes: u64) -> Self {
+        Self { extra_memory: bytes, ..self }
     }
 }
 

@@ -37,7 +37,7 @@ impl std::error::Error for ResumeError {}
 #[derive(Serialize, Deserialize)]
 struct Identity {
     mark: [u8; 4],
-    /// Hashes of the scene's text and of its trajectories.
+    /// Hashes of what the scene says and of its trajectories.
     scene: u64,
     tracks: Option<u64>,
     views: u64,
@@ -51,8 +51,7 @@ impl Identity {
         let tracks = scene.tracks().map(|tracks| tracks.fingerprint());
         Self {
             mark: *b"RUN1",
-            // By lines, so that a change of line ends is no change.
-            scene: scene.source.text.lines().fold(Key::new(0), Key::named).bits(),
+            scene: scene.fingerprint,
             tracks,
             views: scene.view_count() as u64,
             shard: (options.shard.index, options.shard.count),
@@ -83,36 +82,58 @@ impl Identity {
 impl Runner<'_> {
     /// The run so far, as bytes for [`Runner::resume`].
     pub fn save(&self) -> Vec<u8> {
-        let own = postcard::to_allocvec(&(Identity::of(self), &self.state)).expect("the state is plain data");
+        self.save_with(&[])
+    }
+
+    /// As [`Runner::save`], with bytes of your own that [`Runner::resume_with`] gives back.
+    pub fn save_with(&self, attachment: &[u8]) -> Vec<u8> {
+        let mut own = postcard::to_allocvec(&(Identity::of(self), &self.state)).expect("the state is plain data");
+        own.extend_from_slice(attachment);
         self.engine.save(&own)
     }
 
     /// Goes on from what [`Runner::save`] gave, with the tick after it. The rest of the run is the same, bit for bit.
     ///
-    /// Only `until` and `simd` may differ among the options.
+    /// Only `until`, `simd` and `extra_memory` may differ among the options.
     ///
     /// # Errors
     /// If the bytes are damaged or newer, or are from another scene, other tracks, views or shard.
     pub fn resume(&mut self, bytes: &[u8]) -> Result<(), ResumeError> {
+        self.resume_with(bytes).map(drop)
+    }
+
+    /// As [`Runner::resume`], and returns what [`Runner::save_with`] attached.
+    ///
+    /// # Errors
+    /// As for [`Runner::resume`].
+    pub fn resume_with<'b>(&mut self, bytes: &'b [u8]) -> Result<&'b [u8], ResumeError> {
         let damaged = || ResumeError::Unreadable(LoadError::Damaged("the runner's records are unsound".to_owned()));
         let (mut engine, now) = (super::setup::empty_engine(self.scene), Identity::of(self));
         let own = engine.load(bytes).map_err(ResumeError::Unreadable)?;
         if !own.starts_with(&now.mark) {
             return Err(ResumeError::OtherRun("by a host of the library, and not from a scene".to_owned()));
         }
-        let (saved, own): (Identity, _) = postcard::take_from_bytes(own).map_err(|_| damaged())?;
+        let (mut saved, own): (Identity, _) = postcard::take_from_bytes(own).map_err(|_| damaged())?;
+        if saved.scene != now.scene && saved.scene == hash_of_lines(self.scene) {
+            saved.scene = now.scene;
+        }
         if let Some(difference) = saved.difference(&now) {
             return Err(ResumeError::OtherRun(difference));
         }
-        let (state, rest): (State, _) = postcard::take_from_bytes(own).map_err(|_| damaged())?;
+        let (state, attachment): (State, _) = postcard::take_from_bytes(own).map_err(|_| damaged())?;
         let has_the_views = engine.views().eq(self.engine.views()) && engine.poses().len() == self.engine.poses().len();
-        if !(rest.is_empty() && has_the_views && state.fits(self.scene, &self.state)) {
+        if !(has_the_views && state.fits(self.scene, &self.state)) {
             return Err(damaged());
         }
         engine.set_simd(self.engine.simd()).expect("it is in use already");
         (self.engine, self.state) = (engine, state);
-        Ok(())
+        Ok(attachment)
     }
+}
+
+/// The states of the first release know their scene by its text, line ends aside.
+fn hash_of_lines(scene: &Scene) -> u64 {
+    scene.source.text.lines().fold(Key::new(0), Key::named).bits()
 }
 
 impl State {

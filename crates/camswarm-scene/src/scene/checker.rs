@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use camswarm::Problem;
 
-use crate::diagnostic::{Mistake, suggest};
+use crate::diagnostic::{EMPTY_NAME, Mistake, suggest};
 use crate::document::{Node, paths_overlap};
 use crate::format::ANY;
 use crate::motion::Roster;
@@ -67,7 +67,9 @@ impl<'d> SceneChecker<'d> {
         let mut numbers = BTreeMap::new();
         for (number, name) in names.into_iter().enumerate() {
             let path = format!("{kind}[{number}].name");
-            if name.is_empty() || name == ANY {
+            if name.is_empty() {
+                self.refuse(&path, format!("{EMPTY_NAME}, and a {kind} needs one"));
+            } else if name == ANY {
                 self.refuse(&path, format!("a {kind} needs a name, and `*` is not one"));
             } else if *numbers.entry(name.to_owned()).or_insert(number) != number {
                 self.refuse(&path, format!("another {kind} is already named `{name}`"));
@@ -80,7 +82,7 @@ impl<'d> SceneChecker<'d> {
         let found = names.numbers.get(name).copied();
         if found.is_none() {
             let known = names.numbers.keys().map(String::as_str);
-            self.refuse_with(path, format!("no {} is named `{name}`", names.kind), || suggest(name, known));
+            self.refuse_with(path, unknown(names.kind, name), || suggest(name, known));
         }
         found
     }
@@ -88,13 +90,21 @@ impl<'d> SceneChecker<'d> {
     pub fn find_target(&mut self, path: &str, roster: &Roster, name: &str) -> Option<usize> {
         let found = roster.find(name);
         if found.is_none() && !self.targets_unknown {
-            self.refuse_with(path, format!("no target is named `{name}`"), || {
+            self.refuse_with(path, unknown("target", name), || {
                 let targets = (roster.len()..roster.len() + roster.groups.len()).chain(0..roster.len());
                 let known: Vec<_> = targets.take(1000).map(|target| roster.name(target)).collect();
                 suggest(name, known.iter().map(AsRef::as_ref))
             });
         }
         found
+    }
+}
+
+pub(super) fn unknown(kind: &str, name: &str) -> String {
+    if name.is_empty() {
+        format!("{EMPTY_NAME}, and must be a {kind}'s")
+    } else {
+        format!("no {kind} is named `{name}`")
     }
 }
 

@@ -16,7 +16,8 @@ use crate::tracks::Tracks;
 
 pub(super) fn load(source: Source, folder: &Path, overrides: &Overrides) -> Result<Scene, SceneError> {
     let document = parse(&source).map_err(|mistake| source.error(vec![mistake]))?;
-    let (mut value, mut mistakes) = conform(&document, shared_schema(), &overrides.plugins);
+    let (mut value, mut mistakes) =
+        conform(&document, shared_schema(), &overrides.plugins).map_err(|mistakes| source.error(mistakes))?;
     fill_blend_entries(&mut value);
     let mut file: SceneFile = match serde_json::from_value(value) {
         Ok(file) => file,
@@ -48,6 +49,7 @@ pub(super) fn load(source: Source, folder: &Path, overrides: &Overrides) -> Resu
         roles: roles.filter_map(|role| Some((roster.find(role)?, role.to_owned()))).collect(),
         obstacles: obstacles::resolve(&file.obstacle, roster.origin),
         source,
+        fingerprint: document.fingerprint(),
         clock,
         ticks,
         seed: file.run.seed,

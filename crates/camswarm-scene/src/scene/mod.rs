@@ -85,6 +85,8 @@ impl Overrides {
 #[derive(Clone, Debug)]
 pub struct Scene {
     pub(crate) source: Source,
+    /// A hash of what the text says, however it is laid out.
+    pub(crate) fingerprint: u64,
     pub(crate) clock: Clock,
     pub(crate) ticks: u64,
     pub(crate) seed: u64,

@@ -3,7 +3,7 @@
 use camswarm::limits::MAX_BUFFERED_PACKETS;
 use camswarm::{Link, Mode, Modes, Replication};
 
-use super::checker::SceneChecker;
+use super::checker::{SceneChecker, unknown};
 use crate::format::{NetworkTable, PacketTable, SceneFile, TargetTable};
 
 /// How a scene's targets are replicated, if any are.
@@ -90,7 +90,8 @@ fn replication(
     for ((part, name), offers) in ["position", "rotation"].into_iter().zip(names).zip(offers) {
         let known: Vec<&str> = modes.iter().filter(|mode| offers(mode)).map(Mode::name).collect();
         if !known.contains(&name.as_str()) {
-            let message = format!("no {part} mode is named `{name}`; the known ones are {}", known.join(", "));
+            let message =
+                format!("{}; the known ones are {}", unknown(&format!("{part} mode"), name), known.join(", "));
             check.refuse(&format!("{table}.{part}_interpolation"), message);
         }
     }

@@ -67,6 +67,10 @@ fn read_tracks(check: &mut SceneChecker<'_>, table: &TracksTable, folder: &Path)
     if check.is_misshapen("tracks") {
         return None;
     }
+    if table.file.is_empty() {
+        check.refuse("tracks.file", "the file's name is empty");
+        return None;
+    }
     let mut path = folder.join(&table.file);
     if !path.exists() && table.file.contains('\\') {
         // The scene was written on Windows.

@@ -179,3 +179,71 @@ fn the_schema_describes_every_key_and_gives_defaults() {
     let lens = &schema["properties"]["camera"]["items"]["properties"]["lens"];
     assert_eq!(lens["properties"]["near"]["default"], 0.1);
 }
+
+#[test]
+fn an_empty_name_is_called_empty() {
+    for text in [
+        "target = [{ name = '' }]",
+        "view = [{ name = '' }]",
+        "group = [{ name = '' }]",
+        "zone = [{ name = '', radius = 1 }]",
+        "view = [{ target = '' }]",
+        "event = [{ at = 1, activate = '' }]",
+        "blend = [{ easing = '' }]",
+        "tracks = { file = '' }",
+        "network = { position_interpolation = '' }",
+    ] {
+        let error = refusal(&format!("{RIGID}{text}"));
+        assert!(error.diagnostics().iter().any(|found| found.message().contains("is empty")), "{error}");
+    }
+    for text in ["camera = [{ name = '', body.type = 'orbit' }]", "camera = [{ name = 'a', body.type = '' }]"] {
+        assert!(refusal(text).diagnostics()[0].message().contains("is empty"), "{text}");
+    }
+}
+
+#[test]
+fn a_character_that_is_not_what_it_seems_is_named() {
+    for (text, cause) in [
+        ("run.duration\u{a0}= 5", "no-break space (U+00A0)"),
+        ("run.duration =\u{a0}5", "no-break space (U+00A0)"),
+        ("\u{200b}run.duration = 5", "zero-width character (U+200B)"),
+        ("target = [{ name = “hero” }]", "U+201C"),
+        ("target = [{ name = \"hero” }]", "U+201D"),
+        ("target = [{ name = 'h', position = [−1, 0, 0] }]", "only looks like `-`"),
+        ("target = [{ name = 'h'，position = [1, 0, 0] }]", "only looks like `,`"),
+        ("view = [{ cameras = ['\u{430}'] }]", "This has `\u{430}` (U+0430), which only looks like `a`"),
+        ("target = [{ name = \"big\u{a0}hero\" }]\nview = [{ target = 'big hero' }]", "That has a no-break space"),
+        ("run = { 'dura\u{ad}tion' = 5 }", "soft hyphen"),
+    ] {
+        let error = refusal(&format!("{RIGID}{text}")).to_string();
+        assert!(error.contains(cause), "{error}");
+    }
+    assert!(refusal("{ \"camera\": [“a”] }").to_string().contains("U+201C"));
+    let innocent = refusal("name = 'a\u{a0}b' 5 # “so”").to_string();
+    assert!(!innocent.contains("U+"), "{innocent}");
+}
+
+#[test]
+fn a_binary_file_is_called_binary() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let unmarked: Vec<u8> = RIGID.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for (bytes, cause) in [(camswarm::Engine::new().save(&[]), "a binary file"), (unmarked, "UTF-16")] {
+        fs::write(&file, bytes).unwrap();
+        let error = Scene::read(&file, &Overrides::default()).unwrap_err().to_string();
+        assert!(error.contains(cause) && error.lines().count() == 1, "{error}");
+    }
+}
+
+#[test]
+fn a_large_scene_is_held_to_its_limits_exactly() {
+    let most = camswarm::limits::MAX_PATH_POINTS;
+    let track = |points: usize| {
+        let points: String = (0..points).map(|x| format!("[{x}.5,0,0],")).collect();
+        format!("[[camera]]\nname = 'a'\nbody = {{ type = 'track', points = [{points}] }}")
+    };
+    assert_eq!(scene(&track(most)).cameras().len(), 1);
+    assert_eq!(keys(&refusal(&track(most + 1))), ["points"]);
+    let events = refusal(&"[[event]]\n".repeat(limits::MAX_EVENTS + 1));
+    assert_eq!((keys(&events), events.diagnostics()[0].line()), (vec!["event"], Some(limits::MAX_EVENTS + 1)));
+    assert!(refusal(&"[[camera]]\n".repeat(2000)).to_string().contains("stopped after 1000 mistakes"));
+}

@@ -58,6 +58,24 @@ fn a_state_from_another_run_is_refused_with_the_difference() {
 }
 
 #[test]
+fn a_scene_is_known_by_what_it_says_and_not_by_its_layout() {
+    const SCENE: &str =
+        "run = { duration = 2, seed = 9007199254740993 }\ncamera = [{ name = 'a', body.type = 'orbit' }]";
+    let state = start(&parse(SCENE, &Overrides::default())).save_with(b"mine");
+    let resume = |text: &str| start(&parse(text, &Overrides::default())).resume_with(&state);
+    for same in [
+        "# Tidied.\n[[camera]]\nbody = { type = \"orbit\" } # wide\nname = 'a'\n[run]\nseed = 9_007_199_254_740_993\nduration = 2.0",
+        r#"{ "$schema": "s.json", "camera": [{ "name": "a", "body": { "type": "orbit" } }],
+             "run": { "duration": 2e0, "seed": 9007199254740993 } }"#,
+    ] {
+        assert_eq!(resume(same), Ok(&b"mine"[..]), "{same}");
+    }
+    for (old, new) in [("993", "992"), ("= 2", "= 2.5"), ("'a'", "'a '")] {
+        assert!(resume(&SCENE.replace(old, new)).is_err(), "{new}");
+    }
+}
+
+#[test]
 fn forged_records_of_the_runner_are_refused_or_run() {
     let scene = parse(EVERY_FEATURE, &Overrides::default());
     let (mut runner, mut engine, mut refused) = (start(&scene), Engine::new(), 0);

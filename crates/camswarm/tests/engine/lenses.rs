@@ -71,6 +71,18 @@ fn frustums_come_in_bulk_with_nothing_inside_a_hole() {
 }
 
 #[test]
+fn a_target_stays_upright_in_each_convention() {
+    let facing_west = heading_rotation(90.0);
+    for &convention in Convention::ALL {
+        let [ahead, up] = [Vec3::Y, Vec3::Z].map(|axis| Vec3::from(convention.position_from_native(axis)));
+        let converted = Quat::from_array(convention.target_rotation_from_native(facing_west));
+        assert_near(converted * up, up, 1e-6);
+        assert_near(converted * ahead, Vec3::NEG_X, 1e-6);
+        assert_eq!(convention.target_rotation_to_native(converted), facing_west);
+    }
+}
+
+#[test]
 fn each_convention_faces_the_same_way_along_its_own_axes() {
     let pose = Pose {
         position: [1.0, 2.0, 3.0],

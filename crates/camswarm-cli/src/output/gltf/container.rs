@@ -4,6 +4,8 @@ use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
+use super::keys::{Key, spaced};
+
 const FLOAT: u32 = 5126;
 const ARRAY_BUFFER: u32 = 34962;
 
@@ -16,14 +18,6 @@ pub struct Container {
     channels: Vec<Value>,
     /// The latest channel's times and their accessor, which the next one often shares.
     last_times: Option<(Vec<[f32; 1]>, usize)>,
-}
-
-/// A value at a time, in seconds.
-pub struct Key<const N: usize> {
-    pub time: f32,
-    pub value: [f32; N],
-    /// Whether it is jumped to, not moved to.
-    pub cut: bool,
 }
 
 impl Container {
@@ -51,23 +45,8 @@ impl Container {
         accessor
     }
 
-    /// Animates `target` in straight lines. Before a cut the old value is held until the last instant that a float
-    /// can tell from it, since a sampler cannot mix steps with lines.
     pub fn animate<const N: usize>(&mut self, target: Value, keys: impl Iterator<Item = Key<N>>) {
-        let (mut times, mut values) = (Vec::<[f32; 1]>::new(), Vec::new());
-        for key in keys {
-            let held = values.last().filter(|_| key.cut).map(|value| (key.time.next_down(), *value));
-            for (time, value) in held.into_iter().chain([(key.time, key.value)]) {
-                // Times must rise, and a step can have length 0.
-                match times.last().zip(values.last_mut()) {
-                    Some(([last], old)) if *last >= time => *old = value,
-                    _ => {
-                        times.push([time]);
-                        values.push(value);
-                    }
-                }
-            }
-        }
+        let (times, values) = spaced(keys);
         let shared = self.last_times.take().filter(|(last, _)| *last == times).map(|(_, input)| input);
         let input = shared.unwrap_or_else(|| self.accessor(&times));
         self.last_times = Some((times, input));

@@ -8,13 +8,14 @@ use std::io;
 
 use camswarm_scene::{RunOptions, Runner};
 
-use super::{OutputFile, Recorder};
+use super::{OutputFile, Recorder, Tick};
 use crate::quality::Quality;
+use crate::signals;
 use crate::take::{Budget, Plan, Take};
 
 /// Frames take up to 8.3 MB, which leaves the page under 10 MB. Base64 makes four bytes of three, and a view is
 /// recorded twice.
-const BUDGET: Budget = Budget {
+pub const BUDGET: Budget = Budget {
     views: 12,
     targets: 240,
     bytes: 8_300_000,
@@ -53,19 +54,28 @@ impl<'s> Report<'s> {
 
     fn start_twin(&self) -> io::Result<Twin<'s>> {
         let mut runner = Runner::new(self.scene, &self.options).map_err(io::Error::other)?;
-        (0..self.skipped).try_for_each(|_| runner.step().map(drop)).map_err(io::Error::other)?;
+        (0..self.skipped)
+            .take_while(|_| !signals::interrupted())
+            .try_for_each(|_| runner.step().map(drop))
+            .map_err(io::Error::other)?;
         let take = Take::new(&runner, Plan { targets: 0, ..self.take.plan.clone() });
         Ok(Twin { quality: Quality::new(&runner), take, runner })
     }
 }
 
 impl Recorder for Report<'_> {
-    fn record(&mut self, runner: &Runner<'_>, _out: &mut OutputFile) -> io::Result<()> {
+    fn record(&mut self, &Tick { runner, .. }: &Tick<'_>, _out: &mut OutputFile) -> io::Result<()> {
         if self.twin.is_none() && runner.handoffs().any(|handoff| handoff.inherit) {
             self.twin = Some(self.start_twin()?);
         }
         let Some(twin) = &mut self.twin else { return Ok(()) };
-        while twin.runner.ticks_left() > runner.ticks_left() && twin.runner.step().map_err(io::Error::other)? {
+        while twin.runner.ticks_left() > runner.ticks_left() {
+            // Catching up can take as long as the run so far, which an interrupt does not wait for.
+            if signals::interrupted() && twin.runner.ticks_left() > runner.ticks_left() + 1 {
+                self.twin = None;
+                break;
+            }
+            twin.runner.step().map_err(io::Error::other)?;
             twin.quality.observe(&twin.runner);
             twin.take.record(&twin.runner, Some(&twin.quality)).map_err(io::Error::other)?;
         }
@@ -76,7 +86,7 @@ impl Recorder for Report<'_> {
         Some(&mut self.take)
     }
 
-    fn end(&mut self, runner: &Runner<'_>, quality: Option<&Quality>, out: &mut OutputFile) -> io::Result<()> {
+    fn end(&mut self, &Tick { runner, quality, .. }: &Tick<'_>, out: &mut OutputFile) -> io::Result<()> {
         let Some(quality) = quality else { return Ok(()) };
         let mut runs = vec![(&self.take, quality)];
         runs.extend(self.twin.as_ref().map(|twin| (&twin.take, &twin.quality)));
