@@ -3,6 +3,7 @@
 use jiff::civil::Date;
 use jiff::fmt::friendly::SpanParser;
 use jiff::fmt::strtime;
+use unicode_normalization::UnicodeNormalization;
 
 use super::number::{Decimal, trim};
 use super::table::Cell;
@@ -82,6 +83,11 @@ impl Calendar {
 
     /// Nanoseconds from 1970, or from midnight where there is no date.
     fn read(&mut self, cell: &[u8]) -> Result<i64, &'static str> {
+        if !cell.is_ascii() {
+            // Newer systems write a no-break space before AM and PM, and within dates.
+            let plain: String = String::from_utf8_lossy(trim(cell)).nfkc().collect();
+            return if plain.is_ascii() { self.read(plain.as_bytes()) } else { Err(NOT_A_TIME) };
+        }
         let (date, clock) = split_date(cell);
         if date.is_empty() && clock.is_empty() {
             return Err(NOT_A_TIME);

@@ -1,46 +1,10 @@
-//! Each kind of trajectory file is read for what it means.
+//! Each kind of text table is read for what it means.
 
 use std::fs;
-use std::path::{Path, PathBuf};
 
 use camswarm_scene::tracks::{Track, TrackOptions, Tracks, Unit, Up};
 
-fn fixture(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures/tracks").join(name)
-}
-
-fn read(name: &str) -> Tracks {
-    Tracks::read(fixture(name), &TrackOptions::default()).unwrap()
-}
-
-fn parse_with(text: &str, set: impl FnOnce(&mut TrackOptions)) -> Tracks {
-    let mut options = TrackOptions::default();
-    set(&mut options);
-    Tracks::from_bytes("test.csv", text.as_bytes(), &options).unwrap()
-}
-
-fn parse(text: &str) -> Tracks {
-    parse_with(text, |_| {})
-}
-
-fn columns(list: &str) -> Option<Vec<String>> {
-    Some(list.split(',').map(str::to_owned).collect())
-}
-
-fn names(tracks: &Tracks) -> Vec<&str> {
-    tracks.tracks().iter().map(Track::name).collect()
-}
-
-/// Degrees counter-clockwise from +Y, within half a turn.
-fn heading(track: &Track, time: f64) -> f32 {
-    let [_, _, z, w] = track.pose_at(time).unwrap().rotation;
-    (2.0 * z * w).atan2(w * w - z * z).to_degrees()
-}
-
-#[track_caller]
-fn assert_near<const N: usize>(found: [f32; N], expected: [f32; N], within: f32) {
-    assert!(found.iter().zip(expected).all(|(a, b)| (a - b).abs() <= within), "{found:?} is not {expected:?}");
-}
+use crate::{assert_near, columns, fixture, heading, names, parse, parse_with, poses, read};
 
 #[test]
 fn the_clean_file_reads_as_written() {
@@ -54,10 +18,6 @@ fn the_clean_file_reads_as_written() {
 #[test]
 fn every_quirk_gives_the_poses_of_the_clean_file() {
     let clean = read("clean.csv");
-    let poses = |tracks: &Tracks| -> Vec<_> {
-        let times = (-1..10).map(|step| f64::from(step) / 8.0);
-        times.flat_map(|time| tracks.tracks().iter().map(move |track| track.pose_at(time))).collect()
-    };
     let paths: Vec<_> = fs::read_dir(fixture("twins")).unwrap().map(|entry| entry.unwrap().path()).collect();
     assert!(paths.len() > 30);
     let faults = paths.iter().filter_map(|path| match Tracks::read(path, &TrackOptions::default()) {
@@ -130,6 +90,8 @@ fn other_vectors_are_not_taken_for_the_position() {
 fn a_second_is_a_second_however_it_is_written() {
     for text in [
         "time (hh:mm:ss),x,y\n00:00:01,1,2\n00:00:02,1,2\n",
+        "time,x,y\n2:05:09\u{202f}PM,1,2\n2:05:10\u{202f}PM,1,2\n",
+        "time,x,y\n1\u{a0}Mar\u{a0}2024 23:59:59,1,2\n2\u{a0}Mar\u{a0}2024 00:00:00,1,2\n",
         "time,x,y\n0 days 23:59:59.5,1,2\n1 days 00:00:00.5,1,2\n",
         "time,x,y\n01/02/2024 10:00:00,1,2\n01/02/2024 10:00:01,1,2\n",
         "TIMEMS,POSX,POSY\n0,1,2\n1000,1,2\n",
@@ -302,14 +264,4 @@ fn doubts_are_warned_of_with_their_remedy() {
     let overruled = parse_with("# fps: 10\nframe,x,y\n0,0,0\n20,1,0\n", |options| options.fps = Some(20.0));
     assert_eq!(overruled.duration(), 1.0);
     assert!(overruled.warnings()[0].contains("the file says 10"));
-}
-
-#[test]
-fn headings_that_disagree_with_the_motion_are_warned_of() {
-    let eastwards = |name: &str| {
-        let rows: String = (0..30).map(|step| format!("{step},{step},0,90\n")).collect();
-        parse(&format!("t,x,y,{name}\n{rows}")).warnings().join("")
-    };
-    assert!(eastwards("heading_deg").contains("bearing"));
-    assert_eq!(eastwards("bearing_deg"), "");
 }
