@@ -16,7 +16,7 @@ fn a_doubtful_file_is_told_its_option() {
         (table("t,x,y", |t| format!("{t},{},52.5", 13.4 + t * 1e-5)), "x=longitude"),
         (table("t,x,y", |t| format!("{t},{},52.5", 133.4 + t * 1e-7)), "x=longitude"),
         (table("id,t,x,y", |t| format!("{t},{t},{t},0")), "--column id=_"),
-        (table("time,frame,x,y", |t| format!("{},{t},{},0", (t / 10.0).floor(), t / 10.0)), "--fps"),
+        (table("time,frame,id,x,y", |t| format!("{},{t},a,{},0", (t / 10.0).floor(), t / 10.0)), "--fps"),
         (table("t,nflId,x,y", |t| format!("{t},7,{t},0")), "--unit"),
     ] {
         assert_says(&parse(&text).warnings().join("\n"), option);
