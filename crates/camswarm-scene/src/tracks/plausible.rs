@@ -254,11 +254,26 @@ fn check_names(tracks: &[Track], log: &mut Log) {
         log.warn(format!("rows with an empty id are read as one target, {}", quoted(UNNAMED)));
     }
     let worded = tracks.iter().map(Track::name).filter(|name| name.parse::<i128>().is_err());
-    let mut folded: Vec<(String, &str)> =
-        worded.map(|name| (name.trim_end_matches('.').nfkc().flat_map(char::to_lowercase).collect(), name)).collect();
+    let mut folded: Vec<(String, &str)> = worded.map(|name| (bare_name(name), name)).collect();
     folded.sort_unstable();
     if let Some(pair) = folded.windows(2).find(|pair| pair[0].0 == pair[1].0) {
         let (first, second) = (quoted(pair[0].1), quoted(pair[1].1));
         log.warn(format!("{first} and {second} are read as two targets; if they are one, spell the id one way"));
+    }
+}
+
+/// A name without what copying it from a page or a terminal leaves around it, in lower case.
+fn bare_name(name: &str) -> String {
+    let mut name = name;
+    loop {
+        let bare = name.trim_matches(['*', '`', ' ']).trim_end_matches('.').trim_end_matches("&nbsp;");
+        let opened = bare.strip_prefix('<').and_then(|rest| rest.split_once('>'));
+        let coloured = bare.strip_prefix("\x1B[").and_then(|rest| rest.split_once('m'));
+        let bare = opened.or(coloured).map_or(bare, |(_, rest)| rest);
+        let bare = bare.rsplit_once("</").or(bare.rsplit_once("\x1B[")).map_or(bare, |(rest, _)| rest);
+        if bare.is_empty() || bare == name {
+            return name.nfkc().flat_map(char::to_lowercase).collect();
+        }
+        name = bare;
     }
 }

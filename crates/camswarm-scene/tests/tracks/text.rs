@@ -248,6 +248,8 @@ fn doubts_are_warned_of_with_their_remedy() {
         ("t,x,y,z (cm)\n0,0,0,170\n1,1,0,170\n", "--unit"),
         ("t,id,x,y\n0,a,0,0\n0,a,5,5\n1,a,3,3\n", "two places at once"),
         ("t,id,x,y\n0,Ball,0,0\n1,ball,1,0\n", "two targets"),
+        ("t,id,x,y\n0,<b>Ball</b>&nbsp;,0,0\n1,Ball,1,0\n", "two targets"),
+        ("t,id,x,y\n0,**Ball**,0,0\n1,\x1B[32mBall\x1B[0m,1,0\n", "two targets"),
         ("t,id,x,y\n0,,0,0\n1,,1,0\n", "empty id"),
         ("t,id,x,y,z\n0,a,0,0,0\n1,a,1,0\n", "line 3 has too few cells"),
         ("id,t,x,y\nball,0,0,0\n#7,0,1,1\n", "line 3 looks like a row"),
