@@ -66,6 +66,8 @@ pub fn choose(table: &Head, header: Header, options: &TrackOptions, log: &mut Lo
 
 fn choose_time(table: &Head, header: &Header, has_rate: bool) -> Option<usize> {
     let candidates = header.with_role(|role| matches!(role, Role::Time | Role::Frame | Role::Date));
+    // Too large for seconds, and no Unix time: it cannot be read without a flag, where frames may be.
+    let is_vast = |value: f64| value > 1e10 && super::units::unit_by_size(value, false).is_none();
     candidates.into_iter().min_by_key(|&column| {
         let label = &header.labels[column];
         let cell = table.first_cell(column);
@@ -73,6 +75,7 @@ fn choose_time(table: &Head, header: &Header, has_rate: bool) -> Option<usize> {
             Role::Time if label.rank < 2 => 0,
             // A name like `dwell_time` is a weaker sign than frames at a known rate.
             Role::Frame if has_rate => 1,
+            Role::Time if label.measure.is_none() && number::parse_either(cell).is_some_and(is_vast) => 6,
             Role::Time => 2,
             Role::Date if cell.contains(&b':') => 3,
             Role::Frame => 4,

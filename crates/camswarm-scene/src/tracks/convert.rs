@@ -148,7 +148,7 @@ impl Converter<'_> {
     fn set_aside(&mut self, row: &impl Row, error: TrackError) -> Result<(), TrackError> {
         if (0..row.width()).all(|column| row.cell(column).is_missing()) {
             return Ok(());
-        } else if totals::is_labelled(row) {
+        } else if totals::is_labelled(row) || totals::is_subtotal(row) {
             self.totals += 1;
             return Ok(());
         }

@@ -25,9 +25,10 @@ const SIGNATURES: [(&str, &str, &str); 2] =
     [("nflId nfl_id", "the NFL's tracking", "yd"), ("steamid steam_id steamid64", "Counter-Strike", "in")];
 
 pub fn check(tracks: &[Track], bounds: [[f64; 3]; 2], interval: f64, recording: &Recording, log: &mut Log) {
-    check_speeds(tracks, bounds, recording, log);
+    let is_in_degrees = recording.unit_is_assumed && looks_like_degrees(tracks, bounds);
+    check_speeds(tracks, is_in_degrees, recording, log);
     check_extent(tracks, bounds, log);
-    if recording.orientation.is_assumed {
+    if recording.orientation.is_assumed && !is_in_degrees {
         check_up(bounds, log);
     }
     if recording.unit_is_assumed {
@@ -84,7 +85,24 @@ fn speed(from: &Key, to: &Key) -> f64 {
     (x * x + y * y + z * z).sqrt() / (to.time - from.time)
 }
 
-fn check_speeds(tracks: &[Track], [min, max]: [[f64; 3]; 2], recording: &Recording, log: &mut Log) {
+/// Whether x and y fit the globe, are not at its origin, and move as little as degrees do, whatever the height does.
+fn looks_like_degrees(tracks: &[Track], [min, max]: [[f64; 3]; 2]) -> bool {
+    let reach = [0, 1].map(|axis| max[axis].max(-min[axis]));
+    let fits = (1.0..=180.0).contains(&reach[0].max(reach[1])) && reach[0].min(reach[1]) <= 90.0;
+    let ground = |from: &Key, to: &Key| {
+        f64::from(libm::hypotf(to.position[0] - from.position[0], to.position[1] - from.position[1]))
+    };
+    let crawls = |pair: &[Key]| ground(&pair[0], &pair[1]) <= SLOW * (pair[1].time - pair[0].time).max(WINDOW);
+    let stays = |track: &Track| {
+        let first = &track.keys[0];
+        track.keys.windows(2).all(crawls)
+            && track.keys.iter().all(|key| ground(first, key) <= SLOW * (key.time - first.time).max(WINDOW))
+    };
+    let moves = |track: &Track| track.keys.iter().any(|key| ground(&track.keys[0], key) > 0.0);
+    fits && tracks.iter().all(stays) && (tracks.iter().any(moves) || tracks.len() == 1 && min[..2] != max[..2])
+}
+
+fn check_speeds(tracks: &[Track], is_in_degrees: bool, recording: &Recording, log: &mut Log) {
     let mut speeds = Vec::new();
     let mut top = (0.0, "", 0.0);
     for track in tracks {
@@ -110,7 +128,13 @@ fn check_speeds(tracks: &[Track], [min, max]: [[f64; 3]; 2], recording: &Recordi
     let usual = quantile(&mut speeds, 0.5);
     log.decide("speed", format!("usually {usual:.2} m/s, at most {top_speed:.2} m/s"));
     let remedy = format!("check {UNIT_FLAG}, {FPS_FLAG} and the unit of time");
-    if usual > FAST {
+    if is_in_degrees {
+        log.warn(format!(
+            "x and y hardly move, and look like degrees of longitude and latitude; if they are, give {}, or the \
+             reverse; if not, {remedy}",
+            units::as_degrees(&recording.layout),
+        ));
+    } else if usual > FAST {
         log.warn(format!("the usual speed is {usual:.0} m/s, which is implausible for people; {remedy}"));
     } else if top_speed > JUMP {
         log.warn(format!(
@@ -119,17 +143,7 @@ fn check_speeds(tracks: &[Track], [min, max]: [[f64; 3]; 2], recording: &Recordi
             short(time)
         ));
     } else if top_speed > 0.0 && usual < SLOW && quantile(&mut speeds, 0.99) < SLOW {
-        let fits = |axis: usize, degrees: f64| min[axis] >= -degrees && max[axis] <= degrees;
-        if recording.unit_is_assumed && fits(0, 180.0) && fits(1, 180.0) && (fits(0, 90.0) || fits(1, 90.0)) {
-            log.warn(format!(
-                "x and y hardly move, and look like degrees of longitude and latitude; if they are, give {}{}; \
-                 if not, {remedy}",
-                units::as_degrees(&recording.layout),
-                if fits(0, 90.0) { ", or the reverse" } else { "" },
-            ));
-        } else {
-            log.warn(format!("speeds are implausibly low, nearly all under {SLOW} m/s; {remedy}"));
-        }
+        log.warn(format!("speeds are implausibly low, nearly all under {SLOW} m/s; {remedy}"));
     }
 }
 
@@ -179,7 +193,7 @@ fn check_staggering(tracks: &[Track], recording: &Recording, log: &mut Log) {
 fn check_up([min, max]: [[f64; 3]; 2], log: &mut Log) {
     let (depth, height) = (max[1] - min[1], max[2] - min[2]);
     let is_y_a_height = min[1] > -0.5 && max[1] < 3.0;
-    if min[2] < -1.0 && max[2] < 0.1 * height && height > 1.0 {
+    if min[2] < -1.0 && max[2] < 0.1 * height {
         let or_up = if height > 3.0 * depth { format!(", or if y is the height, {UP_FLAG}") } else { String::new() };
         log.warn(format!(
             "z goes down to {:.1} m and hardly above 0; if z points down, give {AXES_FLAG} as ned{or_up}; \

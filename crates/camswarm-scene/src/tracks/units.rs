@@ -114,7 +114,7 @@ pub fn clock(
 }
 
 /// Unix times from 2001 to 2096 have a size that tells their unit.
-fn unit_by_size(size: f64, is_date: bool) -> Option<(i64, &'static str)> {
+pub fn unit_by_size(size: f64, is_date: bool) -> Option<(i64, &'static str)> {
     if is_date && (20_000.0..80_000.0).contains(&size) {
         return Some((DAY, "since its size is that of a spreadsheet's date"));
     }
@@ -186,7 +186,11 @@ pub fn lengths(layout: &Layout, options: &TrackOptions, log: &mut Log) -> Result
     let scale = options.scale.unwrap_or([1.0; 3]);
     let factors = |position: [Option<usize>; 3]| {
         std::array::from_fn(|axis| {
-            let (factor, divisor) = if axis < first { Unit::M } else { unit_of(position[axis]) }.metres();
+            let (factor, divisor) = match position[axis].and_then(|column| labels[column].measure) {
+                Some(Measure::Radians) if axis < first => (1.0_f64.to_degrees(), 1.0),
+                _ if axis < first => (1.0, 1.0),
+                _ => unit_of(position[axis]).metres(),
+            };
             (factor * scale[axis], divisor)
         })
     };

@@ -28,7 +28,7 @@ fn kitti_poses_are_a_camera_in_opencv_axes() {
 #[cfg(feature = "parquet")]
 #[test]
 fn parquet_reads_like_text() {
-    for name in ["snappy.parquet", "zstd_nested.parquet", "gzip_int96.parquet"] {
+    for name in ["snappy.parquet", "zstd_nested.parquet", "gzip_int96.parquet", "timedelta.parquet"] {
         assert_clean(name, TrackOptions::new());
     }
     assert_eq!(open("snappy.parquet", TrackOptions::new().only("id", "2")).unwrap().sample_count(), 3);
@@ -38,6 +38,7 @@ fn parquet_reads_like_text() {
 #[test]
 fn a_workbook_reads_like_text() {
     assert_clean("match.xlsx", TrackOptions::new());
+    assert_clean("merged_index.xlsx", TrackOptions::new());
     assert_clean("halves.xlsx", TrackOptions::new().sheet("first"));
     assert_says(&open("halves.xlsx", TrackOptions::new()).unwrap_err().to_string(), "--sheet");
     assert_says(&open("halves.xlsx", TrackOptions::new().sheet("Second")).unwrap_err().to_string(), "#DIV/0!");
@@ -49,6 +50,18 @@ fn each_gpx_track_is_a_target() {
     let tracks = open("two_walks.gpx", TrackOptions::new()).unwrap();
     assert_eq!((crate::names(&tracks), tracks.duration()), (vec!["Up & down", "track 2"], 10.0));
     assert_near(tracks.max().map(|it| it as f32), [7.8847, 11.1132, 302.0], 1e-3);
+}
+
+#[cfg(feature = "xml")]
+#[test]
+fn gpx_tracks_of_one_name_stay_apart_and_a_planned_one_is_left_out() {
+    let track =
+        |time: &str| format!(r#"<trk><name>Run</name><trkseg><trkpt lat="45" lon="7">{time}</trkpt></trkseg></trk>"#);
+    let [planned, run] = ["", "<time>2024-03-01T10:00:00Z</time>"].map(track);
+    let tracks = crate::parse(&format!("<!-- three --><gpx>{planned}{run}{run}</gpx>"));
+    assert_eq!(crate::names(&tracks), ["Run (2)", "Run (3)"]);
+    assert_says(&tracks.warnings().join("\n"), "without a time are left out: 1");
+    assert_eq!(crate::given(&format!("<gpx>{planned}</gpx>"), TrackOptions::new().fps(1.0)).sample_count(), 1);
 }
 
 #[cfg(feature = "xml")]

@@ -15,6 +15,9 @@ fn a_doubtful_file_is_told_its_option() {
         ),
         (table("t,x,y", |t| format!("{t},{},52.5", 13.4 + t * 1e-5)), "x=longitude"),
         (table("t,x,y", |t| format!("{t},{},52.5", 133.4 + t * 1e-7)), "x=longitude"),
+        (table("t,x,y,z", |t| format!("{t},{},47,{}", 8.0 + t * 1e-5, 400.0 + t)), "x=longitude"),
+        (table("t,x,y,z", |t| format!("{t},{t},0,-3")), "--axes"),
+        (table("id,t,x,y", |t| format!("{},{t},{t},0", if t < 15.0 { "#1" } else { "ball" })), "looks like a row"),
         (table("id,t,x,y", |t| format!("{t},{t},{t},0")), "--column id=_"),
         (table("time,frame,id,x,y", |t| format!("{},{t},a,{},0", (t / 10.0).floor(), t / 10.0)), "--fps"),
         (table("t,nflId,x,y", |t| format!("{t},7,{t},0")), "--unit"),
@@ -40,6 +43,9 @@ fn a_row_of_totals_is_no_sample() {
         let tracks = parse(&format!("{rows}{totals}\n"));
         assert_eq!((tracks.sample_count(), tracks.duration(), tracks.max()), (3, 2.0, [3.0, 2.0, 0.0]), "{totals}");
     }
+    for subtotal in ["33,a Total,6,6", ",a Total,6,6"] {
+        assert_eq!(parse(&format!("{rows}{subtotal}\n10,b,0,0\n")).sample_count(), 4, "{subtotal}");
+    }
     assert_eq!(parse("t,x,y\n0,0,0\n1,1,0\n2,2,0\n3,3,0\n").sample_count(), 4);
 }
 
@@ -52,6 +58,15 @@ fn degrees_become_metres_and_the_origin_is_kept() {
         assert_eq!(tracks.geographic_origin(), Some([45.0, 7.0]));
         assert_near(tracks.max().map(|it| it as f32), [7.8847, 11.1132, 302.0], 1e-3);
     }
+    let [north, east, step] = [45.0_f64, 7.0, 0.0001].map(f64::to_radians);
+    let in_radians = parse(&format!("t,lat_rad,lon_rad\n0,{north},{east}\n10,{},{east}\n", north + step));
+    assert_near([in_radians.max()[1] as f32], [11.1132], 1e-3);
     let across_the_date_line = parse("t,lat,lon\n0,0.0001,179.9999\n10,0.0001,-179.9999\n");
     assert_near([across_the_date_line.max()[0] as f32], [22.264], 1e-2);
+}
+
+#[test]
+fn a_weak_name_with_a_vast_value_does_not_stand_in_the_way_of_frames() {
+    let text = "timestep,x,y,start_timestamp\n0,0,0,3.15e17\n1,1,0,3.15e17\n";
+    assert_says(&crate::refused(text, TrackOptions::new()), "--fps");
 }

@@ -1,5 +1,7 @@
 //! GPX 1.0 and 1.1: each track is a target, and each of its points a row.
 
+use foldhash::HashMap;
+
 use super::xml::{Dialect, Elements};
 use crate::tracks::error::TrackError;
 
@@ -10,6 +12,8 @@ pub struct Gpx {
     tracks: usize,
     /// The name of the track that is open.
     name: Option<String>,
+    /// How many tracks have had each name, since devices call many alike. It is only looked up.
+    uses: HashMap<String, usize>,
 }
 
 impl Dialect for Gpx {
@@ -25,7 +29,8 @@ impl Dialect for Gpx {
                 (2, "name", Some(name)) => {
                     let given = elements.content(&element)?;
                     if !given.is_empty() {
-                        *name = given;
+                        let uses = self.uses.entry(given.clone()).and_modify(|uses| *uses += 1).or_insert(1);
+                        *name = if *uses == 1 { given } else { format!("{given} ({uses})") };
                     }
                 }
                 (3, "trkpt", Some(name)) => {

@@ -24,10 +24,10 @@ use super::text::{self, decode};
 
 const PARQUET: &[u8] = b"PAR1";
 const ZIP: &[u8] = b"PK\x03\x04";
-const XML: [&[u8]; 3] = [b"<?xml", b"<gpx", b"<fcd-export"];
+const XML: [&[u8]; 4] = [b"<?xml", b"<!--", b"<gpx", b"<fcd-export"];
 
 /// What is not read. The first three are reached only in a build without their feature.
-const UNREAD: [(&[u8], &str); 13] = [
+const UNREAD: [(&[u8], &str); 15] = [
     (PARQUET, "a Parquet file, which needs the feature `parquet`"),
     (ZIP, "a zip archive, or a workbook, which needs the feature `xlsx`"),
     (XML[0], "XML, which needs the feature `xml`"),
@@ -41,6 +41,8 @@ const UNREAD: [(&[u8], &str); 13] = [
     (b"\xFF\xFE\0\0", "UTF-32 text"),
     (b"{", "JSON"),
     (b"[{", "JSON"),
+    (b"[\n ", "JSON"),
+    (b"[\r\n ", "JSON"),
 ];
 
 /// Reads every sample. `rest` is what follows `bytes`, if a large text is tried piece by piece.

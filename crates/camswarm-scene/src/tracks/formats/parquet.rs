@@ -10,11 +10,12 @@ use parquet::schema::types::ColumnDescPtr;
 use super::guarded;
 use crate::tracks::convert::{self, Converter, Recording};
 use crate::tracks::error::{TrackError, over_limit, quoted};
+use crate::tracks::label::Measure;
 use crate::tracks::limits;
 use crate::tracks::options::TrackOptions;
 use crate::tracks::report::Log;
 use crate::tracks::stamp::{DAY, SECOND};
-use crate::tracks::table::{Body, Cell, Head, Row};
+use crate::tracks::table::{Body, Cell, Head, Header, Row};
 
 const FORMAT: &str = "Parquet file";
 const BATCH_ROWS: usize = 4096;
@@ -36,7 +37,26 @@ pub fn read(bytes: Vec<u8>, options: &TrackOptions, log: &mut Log) -> Result<Rec
         Some(String::from_utf8_lossy(&batch.cell(0).text()).into_owned())
     };
     let first_row = (0..columns.len()).map(|column| first_cell(column).unwrap_or_default()).collect();
-    convert::convert(Head::named(names, first_row), &mut file, options, log)
+    let mut head = Head::named(names, first_row);
+    let stored = file.0.metadata().file_metadata().key_value_metadata().into_iter().flatten();
+    if let Some((notes, header)) =
+        stored.filter(|it| it.key == "pandas").find_map(|it| it.value.as_ref()).zip(head.header.as_mut())
+    {
+        take_durations(notes, header);
+    }
+    convert::convert(head, &mut file, options, log)
+}
+
+/// Parquet has no type for a duration, so pandas stores a count, and notes its unit.
+fn take_durations(notes: &str, header: &mut Header) {
+    let notes: serde_json::Value = serde_json::from_str(notes).unwrap_or_default();
+    for column in notes["columns"].as_array().into_iter().flatten() {
+        let unit = column["numpy_type"].as_str().and_then(|name| name.strip_prefix("timedelta64"));
+        let place = header.written.iter().position(|name| column["field_name"] == *name);
+        if let Some((unit, place)) = unit.zip(place) {
+            header.labels[place].measure = Measure::from_text(unit);
+        }
+    }
 }
 
 struct File(SerializedFileReader<bytes::Bytes>);

@@ -2,7 +2,7 @@
 
 use std::io::Cursor;
 
-use calamine::{DataRef, Reader, SheetType, Xlsx, XlsxError};
+use calamine::{DataRef, Dimensions, Reader, SheetType, Xlsx, XlsxError};
 
 use super::unpack;
 use crate::tracks::convert::{self, Recording};
@@ -80,6 +80,13 @@ fn lines(workbook: &mut Workbook, sheet: &str) -> Result<Vec<u8>, TrackError> {
         }
     }
     cells.sort_by_key(|(row, column, _)| (*row, *column));
+    drop(reader);
+    // The sheet is read again for its merges, so only if its last row lacks a cell.
+    let widths = || cells.chunk_by(|a, b| a.0 == b.0).map(<[_]>::len);
+    if widths().next_back() < widths().max() {
+        let merges = workbook.merge_cells_by_sheet_name(sheet).map_err(damaged)?;
+        fill_down(&mut cells, &merges, &mut size)?;
+    }
     let columns = || cells.iter().map(|(_, column, _)| *column);
     let (left, right) = (columns().min().unwrap_or(0), columns().max().unwrap_or(0));
     let rows = || cells.chunk_by(|a, b| a.0 == b.0);
@@ -100,10 +107,28 @@ fn lines(workbook: &mut Workbook, sheet: &str) -> Result<Vec<u8>, TrackError> {
     Ok(text)
 }
 
+/// Repeats a value that is merged down a column, as pandas writes an index, in each of its rows.
+fn fill_down(cells: &mut Vec<(u32, u32, String)>, merges: &[Dimensions], size: &mut u64) -> Result<(), TrackError> {
+    let (written, last_row) = (cells.len(), cells.last().map_or(0, |cell| cell.0));
+    for &Dimensions { start, end } in merges.iter().filter(|merge| merge.start.1 == merge.end.1) {
+        let Ok(first) = cells[..written].binary_search_by_key(&start, |cell| (cell.0, cell.1)) else { continue };
+        for row in start.0 + 1..=end.0.min(last_row) {
+            *size += (cells[first].2.len() + size_of::<(u32, u32, String)>()) as u64;
+            unpack::check_size(*size)?;
+            cells.push((row, start.1, cells[first].2.clone()));
+        }
+    }
+    cells.sort_by_key(|cell| (cell.0, cell.1));
+    cells.dedup_by_key(|cell| (cell.0, cell.1));
+    Ok(())
+}
+
 fn written(value: &DataRef) -> String {
     let words = |text: &str| {
         let text = text.replace(char::is_control, " ");
-        if text.contains('"') { format!("\"{}\"", text.replace('"', "\"\"")) } else { text }
+        // A cell such as `#7` is no comment, though a title may be written like one.
+        let is_id = text.starts_with(['#', '%']) && !text.contains(' ');
+        if is_id || text.contains('"') { format!("\"{}\"", text.replace('"', "\"\"")) } else { text }
     };
     match value {
         DataRef::Empty => String::new(),

@@ -20,27 +20,44 @@ pub trait Dialect {
 
 pub fn read(text: &[u8], options: &TrackOptions, log: &mut Log) -> Result<Recording, TrackError> {
     let text = String::from_utf8_lossy(text);
-    let mut elements = Elements { reader: Reader::from_str(&text), text: &text, depth: 0, level: 0, start: 0 };
+    let (format, names, mut document) = open(&text)?;
+    log.decide("format", format);
+    if !document.advance()? {
+        return Err(TrackError::new(format!("is {format} without any recorded position")));
+    }
+    // A planned route has no times. A file of only those is a table without that column.
+    document.is_timed = true;
+    if document.cells[0].is_empty() {
+        document.untimed = 1;
+        if !document.advance()? {
+            (_, _, document) = open(&text)?;
+            document.advance()?;
+        }
+    }
+    let names =
+        names.iter().map(|name| if *name == "time" && !document.is_timed { "" } else { name }.to_owned()).collect();
+    convert::convert(Head::named(names, document.cells.clone()), &mut document, options, log)
+}
+
+/// The format's name, its columns, and the document before its first row.
+fn open(text: &str) -> Result<(&'static str, &'static [&'static str], Document<'_>), TrackError> {
+    let mut elements = Elements { reader: Reader::from_str(text), text, depth: 0, level: 0, start: 0 };
     let root = elements.next()?.map(|root| root.local_name().into_inner().to_owned()).unwrap_or_default();
     let (format, names, dialect): (_, &[&str], Box<dyn Dialect>) = match root.as_str() {
         "gpx" => ("GPX", &gpx::NAMES, Box::<gpx::Gpx>::default()),
         "fcd-export" => {
-            ("SUMO's floating-car data", sumo::names(&text[..elements.start]), Box::new(sumo::Sumo::new(&text)))
+            ("SUMO's floating-car data", sumo::names(&text[..elements.start]), Box::new(sumo::Sumo::new(text)))
         }
         _ => {
             let cause = format!("is XML with the root {}; only GPX and SUMO's fcd-export are read", quoted(root));
             return Err(TrackError::new(cause));
         }
     };
-    log.decide("format", format);
-    let mut document = Document { elements, dialect, cells: vec![String::new(); names.len()] };
-    if !document.advance()? {
-        return Err(TrackError::new(format!("is {format} without any recorded position")));
-    }
-    // A planned route has no times, and is then a table without that column.
-    let is_timed = !document.cells[0].is_empty();
-    let names = names.iter().map(|name| if *name == "time" && !is_timed { "" } else { name }.to_owned()).collect();
-    convert::convert(Head::named(names, document.cells.clone()), &mut document, options, log)
+    Ok((
+        format,
+        names,
+        Document { elements, dialect, cells: vec![String::new(); names.len()], is_timed: false, untimed: 0 },
+    ))
 }
 
 /// The start tags of a document, in order.
@@ -119,19 +136,31 @@ struct Document<'a> {
     elements: Elements<'a>,
     dialect: Box<dyn Dialect>,
     cells: Vec<String>,
+    /// Whether rows without a time are left out, and how many have been.
+    is_timed: bool,
+    untimed: usize,
 }
 
 impl Document<'_> {
     fn advance(&mut self) -> Result<bool, TrackError> {
-        self.dialect.next_row(&mut self.elements, &mut self.cells)
+        while self.dialect.next_row(&mut self.elements, &mut self.cells)? {
+            if !self.is_timed || !self.cells[0].is_empty() {
+                return Ok(true);
+            }
+            self.untimed += 1;
+        }
+        Ok(false)
     }
 }
 
 impl Body for Document<'_> {
-    fn read(&mut self, converter: &mut Converter, _: &mut Log) -> Result<(), TrackError> {
+    fn read(&mut self, converter: &mut Converter, log: &mut Log) -> Result<(), TrackError> {
         converter.take(self)?;
         while self.advance()? {
             converter.take(self)?;
+        }
+        if self.untimed > 0 {
+            log.warn(format!("positions without a time are left out: {}", self.untimed));
         }
         Ok(())
     }

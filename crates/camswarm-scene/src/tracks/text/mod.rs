@@ -57,6 +57,15 @@ impl Body for TextBody<'_, '_> {
 
     fn read(&mut self, converter: &mut Converter, log: &mut Log) -> Result<(), TrackError> {
         let Grid { text, start, separator, .. } = self.grid;
+        // Sorted by id, the rows of `#1` come first, and would pass for comments above the table.
+        if let Some(line) =
+            self.grid.above.last().filter(|line| converter.layout.id == Some(0) && rows::comment(line.text).is_some())
+        {
+            let mut row = Rows::new(text, line.offset, separator);
+            if row.advance() {
+                self.note_comment(&row, converter.layout.header.names.len());
+            }
+        }
         self.read_rows(text, start, converter)?;
         if let Some(mut rest) = self.rest.take() {
             pieces::check_plain(&text[start..], separator)?;
