@@ -67,7 +67,7 @@ fn switches(totals: &Summary) -> Vec<String> {
     lines
 }
 
-fn picture(figures: &Figures) -> [String; 3] {
+fn picture(figures: &Figures) -> [String; 4] {
     let Figures { blend_distance_m, blend_angle_deg, peak_speed_m_s, peak_turn_rate_deg_s, rms_jerk_m_s3, .. } =
         figures;
     let [pops, cuts] = [(figures.pops, "pop"), (figures.cuts, "cut")].map(|(all, noun)| count(all as usize, noun));
@@ -77,8 +77,15 @@ fn picture(figures: &Figures) -> [String; 3] {
         |share| format!("the subject in frame {}% of the time", (share * 1e4).floor() / 100.0),
     );
     let amount = |it: &f64| if *it < 1000.0 { format!("{it:.1}") } else { HumanCount(it.round() as u64).to_string() };
+    let lag =
+        figures.mean_lag.zip(figures.worst_lag).map(|(mean, worst)| format!("lag {mean:.2} (at worst {worst:.2}), "));
+    let [unseen, in_obstacle] = [figures.unseen_s, figures.in_obstacle_s].each_ref().map(amount);
     [
         format!("  picture   {pops}, {cuts}, {framed}"),
+        format!(
+            "            {}subject unseen for {unseen} s, in an obstacle for {in_obstacle} s",
+            lag.unwrap_or_default()
+        ),
         format!("            blends travelled {} m and turned {}°", amount(blend_distance_m), amount(blend_angle_deg)),
         format!(
             "            peaks of {peak_speed_m_s:.1} m/s and {peak_turn_rate_deg_s:.0}°/s, jerk {} m/s³ (RMS)",

@@ -133,3 +133,28 @@ fn inheritance_shortens_the_blend_for_every_pair_whose_source_publishes() {
         assert!(if kept["view"].starts_with("follow") { with == without } else { with < without }, "{kept:?}");
     }
 }
+
+#[test]
+fn a_camera_that_barely_moves_shows_it_in_its_lag_and_its_time_without_the_subject() {
+    // Through 90° and a square picture, the hero is at x / 10. The wall hides him from x = 4 to 6.
+    let scene = r#"
+        run = { duration = 2, rate = 200 }
+        target = [{ name = "hero", velocity = [6, 0, 0] }]
+        view = [{ aspect = 1 }]
+        obstacle = [
+            { type = "box", centre = [2.5, -5, 0], size = [1, 0.001, 2] },
+            { type = "sphere", centre = [0, -10, 5], radius = 1 },
+        ]
+        [[camera]]
+        name = "still"
+        lens = { fov_deg = 90 }
+        body = { type = "fixed", position = [0, -10, 0] }
+        aim = { type = "clamped_look", yaw_limit_deg = 0 }
+    "#;
+    let row = &metrics(scene, "")[0];
+    for (column, wanted) in [("mean_lag", 0.6), ("worst_lag", 1.2), ("unseen_s", 4.0 / 6.0), ("in_obstacle_s", 0.0)] {
+        let found: f64 = row[column].parse().unwrap();
+        assert!((found - wanted).abs() < 0.01, "{column} is {found}, not {wanted}");
+    }
+    assert_near(&metrics(&scene.replace("[0, -10, 5]", "[0, -10, 0.5]"), "")[0]["in_obstacle_s"], 2.0);
+}

@@ -25,6 +25,10 @@ impl Metrics {
             Column::new("cuts", Kind::Whole),
             Column::new("pops", Kind::Whole),
             Column::new("last_pop_tick", Kind::Whole).or_empty(),
+            Column::new("mean_lag", Kind::Float).or_empty(),
+            Column::new("worst_lag", Kind::Float).or_empty(),
+            Column::new("unseen_s", Kind::Float),
+            Column::new("in_obstacle_s", Kind::Float),
         ];
         Table::new(path, Text::Csv, columns).map(Self)
     }
@@ -48,6 +52,10 @@ impl Recorder for Metrics {
                 Cell::Whole(figures.cuts),
                 Cell::Whole(figures.pops),
                 meter.last_pop_tick.map_or(Cell::Empty, Cell::Whole),
+                figures.mean_lag.map_or(Cell::Empty, |lag| Cell::Float(lag as f32)),
+                figures.worst_lag.map_or(Cell::Empty, Cell::Float),
+                Cell::Float(figures.unseen_s as f32),
+                Cell::Float(figures.in_obstacle_s as f32),
             ];
             self.0.push(&row, out)?;
         }

@@ -19,6 +19,11 @@ pub struct Sighting {
     pub blending: bool,
     /// `None` without a subject.
     pub in_frame: Option<bool>,
+    /// Whether an obstacle is between it and its subject.
+    pub hidden: bool,
+    /// How far the subject is from its place, where 1 is from the middle to the edge; `None` if it has no place.
+    pub lag: Option<f32>,
+    pub in_obstacle: bool,
 }
 
 /// Sums and peaks, for one view or for many. Metres, degrees and seconds.
@@ -34,6 +39,11 @@ pub struct Tally {
     pub in_frame_seconds: f64,
     pub cuts: u64,
     pub pops: u64,
+    pub lag_times_seconds: f64,
+    pub lag_seconds: f64,
+    pub worst_lag: f32,
+    pub unseen_seconds: f64,
+    pub in_obstacle_seconds: f64,
 }
 
 impl Tally {
@@ -49,6 +59,11 @@ impl Tally {
             in_frame_seconds: self.in_frame_seconds + other.in_frame_seconds,
             cuts: self.cuts + other.cuts,
             pops: self.pops + other.pops,
+            lag_times_seconds: self.lag_times_seconds + other.lag_times_seconds,
+            lag_seconds: self.lag_seconds + other.lag_seconds,
+            worst_lag: self.worst_lag.max(other.worst_lag),
+            unseen_seconds: self.unseen_seconds + other.unseen_seconds,
+            in_obstacle_seconds: self.in_obstacle_seconds + other.in_obstacle_seconds,
         }
     }
 }
@@ -68,10 +83,18 @@ pub struct Meter {
 impl Meter {
     /// Takes in a tick that came `seconds` after the one before.
     pub fn observe(&mut self, tick: u64, seconds: f32, seen: &Sighting) {
+        let (tally, time_if) = (&mut self.tally, |is: bool| if is { f64::from(seconds) } else { 0.0 });
         if let Some(in_frame) = seen.in_frame {
-            self.tally.subject_seconds += f64::from(seconds);
-            self.tally.in_frame_seconds += if in_frame { f64::from(seconds) } else { 0.0 };
+            tally.subject_seconds += f64::from(seconds);
+            tally.in_frame_seconds += time_if(in_frame);
+            tally.unseen_seconds += time_if(!in_frame || seen.hidden);
         }
+        if let Some(lag) = seen.lag {
+            tally.lag_seconds += f64::from(seconds);
+            tally.lag_times_seconds += f64::from(lag) * f64::from(seconds);
+            tally.worst_lag = tally.worst_lag.max(lag);
+        }
+        tally.in_obstacle_seconds += time_if(seen.in_obstacle);
         match self.last_pose {
             Some(_) if seen.cut => {
                 self.tally.cuts += 1;

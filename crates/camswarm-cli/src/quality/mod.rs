@@ -5,9 +5,9 @@ mod pops;
 #[cfg(test)]
 mod tests;
 
-use camswarm::{Camera, Event, ViewId};
+use camswarm::{Aim, Camera, Event, ViewId};
 use camswarm_scene::Runner;
-use glam::{Quat, Vec3};
+use glam::{Quat, Vec2, Vec3};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -17,6 +17,9 @@ pub use meter::{Meter, Sighting, Tally};
 pub const BYTES_A_VIEW: u64 = (size_of::<Meter>() + size_of::<Happened>()) as u64;
 /// Fewer views than this are measured faster on one thread.
 const VIEWS_A_TASK: usize = 2048;
+
+/// The lag of a subject that is further off than this, or behind the camera.
+const MOST_LAG: f32 = 4.0;
 
 /// A [`Tally`] as it is reported.
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -30,6 +33,11 @@ pub struct Figures {
     pub in_frame_share: Option<f64>,
     pub cuts: u64,
     pub pops: u64,
+    /// `None` if no aim ever had a place for its subject.
+    pub mean_lag: Option<f64>,
+    pub worst_lag: Option<f32>,
+    pub unseen_s: f64,
+    pub in_obstacle_s: f64,
 }
 
 impl From<Tally> for Figures {
@@ -44,6 +52,10 @@ impl From<Tally> for Figures {
             in_frame_share: ratio(tally.in_frame_seconds, tally.subject_seconds),
             cuts: tally.cuts,
             pops: tally.pops,
+            mean_lag: ratio(tally.lag_times_seconds, tally.lag_seconds),
+            worst_lag: (tally.lag_seconds > 0.0).then_some(tally.worst_lag),
+            unseen_s: tally.unseen_seconds,
+            in_obstacle_s: tally.in_obstacle_seconds,
         }
     }
 }
@@ -54,12 +66,20 @@ impl From<Tally> for Figures {
 struct AimPoint {
     offset: [f32; 3],
     relative: bool,
+    /// Where it means its subject to be in the picture, if anywhere.
+    #[serde(skip)]
+    place: Option<[f32; 2]>,
 }
 
 impl AimPoint {
     /// Read from the aim's written form, so that a new kind of aim needs no line here.
     fn of(camera: &Camera) -> Self {
-        serde_json::to_value(&camera.aim).and_then(serde_json::from_value).unwrap_or_default()
+        let place = match &camera.aim {
+            Aim::Composer(composer) => Some(composer.place),
+            Aim::Match(_) | Aim::External(_) => None,
+            _ => Some([0.0; 2]),
+        };
+        Self { place, ..serde_json::to_value(&camera.aim).and_then(serde_json::from_value).unwrap_or_default() }
     }
 }
 
@@ -122,13 +142,26 @@ fn sight(runner: &Runner<'_>, slot: usize, happened: Happened, aim_points: &[Aim
     let engine = runner.engine();
     let view = engine.view_at(slot)?;
     let (status, projection) = (engine.status(view).ok()?, engine.projection(view).ok()?);
-    let camera = status.live.and_then(|live| runner.camera_number(live));
-    let in_frame = status.subject.and_then(|subject| engine.target(subject).ok()).map(|subject| {
-        let AimPoint { offset, relative } = camera.map(|camera| aim_points[camera]).unwrap_or_default();
-        let turn = if relative { Quat::from_array(subject.rotation) } else { Quat::IDENTITY };
-        let place = projection.screen_position((Vec3::from(subject.position) + turn * Vec3::from(offset)).to_array());
-        place.is_some_and(|place| place.iter().all(|part| part.abs() <= 1.0))
-    });
+    let aim_of = |camera: Option<_>| runner.camera_number(camera?).map(|number| aim_points[number]);
+    let (aim, pose) = (aim_of(status.live).unwrap_or_default(), projection.pose);
     let blending = status.blend_progress < 1.0 || happened.blend_finished;
-    Some(Sighting { pose: projection.pose, cut: happened.cut, blending, in_frame })
+    let in_obstacle = runner.is_in_obstacle(pose.position);
+    let seen = Sighting { pose, cut: happened.cut, blending, in_frame: None, hidden: false, lag: None, in_obstacle };
+    let Some(subject) = status.subject.and_then(|subject| engine.target(subject).ok()) else { return Some(seen) };
+
+    let turn = if aim.relative { Quat::from_array(subject.rotation) } else { Quat::IDENTITY };
+    let point = (Vec3::from(subject.position) + turn * Vec3::from(aim.offset)).to_array();
+    let (place, from) = (projection.screen_position(point), aim_of(status.blending_from).and_then(|aim| aim.place));
+    Some(Sighting {
+        in_frame: Some(place.is_some_and(|place| place.iter().all(|part| part.abs() <= 1.0))),
+        hidden: runner.is_hidden(point, pose.position),
+        lag: aim.place.map(|to| place.map_or(MOST_LAG, |place| lag(place, from.unwrap_or(to), to))),
+        ..seen
+    })
+}
+
+/// In a blend, the subject is meant to be anywhere between the places of its two cameras.
+fn lag(place: [f32; 2], from: [f32; 2], to: [f32; 2]) -> f32 {
+    let [place, from, to] = [place, from, to].map(Vec2::from);
+    place.distance(place.clamp(from.min(to), from.max(to))).min(MOST_LAG)
 }

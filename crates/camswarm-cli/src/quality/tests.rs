@@ -26,8 +26,15 @@ fn watch(steps: &[f32], cut_at: Option<u64>, motion: impl Fn(f32) -> Pose) -> Me
     let (mut meter, mut time) = (Meter::default(), 0.0);
     for (tick, seconds) in (0..=120).zip([0.0].iter().chain(steps.iter().cycle())) {
         time += seconds;
-        let seen =
-            Sighting { pose: motion(time), cut: cut_at == Some(tick), blending: true, in_frame: Some(tick > 30) };
+        let seen = Sighting {
+            pose: motion(time),
+            cut: cut_at == Some(tick),
+            blending: true,
+            in_frame: Some(tick > 30),
+            hidden: false,
+            lag: None,
+            in_obstacle: false,
+        };
         meter.observe(tick, *seconds, &seen);
     }
     meter

@@ -1,8 +1,10 @@
 //! What an aim computes.
 
 use super::context::Context;
+use super::marks::Mark;
+use crate::model::lag::lagging_sight;
 use crate::model::pose::PoseLanes;
-use crate::simd::lanes::{Lanes, Record};
+use crate::simd::lanes::{Lanes, Record, select};
 use crate::simd::math::{Quat, Vec3};
 
 /// Which way an aim turns its camera.
@@ -18,6 +20,8 @@ pub enum Direction<F: Lanes> {
         focus: F,
         /// The lanes that are still catching up after this tick.
         turning: F::Mask,
+        /// Those of them that have lost their subject.
+        swinging: F::Mask,
     },
 }
 
@@ -30,12 +34,39 @@ impl<F: Lanes> Facing<F> {
         Self(Direction::Along(sight))
     }
 
+    /// Towards a look point that is `lag` metres from the target point, as `look_at` does.
+    ///
+    /// However long the lag and a zone's tug, the subject stays in the picture.
+    #[inline(always)]
+    pub fn lagging(lag: Vec3<F>, pose: PoseLanes<F>, cx: &impl Context<F>) -> Self {
+        Self::along(sight_within_picture(lag, pose, cx))
+    }
+
     /// Any rotation, with no look point. Blends mix it by its angles.
     #[inline(always)]
     pub fn rotation(rotation: Quat<F>) -> Self {
         let zero = rotation.w.zero();
-        Self(Direction::Rotation { rotation, focus: zero, turning: zero.above(0.0) })
+        Self(Direction::Rotation { rotation, focus: zero, turning: zero.above(0.0), swinging: zero.above(0.0) })
     }
+}
+
+/// The line that [`Facing::lagging`] faces along.
+#[inline(always)]
+pub fn sight_within_picture<F: Lanes>(mut lag: Vec3<F>, pose: PoseLanes<F>, cx: &impl Context<F>) -> Vec3<F> {
+    let (mut line, (tugged, tug)) = (cx.subject().point - pose.position, cx.tug());
+    if cx.any(tugged) {
+        (line, lag) = (select(tugged, line - tug, line), select(tugged, lag + tug, lag));
+    }
+    let tilt = select(cx.marked(Mark::Turning), pose.rotation.tilt(), cx.zero());
+    lagging_sight(
+        line,
+        lag,
+        pose.fov_deg,
+        cx.aspect(),
+        tilt,
+        #[inline(always)]
+        |mask| cx.any(mask),
+    )
 }
 
 /// An aim's formula. Mark `evaluate` `#[inline(always)]`, or it runs several times slower.

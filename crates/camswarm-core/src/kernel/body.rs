@@ -32,6 +32,10 @@ pub trait BodyKernel {
     #[doc(hidden)]
     const HOSTED: bool = false;
 
+    /// Whether where it comes to rest follows from its target and what it keeps, whichever way they got there.
+    #[doc(hidden)]
+    const FORGETS: bool = false;
+
     /// The numbers that all cameras of a definition share: at most 20 floats.
     type Params<F: Lanes>: Record<Lanes = F>;
     /// What each camera remembers: at most 20 floats, which start as zeros.
@@ -80,6 +84,20 @@ pub trait BodyKernel {
     /// What a handoff reports when `adopt` accepted a snapshot, with angles or without. A refusal is `TooFar`.
     fn outcome(_has_angles: bool) -> Outcome {
         Outcome::Position
+    }
+
+    /// For a steered body: the heading that it gives its camera when it stands straight above or below its pivot.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn top_down_heading<F: Lanes>(_state: Self::State<F>, lanes: F) -> F {
+        lanes.zero()
+    }
+
+    /// For a steered body: its state with the angles that it had `before` the step.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn unturned<F: Lanes>(state: Self::State<F>, _before: Self::State<F>) -> Self::State<F> {
+        state
     }
 
     /// Where a snapped state comes to rest if its target stands still.

@@ -6,7 +6,7 @@ use super::tunings::Tunings;
 use crate::base::handle::NONE;
 use crate::base::instruction_set::Level;
 use crate::model::input::{Adjustments, Controls};
-use crate::model::motion::{MotionTable, Rotations};
+use crate::model::motion::{MotionLanes, MotionTable, Rotations};
 use crate::model::path::Path;
 use crate::simd::columns::{Batch, CHUNK};
 use crate::simd::lanes::{Quad, Record, SimdLanes, from_floats};
@@ -42,6 +42,8 @@ pub struct Traits {
     pub tuggable: bool,
     /// Whether a `look_at` is the only stage after the body, tugs aside.
     pub only_looks_at: bool,
+    /// Whether its aim is a composer.
+    pub composes: bool,
     /// Whether a stage may change the field of view in the frame.
     pub changes_lens: bool,
 }
@@ -121,6 +123,12 @@ impl<'a> Chunk<'a> {
             #[inline(always)]
             |row| quads(self.definitions[row]),
         )
+    }
+
+    /// Each row's target, as its view sees it.
+    #[inline(always)]
+    pub fn motions<F: SimdLanes>(&self, batch: Batch<F>, targets: &[u32; CHUNK]) -> MotionLanes<F> {
+        self.controls.head_starts.applied(batch, self.views, targets, self.inputs.motions.gather(batch, targets))
     }
 
     #[inline(always)]

@@ -4,7 +4,7 @@ use super::marks::Mark;
 use crate::model::input::{Angles, Steering};
 use crate::model::motion::Rotations;
 use crate::model::path::{PathPoint, Piece};
-use crate::model::subject::Subject;
+use crate::model::subject::{Subject, TopDown};
 use crate::simd::lanes::{Lanes, Record};
 use crate::simd::math::{Quat, Vec3};
 
@@ -27,7 +27,8 @@ pub trait Context<F: Lanes>: BuiltInContext<F> {
     /// How far the target reaches from its position if it is a group, in metres; else 0.
     fn target_radius(&self) -> F;
 
-    /// How far the viewer's orbit input turns in this step. A camera that a blend is leaving gets none.
+    /// How far the viewer's orbit input turns in this step. A camera that a blend is leaving gets none,
+    /// unless the blend inherits and leads to another that takes input.
     fn turn(&self) -> Angles<F>;
 
     /// The factor on its distance that the viewer asks for, 1 by default.
@@ -83,6 +84,15 @@ pub trait BuiltInContext<F: Lanes> {
     fn any_steering(&self) -> bool;
 
     fn steering(&self) -> Steering<F>;
+
+    /// For an aim: whether its body stands straight above or below the subject.
+    fn top_down(&self) -> TopDown<F>;
+
+    /// For an aim: the cameras whose target point zones have moved, and by how much.
+    fn tug(&self) -> (F::Mask, Vec3<F>);
+
+    /// For a composer: the cameras that their viewer has turned in this step, and where they would stand otherwise.
+    fn unturned(&self) -> (F::Mask, Vec3<F>);
 
     /// The piece of each camera's path that has this index.
     fn path_piece(&self, index: F) -> Piece<F>;

@@ -32,6 +32,12 @@ pub struct Frame {
     pub position: [Column; 3],
     /// Only for chunks with a blend.
     pub pivot: [Column; 3],
+    /// For a steered body: above 0 where it is top-down, and its heading.
+    pub top_down: [Column; 2],
+    /// For the rows in `turned`, where they would stand without the viewer's turn in this step.
+    pub unturned: [Column; 3],
+    /// For the rows in `tugged`, how far zones have moved the aim's target point from the subject.
+    pub tug: [Column; 3],
     pub fov_deg: [Column; 1],
     /// From the camera to its look point.
     pub sight: [Column; 3],
@@ -39,6 +45,13 @@ pub struct Frame {
     pub rotation: [Column; 4],
     pub focus: [Column; 1],
     pub scratch: ScratchColumns,
+    /// The rows that their viewer has turned, if their aim must know.
+    pub turned: u64,
+    pub tugged: u64,
+    /// The rows that are to be [`Swinging`](super::marks::Mark::Swinging).
+    pub swinging: u64,
+    /// Whether the aim's target point must be left in `watched`, even by a pass that has no other use for it.
+    pub needs_subjects: bool,
     /// The definition that fills the first batch of `numbers`, or `NONE`.
     filled_with: u32,
     /// The table whose common numbers fill them whole, or `NONE`.
@@ -69,6 +82,13 @@ impl Frame {
     #[inline]
     pub fn forget(&mut self) {
         (self.filled_with, self.filled_for) = (NONE, NONE);
+    }
+
+    /// A row's subject: its aim's target point without any tug.
+    #[inline(always)]
+    pub fn subject(&self, one: Batch<f32>) -> Vec3<f32> {
+        let point: Vec3<f32> = one.load(&self.watched[AIM].subject[..3]);
+        if one.any_of(self.tugged) { point - one.load(&self.tug) } else { point }
     }
 
     #[inline(always)]

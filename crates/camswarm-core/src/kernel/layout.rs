@@ -30,6 +30,7 @@ pub struct Wiring {
     pub turns_offsets: bool,
     pub tuggable: bool,
     pub is_look_at: bool,
+    pub composes: bool,
 }
 
 fn fields_of(stages: &[StageCode]) -> usize {
@@ -38,7 +39,7 @@ fn fields_of(stages: &[StageCode]) -> usize {
 
 impl Layout {
     pub fn new(body: BodyCode, aim: AimCode, stages: Vec<StageCode>, wiring: Wiring) -> Self {
-        let Wiring { two_targets, turns_offsets, tuggable, is_look_at } = wiring;
+        let Wiring { two_targets, turns_offsets, tuggable, is_look_at, composes } = wiring;
         let own_rotation =
             if stages.iter().any(|stage| stage.at == StagePoint::AfterAim) { Quat::<f32>::FIELDS } else { 0 };
         let traits = Traits {
@@ -49,6 +50,7 @@ impl Layout {
             turns_offsets,
             tuggable,
             only_looks_at: is_look_at && stages.is_empty(),
+            composes,
             changes_lens: stages.iter().any(|stage| stage.changes_lens),
         };
         Self { body, aim, stages, traits }

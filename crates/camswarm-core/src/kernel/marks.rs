@@ -19,14 +19,20 @@ pub enum Mark {
     Source,
     /// A blend leads to it.
     Destination,
-    /// Its aim is catching up after passing the vertical.
+    /// Its aim's turn about the line of sight is bounded: near the vertical, and until it has caught up.
     Turning,
+    /// Its subject came so close that its aim fell behind. It is `Turning` too.
+    Swinging,
+    /// It takes the viewer's input even as a blend's source.
+    Steered,
+    /// One of its targets was warped in this tick.
+    Warped,
     /// Its blend has ended. The row is dropped when its chunk comes up, since that is in the cache then.
     Spent,
 }
 
 /// For each [`Mark`], a bit for each row of a chunk.
-pub type Marks = Bits<Mark, 9>;
+pub type Marks = Bits<Mark, 12>;
 
 impl From<Mark> for usize {
     #[inline(always)]
@@ -49,7 +55,7 @@ impl Marks {
 
     #[inline]
     pub fn end_tick(&mut self) {
-        for mark in [Mark::Activated, Mark::Adopting, Mark::ConsumedAdoption, Mark::Resuming] {
+        for mark in [Mark::Activated, Mark::Adopting, Mark::ConsumedAdoption, Mark::Resuming, Mark::Warped] {
             self[mark] = 0;
         }
     }

@@ -14,7 +14,11 @@ use crate::simd::math::Vec3;
 #[inline]
 pub fn has_rigid_mounts(chunk: &Chunk<'_>) -> bool {
     let (Traits { two_targets, turns_offsets, .. }, inputs) = (chunk.traits, chunk.inputs);
-    inputs.shortcuts && !two_targets && !turns_offsets && inputs.tunings.edited().is_empty()
+    inputs.shortcuts
+        && !two_targets
+        && !turns_offsets
+        && inputs.tunings.edited().is_empty()
+        && chunk.controls.head_starts.is_empty()
 }
 
 /// Fills the frame's numbers and target points, for these rows at least.
@@ -61,7 +65,7 @@ fn resolve_any<F: SimdLanes>(lanes: F, chunk: &Chunk<'_>, rows: u64, frame: &mut
         for (watcher, targets, fresh) in
             [(BODY, chunk.body_targets, 0), (AIM, chunk.aim_targets, chunk.marks[Mark::Activated])]
         {
-            let target = chunk.inputs.motions.gather(batch, targets);
+            let target = chunk.motions(batch, targets);
             let mount: Mount<F> = batch.or_first(chunk.is_uniform()).load(frame.numbers.mount(watcher));
             let mut before = mount;
             if !chunk.inputs.tunings.edited().is_empty() {

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::base::limits::MAX_PARAM_FLOATS;
 use crate::model::subject::Mount;
-use crate::simd::lanes::{Quad, Record, to_floats};
+use crate::simd::lanes::{Quad, Record, record, to_floats};
 use crate::simd::math::half_height;
 
 /// The index of the body's mount, and of its subject.
@@ -19,6 +19,28 @@ pub type PackedParams = [Quad; PARAM_QUADS];
 
 pub fn pack(params: impl Record<Lanes = f32>) -> PackedParams {
     bytemuck::cast(to_floats::<_, MAX_PARAM_FLOATS>(params))
+}
+
+record! {
+    pub struct LensNumbers<F> {
+        fov_deg: F,
+        half_height: F,
+        /// A [`HeadingFrom`].
+        heading_from: F,
+        /// In radians.
+        heading: F,
+    }
+}
+
+/// What gives a camera that looks straight down or up its heading.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum HeadingFrom {
+    /// It is not made to look that way.
+    Sight,
+    World,
+    Target,
+    /// Its viewer, while it is steered there.
+    Viewer,
 }
 
 const LENS_AT: usize = 2 * Mount::<f32>::FIELDS;
@@ -81,10 +103,18 @@ impl<T> Numbers<T> {
 }
 
 impl Numbers<f32> {
-    pub fn new(mounts: [Quad; 2], fov_deg: f32, aim: PackedParams, body: PackedParams) -> Self {
+    pub fn new(
+        mounts: [Quad; 2],
+        fov_deg: f32,
+        (from, heading): (HeadingFrom, f32),
+        aim: PackedParams,
+        body: PackedParams,
+    ) -> Self {
         let mut numbers = [0.0; COUNT];
         numbers[..LENS_AT].copy_from_slice(mounts.as_flattened());
-        (numbers[LENS_AT], numbers[LENS_AT + 1]) = (fov_deg, half_height(fov_deg));
+        let lens =
+            LensNumbers { fov_deg, half_height: half_height(fov_deg), heading_from: f32::from(from as u8), heading };
+        numbers[LENS_AT..AIM_AT].copy_from_slice(&to_floats::<_, 4>(lens));
         numbers[AIM_AT..BODY_AT].copy_from_slice(aim.as_flattened());
         numbers[BODY_AT..].copy_from_slice(body.as_flattened());
         Self(numbers)

@@ -1,5 +1,6 @@
 //! Values that viewers set. A page stores a kind of them only once one of its views has set it.
 
+use super::head_start::HeadStarts;
 use crate::base::reuse::reusing_clone;
 use crate::simd::columns::{Batch, CHUNK};
 use crate::simd::lanes::{Quad, Record, SimdLanes, from_floats, record, to_floats};
@@ -96,6 +97,7 @@ reusing_clone! {
     pub struct Controls {
         pub steering: PerView,
         pub adjustments: PerView,
+        pub head_starts: HeadStarts,
         /// Each view's key. The list ends with the last view whose key is not 0.
         keys: Vec<u64>,
         /// Whether any view has a `by` to clear when the step ends.
@@ -109,6 +111,7 @@ impl Default for Controls {
         Self {
             steering: PerView::new(Steering::default()),
             adjustments: PerView::new(unadjusted),
+            head_starts: HeadStarts::default(),
             keys: Vec::new(),
             displaced: false,
         }

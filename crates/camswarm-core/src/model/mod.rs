@@ -1,10 +1,13 @@
 //! The third layer: the values that the engine takes, hands around and gives out.
 
 pub mod event;
+pub mod head_start;
 pub mod input;
+pub mod lag;
 pub mod motion;
 pub mod path;
 pub mod pose;
 pub mod probe;
+pub mod screen;
 pub mod snapshot;
 pub mod subject;

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::simd::lanes::{Quad, record};
+use crate::simd::lanes::{Lanes, Quad, record};
 use crate::simd::math::{Quat, Vec3};
 
 /// The narrowest and the widest field of view, in degrees.
@@ -85,6 +85,36 @@ record! {
         pivot: Vec3<F>,
         /// The distance to the point that it looks at, in metres; 0 for an aim that has none.
         focus: F,
+        /// The aim's target point.
+        subject: Vec3<F>,
+        /// How far from the middle of the picture the subject is as good as centred, in half heights and under 1,
+        /// plus its [`Stance`].
+        manner: F,
+    }
+}
+
+/// What a camera's line of sight says of its rotation.
+#[derive(Clone, Copy)]
+pub enum Stance {
+    /// All of it.
+    Level,
+    /// Not all, for a moment: it is passing the vertical, or catching up.
+    Turning,
+    /// Not its heading, which it holds while it looks straight down or up.
+    Steady,
+}
+
+impl<F: Lanes> Shot<F> {
+    #[inline(always)]
+    pub fn is_at_least(self, stance: Stance) -> F::Mask {
+        self.manner.above(f32::from(stance as u8) - 0.25)
+    }
+
+    #[inline(always)]
+    pub fn leeway(self) -> F {
+        self.manner
+            - self.manner.flag(self.is_at_least(Stance::Turning))
+            - self.manner.flag(self.is_at_least(Stance::Steady))
     }
 }
 

@@ -1,7 +1,7 @@
 //! The point that a body or an aim watches.
 
-use crate::simd::lanes::{Lanes, Quad, from_floats, record};
-use crate::simd::math::{Decay, Quat, Vec3};
+use crate::simd::lanes::{Quad, from_floats, record};
+use crate::simd::math::{Quat, Vec3};
 
 record! {
     /// The target point that a body or an aim watches: its target's position plus its `offset`.
@@ -29,19 +29,6 @@ pub fn mounted_point(mount: &Quad, position: Vec3<f32>, rotation: impl FnOnce() 
     position + if relative > 0.0 { rotation().rotate(offset) } else { offset }
 }
 
-/// Damps the look point's `lag`, and returns the line from the camera to it.
-#[inline(always)]
-pub fn damped_sight<F: Lanes>(lag: &mut Vec3<F>, decay: Decay<F>, subject: Subject<F>, camera: Vec3<F>) -> Vec3<F> {
-    *lag = decay.step(*lag, subject.moved);
-    lagging_sight(*lag, subject, camera)
-}
-
-/// The line from the camera to a look point that is `lag` from the subject.
-#[inline(always)]
-pub fn lagging_sight<F: Lanes>(lag: Vec3<F>, subject: Subject<F>, camera: Vec3<F>) -> Vec3<F> {
-    subject.point - camera + lag
-}
-
 record! {
     /// All the tugs of one kind on one target.
     pub struct Pull<F> {
@@ -50,3 +37,18 @@ record! {
         share: F,
     }
 }
+
+record! {
+    /// What a body that stands straight above or below its subject tells the aim, whose sight has no heading there.
+    pub struct TopDown<F> {
+        /// 1 if it stands there, else 0.
+        is: F,
+        /// In radians.
+        heading: F,
+        /// 1 if the heading is the target's, which nothing has damped.
+        undamped: F,
+    }
+}
+
+/// The tangent of the angle from the vertical within which a body is top-down: just over 5°.
+pub const TOP_DOWN: f32 = 0.09;

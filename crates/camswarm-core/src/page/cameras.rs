@@ -14,6 +14,7 @@ use crate::simd::columns::CHUNK;
 use crate::simd::lanes::set_bits;
 use crate::simd::math::{Quat, Vec3};
 use crate::stages::camera::Lens;
+use crate::stages::correction::confiner::Bounds;
 
 reusing_clone! {
     /// A page's views and the rows of their awake cameras, which point at each other.
@@ -47,6 +48,15 @@ impl Cameras {
     #[inline]
     pub fn definition_of<'a>(&self, id: RowId, catalog: &'a Catalog) -> &'a Definition {
         catalog.definition(self.tables.header(id).definition)
+    }
+
+    /// The walls of a row's confiner, if it has one.
+    #[inline]
+    pub fn bounds_of(&self, id: RowId, catalog: &Catalog) -> Option<Bounds<f32>> {
+        catalog
+            .has_confiners
+            .then(|| self.definition_of(id, catalog).camera.confiner)?
+            .map(|confiner| confiner.bounds())
     }
 
     /// Whether a row is what this camera of its view would be if it woke now: the same definition and targets.
@@ -195,11 +205,10 @@ impl Cameras {
         self.views[view].live = NONE;
     }
 
-    /// Remembers the live camera's near and far planes, for a view that is about to hold its pose.
-    pub fn keep_clipping(&mut self, view: u16, catalog: &Catalog) {
-        if let Some(row) = self.views[view].row {
-            let lens = self.definition_of(row, catalog).camera.lens;
-            self.views.set_override(view, NONE, Override::Clipping([lens.near, lens.far]));
+    /// Remembers the near and far planes of a view that is about to hold its pose.
+    pub fn keep_clipping(&mut self, view: u16, blends: &Blends, catalog: &Catalog) {
+        if self.views[view].row.is_some() {
+            self.views.set_override(view, NONE, Override::Clipping(self.clipping(view, blends, catalog)));
         }
     }
 
@@ -214,7 +223,9 @@ impl Cameras {
         };
         let to = of(record.row).unwrap_or_else(|| planes(&Lens::new()));
         let Some(timing) = blends.timing(view) else { return to };
-        let (from, weight) = (of(record.source).unwrap_or(to), timing.weight.clamp(0.0, 1.0));
+        let carried =
+            blends.carried(view).filter(|carried| carried.near > 0.0).map(|carried| [carried.near, carried.far]);
+        let (from, weight) = (carried.or_else(|| of(record.source)).unwrap_or(to), timing.weight.clamp(0.0, 1.0));
         let mixed = |from: f32, to: f32| if from == to { to } else { from * (1.0 - weight) + to * weight };
         [mixed(from[0], to[0]), mixed(from[1], to[1])]
     }

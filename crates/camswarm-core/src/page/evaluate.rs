@@ -5,6 +5,7 @@ use super::faults;
 use super::report::{ReportKind, Reports};
 use super::table::OpenChunk;
 use super::write::PoseWriter;
+use crate::base::limits::MAX_STATE_FLOATS;
 use crate::kernel::chunk::Chunk;
 use crate::kernel::flush::flush;
 use crate::kernel::frame::Frame;
@@ -12,11 +13,12 @@ use crate::kernel::layout::Layout;
 use crate::kernel::marks::Mark;
 use crate::kernel::passes::aim::{AimCode, Aimed};
 use crate::kernel::passes::body::{Evaluated, Upcoming, spare_bytes};
-use crate::kernel::passes::stage::StageCall;
+use crate::kernel::passes::stage::{StageCall, StageCode};
 use crate::kernel::pose_slots::LastRotations;
+use crate::kernel::stage::StagePoint;
 use crate::model::input::Controls;
 use crate::shared::tick::Tick;
-use crate::simd::columns::Column;
+use crate::simd::columns::{CHUNK, Column};
 use crate::simd::lanes::set_bits;
 use crate::simd::prefetch::Prefetcher;
 use crate::stages::correction::tug::apply_tugs;
@@ -45,11 +47,18 @@ pub fn evaluate_cameras(
                 flush(tick.inputs.level, state, chunk.rows);
             }
 
+            let has_effects = || tick.catalog.definition(chunk.sole_definition).camera.effects().is_some();
+            let guarded = writer.takes_subjects() && (!chunk.is_uniform() || has_effects());
+            (frame.turned, frame.tugged, frame.swinging) = (0, 0, 0);
+            frame.needs_subjects = guarded || chunk.marks.blending() != 0;
             let mut run = ChunkRun { chunk: &chunk, layout, frame, writer: &writer, faults: 0, held: 0 };
             let turning = run.evaluate(state, Upcoming { next_chunk, next_page }, prefetcher);
             for row in set_bits(run.faults) {
                 let camera = tick.catalog.definition(chunk.definitions[row]).owner;
                 reports.push(chunk.views[row], ReportKind::Fault { camera });
+            }
+            if guarded {
+                writer.write_subjects(&chunk, frame);
             }
             if chunk.traits.changes_lens {
                 // The next chunk may count on finding its authored field of view in the frame.
@@ -57,10 +66,16 @@ pub fn evaluate_cameras(
             }
 
             let marks = this.marks_mut(index);
-            marks[Mark::Turning] = turning;
+            (marks[Mark::Turning], marks[Mark::Swinging]) = (turning, frame.swinging);
             marks.end_tick();
         }
     }
+}
+
+fn copied(state: &[Column]) -> [Column; MAX_STATE_FLOATS] {
+    let mut copy = [Column([0.0; CHUNK]); MAX_STATE_FLOATS];
+    copy[..state.len()].copy_from_slice(state);
+    copy
 }
 
 /// One chunk on its way through its layout's kernels.
@@ -80,7 +95,11 @@ impl ChunkRun<'_> {
     #[inline(always)]
     fn evaluate(&mut self, state: &mut [Column], upcoming: Upcoming, prefetcher: &mut Prefetcher) -> u64 {
         let (chunk, Layout { body, .. }, slots) = (self.chunk, self.layout, self.writer.slots());
-        let evaluated = body.passes.evaluate(chunk, state, self.frame, upcoming);
+        let evaluated = if body.steered && chunk.traits.composes {
+            self.evaluate_with_turns(state, upcoming)
+        } else {
+            body.passes.evaluate(chunk, state, self.frame, upcoming)
+        };
         if body.identity.is_plugin {
             self.held = faults::check_body(chunk, body, evaluated, state, self.frame, slots);
             self.faults |= self.held;
@@ -106,8 +125,45 @@ impl ChunkRun<'_> {
         *own = self.frame.rotation;
         self.run_stages(before.len()..self.layout.stages.len(), &mut state, LastRotations { slots, own: None });
         self.frame.focus[0].0.fill(0.0);
-        self.writer.write(chunk, self.frame, u64::MAX);
+        self.writer.write(chunk, self.frame, u64::MAX, 0);
         turning
+    }
+
+    /// The body's pass, which also finds where each row would stand had its viewer not turned it.
+    #[inline(never)]
+    fn evaluate_with_turns(&mut self, state: &mut [Column], upcoming: Upcoming) -> Evaluated {
+        let body = &self.layout.body;
+        let before = copied(&state[..body.identity.fields]);
+        let evaluated = body.passes.evaluate(self.chunk, state, self.frame, upcoming);
+        body.passes.find_turns(self.chunk, &before, state, self.frame);
+        evaluated
+    }
+
+    /// Runs a stage, and takes the unturned positions through it too.
+    #[inline(never)]
+    fn run_stage_with_turns(&mut self, stage: &StageCode, state: &mut [Column], call: StageCall<'_>) {
+        if stage.changes_lens {
+            // A plug-in may not be asked twice, so its move is taken to be the same from both places.
+            let before = self.frame.position;
+            self.run_stage(stage, state, call);
+            for ((unturned, now), before) in self.frame.unturned.iter_mut().zip(&self.frame.position).zip(before) {
+                (0..CHUNK).for_each(|row| unturned.0[row] += now.0[row] - before.0[row]);
+            }
+        } else {
+            std::mem::swap(&mut self.frame.position, &mut self.frame.unturned);
+            self.run_stage(stage, &mut copied(state)[..state.len()], call);
+            std::mem::swap(&mut self.frame.position, &mut self.frame.unturned);
+            self.run_stage(stage, state, call);
+        }
+    }
+
+    #[inline(always)]
+    fn run_stage(&mut self, stage: &StageCode, state: &mut [Column], call: StageCall<'_>) {
+        if stage.identity.is_plugin {
+            self.faults |= faults::run_checked_stage(self.chunk, stage, state, self.frame, call);
+        } else {
+            stage.pass.evaluate(self.chunk, state, self.frame, call);
+        }
     }
 
     /// Runs the stages before the aim and then the aim, and takes their columns off the front of `state`.
@@ -129,10 +185,10 @@ impl ChunkRun<'_> {
             let (earlier, stage) = (&self.layout.stages[..place], &self.layout.stages[place]);
             let call = StageCall { place, has_authored_lens: earlier.iter().all(|stage| !stage.changes_lens), last };
             let own = state.split_off_mut(..stage.identity.fields).expect("the layout counted them");
-            if stage.identity.is_plugin {
-                self.faults |= faults::run_checked_stage(self.chunk, stage, own, self.frame, call);
+            if self.frame.turned != 0 && stage.at == StagePoint::BeforeAim {
+                self.run_stage_with_turns(stage, own, call);
             } else {
-                stage.pass.evaluate(self.chunk, own, self.frame, call);
+                self.run_stage(stage, own, call);
             }
         }
         faults::hold_positions(self.held, self.frame, last.slots);

@@ -11,8 +11,9 @@ use crate::kernel::pose_slots::{LastRotations, PoseSlots};
 use crate::kernel::resolve::resolve_targets;
 use crate::kernel::stage::StagePoint;
 use crate::kernel::tuning::{AIM, BODY};
+use crate::model::lag::lagging_sight;
 use crate::model::pose::FOV_RANGE_DEG;
-use crate::model::subject::{Subject, lagging_sight};
+use crate::model::subject::Subject;
 use crate::simd::columns::{Batch, CHUNK, Column, batches, batches_with, bit_range, copy_rows};
 use crate::simd::lanes::{Lanes, Mask, SimdLanes, set_bits, with_lanes};
 use crate::simd::math::{Quat, SOUND_BELOW, Vec3};
@@ -91,7 +92,11 @@ pub fn check_body(
         one.store(&mut frame.position, position);
         one.store(&mut frame.pivot, watched.point);
         if evaluated == Evaluated::Sighted {
-            frame.set_sight(one, lagging_sight(one.load(later), aimed_at, position));
+            let (fov_deg, aspect) = (one.load(&frame.fov_deg), chunk.adjustments(one).aspect);
+            frame.set_sight(
+                one,
+                lagging_sight(aimed_at.point - position, one.load(later), fov_deg, aspect, 0.0, |is| is),
+            );
         }
     }
     faults

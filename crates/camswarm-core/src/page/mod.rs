@@ -11,6 +11,7 @@ pub mod effects;
 mod evaluate;
 mod faults;
 pub mod handoff;
+mod head_starts;
 pub mod report;
 #[cfg(feature = "save")]
 pub mod saved;
@@ -65,6 +66,7 @@ impl Page {
 
     pub fn remove_view(&mut self, view: u16) {
         self.effects.remove(view);
+        self.controls.head_starts.by_view.remove(view);
         self.directors.set(view, None, 0.0);
         self.cameras.views.remove(view);
     }

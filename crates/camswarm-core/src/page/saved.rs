@@ -9,6 +9,7 @@ use crate::base::codec::{LoadError, Loaded, Reader, Saved, Writer, ensure};
 use crate::base::handle::NONE;
 use crate::base::limits::MAX_VIEW_CAMERAS;
 use crate::kernel::marks::Mark;
+use crate::model::head_start::HeadStart;
 use crate::model::input::{Adjustments, Angles, Steering};
 use crate::model::snapshot::SnapshotLanes;
 use crate::shared::catalog::Catalog;
@@ -17,10 +18,14 @@ use crate::simd::saved::{is_place, is_rotation, records};
 
 records!(SnapshotLanes<f32>, Steering<f32>, Adjustments<f32>);
 
+/// The marks that came with version 2.
+const LATER_MARKS: [Mark; 2] = [Mark::Swinging, Mark::Steered];
+
 /// What a view's record may refer to.
 pub struct Known<'a> {
     pub catalog: &'a Catalog,
     pub targets: Occupied,
+    pub target_slots: usize,
     pub cameras: Occupied,
     pub versions: Occupied,
 }
@@ -43,6 +48,7 @@ impl Page {
         }
         self.effects.save_view(view, out);
         self.directors.save_view(view, out);
+        out.put(&self.controls.head_starts.by_view.get(view).copied());
     }
 
     pub(crate) fn load_view(&mut self, view: u16, input: &mut Reader<'_>, known: &Known<'_>) -> Loaded {
@@ -77,8 +83,15 @@ impl Page {
         if requested {
             self.cameras.views.request(view);
         }
-        self.effects.load_view(view, self.controls.key(view), input, &known.targets)?;
-        self.directors.load_view(view, input)
+        let camera = row.map(|row| &*self.cameras.definition_of(row, known.catalog).camera);
+        self.effects.load_view(view, self.controls.key(view), camera, input, &known.targets)?;
+        self.directors.load_view(view, input)?;
+        if let Some(starts) = input.since::<Option<[Option<HeadStart>; 2]>>(2)? {
+            let is_known = |start: &HeadStart| (start.target as usize) < known.target_slots;
+            ensure(starts.iter().flatten().all(is_known), "a view's head start is for no target")?;
+            self.controls.head_starts.by_view.ensure(view, starts);
+        }
+        Ok(())
     }
 
     fn save_controls(&self, view: u16, out: &mut Writer) {
@@ -111,11 +124,13 @@ impl Page {
     fn save_camera(&self, id: RowId, out: &mut Writer) {
         let ((table, row), header) = (self.cameras.tables.find(id), self.cameras.tables.header(id));
         out.put(&(header.definition, header.body_target, header.aim_target, table.is(row, Mark::Turning)));
+        out.put(&LATER_MARKS.map(|mark| table.is(row, mark)));
         table.state.save_row(row, 0..table.layout.traits.fields, out);
     }
 
     fn load_camera(&mut self, view: u16, input: &mut Reader<'_>, known: &Known<'_>) -> Loaded<RowId> {
         let (definition, body_target, aim_target, turning) = input.get()?;
+        let later_marks: [bool; 2] = input.since(2)?;
         let sound = known.versions.has(definition) && known.targets.has(body_target) && known.targets.has(aim_target);
         ensure(sound, "an awake camera lacks its definition or its target")?;
         let index = known.catalog.definition(definition).table;
@@ -126,7 +141,8 @@ impl Page {
             "a camera has two targets, and should have one",
         )?;
         let (row, marks) = table.push(Header { view, definition, body_target, aim_target });
-        marks.set(row, Mark::Turning, turning);
+        marks.set(row, Mark::Turning, turning || later_marks[0]);
+        LATER_MARKS.into_iter().zip(later_marks).for_each(|(mark, is)| marks.set(row, mark, is));
         table.state.load_row(row, 0..table.layout.traits.fields, input)?;
         if table.layout.aim.hosted {
             let rotation: Quat<f32> = table.state.get(row, table.layout.aim_field());

@@ -8,7 +8,7 @@ use super::evaluate;
 use super::handoff::HandoffQueue;
 use super::views::PAGE;
 use super::write::PoseWriter;
-use super::{Page, choose, director, effects, handoff};
+use super::{Page, choose, director, effects, handoff, head_starts};
 use crate::kernel::frame::Frame;
 use crate::model::pose::Output;
 use crate::model::probe::Hits;
@@ -31,6 +31,7 @@ impl Page {
         let Self { cameras, controls, blends, effects, directors, reports, first_probe, .. } = self;
         let Scratch { queue, frame, ended, prefetcher } = scratch;
 
+        head_starts::advance(&mut controls.head_starts, tick);
         director::direct(directors, cameras, controls, *first_probe, tick);
         choose::live_cameras(cameras, blends, effects, queue, tick);
         effects::shake::find_jolted_views(effects, controls, shown, tick);
@@ -40,19 +41,27 @@ impl Page {
         if !queue.is_empty() {
             handoff::get_snapshots(queue, cameras, controls, reports, tick);
             handoff::adopt_snapshots(queue, cameras, blends, raw, tick);
+            head_starts::begin(&mut controls.head_starts, cameras, queue.snapped_views(), tick);
             handoff::consume_adoptions(queue, &mut cameras.tables, controls, frame, tick);
             handoff::gate_and_snap(&mut cameras.tables, controls, frame, tick);
             handoff::start_blends(queue, cameras, blends, controls, reports, raw, tick);
             directors.start_shots(queue.changed_views(), tick.time);
         }
-        effects::fade::start_fades(effects, Fader { cameras, blends, controls, tick }, queue.changed_views(), raw);
+        effects::fade::start_fades(effects, Fader { cameras, blends, controls, tick }, queue.changes(), raw);
         handoff::finish_blends(cameras, blends, reports, ended, tick);
-        handoff::report_warps(&cameras.tables, blends, reports, tick);
-        evaluate::evaluate_cameras(cameras, PoseWriter::new(raw, blends), controls, reports, frame, prefetcher, tick);
-        blends.evaluate(&tick.inputs, prefetcher, raw);
+        handoff::report_warps(&mut cameras.tables, blends, effects, reports, tick);
+        let writer = PoseWriter::new(raw, blends, effects.subjects_to_keep());
+        evaluate::evaluate_cameras(cameras, writer, controls, reports, frame, prefetcher, tick);
+        blends.evaluate(
+            &tick.inputs,
+            |view| cameras.bounds_of(cameras.views[view].row?, tick.catalog),
+            prefetcher,
+            raw,
+        );
         effects.take_back(lent, shown);
 
         effects::fade::advance_fades(effects, Fader { cameras, blends, controls, tick });
+        effects::bounds::measure_room(effects, Fader { cameras, blends, controls, tick });
         effects::apply::begin_effects(effects, blends, controls, shown, tick);
         controls.end_step();
         reports.sort();

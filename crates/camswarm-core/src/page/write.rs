@@ -4,20 +4,22 @@ use std::cell::Cell;
 
 use super::blends::{BlendShots, Blends};
 use crate::kernel::chunk::Chunk;
-use crate::kernel::frame::Frame;
+use crate::kernel::context::BuiltInContext;
+use crate::kernel::frame::{Frame, Watched};
 use crate::kernel::marks::Mark;
 use crate::kernel::passes::aim::Aimed;
 use crate::kernel::passes::batch_context::BatchContext;
-use crate::kernel::pose_slots::{LastRotations, PoseSlots};
+use crate::kernel::pose_slots::{LastRotations, PoseSlot, PoseSlots};
 use crate::kernel::tuning::AIM;
-use crate::model::pose::{Output, PoseLanes};
+use crate::model::pose::{Output, PoseLanes, Stance};
 use crate::simd::columns::Batches;
-use crate::simd::columns::{Batch, CHUNK, Column, batches};
+use crate::simd::columns::{Batch, CHUNK, Column, batches, bit_range};
 use crate::simd::lanes::{Quad, SimdLanes, set_bits, with_lanes};
 use crate::simd::math::{Quat, Vec3};
 use crate::simd::prefetch::{Ahead, Prefetcher, hint};
-use crate::stages::aim::turning::{Turner, is_awkward, is_doubtful, is_steep, is_whipped};
+use crate::stages::aim::turning::{STEADY, Turner, is_awkward, is_doubtful, is_steep, is_whipped};
 use crate::stages::blend::context::{DESTINATION, SOURCE};
+use crate::stages::blend::keep::CENTRED;
 
 /// Where a chunk's cameras put their poses: in the output, or in their blend.
 ///
@@ -25,17 +27,19 @@ use crate::stages::blend::context::{DESTINATION, SOURCE};
 pub struct PoseWriter<'a> {
     slots: PoseSlots<'a>,
     shots: BlendShots<'a>,
-    /// Where the rows in a blend put their pivot and focus.
-    pivots: [&'a Cell<Quad>; CHUNK],
+    /// Where the rows in a blend put the rest of their shot.
+    rests: [&'a PoseSlot; CHUNK],
+    /// By view, the subject that its effects keep in the picture and how far that reaches. It ends with the last such view.
+    subjects: &'a [Cell<Quad>],
     /// Whether the rows are in the order of the output, as those of views that have never switched are.
     in_order: bool,
 }
 
 impl<'a> PoseWriter<'a> {
     #[inline]
-    pub fn new(output: &'a mut [Output], blends: &'a mut Blends) -> Self {
-        let slots = PoseSlots::new(output);
-        Self { pivots: [&slots.any()[0]; CHUNK], slots, shots: blends.shots(), in_order: false }
+    pub fn new(output: &'a mut [Output], blends: &'a mut Blends, subjects: &'a mut [Quad]) -> Self {
+        let (slots, subjects) = (PoseSlots::new(output), Cell::from_mut(subjects).as_slice_of_cells());
+        Self { rests: [slots.any(); CHUNK], slots, shots: blends.shots(), subjects, in_order: false }
     }
 
     #[inline(always)]
@@ -55,15 +59,33 @@ impl<'a> PoseWriter<'a> {
         self.in_order = views[CHUNK - 1].wrapping_sub(views[0]) == CHUNK as u16 - 1;
         self.slots.assign(views, CHUNK);
         for row in set_bits(chunk.marks.blending()).map(|row| row % CHUNK) {
-            let [slot @ .., pivot] =
-                shots.of(views[row], if destinations >> row & 1 == 1 { DESTINATION } else { SOURCE });
-            hint(pivot);
+            let [slot, rest] = shots.of(views[row], if destinations >> row & 1 == 1 { DESTINATION } else { SOURCE });
+            hint(rest);
             self.slots.redirect(row, slot);
-            self.pivots[row] = pivot;
+            self.rests[row] = rest;
         }
         self.slots.pad(chunk.rows);
         if !self.in_order {
             self.slots.prefetch();
+        }
+    }
+
+    /// Whether any view of the page has effects that need its subject.
+    #[inline(always)]
+    pub fn takes_subjects(&self) -> bool {
+        !self.subjects.is_empty()
+    }
+
+    /// Hands the subjects of the rows that are in no blend to the effects.
+    pub fn write_subjects(&self, chunk: &Chunk<'_>, frame: &Frame) {
+        let Watched { target, radius, .. } = &frame.watched[AIM];
+        for one in set_bits(bit_range(0, chunk.rows) & !chunk.marks.blending()).map(Batch::single) {
+            let Some(slot) = self.subjects.get(usize::from(chunk.views[one.row(0)])) else { continue };
+            let (point, mut reach): (Vec3<f32>, _) = (frame.subject(one), 0.0);
+            if chunk.traits.changes_lens {
+                reach = one.load::<f32>(radius) + (point - one.load(target)).length();
+            }
+            slot.set([point.x, point.y, point.z, reach]);
         }
     }
 
@@ -94,7 +116,7 @@ impl<'a> PoseWriter<'a> {
             turning |=
                 face_rows(chunk, frame, left & !aimed.rotations, LastRotations { slots: &self.slots, own: None });
         }
-        self.write(chunk, frame, left);
+        self.write(chunk, frame, left, turning);
         turning
     }
 
@@ -103,16 +125,24 @@ impl<'a> PoseWriter<'a> {
         aimed.turning | face_rows(chunk, frame, !aimed.rotations, last)
     }
 
-    /// Writes the poses of the batches that have any of these rows, and the pivot of every row in a blend.
+    /// Writes the poses of the batches that have any of these rows, and the rest of each shot in a blend.
     #[inline]
-    pub fn write(&self, chunk: &Chunk<'_>, frame: &Frame, rows: u64) {
+    pub fn write(&self, chunk: &Chunk<'_>, frame: &Frame, rows: u64, turning: u64) {
         if rows != 0 {
             self.write_poses(chunk, frame, rows);
         }
+        let leeway = if chunk.traits.composes { 0.0 } else { CENTRED };
         for row in set_bits(chunk.marks.blending()) {
-            let (Vec3 { x, y, z }, focus) =
-                (Batch::single(row).load(&frame.pivot), Batch::single(row).load(&frame.focus));
-            self.pivots[row % CHUNK].set([x, y, z, focus]);
+            let (one, [pivot, subject]) = (Batch::single(row), self.rests[row % CHUNK]);
+            let (Vec3 { x, y, z }, focus) = (one.load(&frame.pivot), one.load(&frame.focus));
+            pivot.set([x, y, z, focus]);
+            let Vec3 { x, y, z } = one.load(&frame.watched[AIM].subject[..3]);
+            subject.set([x, y, z, leeway]);
+        }
+        for row in set_bits(chunk.marks.blending() & (turning | frame.tugged)) {
+            let Vec3 { x, y, z } = frame.subject(Batch::single(row));
+            let stance = if turning >> row & 1 == 0 { Stance::Level } else { stance_of(chunk, frame, row) };
+            self.rests[row % CHUNK][1].set([x, y, z, leeway + f32::from(stance as u8)]);
         }
     }
 
@@ -162,6 +192,15 @@ impl<'a> PoseWriter<'a> {
     }
 }
 
+/// For a row that is turning.
+#[cold]
+fn stance_of(chunk: &Chunk<'_>, frame: &Frame, row: usize) -> Stance {
+    let one = Batch::single(row);
+    let line = frame.subject(one) - one.load(&frame.position);
+    let is_top_down = BatchContext::load(one, chunk, frame, AIM).top_down().is > 0.5;
+    if is_top_down || line.flat_length() < line.length() * STEADY[0] { Stance::Steady } else { Stance::Turning }
+}
+
 #[inline(always)]
 fn needs_care<F: SimdLanes>(batch: Batch<F>, chunk: &Chunk<'_>, frame: &Frame, whipped: F::Mask) -> bool {
     std::hint::cold_path();
@@ -189,6 +228,7 @@ fn face_with_care<F: SimdLanes>(
             batch.store_where(batch.mask(rows), &mut frame.rotation, faced.rotation);
             batch.store_where(batch.mask(rows), &mut frame.focus, faced.focus);
             turning |= batch.rows(faced.turning) & rows;
+            frame.swinging |= batch.rows(faced.swinging) & rows;
         }
     }
     turning

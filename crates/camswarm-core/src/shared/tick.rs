@@ -1,6 +1,7 @@
 //! All that a page reads during a step.
 
 use super::catalog::Catalog;
+use super::groups::Groups;
 use super::impulses::Impulses;
 use super::scores::Scores;
 use super::targets::Targets;
@@ -13,6 +14,7 @@ use crate::model::probe::Hits;
 pub struct Tick<'a> {
     pub targets: &'a Targets,
     pub catalog: &'a Catalog,
+    pub groups: &'a Groups,
     pub zones: &'a Zones,
     pub impulses: &'a Impulses,
     pub scores: &'a Scores,

@@ -4,21 +4,25 @@ use super::aim::Aim;
 use super::aim::look_at::LookAt;
 use super::body::Body;
 use super::correction::StageVariant;
-use super::correction::confiner::Confiner;
-use super::correction::framing::{Framing, FramingSetup};
+use super::correction::confiner::{Confiner, LastWalls};
+use super::correction::framing::{Framing, FramingMode, FramingSetup};
 use super::effects::Amounts;
 use super::effects::collision::Collision;
+use super::effects::guard::Promise;
 use super::effects::noise::{Loudness, Noise};
 use crate::base::error::Problem;
 use crate::base::limits::MAX_CAMERA_STAGES;
-use crate::base::settings::{Checker, settings};
+use crate::base::settings::{Checker, Tracking, settings};
 use crate::kernel::layout::{Layout, Wiring};
 use crate::kernel::stage::StagePoint;
+use crate::kernel::tuning::HeadingFrom;
 use crate::model::pose::FOV_RANGE_DEG;
+use crate::model::screen::ScreenPoint;
+use crate::model::subject::TOP_DOWN;
 use crate::plugin::code::PluginKind;
 use crate::plugin::custom::{CustomStage, PluginUse};
 use crate::plugin::registry::Plugins;
-use crate::simd::math::Vec3;
+use crate::simd::math::{Vec3, point};
 
 settings! {
     /// What a camera sees.
@@ -209,6 +213,8 @@ impl Camera {
         // The lens comes last, so that it makes up for whatever kept the camera from backing off.
         setup.and_then(FramingSetup::zoom).iter().for_each(|zoom| visit(zoom));
         plugins_at(StagePoint::AfterAim).for_each(|stage| visit(stage));
+        let moves_again = plugins_at(StagePoint::AfterAim).next().is_some();
+        self.confiner.filter(|_| moves_again).iter().for_each(|&confiner| visit(&LastWalls(confiner)));
     }
 
     /// The kernels that its rows run. Its plug-ins must be bound.
@@ -219,9 +225,31 @@ impl Camera {
             two_targets: body.tracking().role != aim.tracking().role,
             turns_offsets: body.tracking().relative || aim.tracking().relative,
             tuggable: self.tuggable,
+            composes: matches!(self.aim, Aim::Composer(_)),
             is_look_at: matches!(self.aim, Aim::LookAt(_)),
         };
         Layout::new(body.code(), aim.code(), stages, wiring)
+    }
+
+    /// What gives it its heading if it is made to look straight down or up, and that heading in radians.
+    pub(crate) fn top_down(&self) -> (HeadingFrom, f32) {
+        let (body, aim) = (self.body.variant().tracking(), self.aim.variant().tracking());
+        let (offsets, none) = (point(body.offset) - point(aim.offset), (HeadingFrom::Sight, 0.0));
+        if body.role != aim.role {
+            return none;
+        }
+        if matches!(self.body, Body::DynamicOrbit(_)) && offsets.flat_length() == 0.0 {
+            return (HeadingFrom::Viewer, 0.0);
+        }
+        let Some(own) = self.body.variant().rest_arm() else { return none };
+        let arm = own + offsets;
+        let turns = |of: Tracking<'_>| of.relative || point(of.offset).flat_length() == 0.0;
+        match arm.flat_length() {
+            flat if flat >= arm.z.abs() * TOP_DOWN => none,
+            0.0 => (HeadingFrom::World, 0.0),
+            _ if own.flat_length() == 0.0 && turns(body) && turns(aim) => (HeadingFrom::Target, (-arm).heading()),
+            _ => (HeadingFrom::World, (-arm).heading()),
+        }
     }
 
     /// How much of each effect it has; `None` if it has none.
@@ -232,6 +260,18 @@ impl Camera {
             noise: self.noise.map_or_else(Loudness::default, |noise| noise.loudness()),
             clearance: self.collision.map(|collision| collision.clearance(self.aim.variant().tracking())),
         })
+    }
+
+    /// What its effects must keep of its picture.
+    pub(crate) fn promise(&self) -> Promise<f32> {
+        let (aim, point) = (self.aim.variant(), |[right, up]: [f32; 2]| ScreenPoint { right, up });
+        let zooming = self.framing.filter(|framing| framing.mode != FramingMode::Distance);
+        Promise {
+            grip: f32::from(aim.keeps_within().is_some()),
+            limit: point(aim.keeps_within().unwrap_or([1.0; 2])),
+            room: point(aim.rests_within().map(|off| (1.0 - off) * zooming.map_or(1.0, |framing| framing.fill))),
+            widest_deg: zooming.map_or(0.0, |framing| framing.fov_range_deg[1]),
+        }
     }
 
     /// Its bound plug-ins, in the order of [`Camera::plugin_uses`].

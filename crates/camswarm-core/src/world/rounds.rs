@@ -42,11 +42,6 @@ impl World {
         match round {
             ProbeKind::SightLine => {
                 self.step_pages(dt, Some(Hits(hits)), workers);
-                self.gather_probes(
-                    workers,
-                    |page| page.effects.probe_count(),
-                    |page, inputs, owners, probes| page.effects.write_probes(&page.controls, inputs, owners, probes),
-                );
             }
             ProbeKind::Clearance => {
                 let (tick, views) = (tick!(self, dt, workers.execution, None), self.output.len());
@@ -58,6 +53,11 @@ impl World {
                 );
             }
         }
+        self.gather_probes(
+            workers,
+            |page| page.effects.probe_count(),
+            |page, inputs, owners, probes| page.effects.write_probes(&page.controls, inputs, owners, probes),
+        );
         (workers.probe_count > 0).then_some(ProbeKind::Clearance)
     }
 

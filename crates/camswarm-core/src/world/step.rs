@@ -11,6 +11,7 @@ macro_rules! tick {
         $crate::shared::tick::Tick {
             targets: &$world.targets,
             catalog: &$world.catalog,
+            groups: &$world.groups,
             zones: &$world.zones,
             impulses: &$world.impulses,
             scores: &$world.scores,

@@ -224,6 +224,16 @@ impl<'s> Runner<'s> {
         &self.engine
     }
 
+    /// Whether one of the scene's obstacles hides a `subject` from a point. One that the subject is inside does not.
+    pub fn is_hidden(&self, subject: [f32; 3], from: [f32; 3]) -> bool {
+        self.physics.is_blocked(subject.into(), from.into())
+    }
+
+    /// Whether a point is inside one of the scene's obstacles, by more than a millimetre.
+    pub fn is_in_obstacle(&self, point: [f32; 3]) -> bool {
+        self.physics.is_inside(point.into())
+    }
+
     /// The number of the last tick run; 0 before the first.
     pub fn tick(&self) -> u64 {
         self.state.next_tick.saturating_sub(1)

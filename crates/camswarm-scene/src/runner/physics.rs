@@ -58,6 +58,27 @@ impl Physics {
         Ok(())
     }
 
+    /// Whether an obstacle is between two points. As for a probe, one that `from` is inside does not count.
+    pub fn is_blocked(&self, from: Vector, to: Vector) -> bool {
+        let (mut ray, (direction, length)) =
+            (<Probe as bytemuck::Zeroable>::zeroed(), (to - from).normalize_and_length());
+        (ray.origin, ray.direction, ray.length) = (from.into(), direction.into(), length);
+        self.cast(&ray) < length
+    }
+
+    pub fn is_inside(&self, point: Vector) -> bool {
+        let place = Aabb::new(point, point);
+        let near = self.tree.intersect_aabb(&place).map(|leaf| self.bounded[leaf as usize]);
+        near.chain(self.ground).any(|obstacle| match obstacle {
+            Obstacle::Box { centre, size, rotation } => {
+                (unturned(point - Vector::from(centre), rotation).abs() - Vector::from(size) / 2.0).max_element()
+                    < -SKIN
+            }
+            Obstacle::Sphere { centre, radius } => point.distance(centre.into()) < radius - SKIN,
+            Obstacle::Ground { height } => point.z < height - SKIN,
+        })
+    }
+
     fn cast(&self, probe: &Probe) -> f32 {
         let start = Vector::from(probe.origin);
         let end = start + Vector::from(probe.direction) * probe.length;

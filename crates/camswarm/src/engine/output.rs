@@ -36,6 +36,13 @@ impl Engine {
         &self.world.events
     }
 
+    /// What the source and the destination of a view's blend would show, for tests.
+    #[doc(hidden)]
+    pub fn blend_ends(&self, view: ViewId) -> Result<Option<[Pose; 2]>, Error> {
+        let (page, view) = self.world.page(self.view_slot(view)?);
+        Ok(page.blends.ends(view))
+    }
+
     /// What a view is doing.
     pub fn status(&self, view: ViewId) -> Result<ViewStatus, Error> {
         let (page, view) = self.world.page(self.view_slot(view)?);

@@ -22,9 +22,9 @@ fn look_at_faces_its_point_from_anywhere_with_a_level_horizon() {
 fn look_at_damps_its_point_and_uses_this_ticks_position() {
     let body = Follow::new().offset([0.0, -10.0, 0.0]).halflife(0.0);
     let mut scene = Scene::new([Camera::new(body).aim(LookAt::new().halflife(0.5))]);
-    scene.put([8.0, 0.0, 0.0]);
+    scene.put([4.0, 0.0, 0.0]);
     assert_below(scene.step(0.0).aim_error_deg(Vec3::ZERO), 0.01);
-    assert_below(scene.run(5, 0.1).aim_error_deg([4.0, 0.0, 0.0]), 0.01);
+    assert_below(scene.run(5, 0.1).aim_error_deg([2.0, 0.0, 0.0]), 0.01);
 }
 
 #[test]
@@ -60,7 +60,10 @@ fn passing_the_vertical_turns_at_a_bounded_rate_and_catches_up() {
             let film = scene.film(120, TICK);
             assert_close(largest(turns_deg(&film)), 720.0 / 60.0, 0.1);
             assert_below(film[120].aim_error_deg(scene.hero_position()), 0.01);
-            assert_below(largest(film.iter().map(Pose::tilt)), 1e-3);
+            let errors = (0..).zip(&film).map(|(tick, pose)| pose.aim_error_deg([0.0, tick as f32 / 12.0, 0.0]));
+            assert_below(largest(errors), 0.01);
+            // It is level again a quarter of a second after it has left the 10° about the vertical.
+            assert_below(largest(film[..38].iter().chain(&film[97..]).map(Pose::tilt)), 1e-3);
         }
     }
 }

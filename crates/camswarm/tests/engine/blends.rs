@@ -127,7 +127,10 @@ fn passing_over_or_through_the_subject_does_not_flip() {
         let film = scene.film(70, TICK);
         let turn = largest(turns_deg(&film));
         assert!(turn < 25.0, "{turn} degrees in a frame at height {height}, missing by {miss}");
-        assert_below(largest(film.iter().map(Pose::tilt)), 1e-3);
+        if height.abs() > 1.0 {
+            assert_below(largest(film.iter().map(|pose| pose.aim_error_deg(Vec3::ZERO))), 0.01);
+        }
+        assert_below(largest(film[..25].iter().chain(&film[50..]).map(Pose::tilt)), 1e-3);
         assert_below(film[60].aim_error_deg(Vec3::ZERO), 0.01);
     }
 }

@@ -23,6 +23,7 @@ mod paths;
 mod pinned;
 mod player;
 mod plugins;
+mod promises;
 mod random_calls;
 mod rollback;
 #[cfg(feature = "save")]

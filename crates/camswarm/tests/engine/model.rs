@@ -179,7 +179,11 @@ fn cameras(rng: &mut Rng) -> Vec<(Camera, Tuning)> {
             1 => ClampedLook::new().halflife(aim_halflife).yaw_limit_deg(25.0).pitch_limit_deg(15.0).into(),
             _ => Match::new().halflife(aim_halflife).into(),
         };
-        cameras.push((Camera::new(body).aim(aim), Tuning { offset, relative, halflife, aim_halflife }));
+        // The lens is so wide that no lag needs to be bounded.
+        cameras.push((
+            Camera::new(body).aim(aim).lens(Lens::new().fov_deg(150.0)),
+            Tuning { offset, relative, halflife, aim_halflife },
+        ));
     }
     cameras
 }

@@ -53,8 +53,8 @@ fn a_refusal_gives_its_reason_and_changes_nothing() {
         (good[..good.len() / 2].to_vec(), "should have"),
         ([&good[..], &[0]].concat(), "should have"),
         (changed(good.len() / 2, good[good.len() / 2] ^ 1), "checksum"),
-        (changed(8, 2), "checksum"),
-        (resealed(changed(8, 2)), "version 2"),
+        (changed(8, 3), "checksum"),
+        (resealed(changed(8, 3)), "version 3"),
         (resealed([&good[..], &[0]].concat()), "after the last record"),
     ];
     for (bytes, reason) in cases {

@@ -59,13 +59,22 @@ fn a_bad_snapshot_does_not_replace_a_good_one() {
 }
 
 #[test]
-fn a_snapshot_that_a_reversal_passed_over_never_strikes_later() {
+fn going_back_to_a_camera_that_was_given_a_snapshot_adopts_it() {
     let mut scene = Scene::new([Camera::new(free_orbit()), rigid(0.0, -5.0, 0.0)]);
     scene.activate(1);
     scene.step(0.5);
     scene.engine.adopt(scene.view, scene.cameras[0], &at_yaw(90.0)).unwrap();
     scene.activate(0);
-    scene.settle();
-    scene.disable(1);
-    assert_at(scene.step(TICK), [5.0, 0.0, 0.0]);
+    let (before, after) = (scene.pose(), scene.step(1e-5));
+    assert_at(after, before.position);
+    assert_eq!(scene.handoff().outcome, Outcome::Angular);
+    assert_at(scene.settle(), [0.0, 5.0, 0.0]);
+}
+
+#[test]
+fn a_first_camera_that_refuses_its_snapshot_says_so() {
+    let mut scene = Scene::unstarted([rigid(0.0, -5.0, 0.0)]);
+    scene.engine.adopt(scene.view, scene.cameras[0], &at_yaw(90.0)).unwrap();
+    scene.step(TICK);
+    assert!(matches!(scene.engine.events()[1], Event::Adoption { outcome: Outcome::NotAdoptable, .. }));
 }

@@ -18,7 +18,7 @@ impl Solid {
         }
     }
 
-    fn cast(self, probe: &Probe) -> f32 {
+    pub fn cast(self, probe: &Probe) -> f32 {
         let (origin, direction) = (Vec3::from(probe.origin), Vec3::from(probe.direction));
         let gap = self.distance(origin) - probe.radius;
         match self {

@@ -41,28 +41,37 @@ impl Writer {
     }
 }
 
-pub struct Reader<'a>(&'a [u8]);
+pub struct Reader<'a> {
+    rest: &'a [u8],
+    /// The format that the bytes are in.
+    pub version: u32,
+}
 
 impl<'a> Reader<'a> {
-    pub fn new(bytes: &'a [u8]) -> Self {
-        Self(bytes)
+    pub fn new(bytes: &'a [u8], version: u32) -> Self {
+        Self { rest: bytes, version }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.rest.is_empty()
     }
 
     #[inline]
     pub fn bytes(&mut self, count: usize) -> Loaded<&'a [u8]> {
-        ensure(count <= self.0.len(), "it ends in the middle of a record")?;
+        ensure(count <= self.rest.len(), "it ends in the middle of a record")?;
         let bytes;
-        (bytes, self.0) = self.0.split_at(count);
+        (bytes, self.rest) = self.rest.split_at(count);
         Ok(bytes)
     }
 
     #[inline]
     pub fn get<T: Saved>(&mut self) -> Loaded<T> {
         T::load(self)
+    }
+
+    /// A value that came with a version of the format. Older ones give its default.
+    pub fn since<T: Saved + Default>(&mut self, version: u32) -> Loaded<T> {
+        if self.version >= version { self.get() } else { Ok(T::default()) }
     }
 
     /// Memory is taken item by item, so a false count runs into the end of the bytes first.

@@ -72,11 +72,12 @@ pub fn evaluate_aim<K: AimKernel, F: SimdLanes>(
         batch.store(state, aim);
         match direction {
             Direction::Along(sight) => frame.set_sight(batch, sight),
-            Direction::Rotation { rotation, focus, turning } => {
+            Direction::Rotation { rotation, focus, turning, swinging } => {
                 batch.store(&mut frame.rotation, rotation);
                 batch.store(&mut frame.focus, focus);
                 aimed.rotations |= batch.all_rows();
                 aimed.turning |= batch.rows(turning);
+                frame.swinging |= batch.rows(swinging);
             }
         }
     }

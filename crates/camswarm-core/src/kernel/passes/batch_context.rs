@@ -4,11 +4,11 @@ use crate::kernel::chunk::Chunk;
 use crate::kernel::context::{BuiltInContext, Context};
 use crate::kernel::frame::Frame;
 use crate::kernel::marks::Mark;
-use crate::kernel::tuning::BODY;
+use crate::kernel::tuning::{BODY, HeadingFrom, LensNumbers};
 use crate::model::input::{Angles, Steering};
 use crate::model::motion::Rotations;
 use crate::model::path::{Path, PathPoint, Piece};
-use crate::model::subject::Subject;
+use crate::model::subject::{Subject, TopDown};
 use crate::simd::columns::{Batch, CHUNK};
 use crate::simd::lanes::{Quad, SimdLanes, record, select};
 use crate::simd::math::{Quat, Vec3, add_scaled};
@@ -21,13 +21,31 @@ pub struct BatchContext<'a, F> {
     subject: Subject<F>,
     target: Vec3<F>,
     goal_moved: F,
+    steered_top_down: [F; 2],
+    turned: u64,
+    unturned: Vec3<F>,
+    tugged: u64,
+    tug: Vec3<F>,
 }
 
 impl<'a, F: SimdLanes> BatchContext<'a, F> {
     /// For a body, with its target at `target`.
     #[inline(always)]
     pub fn new(batch: Batch<F>, chunk: &'a Chunk<'a>, subject: Subject<F>, target: Vec3<F>) -> Self {
-        Self { batch, chunk, targets: chunk.body_targets, subject, target, goal_moved: batch.lanes.zero() }
+        let (targets, zero) = (chunk.body_targets, batch.lanes.zero());
+        Self {
+            batch,
+            chunk,
+            targets,
+            subject,
+            target,
+            goal_moved: zero,
+            steered_top_down: [zero; 2],
+            turned: 0,
+            unturned: target,
+            tugged: 0,
+            tug: target,
+        }
     }
 
     /// For the [`BODY`] or the `AIM`, from a frame whose targets are resolved.
@@ -41,6 +59,11 @@ impl<'a, F: SimdLanes> BatchContext<'a, F> {
             subject: batch.load(&watched.subject),
             target: batch.load(&watched.target),
             goal_moved: batch.load(&frame.goal_moved),
+            steered_top_down: [batch.load(&frame.top_down[..1]), batch.load(&frame.top_down[1..])],
+            turned: frame.turned,
+            tugged: frame.tugged,
+            tug: batch.load(&frame.tug),
+            unturned: batch.load(&frame.unturned),
         }
     }
 
@@ -96,7 +119,7 @@ impl<F: SimdLanes> Context<F> for BatchContext<'_, F> {
 
     #[inline(always)]
     fn target_radius(&self) -> F {
-        self.chunk.inputs.motions.gather(self.batch, self.targets).radius
+        self.chunk.motions(self.batch, self.targets).radius
     }
 
     #[inline(always)]
@@ -155,7 +178,39 @@ impl<F: SimdLanes> BuiltInContext<F> for BatchContext<'_, F> {
     #[inline(always)]
     fn steering(&self) -> Steering<F> {
         let steering = self.chunk.controls.steering.gather(self.batch, self.chunk.views);
-        select(self.marked(Mark::Source), self.zero(), steering)
+        select(
+            self.batch.mask(self.chunk.marks[Mark::Source] & !self.chunk.marks[Mark::Steered]),
+            self.zero(),
+            steering,
+        )
+    }
+
+    #[inline(always)]
+    fn top_down(&self) -> TopDown<F> {
+        let lens: LensNumbers<F> = self.chunk.tuned(self.batch, |tuning| tuning.numbers.lens_quads());
+        let [by_viewer, viewers_heading] = self.steered_top_down;
+        let has_one = lens.heading_from.above(f32::from(HeadingFrom::Sight as u8));
+        let steered = lens.heading_from.above(f32::from(HeadingFrom::Target as u8));
+        let carried = lens.heading_from.above(f32::from(HeadingFrom::World as u8)) & !steered;
+        let mut heading = select(steered, viewers_heading, lens.heading);
+        if self.any(carried) {
+            heading = select(carried, heading + self.target_rotation().heading(), heading);
+        }
+        TopDown {
+            is: heading.flag(steered & by_viewer.above(0.0) | !steered & has_one),
+            heading,
+            undamped: heading.flag(carried),
+        }
+    }
+
+    #[inline(always)]
+    fn tug(&self) -> (F::Mask, Vec3<F>) {
+        (self.batch.mask(self.tugged), self.tug)
+    }
+
+    #[inline(always)]
+    fn unturned(&self) -> (F::Mask, Vec3<F>) {
+        (self.batch.mask(self.turned), self.unturned)
     }
 
     #[inline(always)]

@@ -15,12 +15,13 @@ use crate::kernel::resolve::{committed_point, fresh_for_aim, has_rigid_mounts, r
 use crate::kernel::snapshot_store::SnapshotStore;
 use crate::kernel::tuning::{AIM, BODY};
 use crate::model::event::Outcome;
+use crate::model::lag::{free_lag, lagging_sight};
 use crate::model::snapshot::SnapshotLanes;
-use crate::model::subject::{Subject, damped_sight};
+use crate::model::subject::{Subject, TOP_DOWN};
 use crate::simd::columns::Batches;
 use crate::simd::columns::{Batch, Column, Columns, batches, batches_with, copy_rows};
 use crate::simd::lanes::{Lanes, Record, SimdLanes, with_lanes};
-use crate::simd::math::Vec3;
+use crate::simd::math::{Decay, Vec3};
 use crate::simd::prefetch::Ahead;
 
 /// What the damping pass prefetches while it computes.
@@ -63,6 +64,9 @@ pub trait BodyPasses: Send + Sync + RefUnwindSafe {
     /// The damping pass, over every row. It resolves their targets itself.
     fn evaluate(&self, chunk: &Chunk<'_>, state: &mut [Column], frame: &mut Frame, upcoming: Upcoming) -> Evaluated;
 
+    /// For a steered body whose state was `before`: fills the frame's `turned` and `unturned`.
+    fn find_turns(&self, _chunk: &Chunk<'_>, _before: &[Column], _state: &[Column], _frame: &mut Frame) {}
+
     /// One row's position and forward, and whatever else it publishes.
     fn read(&self, state: &[Column], cx: &BatchContext<'_, f32>) -> SnapshotLanes<f32>;
 
@@ -87,6 +91,7 @@ pub struct BodyCode {
     pub adopts: bool,
     pub steered: bool,
     pub hosted: bool,
+    pub forgets: bool,
     /// What it reports for an accepted snapshot without angles, and for one with them.
     pub outcomes: [Outcome; 2],
     pub passes: Arc<dyn BodyPasses>,
@@ -104,6 +109,7 @@ impl BodyCode {
             adopts: K::ADOPTS,
             steered: K::STEERED,
             hosted: K::HOSTED,
+            forgets: K::FORGETS,
             outcomes: [K::outcome(false), K::outcome(true)],
             passes: Arc::new(Passes::<K, S>(PhantomData)),
         }
@@ -160,7 +166,8 @@ impl<K: BodyKernel, S: GoalSearch> BodyPasses for Passes<K, S> {
     fn evaluate(&self, chunk: &Chunk<'_>, state: &mut [Column], frame: &mut Frame, upcoming: Upcoming) -> Evaluated {
         let level = chunk.inputs.level;
         if !S::SEARCHES {
-            if has_rigid_mounts(chunk) && chunk.traits.only_looks_at && chunk.pulls().is_none() {
+            let is_plain = chunk.traits.only_looks_at && chunk.pulls().is_none() && chunk.marks[Mark::Turning] == 0;
+            if has_rigid_mounts(chunk) && is_plain {
                 frame.load_numbers(chunk, u64::MAX);
                 with_lanes!(level, |lanes| fused::<K, _, true>(lanes, chunk, state, frame, upcoming));
                 return Evaluated::Sighted;
@@ -173,6 +180,12 @@ impl<K: BodyKernel, S: GoalSearch> BodyPasses for Passes<K, S> {
         resolve_targets(chunk, u64::MAX, frame);
         with_lanes!(level, |lanes| evaluate::<K, S, _>(lanes, chunk, state, frame, upcoming));
         Evaluated::Placed
+    }
+
+    fn find_turns(&self, chunk: &Chunk<'_>, before: &[Column], state: &[Column], frame: &mut Frame) {
+        if K::STEERED {
+            with_lanes!(chunk.inputs.level, |lanes| find_turns::<K, _>(lanes, chunk, before, state, frame));
+        }
     }
 
     fn read(&self, state: &[Column], cx: &BatchContext<'_, f32>) -> SnapshotLanes<f32> {
@@ -214,7 +227,7 @@ fn snapshot<K: BodyKernel, F: SimdLanes>(state: &[Column], cx: &BatchContext<'_,
 /// A batch as the last step left it, which is what snapshots are taken of.
 #[inline(always)]
 pub fn committed_context<'a, F: SimdLanes>(batch: Batch<F>, chunk: &'a Chunk<'a>) -> BatchContext<'a, F> {
-    let target = chunk.inputs.motions.gather(batch, chunk.body_targets).previous;
+    let target = chunk.motions(batch, chunk.body_targets).previous;
     let subject = Subject { point: committed_point(batch, chunk, target), moved: Vec3::zeroed(batch.lanes) };
     BatchContext::new(batch, chunk, subject, target)
 }
@@ -314,9 +327,43 @@ fn evaluate<K: BodyKernel, S: GoalSearch, F: SimdLanes>(
         let params = batch.or_first(uniform).load(frame.numbers.body());
         let placement = K::place(batch.load(state), params, &BatchContext::load(batch, chunk, frame, BODY));
         batch.store(&mut frame.position, placement.position);
+        note_top_down::<K, F>(batch, state, placement, frame);
         if blending {
             batch.store(&mut frame.pivot, placement.pivot);
         }
+    }
+}
+
+#[inline(always)]
+fn note_top_down<K: BodyKernel, F: SimdLanes>(
+    batch: Batch<F>,
+    state: &[Column],
+    placement: Placement<F>,
+    frame: &mut Frame,
+) {
+    if K::STEERED {
+        let Vec3 { x, y, z } = placement.position - placement.pivot;
+        batch.store(&mut frame.top_down[..1], z * z * (TOP_DOWN * TOP_DOWN) - (x * x + y * y));
+        batch.store(&mut frame.top_down[1..], K::top_down_heading(batch.load(state), batch.lanes));
+    }
+}
+
+#[inline(always)]
+fn find_turns<K: BodyKernel, F: SimdLanes>(
+    lanes: F,
+    chunk: &Chunk<'_>,
+    before: &[Column],
+    state: &[Column],
+    frame: &mut Frame,
+) {
+    for batch in batches(lanes, chunk.rows) {
+        // Only the difference of two places is wanted, so the target can be anywhere.
+        let cx = BatchContext::new(batch, chunk, Subject::zeroed(lanes), Vec3::zeroed(lanes));
+        let (now, params) = (batch.load(state), batch.or_first(chunk.is_uniform()).load(frame.numbers.body()));
+        let back =
+            K::place(K::unturned(now, batch.load(before)), params, &cx).position - K::place(now, params, &cx).position;
+        batch.store(&mut frame.unturned, batch.load::<Vec3<F>>(&frame.position) + back);
+        frame.turned |= batch.rows(back.dot(back).above(0.0)) & !chunk.marks[Mark::Activated];
     }
 }
 
@@ -334,6 +381,10 @@ fn fused<K: BodyKernel, F: SimdLanes, const SIGHTS: bool>(
     let row_bytes = 4 * if SIGHTS { body.len() + aim.len() } else { chunk.traits.fields };
     let (motions, targets, marks) = (chunk.inputs.motions, chunk.body_targets, *chunk.marks);
     let (snapped, uniform, spare) = (keep_snapped(chunk, body, frame), chunk.is_uniform(), spare_bytes(body.len()));
+    let needs_subjects = frame.needs_subjects;
+    // A quicker guard than `lagging_sight` has itself, where rows share a lens.
+    let free = free_lag(frame.fov_deg[0].0[0], chunk.adjustments(Batch::single(0)).aspect);
+    let (free, has_one_lens) = (lanes.splat(free * free), chunk.has_one_lens());
     for batch in batches(lanes, chunk.rows).prefetching(next_chunk, row_bytes).prefetching(next_page, spare) {
         let (target, tuned) = (motions.gather(batch, targets), batch.or_first(uniform));
         let subject = rigid_subject(target, tuned.load(frame.numbers.mount(BODY)));
@@ -341,16 +392,35 @@ fn fused<K: BodyKernel, F: SimdLanes, const SIGHTS: bool>(
         damp::<K, F>(body, frame, tuned, snapped, &cx);
         let placement = K::place(batch.load(body), tuned.load(frame.numbers.body()), &cx);
         batch.store(&mut frame.position, placement.position);
+        note_top_down::<K, F>(batch, body, placement, frame);
         if marks.blending() != 0 {
             batch.store(&mut frame.pivot, placement.pivot);
         }
         let aimed_at = rigid_subject(target, tuned.load(frame.numbers.mount(AIM)));
         let aimed_at = fresh_for_aim(batch, marks[Mark::Activated], aimed_at);
         if SIGHTS {
-            let mut lag = batch.load(aim);
-            let sight = damped_sight(&mut lag, tuned.load(frame.numbers.aim()), aimed_at, placement.position);
+            let lag = tuned.load::<Decay<F>>(frame.numbers.aim()).step(batch.load(aim), aimed_at.moved);
             batch.store(aim, lag);
+            if needs_subjects {
+                batch.store(&mut frame.watched[AIM].subject[..3], aimed_at.point);
+            }
+            let (line, sight) = (aimed_at.point - placement.position, aimed_at.point - placement.position + lag);
             frame.set_sight(batch, sight);
+            if !has_one_lens || batch.any((sight.dot(sight) * free).less_than(lag.dot(lag))) {
+                let fov_deg = batch.load(&frame.fov_deg);
+                frame.set_sight(
+                    batch,
+                    lagging_sight(
+                        line,
+                        lag,
+                        fov_deg,
+                        cx.aspect(),
+                        lanes.zero(),
+                        #[inline(always)]
+                        |mask| cx.any(mask),
+                    ),
+                );
+            }
         } else {
             frame.set_watched(batch, AIM, aimed_at, target);
         }

@@ -10,7 +10,7 @@ use crate::stages::blend::easing::smoothstep_f64;
 use crate::stages::blend::settings::{BlendPivot, BlendShape};
 use crate::stages::blend::timing::{Origin, Plan, Timing, has_ended, progress};
 
-pub type BlendFlags = Bits<BlendFlag, 12>;
+pub type BlendFlags = Bits<BlendFlag, 14>;
 
 /// The rest of a blend, which most ticks do not read.
 #[derive(Clone, Copy, Debug)]
@@ -82,6 +82,7 @@ impl Clocks {
         raise(BlendFlag::AboutSource, plan.pivot == BlendPivot::Source);
         raise(BlendFlag::AboutDestination, plan.pivot == BlendPivot::Destination);
         raise(BlendFlag::Mixture, plan.origin == Origin::Mixture);
+        raise(BlendFlag::Confined, plan.confined);
         raise(BlendFlag::OwnCurve, !plan.is_pure_smoothstep());
         raise(BlendFlag::MayKeepSource, anchor.may_keep_source());
         raise(BlendFlag::AtSource, anchor.gap_from_source);
@@ -124,6 +125,8 @@ impl Clocks {
     }
 
     pub fn end_tick(&mut self) {
-        (self.flags[BlendFlag::Begun], self.flags[BlendFlag::Jumped]) = (0, 0);
+        for flag in [BlendFlag::Begun, BlendFlag::TookOver, BlendFlag::Jumped] {
+            self.flags[flag] = 0;
+        }
     }
 }

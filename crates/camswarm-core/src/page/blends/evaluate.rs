@@ -14,8 +14,9 @@ use crate::simd::columns::{Batch, CHUNK, Column, batches, bit_range};
 use crate::simd::lanes::{Record, SimdLanes, set_bits, with_lanes};
 use crate::simd::prefetch::Prefetcher;
 use crate::stages::blend::context::{BlendContext, BlendFlag};
-use crate::stages::blend::mix::{Gap, Mix, Running};
+use crate::stages::blend::mix::{Carried, Mix, Running};
 use crate::stages::blend::timing::Fading;
+use crate::stages::correction::confiner::Bounds;
 
 impl Blends {
     /// Advances every clock, and lists the views whose blend has ended.
@@ -36,13 +37,20 @@ impl Blends {
         false
     }
 
-    /// Mixes the two ends of every blend into its view's pose.
-    pub fn evaluate(&mut self, inputs: &Inputs<'_>, prefetcher: &mut Prefetcher, output: &mut [Output]) {
+    /// Mixes the two ends of every blend into its view's pose. `bounds_of` gives the confiner of a view's live camera.
+    pub fn evaluate(
+        &mut self,
+        inputs: &Inputs<'_>,
+        bounds_of: impl Fn(u16) -> Option<Bounds<f32>>,
+        prefetcher: &mut Prefetcher,
+        output: &mut [Output],
+    ) {
         if self.entries.is_empty() {
             return;
         }
         let (Inputs { level, dt, shortcuts, .. }, mut slots) = (*inputs, PoseSlots::new(output));
         let per_second = if dt > 1e-6 { 1.0 / dt } else { 0.0 };
+        let mut bounds = [Column::zeroed(); Bounds::<f32>::FIELDS];
         for chunk in 0.. {
             if !self.drop_spent(chunk) {
                 break;
@@ -55,7 +63,10 @@ impl Blends {
             });
 
             slots.prefetch();
-            let blends = BlendChunk { rows, clocks, shots, slots: &slots, dt, per_second, shortcuts };
+            for row in set_bits(clocks.flags[BlendFlag::Confined]) {
+                Batch::single(row).store(&mut bounds, bounds_of(clocks.views[row]).unwrap_or(Bounds::ENDLESS));
+            }
+            let blends = BlendChunk { rows, clocks, shots, bounds: &bounds, slots: &slots, dt, per_second, shortcuts };
             let next_chunk = self.columns.ahead((chunk + 1).min(self.columns.chunks() - 1));
             let upcoming = Upcoming { next_chunk, next_page: prefetcher.take(CHUNK * SPARE_BYTES) };
             let (running, mut left) = (self.columns.chunk_mut(chunk), bit_range(0, rows));
@@ -79,13 +90,14 @@ impl Blends {
 /// The bytes of the next page that memory has time to deliver while one blend is mixed.
 const SPARE_BYTES: usize = 48;
 
-static NO_OFFSETS: [Column; Gap::<f32>::FIELDS] = [Column([0.0; CHUNK]); Gap::<f32>::FIELDS];
+static NO_OFFSETS: [Column; Carried::<f32>::FIELDS] = [Column([0.0; CHUNK]); Carried::<f32>::FIELDS];
 
 /// What a chunk of blends has in this tick.
 struct BlendChunk<'a> {
     rows: usize,
     clocks: &'a Clocks,
     shots: &'a [[StoredShot; 2]; CHUNK],
+    bounds: &'a [Column; Bounds::<f32>::FIELDS],
     slots: &'a PoseSlots<'a>,
     dt: f32,
     per_second: f32,
@@ -102,8 +114,13 @@ impl<F: SimdLanes> BlendContext<F> for BlendBatch<'_, F> {
     fn shot(&self, end: usize) -> Shot<F> {
         self.batch.gather(
             #[inline(always)]
-            |row| &self.chunk.shots[row][end],
+            |row| &self.chunk.shots[row][end].0,
         )
+    }
+
+    #[inline(always)]
+    fn bounds(&self) -> Bounds<F> {
+        self.batch.load(self.chunk.bounds)
     }
 
     #[inline(always)]

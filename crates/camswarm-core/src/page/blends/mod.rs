@@ -9,23 +9,37 @@ use std::cell::Cell;
 
 use self::clocks::{BlendEntry, Clocks};
 use crate::base::reuse::reusing_clone;
-use crate::kernel::pose_slots::cells;
-use crate::model::pose::Output;
+use crate::kernel::pose_slots::{PoseSlot, cells};
+use crate::model::pose::{Output, Pose, Shot};
 use crate::simd::columns::{Batch, CHUNK, Columns, bit_range, grow, grow_by_one};
 use crate::simd::lanes::{Quad, Record, from_floats};
-use crate::simd::math::{Quat, Vec3};
+use crate::simd::math::{Quat, Vec3, mix};
 use crate::simd::prefetch::{Prefetcher, hint, hint_all};
 use crate::stages::blend::anchor::Anchor;
 use crate::stages::blend::context::{BlendFlag, DESTINATION, SOURCE};
-use crate::stages::blend::mix::{Gap, Running};
+use crate::stages::blend::keep::place_of;
+use crate::stages::blend::mix::{Carried, Running};
 use crate::stages::blend::picture::Picture;
 use crate::stages::blend::settings::Blend;
-use crate::stages::blend::timing::{Origin, Timing};
+use crate::stages::blend::timing::{Fading, Origin, Timing};
 
 const NO_BLEND: u16 = u16::MAX;
 
-/// A `Shot` as it is stored: position and field of view, rotation, pivot and focus.
-pub type StoredShot = [Quad; 3];
+/// A `Shot` as it is stored: position and field of view, rotation, pivot and focus, subject and manner. It fills a cache line.
+#[derive(Clone, Copy, Debug, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(64))]
+pub struct StoredShot([Quad; 4]);
+
+/// How a blend begins.
+#[derive(Clone, Copy)]
+pub struct Start<'a> {
+    pub blend: &'a Blend,
+    pub origin: Origin,
+    /// Whether the camera that it leaves and the one that it leads to have the same confiner.
+    pub shares_confiner: bool,
+    /// The view's clipping planes, if it is in a blend.
+    pub planes: [f32; 2],
+}
 
 reusing_clone! {
     #[derive(Debug)]
@@ -37,7 +51,7 @@ reusing_clone! {
         shots: Vec<[StoredShot; 2]>,
         /// Each blend's [`Running`] state.
         columns: Columns,
-        /// The [`Gap`] that each interruption started with. It is only as long as the last row that has had one.
+        /// What each interruption has [`Carried`] over. It is only as long as the last row that has had one.
         offsets: Columns,
         row_of_view: Vec<u16>,
     }
@@ -46,14 +60,15 @@ reusing_clone! {
 /// The ends of a page's blends, for their cameras to write.
 #[derive(Clone, Copy)]
 pub struct BlendShots<'a> {
-    ends: &'a [[Cell<Quad>; 3]],
+    ends: &'a [[Cell<Quad>; 4]],
     row_of_view: &'a [u16],
 }
 
 impl<'a> BlendShots<'a> {
     #[inline(always)]
-    pub fn of(self, view: u16, end: usize) -> &'a [Cell<Quad>; 3] {
-        &self.ends[2 * usize::from(self.row_of_view[usize::from(view)]) + end]
+    pub fn of(self, view: u16, end: usize) -> [&'a PoseSlot; 2] {
+        let halves = self.ends[2 * usize::from(self.row_of_view[usize::from(view)]) + end].as_chunks().0;
+        [&halves[0], &halves[1]]
     }
 }
 
@@ -61,13 +76,13 @@ impl<'a> BlendShots<'a> {
 #[inline(always)]
 fn hold(shot: &mut StoredShot, shown: &Output) {
     let [place, rotation] = *shown.quads();
-    *shot = [place, rotation, place];
-    shot[2][3] = 0.0;
+    let point = [place[0], place[1], place[2], 0.0];
+    shot.0 = [place, rotation, point, point];
 }
 
 impl Default for Blends {
     fn default() -> Self {
-        let (columns, offsets) = (Columns::new(Running::<f32>::FIELDS), Columns::new(Gap::<f32>::FIELDS));
+        let (columns, offsets) = (Columns::new(Running::<f32>::FIELDS), Columns::new(Carried::<f32>::FIELDS));
         Self { entries: Vec::new(), clocks: Vec::new(), shots: Vec::new(), columns, offsets, row_of_view: Vec::new() }
     }
 }
@@ -113,6 +128,51 @@ impl Blends {
         BlendShots { ends: cells(&mut self.shots), row_of_view: &self.row_of_view }
     }
 
+    fn shot(&self, row: usize, end: usize) -> Shot<f32> {
+        from_floats(0.0, self.shots[row][end].0.as_flattened())
+    }
+
+    /// What the source and the destination of a view's blend last showed.
+    pub fn ends(&self, view: u16) -> Option<[Pose; 2]> {
+        self.has(view).then(|| {
+            self.shots[self.row(view)].map(|StoredShot([place, rotation, ..])| bytemuck::cast([place, rotation]))
+        })
+    }
+
+    /// What a view's blend has taken over from another, if it interrupted one.
+    pub fn carried(&self, view: u16) -> Option<Carried<f32>> {
+        self.timing(view)
+            .filter(|timing| timing.plan.origin == Origin::Mixture)
+            .map(|_| self.offsets.get(self.row(view), 0))
+    }
+
+    /// The point that a view's blend last kept in its picture.
+    pub fn subject(&self, view: u16) -> Vec3<f32> {
+        let (row, (timing, _)) = (self.row(view), self.read(self.row(view)));
+        let mixed = mix(self.shot(row, SOURCE).subject, self.shot(row, DESTINATION).subject, timing.weight);
+        mixed + self.carried_subject(view, timing)
+    }
+
+    /// How fast that point moves between the ends' own.
+    fn subject_rate(&self, view: u16, timing: Timing) -> Vec3<f32> {
+        const MOMENT: f32 = 1e-3;
+        let (row, earlier) = (
+            self.row(view),
+            Timing {
+                remaining: timing.remaining + f64::from(MOMENT),
+                weight: timing.weight - timing.weight_rate * MOMENT,
+                ..timing
+            },
+        );
+        let across = (self.shot(row, DESTINATION).subject - self.shot(row, SOURCE).subject) * timing.weight_rate;
+        across + (self.carried_subject(view, timing) - self.carried_subject(view, earlier)) * (1.0 / MOMENT)
+    }
+
+    fn carried_subject(&self, view: u16, timing: Timing) -> Vec3<f32> {
+        let Fading { offset, drift, .. } = timing.fading();
+        self.carried(view).map_or_else(Vec3::default, |carried| carried.subject * offset + carried.subject_rate * drift)
+    }
+
     /// Whether interrupting a view's blend would go on from its source, and not from its destination.
     #[inline]
     pub fn keeps_source(&self, view: u16) -> bool {
@@ -120,11 +180,11 @@ impl Blends {
     }
 
     /// Starts a view's blend away from what it shows, interrupting any that runs.
-    pub fn start(&mut self, view: u16, blend: &Blend, origin: Origin, output: &[Output]) {
+    pub fn start(&mut self, view: u16, start: Start<'_>, output: &[Output]) {
         if self.has(view) {
-            self.interrupt(view, blend, &output[usize::from(view)]);
+            self.interrupt(view, start, &output[usize::from(view)]);
         } else {
-            self.start_each([view].into_iter(), blend, origin, output);
+            self.start_each([view].into_iter(), start, output);
         }
     }
 
@@ -133,11 +193,11 @@ impl Blends {
     pub fn start_each(
         &mut self,
         mut views: impl ExactSizeIterator<Item = u16>,
-        blend: &Blend,
-        origin: Origin,
+        Start { blend, origin, shares_confiner, .. }: Start<'_>,
         output: &[Output],
     ) {
-        let (timing, anchor) = (Timing::new(blend, origin), Anchor::NEW.eased(blend.easing));
+        let (mut timing, anchor) = (Timing::new(blend, origin), Anchor::NEW.eased(blend.easing));
+        timing.plan.confined = shares_confiner;
         while views.len() > 0 {
             let (first, count) = (self.entries.len(), views.len().min(CHUNK - self.entries.len() % CHUNK));
             self.add_rows(count, (timing, anchor));
@@ -171,22 +231,35 @@ impl Blends {
         grow_by_one(&mut self.clocks, Clocks::default());
     }
 
-    fn interrupt(&mut self, view: u16, blend: &Blend, shown: &Output) {
+    fn interrupt(
+        &mut self,
+        view: u16,
+        Start { blend, shares_confiner, planes: [near, far], .. }: Start<'_>,
+        shown: &Output,
+    ) {
         let (row, (timing, anchor)) = (self.row(view), self.read(self.row(view)));
         let (measured, kept) = (anchor.measured_end(), anchor.kept_end());
-        self.write(row, (timing.interrupted_by(blend), anchor.interrupted().eased(blend.easing)));
+        let (subject, subject_rate, mut next) =
+            (self.subject(view), self.subject_rate(view, timing), timing.interrupted_by(blend));
+        next.plan.confined &= shares_confiner;
+        self.write(row, (next, anchor.interrupted().eased(blend.easing)));
+        self.clocks[row / CHUNK].flags.set(row, BlendFlag::TookOver, true);
         let mut running: Running<f32> = self.columns.get(row, 0);
         if measured != kept {
-            let picture = |end: usize| Picture::of(from_floats(0.0_f32, self.shots[row][end].as_flattened()));
+            let picture = |end: usize| Picture::of(self.shot(row, end));
             running.on_screen.value = running.on_screen.value.minus(picture(kept).minus(picture(measured)));
         }
-        self.set_offset(row, running.on_screen);
-        self.columns.set(row, 0, Running { turn: 0.0, swing: 0.0, ..running });
+        let Output(Pose { position, fov_deg, rotation }) = *shown;
+        let (place, _) = place_of(position.into(), rotation.into(), fov_deg, subject);
+        let was_placed = f32::from(!running.has_lost_subject());
+        let subject = subject - self.shot(row, kept).subject;
+        self.set_offset(row, Carried { gap: running.on_screen, subject, subject_rate, place, was_placed, near, far });
+        self.columns.set(row, 0, running.interrupted());
         self.shots[row][SOURCE] = self.shots[row][kept];
         hold(&mut self.shots[row][DESTINATION], shown);
     }
 
-    fn set_offset(&mut self, row: usize, offset: Gap<f32>) {
+    fn set_offset(&mut self, row: usize, offset: Carried<f32>) {
         while self.offsets.rows() <= row {
             self.offsets.push();
         }
@@ -247,8 +320,8 @@ impl Blends {
     }
 
     pub fn shift(&mut self, by: Vec3<f32>) {
-        for [place, _, pivot] in self.shots.as_flattened_mut() {
-            for quad in [place, pivot] {
+        for StoredShot([place, _, pivot, subject]) in self.shots.as_flattened_mut() {
+            for quad in [place, pivot, subject] {
                 let moved = (Vec3::new(quad[0], quad[1], quad[2]) + by).bounded();
                 *quad = [moved.x, moved.y, moved.z, quad[3]];
             }

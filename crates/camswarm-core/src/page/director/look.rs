@@ -1,11 +1,12 @@
 //! A director's look at its view's cameras.
 
 use super::Directors;
-use super::stand::{PreviewChunk, target_point, would_stand};
+use super::stand::{PreviewChunk, Stand, target_point, would_stand};
 use super::{Candidate, DirectorState};
 use crate::kernel::tuning::AIM;
-use crate::model::input::Controls;
+use crate::model::input::{Adjustments, Controls};
 use crate::model::probe::Cast;
+use crate::model::screen::ScreenPoint;
 use crate::page::cameras::Cameras;
 use crate::page::views::PAGE;
 use crate::shared::tick::Tick;
@@ -14,6 +15,10 @@ use crate::simd::lanes::{SimdLanes, record, set_bits, to_floats, to_quads, with_
 use crate::simd::math::{Vec3, random_share};
 use crate::simd::prefetch::{hint, hint_ends};
 use crate::stages::blend::settings::Transition;
+use crate::stages::camera::Camera;
+
+/// The score of a live camera that does not show its subject: less than any other can have.
+const LOST: f32 = -10.0;
 
 /// A view whose turn it is.
 #[derive(Clone, Copy, Default)]
@@ -117,26 +122,35 @@ impl Looker<'_> {
         let record = cameras.views[view];
         for &camera in list.iter().filter(|&&camera| cameras.views.priority_of(&record, camera, tick) == top) {
             let (header, is_live) = (cameras.views.fresh_header(view, camera, catalog), camera == record.live);
-            let Some(position) = would_stand(header, awake.filter(|_| is_live), cameras, controls, preview, tick)
+            let Some(Stand { at_rest, seen_from: position }) =
+                would_stand(header, awake.filter(|_| is_live), cameras, controls, preview, tick)
             else {
                 continue;
             };
-            let sighting = Sighting {
-                subject: target_point(header, AIM, tick),
-                half_height: *catalog.tuning(header.definition).numbers.half_height(),
-                position,
-                ideal: director.ideal_distance,
+            let (subject, half_height) =
+                (target_point(header, AIM, tick), *catalog.tuning(header.definition).numbers.half_height());
+            let (Camera { aim, lens, .. }, line) = (&*catalog.definition(header.definition).camera, subject - position);
+            let size = ScreenPoint {
+                right: half_height * controls.adjustments.get::<Adjustments<f32>>(view).aspect,
+                up: half_height,
             };
-            let (sight, score) =
-                (bytemuck::cast(to_floats::<_, 8>(sighting)), if is_live { director.margin } else { 0.0 });
+            let score = match (line.dot(line) <= lens.far * lens.far && aim.variant().can_show(line, size), is_live) {
+                (true, true) => director.margin,
+                (true, false) => 0.0,
+                (false, true) => LOST,
+                (false, false) => continue,
+            };
+            let span = (subject - at_rest).length() * half_height;
+            let sight =
+                bytemuck::cast(to_floats::<_, 8>(Sighting { subject, span, position, ideal: director.ideal_distance }));
             directors.candidates.push(Candidate { view, is_live, camera, subject: header.aim_target, sight, score });
         }
     }
 }
 
 record! {
-    /// A camera that is looked at, with its lens and its director's ideal distance.
-    struct Sighting<F> { subject: Vec3<F>, half_height: F, position: Vec3<F>, ideal: F }
+    /// A camera that is looked at. `span` is half its picture's height at the subject, and `ideal` its director's distance.
+    struct Sighting<F> { subject: Vec3<F>, span: F, position: Vec3<F>, ideal: F }
 }
 
 /// Turns each candidate's sighting into a cast, and adds to its score: 1 at the ideal distance for its lens, and
@@ -145,12 +159,12 @@ record! {
 fn measure<F: SimdLanes>(lanes: F, candidates: &mut [Candidate]) {
     const TAN_30_DEG: f32 = 0.577_350_26;
     for (batch, candidates) in batches(lanes, candidates.len()).zip(candidates.chunks_mut(F::WIDTH)) {
-        let Sighting { subject, half_height, position, ideal } = batch.gather(
+        let Sighting { subject, span, position, ideal } = batch.gather(
             #[inline(always)]
             |row| &candidates[(row % F::WIDTH).min(candidates.len() - 1)].sight,
         );
         let cast = Cast::between(subject, position, lanes.zero());
-        let (seeming, mut closeness) = (cast.length * half_height * (1.0 / TAN_30_DEG), [0.0; 8]);
+        let (seeming, mut closeness) = (span * (1.0 / TAN_30_DEG), [0.0; 8]);
         (seeming.lesser(ideal) / seeming.greater(ideal)).store(&mut closeness);
         for ((candidate, sight), closeness) in candidates.iter_mut().zip(&to_quads(lanes, cast)).zip(closeness) {
             (candidate.sight, candidate.score) = (*sight, candidate.score + closeness);

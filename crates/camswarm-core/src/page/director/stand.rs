@@ -37,8 +37,16 @@ pub fn target_point(header: Header, watcher: usize, Tick { targets, catalog, .. 
     mounted_point(mount, targets.position(target), || targets.pose(target).1)
 }
 
-/// The ideal position of the camera with this header, once settled. `None` if only the host knows it, or a plug-in
-/// gives none that is sound.
+/// Where a camera is judged from.
+pub struct Stand {
+    /// Where it would come to rest if it woke now, which gives its distance. A camera that is awake is judged from
+    /// there too, or its lag alone would make an equal one look better.
+    pub at_rest: Vec3<f32>,
+    /// Where its sight line goes.
+    pub seen_from: Vec3<f32>,
+}
+
+/// `None` if only the host knows where the camera with this header would stand, or a plug-in gives nothing sound.
 #[inline(always)]
 pub fn would_stand(
     header: Header,
@@ -47,16 +55,17 @@ pub fn would_stand(
     controls: &Controls,
     preview: &mut PreviewChunk,
     tick: &Tick<'_>,
-) -> Option<Vec3<f32>> {
+) -> Option<Stand> {
     let (point, target) = (target_point(header, BODY, tick), tick.targets.position(header.body_target));
     let definition = tick.catalog.definition(header.definition);
     let Layout { body, traits, .. } = tick.catalog.layout(definition);
-    let position = if let Some(row) = awake {
-        cameras.tables.place(row, point, target, controls, &tick.inputs)
-    } else if body.hosted {
-        cameras.views.hosted_pose(header.view, definition.owner)?.0.into()
+    let own =
+        awake.filter(|_| !body.forgets).map(|row| cameras.tables.place(row, point, target, controls, &tick.inputs));
+    let at_rest = if body.hosted {
+        own.or_else(|| Some(cameras.views.hosted_pose(header.view, definition.owner)?.0.into()))?
     } else {
-        let kept = cameras.views.left_at(header.view, definition.owner, tick.catalog);
+        let left_at = || cameras.views.left_at(header.view, definition.owner, tick.catalog);
+        let kept = awake.map(|row| cameras.tables.keep(row)).or_else(left_at);
         (preview.views[0], preview.definitions[0], preview.targets[0]) =
             (header.view, header.definition, header.body_target);
         preview.marks[Mark::Resuming] = u64::from(kept.is_some());
@@ -76,5 +85,7 @@ pub fn would_stand(
         let subject = Subject { point, moved: Vec3::default() };
         body.passes.preview(kept, &BatchContext::new(Batch::single(0), &chunk, subject, target))
     };
-    (!body.identity.is_plugin || position.length() < SOUND_BELOW).then_some(position)
+    let seen_from = own.unwrap_or(at_rest);
+    (!body.identity.is_plugin || at_rest.length() + seen_from.length() < SOUND_BELOW)
+        .then_some(Stand { at_rest, seen_from })
 }

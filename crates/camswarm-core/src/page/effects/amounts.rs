@@ -1,13 +1,15 @@
 //! Reading and setting how much of each effect one view has.
 
 use super::Effects;
-use super::table::{CollisionRow, Effect, NoiseRow, RollRow};
+use super::bounds::Confined;
+use super::table::{CollisionRow, Effect, GuardRow, NoiseRow, RollRow};
 use crate::model::pose::Output;
-use crate::simd::columns::CHUNK;
+use crate::simd::columns::{CHUNK, grow};
 use crate::simd::math::{Vec3, half_sin_cos, metres, mix};
 use crate::stages::effects::Amounts;
 use crate::stages::effects::collision::{Clearance, PullIn};
 use crate::stages::effects::dutch::Roll;
+use crate::stages::effects::guard::Promise;
 use crate::stages::effects::noise::{Loudness, Phases};
 
 /// A step of the fade from one camera's collision to another's.
@@ -20,6 +22,8 @@ pub struct ClearanceFade<'a> {
     /// The target of the live camera's body.
     pub subject: u32,
     pub near: f32,
+    /// The share of what is left of the blend that this step takes.
+    pub share: f32,
 }
 
 impl Effects {
@@ -61,6 +65,19 @@ impl Effects {
         }
     }
 
+    /// Moves a view's guard by a `share` of the way to a camera's promise. A new one starts from `first`.
+    pub(super) fn set_guard(&mut self, view: u16, first: impl FnOnce() -> Promise<f32>, to: Promise<f32>, share: f32) {
+        let row = self.table.row(view, Effect::Collision).or(self.table.row(view, Effect::Roll));
+        let Some(row) = row.or(self.table.row(view, Effect::Guard)) else { return };
+        let own =
+            self.table.get(view, Effect::Guard).unwrap_or_else(|| GuardRow { promise: first(), ..GuardRow::default() });
+        let promise = if share < 1.0 { mix(own.promise, to, share) } else { to };
+        self.table.give(row, Effect::Guard);
+        self.table.set(row, Effect::Guard, GuardRow { promise, ..own });
+        let missing = (usize::from(view) + 1).saturating_sub(self.guarded.len());
+        grow(&mut self.guarded, missing, [0.0; 4]);
+    }
+
     /// Lets impulses act on a view with this `shown` pose.
     #[inline]
     pub(super) fn jolt(&mut self, view: u16, shown: &Output) {
@@ -69,7 +86,7 @@ impl Effects {
     }
 
     pub(super) fn set_clearance(&mut self, view: u16, fade: ClearanceFade<'_>) {
-        let ClearanceFade { from: start, to: end, weight, subject, near } = fade;
+        let ClearanceFade { from: start, to: end, weight, subject, near, share } = fade;
         let off =
             |other: Option<Clearance<f32>>| Clearance { strength: 0.0, loyalty: 1.0, ..other.unwrap_or_default() };
         let (mut from, to, table) = (start.unwrap_or(off(end)), end.unwrap_or(off(*start)), &mut self.table);
@@ -78,6 +95,7 @@ impl Effects {
         };
         let before: Option<CollisionRow<f32>> = table.get(view, Effect::Collision);
         let (mut clearance, mut pull_in) = (mix(from, to, weight), before.unwrap_or_default().pull_in);
+        pull_in.carried = pull_in.carried * (1.0 - share);
         table.give(row, Effect::Collision);
         let cast_from = &mut table.chunks[row / CHUNK].subjects[row % CHUNK];
         if before.is_none() {
@@ -88,8 +106,11 @@ impl Effects {
             (clearance.loyalty, clearance.height) = (from.loyalty * (1.0 - weight), from.height);
             if clearance.loyalty < 0.5 {
                 (from.loyalty, from.height) = (1.0, to.height);
-                (clearance, pull_in, *start, *cast_from) =
-                    (mix(from, to, weight), PullIn::default(), Some(from), subject);
+                (clearance, *start, *cast_from) = (mix(from, to, weight), Some(from), subject);
+                // The new subject's probe goes to where the view is, and from there back to its cameras.
+                let carried = pull_in.moved * (f32::from(share < 1.0) / clearance.strength.max(1e-3));
+                pull_in = PullIn { carried, ..PullIn::default() };
+                self.confined.get_mut(view).into_iter().for_each(Confined::start_afresh);
             }
         }
         table.set(row, Effect::Collision, CollisionRow { clearance, near: metres(near), pull_in });

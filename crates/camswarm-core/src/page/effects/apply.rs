@@ -1,9 +1,9 @@
-//! Putting the effects on the raw poses, a chunk at a time: collision, then the Dutch angle, then shake.
+//! Putting the effects on the raw poses, a chunk at a time: collision, the guard, the Dutch angle, and shake.
 
-use super::Effects;
 use super::frame::{EffectFrame, EffectRows};
 use super::shake::{shake, sway};
-use super::table::{CollisionColumns, CollisionRow, Effect, EffectTable, RollRow};
+use super::table::{CollisionColumns, CollisionRow, Effect, GuardColumns, RollRow};
+use super::{Effects, Waiting};
 use crate::kernel::pose_slots::PoseSlots;
 use crate::model::input::Controls;
 use crate::model::pose::{Output, PoseLanes};
@@ -12,10 +12,11 @@ use crate::page::blends::Blends;
 use crate::shared::tick::Tick;
 use crate::simd::columns::Batches;
 use crate::simd::columns::{Batch, CHUNK, Column, Columns, batches, bit_range, view_as};
-use crate::simd::lanes::{SimdLanes, set_bits, with_lanes};
+use crate::simd::lanes::{Quad, SimdLanes, select, set_bits, with_lanes};
 use crate::simd::math::{Quat, Vec3};
 use crate::stages::effects::collision::{Obstruction, PullIn};
-use crate::stages::effects::dutch::rolled;
+use crate::stages::effects::dutch::{Roll, rolled};
+use crate::stages::effects::guard::Guard;
 use crate::stages::effects::noise::Waves;
 
 /// Applies the effects, unless they have to wait for the host's hits.
@@ -30,14 +31,15 @@ pub fn begin_effects(
     if effects.is_empty() {
         return;
     }
-    effects.waiting = tick.sight_lines.is_some() && effects.table.count(Effect::Collision) > 0;
-    if !effects.waiting {
-        apply_effects(effects, controls, Hits::default(), output, tick);
-        release_unaffected(&mut effects.table, blends);
+    effects.waiting = Waiting::ForWalls;
+    if tick.sight_lines.is_none() || effects.table.count(Effect::Collision) == 0 {
+        while effects.waiting != Waiting::No {
+            finish_effects(effects, blends, controls, Hits::default(), output, tick);
+        }
     }
 }
 
-/// Applies the effects that waited for these hits, if any did.
+/// Goes on with the effects that waited for these hits, if any did. They may wait once more.
 pub fn finish_effects(
     effects: &mut Effects,
     blends: &Blends,
@@ -46,16 +48,40 @@ pub fn finish_effects(
     output: &mut [Output],
     tick: &Tick<'_>,
 ) {
-    if std::mem::take(&mut effects.waiting) {
-        apply_effects(effects, controls, hits, output, tick);
-        release_unaffected(&mut effects.table, blends);
+    match std::mem::take(&mut effects.waiting) {
+        Waiting::No => return,
+        Waiting::ForWalls if effects.confined.is_empty() => {
+            run_passes(effects, controls, Some(hits), Some(output), tick)
+        }
+        Waiting::ForWalls => {
+            run_passes(effects, controls, Some(hits), None, tick);
+            effects.find_strays();
+            if !effects.strays.is_empty() {
+                effects.waiting = Waiting::ForWayBack;
+                return;
+            }
+            run_passes(effects, controls, None, Some(output), tick);
+        }
+        Waiting::ForWayBack => {
+            effects.bring_back(hits, controls, &tick.inputs);
+            run_passes(effects, controls, None, Some(output), tick);
+        }
     }
+    effects.confine_shake(output);
+    release_unaffected(effects, blends);
 }
 
-fn apply_effects(effects: &mut Effects, controls: &Controls, hits: Hits<'_>, output: &mut [Output], tick: &Tick<'_>) {
+/// With `hits`, works out how far collision pulls each view. With `output`, writes the poses with all their effects.
+fn run_passes(
+    effects: &mut Effects,
+    controls: &Controls,
+    hits: Option<Hits<'_>>,
+    output: Option<&mut [Output]>,
+    tick: &Tick<'_>,
+) {
     let (table, level) = (&mut effects.table, tick.inputs.level);
     let mut raw = std::mem::take(&mut table.raw);
-    let (mut from, mut to) = (PoseSlots::new(&mut raw), PoseSlots::new(output));
+    let (mut from, mut to) = (PoseSlots::new(&mut raw), output.map(PoseSlots::new));
     let (mut frame, mut waves) = (EffectFrame::default(), None);
     for chunk in 0..table.chunks.len() {
         table.prefetch(chunk + 1);
@@ -63,15 +89,25 @@ fn apply_effects(effects: &mut Effects, controls: &Controls, hits: Hits<'_>, out
         let rows = EffectRows { count, views: &views, chunk: &table.chunks[chunk], controls, inputs: &tick.inputs };
         with_lanes!(level, |lanes| {
             from.assign(&views, count);
-            to.assign(&views, count);
             read_poses(lanes, &rows, &from, &mut frame);
         });
-        let mut silent = 0;
-        if let [collisions, rolls, _, noises] = &mut table.columns[..] {
+        if let Some(hits) = hits.filter(|_| has[Effect::Collision] != 0) {
+            let (mut free, collisions) =
+                ([Column([Probe::CLEAR; CHUNK])], &mut table.columns[Effect::Collision as usize]);
+            hits.fill(&mut free[0].0[..count], chunk * CHUNK, &effects.places);
+            with_lanes!(level, |lanes| pull_in(lanes, &rows, &free, collisions, chunk, &mut frame));
+        }
+        let Some(to) = &mut to else { continue };
+        let (mut silent, mut correcting) = (0, 0);
+        if let [collisions, rolls, _, noises, guards] = &mut table.columns[..] {
             if has[Effect::Collision] != 0 {
-                let mut free = [Column([Probe::CLEAR; CHUNK])];
-                hits.fill(&mut free[0].0[..count], chunk * CHUNK, &effects.places);
-                with_lanes!(level, |lanes| pull_in(lanes, &rows, &free, collisions, chunk, &mut frame));
+                with_lanes!(level, |lanes| displace(lanes, &rows, collisions.chunk(chunk), &mut frame));
+            }
+            if has[Effect::Guard] != 0 {
+                let (rolls, state) =
+                    (if has[Effect::Roll] == 0 { &[] } else { rolls.chunk(chunk) }, guards.chunk_mut(chunk));
+                correcting =
+                    with_lanes!(level, |lanes| guard(lanes, &rows, &effects.guarded, rolls, state, &mut frame));
             }
             if has[Effect::Roll] != 0 {
                 with_lanes!(level, |lanes| roll(lanes, &rows, rolls, chunk, &mut frame));
@@ -86,14 +122,18 @@ fn apply_effects(effects: &mut Effects, controls: &Controls, hits: Hits<'_>, out
                 silent = with_lanes!(level, |lanes| shake(lanes, &rows, jolts, clearances, &mut frame));
             }
         }
-        with_lanes!(level, |lanes| write_poses(lanes, &rows, &frame, &to));
+        with_lanes!(level, |lanes| {
+            to.assign(&views, count);
+            write_poses(lanes, &rows, &frame, to);
+        });
         table.chunks[chunk].has[Effect::Shake] &= !silent;
+        table.chunks[chunk].has[Effect::Guard] &= correcting | has[Effect::Collision] | has[Effect::Roll];
     }
     table.raw = raw;
 }
 
 /// Lets go of the views that no effect has. One in a blend stays, since the blend has a sign of its own.
-fn release_unaffected(table: &mut EffectTable, blends: &Blends) {
+fn release_unaffected(Effects { table, confined, .. }: &mut Effects, blends: &Blends) {
     for chunk in (0..table.chunks.len()).rev() {
         let affected = Effect::ALL.into_iter().fold(0, |rows, effect| rows | table.chunks[chunk].has[effect]);
         let unaffected = !affected & bit_range(0, (table.rows() - chunk * CHUNK).min(CHUNK));
@@ -102,6 +142,7 @@ fn release_unaffected(table: &mut EffectTable, blends: &Blends) {
             let view = table.members.views()[chunk * CHUNK + at];
             if !blends.has(view) {
                 table.remove(view);
+                confined.remove(view);
             }
         }
     }
@@ -111,6 +152,7 @@ fn release_unaffected(table: &mut EffectTable, blends: &Blends) {
 fn read_poses<F: SimdLanes>(lanes: F, rows: &EffectRows<'_>, slots: &PoseSlots<'_>, frame: &mut EffectFrame) {
     for batch in batches(lanes, rows.count).prefetching(slots.after(rows.views[rows.count - 1]), size_of::<Output>()) {
         let PoseLanes { position, fov_deg, rotation } = slots.of(batch).poses();
+        batch.store(&mut frame.raw, position);
         batch.store(&mut frame.position, position);
         batch.store(&mut frame.fov_deg, fov_deg);
         batch.store(&mut frame.rotation, rotation);
@@ -127,10 +169,11 @@ fn pull_in<F: SimdLanes>(
     chunk: usize,
     frame: &mut EffectFrame,
 ) {
-    let (next, colliding) = (table.ahead(chunk + 1), rows.chunk.has[Effect::Collision]);
+    let next = table.ahead(chunk + 1);
     let CollisionColumns { clearance, pull_in, .. } = view_as(table.chunk_mut(chunk));
     for batch in batches(lanes, rows.count).prefetching(next, size_of::<CollisionRow<f32>>()) {
-        let way_in = rows.origin(batch, batch.load(clearance)) - batch.load(&frame.position);
+        let end = batch.load::<Vec3<F>>(&frame.raw) + batch.load::<PullIn<F>>(pull_in).carried;
+        let way_in = rows.origin(batch, batch.load(clearance)) - end;
         batch.store(&mut frame.obstruction, Obstruction::new(way_in, batch.load(free)));
     }
     for batch in batches(lanes, rows.count) {
@@ -138,9 +181,63 @@ fn pull_in<F: SimdLanes>(
         let any_easing = batch.any(last.is_easing(obstruction)) || Batch::<F>::holds_every_guard(rows.inputs.shortcuts);
         let next = last.step(obstruction, batch.load(clearance), lanes.splat(rows.inputs.dt), any_easing);
         batch.store(pull_in, next);
-        let position: Vec3<F> = batch.load(&frame.position);
-        batch.store_where(batch.mask(colliding), &mut frame.position, position + next.moved);
     }
+}
+
+#[inline(always)]
+fn displace<F: SimdLanes>(lanes: F, rows: &EffectRows<'_>, collisions: &[Column], frame: &mut EffectFrame) {
+    for batch in batches(lanes, rows.count) {
+        let position = batch.load::<Vec3<F>>(&frame.raw) + batch.load::<CollisionRow<F>>(collisions).pull_in.moved;
+        batch.store_where(batch.mask(rows.chunk.has[Effect::Collision]), &mut frame.position, position);
+    }
+}
+
+/// `subjects` is by view. `rolls` is empty if no row has one. Returns the rows that it has turned.
+#[inline(always)]
+fn guard<F: SimdLanes>(
+    lanes: F,
+    rows: &EffectRows<'_>,
+    subjects: &[Quad],
+    rolls: &[Column],
+    state: &mut [Column],
+    frame: &mut EffectFrame,
+) -> u64 {
+    let (GuardColumns { promise, correction, fov_deg }, has) = (view_as(state), rows.chunk.has);
+    let (always, mut correcting) = (Batch::<F>::holds_every_guard(rows.inputs.shortcuts), 0);
+    for batch in batches(lanes, rows.count) {
+        let (guarded, is_rolled) = (batch.mask(has[Effect::Guard]), batch.mask(has[Effect::Roll]));
+        let (position, rotation) = (batch.load(&frame.position), batch.load(&frame.rotation));
+        let mut guard = Guard {
+            promise: batch.load(promise),
+            subject: batch.gather(
+                #[inline(always)]
+                |row| std::slice::from_ref(&subjects[usize::from(rows.views[row]).min(subjects.len() - 1)]),
+            ),
+            raw: batch.load(&frame.raw),
+            pose: PoseLanes { position, fov_deg: batch.load(&frame.fov_deg), rotation },
+            aspect: rows.adjustments(batch).aspect,
+        };
+        let (crowded, mut widened) = (guarded & guard.is_crowded(), lanes.zero());
+        if batch.any(crowded) || always {
+            widened = select(crowded, guard.widened(), widened);
+            guard.pose.fov_deg = guard.pose.fov_deg.greater(widened);
+            batch.store(&mut frame.fov_deg, guard.pose.fov_deg);
+        }
+        batch.store(fov_deg, widened);
+
+        let last = batch.load(correction);
+        let needed = guarded & guard.is_needed(last, is_rolled);
+        if batch.any(needed) || always {
+            let level = Roll { sin: lanes.zero(), cos: lanes.splat(1.0) };
+            let roll =
+                if rolls.is_empty() { level } else { select(is_rolled, batch.load::<RollRow<F>>(rolls).roll, level) };
+            let (turned, next) = guard.turned(last, roll, lanes.splat(rows.inputs.dt));
+            batch.store(&mut frame.rotation, select(needed, turned, rotation));
+            batch.store(correction, select(needed, next, last));
+            correcting |= batch.rows(needed & next.turn.dot(next.turn).above(0.0));
+        }
+    }
+    correcting
 }
 
 #[inline(always)]

@@ -13,6 +13,7 @@ use crate::stages::effects::collision::{Clearance, Obstruction};
 columns! {
     /// What one effect hands to the next, for a chunk.
     pub struct EffectFrame {
+        raw: Vec3<F>,
         position: Vec3<F>,
         fov_deg: F,
         rotation: Quat<F>,
@@ -43,7 +44,8 @@ impl EffectRows<'_> {
     /// The point that each row's collision casts from.
     #[inline(always)]
     pub fn origin<F: SimdLanes>(&self, batch: Batch<F>, clearance: Clearance<F>) -> Vec3<F> {
-        clearance.origin(self.inputs.motions.gather(batch, &self.chunk.subjects).position)
+        let (subjects, shared) = (&self.chunk.subjects, self.inputs.motions.gather(batch, &self.chunk.subjects));
+        clearance.origin(self.controls.head_starts.applied(batch, self.views, subjects, shared).position)
     }
 
     #[inline(always)]

@@ -5,6 +5,7 @@
 
 mod amounts;
 pub mod apply;
+pub mod bounds;
 pub mod fade;
 mod frame;
 mod probes;
@@ -14,15 +15,16 @@ mod saved;
 pub mod shake;
 mod table;
 
+use self::bounds::Confined;
 use self::fade::Fade;
-use self::table::{Effect, EffectTable, RollRow};
+use self::table::{CollisionRow, Effect, EffectTable, GuardRow, RollRow};
 use super::blends::Blends;
 use super::views::Views;
 use crate::base::error::verify;
 use crate::base::reuse::reusing_clone;
 use crate::model::pose::{Output, Pose};
 use crate::simd::columns::SparseSet;
-use crate::simd::lanes::set_bits;
+use crate::simd::lanes::{Quad, set_bits};
 use crate::simd::math::{Quat, Vec3};
 use crate::simd::prefetch::Prefetcher;
 use crate::stages::effects::dutch::rolled;
@@ -35,9 +37,22 @@ reusing_clone! {
         fades: SparseSet<Fade>,
         /// For each row, the place of its probe among the page's. It is empty if that is the row itself.
         places: Vec<u16>,
-        /// Whether the step waits for the host's hits.
-        waiting: bool,
+        /// By view, its `Guarded` subject. The list ends with the last view that has had a guard.
+        guarded: Vec<Quad>,
+        confined: SparseSet<Confined>,
+        /// The confined views that collision has pulled out of bounds in this step, in order.
+        strays: Vec<u16>,
+        waiting: Waiting,
     }
+}
+
+/// Which of the host's hits the step waits for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Waiting {
+    #[default]
+    No,
+    ForWalls,
+    ForWayBack,
 }
 
 impl Effects {
@@ -45,28 +60,63 @@ impl Effects {
     pub fn remove(&mut self, view: u16) {
         if !self.is_empty() && self.table.remove(view) {
             self.fades.remove(view);
+            self.confined.remove(view);
+        }
+    }
+
+    /// After a cut, nothing eases in from where the view was.
+    pub fn start_afresh(&mut self, view: u16) {
+        if let Some(row) = self.table.row(view, Effect::Collision) {
+            let own: CollisionRow<f32> = self.table.columns[Effect::Collision as usize].get(row, 0);
+            self.table.set(row, Effect::Collision, CollisionRow { pull_in: Default::default(), ..own });
+        }
+        if let Some(row) = self.table.row(view, Effect::Guard) {
+            let own: GuardRow<f32> = self.table.columns[Effect::Guard as usize].get(row, 0);
+            self.table.set(row, Effect::Guard, GuardRow { correction: Default::default(), ..own });
+        }
+        self.confined.get_mut(view).into_iter().for_each(Confined::start_afresh);
+    }
+
+    /// Where cameras leave the subjects that guards keep.
+    #[inline]
+    pub fn subjects_to_keep(&mut self) -> &mut [Quad] {
+        if self.is_empty() { &mut [] } else { &mut self.guarded }
+    }
+
+    /// A view's pose after collision and its guard.
+    fn placed(&self, view: u16) -> Pose {
+        let Output(raw) = self.table.raw[usize::from(view)];
+        let GuardRow { correction, fov_deg, .. } = self.table.get(view, Effect::Guard).unwrap_or_default();
+        let turned =
+            (correction.turn != Vec3::default()).then(|| Quat::from(raw.rotation) * Quat::from_vector(correction.turn));
+        Pose {
+            position: (Vec3::from(raw.position) + self.moved(view)).into(),
+            fov_deg: raw.fov_deg.max(fov_deg),
+            rotation: turned.map_or(raw.rotation, |turned| turned.normalized().into()),
         }
     }
 
     /// A view without a camera stays where collision left it, and keeps its other amounts.
     pub fn hold(&mut self, view: u16) {
         if self.table.members.row(view).is_some() {
-            let (moved, Output(raw)) = (self.moved(view), &mut self.table.raw[usize::from(view)]);
-            raw.position = (Vec3::from(raw.position) + moved).into();
+            let moved = self.moved(view);
+            self.confined.get_mut(view).into_iter().for_each(|confined| confined.hold_at(moved));
+            self.table.raw[usize::from(view)] = Output(self.placed(view));
             self.table.take(view, Effect::Collision);
+            self.table.take(view, Effect::Guard);
             self.fades.remove(view);
         }
     }
 
     /// What a view with this `shown` pose would show without shake.
     pub fn unshaken(&self, view: u16, shown: Pose) -> Pose {
-        let Some(Output(raw)) = self.table.row(view, Effect::Shake).map(|_| self.table.raw[usize::from(view)]) else {
+        let Some(placed) = self.table.row(view, Effect::Shake).map(|_| self.placed(view)) else {
             return shown;
         };
-        let (rotation, roll) = (Quat::from(raw.rotation), self.table.get::<RollRow<f32>>(view, Effect::Roll));
+        let (rotation, roll) = (Quat::from(placed.rotation), self.table.get::<RollRow<f32>>(view, Effect::Roll));
         let rotation =
             roll.map_or(rotation, |RollRow { roll, .. }| rolled(rotation, roll)).aligned(shown.rotation.into());
-        Pose { position: (Vec3::from(raw.position) + self.moved(view)).into(), rotation: rotation.into(), ..raw }
+        Pose { rotation: rotation.into(), ..placed }
     }
 
     #[inline]
@@ -103,9 +153,10 @@ impl Effects {
     }
 
     pub fn validate(&self, views: &Views, blends: &Blends) -> Result<(), String> {
-        let Self { table, fades, .. } = self;
+        let Self { table, fades, confined, .. } = self;
         let has_a_camera = |view| table.row(view, Effect::Collision).is_none() || views[view].row.is_some();
         let sound = table.is_sound(|view| views.has(view) && has_a_camera(view))
+            && confined.is_sound(|view| table.members.row(view).is_some())
             && fades.is_sound(|view| table.members.row(view).is_some() && blends.has(view));
         verify(sound, "the effects' tables disagree with the views, or are not finite")
     }

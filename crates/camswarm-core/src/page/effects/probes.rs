@@ -2,9 +2,10 @@
 
 use bytemuck::Zeroable;
 
-use super::Effects;
+use super::bounds::PROBES_A_STRAY;
 use super::frame::EffectRows;
-use super::table::{CollisionRow, Effect};
+use super::table::{CollisionRow, Effect, GuardRow};
+use super::{Effects, Waiting};
 use crate::base::limits::MAX_METRES;
 use crate::kernel::chunk::Inputs;
 use crate::kernel::pose_slots::PoseSlots;
@@ -15,12 +16,16 @@ use crate::simd::columns::Batches;
 use crate::simd::columns::{Batch, CHUNK, Column, Columns, batches};
 use crate::simd::lanes::{Record, SimdLanes, set_bits, to_quads, with_lanes};
 use crate::simd::prefetch::Ahead;
-use crate::stages::effects::collision::{Clearance, corner_reach};
+use crate::stages::effects::collision::corner_reach;
 
 impl Effects {
     /// How many probes the step waits for.
     pub fn probe_count(&self) -> usize {
-        if self.waiting { self.table.count(Effect::Collision) } else { 0 }
+        match self.waiting {
+            Waiting::No => 0,
+            Waiting::ForWalls => self.table.count(Effect::Collision),
+            Waiting::ForWayBack => self.strays.len() * PROBES_A_STRAY,
+        }
     }
 
     /// Fills in a probe for each view with collision, in the order of the views.
@@ -31,6 +36,9 @@ impl Effects {
         owners: ProbeOwners<'_>,
         probes: &mut [Probe],
     ) {
+        if self.waiting == Waiting::ForWayBack {
+            return self.write_way_back(controls, inputs, owners, probes);
+        }
         self.find_places(probes.len(), inputs.shortcuts);
         let mut raw = std::mem::take(&mut self.table.raw);
         let (table, mut slots, mut casts) =
@@ -42,7 +50,7 @@ impl Effects {
             let rows = EffectRows { count, views: &views, chunk, controls, inputs };
             with_lanes!(inputs.level, |lanes| {
                 slots.assign(&views, count);
-                cast(lanes, &rows, &slots, &table.columns[Effect::Collision as usize], index, &mut casts);
+                cast(lanes, &rows, &slots, &table.columns, index, &mut casts);
                 let places = ProbePlaces { first_row: index * CHUNK, by_row: &self.places };
                 fill_probes(lanes, &rows, &casts, owners, places, probes);
             });
@@ -68,23 +76,26 @@ fn cast<F: SimdLanes>(
     lanes: F,
     rows: &EffectRows<'_>,
     raw: &PoseSlots<'_>,
-    table: &Columns,
+    tables: &[Columns],
     chunk: usize,
     casts: &mut [Column],
 ) {
+    let (table, guards) = (&tables[Effect::Collision as usize], tables[Effect::Guard as usize].chunk(chunk));
     // Most views have the lens of their neighbours.
     let (mut lens, mut reach, columns) = ([lanes; 2], lanes, table.chunk(chunk));
     let all = batches(lanes, rows.count).prefetching(raw.after(rows.views[rows.count - 1]), size_of::<Output>());
-    for batch in all.prefetching(table.ahead(chunk + 1), size_of::<(Clearance<f32>, f32)>()) {
-        let (CollisionRow { clearance, near, .. }, Adjustments { aspect, .. }) =
+    for batch in all.prefetching(table.ahead(chunk + 1), size_of::<CollisionRow<f32>>()) {
+        let (CollisionRow { clearance, near, pull_in }, Adjustments { aspect, .. }) =
             (batch.load(columns), rows.adjustments(batch));
-        let poses = raw.of(batch).poses();
+        let mut poses = raw.of(batch).poses();
+        // The guard may yet open the lens.
+        poses.fov_deg = poses.fov_deg.greater(batch.load::<GuardRow<F>>(guards).promise.widest_deg);
         let differs = ((poses.fov_deg - lens[0]).abs() + (aspect - lens[1]).abs()).above(0.0);
         if batch.any(differs) || Batch::<F>::holds_every_guard(rows.inputs.shortcuts) {
             (lens, reach) = ([poses.fov_deg, aspect], corner_reach(poses.fov_deg, aspect));
         }
         let radius = (near * reach + clearance.margin).at_most(MAX_METRES);
-        batch.store(casts, Cast::between(rows.origin(batch, clearance), poses.position, radius));
+        batch.store(casts, Cast::between(rows.origin(batch, clearance), poses.position + pull_in.carried, radius));
     }
 }
 

@@ -8,6 +8,7 @@ use crate::simd::lanes::{Record, record};
 use crate::simd::prefetch::hint_all;
 use crate::stages::effects::collision::{Clearance, PullIn};
 use crate::stages::effects::dutch::Roll;
+use crate::stages::effects::guard::{Correction, Promise};
 use crate::stages::effects::noise::{Loudness, Phases};
 
 #[derive(Clone, Copy, Debug)]
@@ -18,10 +19,13 @@ pub enum Effect {
     Shake,
     /// A row that has this has `Shake` too.
     Noise,
+    /// Every row that has `Collision` or `Roll` has this, but for those that hold their pose. It outlasts them until
+    /// its correction is gone.
+    Guard,
 }
 
 impl Effect {
-    pub const ALL: [Self; 4] = [Self::Collision, Self::Roll, Self::Shake, Self::Noise];
+    pub const ALL: [Self; 5] = [Self::Collision, Self::Roll, Self::Shake, Self::Noise, Self::Guard];
 }
 
 impl From<Effect> for usize {
@@ -52,11 +56,20 @@ record! {
     pub struct NoiseRow<F> { loudness: Loudness<F>, phases: Phases<F> }
 }
 
+columns! {
+    pub struct GuardRow<F> in GuardColumns {
+        promise: Promise<F>,
+        correction: Correction<F>,
+        /// The field of view that it shows, in degrees, if it has widened that; else 0.
+        fov_deg: F,
+    }
+}
+
 /// What a chunk's rows have besides their columns.
 #[derive(Clone, Copy, Debug)]
 pub struct EffectChunk {
     /// All are off past the last row.
-    pub has: Bits<Effect, 4>,
+    pub has: Bits<Effect, 5>,
     /// The target that each row's collision casts from.
     pub subjects: [u32; CHUNK],
 }
@@ -111,7 +124,13 @@ impl EffectTable {
     /// Gives a row an effect, with zeros in its columns if that is new.
     pub fn give(&mut self, row: usize, effect: Effect) {
         if self.columns.is_empty() {
-            let fields = [CollisionRow::<f32>::FIELDS, RollRow::<f32>::FIELDS, 0, NoiseRow::<f32>::FIELDS];
+            let fields = [
+                CollisionRow::<f32>::FIELDS,
+                RollRow::<f32>::FIELDS,
+                0,
+                NoiseRow::<f32>::FIELDS,
+                GuardRow::<f32>::FIELDS,
+            ];
             self.columns.extend(fields.map(Columns::new));
         }
         let (has, columns) = (&mut self.chunks[row / CHUNK].has, &mut self.columns[effect as usize]);

@@ -68,7 +68,7 @@ pub fn adopt_snapshots(
 ) {
     let catalog = tick.catalog;
     for run in queue.runs() {
-        let Request { view, change, to, adopt, in_run, .. } = run[0];
+        let Request { view, change, to, adopt, in_run, snap, .. } = run[0];
         if in_run {
             wake_run(run, cameras, catalog);
             continue;
@@ -81,7 +81,11 @@ pub fn adopt_snapshots(
             }
             Change::Reversal => cameras.swap_ends(view),
             Change::Switch | Change::Restart => {
-                let kept = if change == Change::Restart { kept_over_restart(view, to, cameras, catalog) } else { None };
+                let kept = if change == Change::Restart {
+                    kept_over_restart(view, to, blends.has(view) && !snap, cameras, catalog)
+                } else {
+                    None
+                };
                 if blends.keeps_source(view) {
                     cameras.leave_for_source(view, catalog);
                 } else {
@@ -114,8 +118,11 @@ fn wake_run(run: &[Request], cameras: &mut Cameras, catalog: &Catalog) {
     }
 }
 
-fn kept_over_restart(view: u16, camera: u32, cameras: &Cameras, catalog: &Catalog) -> Option<[f32; 2]> {
+/// In mid-blend any body goes on from where it is. A track that went back to its start would throw the view about.
+fn kept_over_restart(view: u16, camera: u32, in_blend: bool, cameras: &Cameras, catalog: &Catalog) -> Option<[f32; 2]> {
     let (id, next) = (cameras.views[view].row?, catalog.current(camera));
     let (before, after) = (&cameras.tables[id.table()].layout.body, &catalog.layout(next).body);
-    (before.identity == after.identity && (after.steered || next.resumes)).then(|| cameras.tables.keep(id))
+    let is_unedited = std::ptr::eq(cameras.definition_of(id, catalog), next);
+    (before.identity == after.identity && (after.steered || next.resumes || in_blend && is_unedited))
+        .then(|| cameras.tables.keep(id))
 }

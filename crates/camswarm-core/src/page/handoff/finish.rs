@@ -3,6 +3,7 @@
 use crate::kernel::marks::Mark;
 use crate::page::blends::Blends;
 use crate::page::cameras::Cameras;
+use crate::page::effects::Effects;
 use crate::page::report::{ReportKind, Reports};
 use crate::page::table::Tables;
 use crate::shared::tick::Tick;
@@ -26,16 +27,26 @@ pub fn finish_blends(
     }
 }
 
-/// Rows hold lags, so they follow a warp by themselves. The host and the blends still have to hear of the jump.
+/// Rows hold lags, so they follow a warp by themselves. The host, the stages and the blends still have to hear of the jump.
 #[inline]
-pub fn report_warps(tables: &Tables, blends: &mut Blends, reports: &mut Reports, tick: &Tick<'_>) {
+pub fn report_warps(
+    tables: &mut Tables,
+    blends: &mut Blends,
+    effects: &mut Effects,
+    reports: &mut Reports,
+    tick: &Tick<'_>,
+) {
     if !tick.targets.any_warped() {
         return;
     }
-    for table in tables.iter() {
-        for (row, header) in table.headers().enumerate().filter(|&(row, _)| !table.is(row, Mark::Spent)) {
-            if tick.targets.is_warped(header.body_target) || tick.targets.is_warped(header.aim_target) {
+    for table in tables.iter_mut() {
+        for row in 0..table.rows() {
+            let header = table.header(row);
+            let is_warped = tick.targets.is_warped(header.body_target) || tick.targets.is_warped(header.aim_target);
+            if is_warped && !table.is(row, Mark::Spent) {
                 reports.push(header.view, ReportKind::Cut);
+                table.mark(row, Mark::Warped, true);
+                effects.start_afresh(header.view);
                 if table.is(row, Mark::Source) || table.is(row, Mark::Destination) {
                     blends.mark_jump(header.view);
                 }

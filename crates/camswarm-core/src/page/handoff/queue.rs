@@ -32,6 +32,8 @@ pub struct Request {
     pub blend: Blend,
     /// A camera further from the view than this many metres is cut to. It is infinite unless the call asked for it.
     pub cut_beyond: f32,
+    /// Whether the host asked for a snap.
+    pub snap: bool,
     /// Whether a blend entry, or the call's own transition, matched.
     pub matched: bool,
     /// Whether it is a settled view's blend to a camera that needs only its target. Like ones are worked off together.
@@ -42,6 +44,8 @@ pub struct Request {
     pub adopt: bool,
     /// Its outcome unless the incoming body is handed a snapshot.
     pub outcome: Outcome,
+    /// The view's clipping planes, if it is in a blend.
+    pub planes: [f32; 2],
 }
 
 #[derive(Debug, Default)]
@@ -83,14 +87,28 @@ impl HandoffQueue {
         self.requests.iter().filter(|request| request.change != Change::None).map(|request| request.view)
     }
 
+    /// The same, each with whether its blend is reversed.
+    pub fn changes(&self) -> impl Iterator<Item = (u16, bool)> {
+        let changed = self.requests.iter().filter(|request| request.change != Change::None);
+        changed.map(|request| (request.view, request.change == Change::Reversal))
+    }
+
+    /// The views that the host asked to snap.
+    pub fn snapped_views(&self) -> impl Iterator<Item = u16> {
+        self.requests.iter().filter(|request| request.snap).map(|request| request.view)
+    }
+
     /// Queues whatever it takes for a view to show the camera `to`. Every handoff is decided here.
     pub fn push(&mut self, view: u16, to: u32, cameras: &mut Cameras, blends: &Blends, catalog: &Catalog) {
         let snap = std::mem::take(&mut cameras.views[view].snap_requested);
         let from = cameras.views[view].live();
         let given = cameras.views.take_transition(view, Some(to).filter(|_| from != Some(to)));
-        let change = change_to(view, to, snap, cameras, blends, catalog);
-        // A reversal adopts nothing, but it still takes the snapshot, so that a later request does not adopt a stale one.
-        let snapshot = cameras.views.take_snapshot(view, to).filter(|_| change != Change::Reversal);
+        let snapshot = cameras.views.take_snapshot(view, to);
+        let change = match change_to(view, to, snap, cameras, blends, catalog) {
+            // A camera that is on screen cannot adopt without a pop, so it wakes afresh for the host's snapshot.
+            Change::Reversal if snapshot.is_some() => Change::Switch,
+            change => change,
+        };
         if change == Change::None && snapshot.is_none() {
             return;
         }
@@ -123,11 +141,13 @@ impl HandoffQueue {
             to,
             blend,
             cut_beyond: if let Transition::CutBeyond(metres) = transition { metres } else { f32::INFINITY },
+            snap,
             matched: matched.is_some(),
             in_run: false,
             get: change == Change::Switch && outcome == Outcome::NoSnapshot && snapshot.is_none(),
             adopt: snapshot.is_some(),
             outcome,
+            planes: if blends.has(view) { cameras.clipping(view, blends, catalog) } else { [0.0; 2] },
         });
     }
 

@@ -6,9 +6,11 @@ use crate::kernel::marks::Mark;
 use crate::model::event::Outcome;
 use crate::model::input::Controls;
 use crate::model::pose::Output;
-use crate::page::blends::Blends;
+use crate::page::blends::{Blends, Start};
 use crate::page::cameras::Cameras;
 use crate::page::report::{Report, ReportKind, Reports};
+use crate::page::table::{RowId, Tables};
+use crate::page::views::view::View;
 use crate::shared::tick::Tick;
 use crate::simd::math::Vec3;
 use crate::stages::blend::timing::Origin;
@@ -35,6 +37,9 @@ pub fn start_blends(
             reports.extend_in_order(
                 run.iter().map(|&Request { view, .. }| Report { view, kind: handoff_report(request, adoption(view)) }),
             );
+            // A first handoff says only that, so a refusal gets an event of its own.
+            let refusal = adoption(view).filter(|_| from.is_none() && !consumed(view));
+            reports.extend_in_order(refusal.map(|outcome| Report { view, kind: ReportKind::Adoption(outcome) }));
         } else {
             reports.extend_in_order(adoption(view).map(|outcome| Report { view, kind: ReportKind::Adoption(outcome) }));
         }
@@ -45,8 +50,13 @@ pub fn start_blends(
             (position - Vec3::from(output[usize::from(view)].0.position)).length() > cut_beyond
         };
         let cut = [Report { view, kind: ReportKind::Cut }];
+        let source = cameras.views[view].source;
+        let [leaving, arriving] = [source, Some(row)].map(|id| id.and_then(|id| cameras.bounds_of(id, tick.catalog)));
+        let shares_confiner = arriving.is_some() && leaving == arriving;
+        let start = Start { blend: &blend, origin: Origin::Camera, shares_confiner, planes: request.planes };
         if in_run {
-            blends.start_each(run.iter().map(|request| request.view), &blend, Origin::Camera, output);
+            blends.start_each(run.iter().map(|request| request.view), start, output);
+            share_input(run, cameras);
         } else if change == Change::None {
             if consumed(view) {
                 reports.extend_in_order(cut);
@@ -58,10 +68,31 @@ pub fn start_blends(
         } else if change == Change::Reversal {
             blends.reverse(view, &blend, tick.dt);
         } else {
-            let source = cameras.views[view].source;
             let left_a_camera = change == Change::Switch
                 && from.is_some_and(|from| cameras.is_current(source, view, from, tick.catalog));
-            blends.start(view, &blend, if left_a_camera { Origin::Camera } else { Origin::Gone }, output);
+            blends.start(
+                view,
+                Start { origin: if left_a_camera { Origin::Camera } else { Origin::Gone }, ..start },
+                output,
+            );
+            share_input(run, cameras);
+        }
+    }
+}
+
+/// In an inheriting blend between cameras that take input, both ends take it, also once it is reversed.
+#[inline(always)]
+fn share_input(run: &[Request], cameras: &mut Cameras) {
+    let Cameras { views, tables } = cameras;
+    let takes_input = |tables: &Tables, id: Option<RowId>| {
+        id.is_some_and(|id| tables[id.table()].layout.body.steered || tables[id.table()].layout.body.identity.is_plugin)
+    };
+    let View { row, source, .. } = views[run[0].view];
+    // Any other source never reads its mark, and a destination wakes without one.
+    if takes_input(tables, source) {
+        let shared = (run[0].blend.inherit_state || run[0].adopt) && takes_input(tables, row);
+        for id in run.iter().flat_map(|request| [views[request.view].row, views[request.view].source]).flatten() {
+            tables[id.table()].mark(id.row(), Mark::Steered, shared);
         }
     }
 }

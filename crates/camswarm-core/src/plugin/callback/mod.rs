@@ -89,6 +89,7 @@ impl Plugin {
             CallbackKind::Body { adopts } => {
                 let outcomes = [Outcome::Position; 2];
                 Code::Body(BodyCode {
+                    forgets: false,
                     identity,
                     publishes: true,
                     adopts,

@@ -32,7 +32,8 @@ impl Definition {
         let mounts = [body.tracking(), aim.tracking()].map(|Tracking { offset, relative, .. }| {
             to_floats(Mount { offset: point(offset), relative: f32::from(relative) })
         });
-        Numbers::new(mounts, self.camera.lens.vertical_fov_deg(), aim.packed(dt), body.packed(dt, self.path.as_deref()))
+        let (fov_deg, top_down) = (self.camera.lens.vertical_fov_deg(), self.camera.top_down());
+        Numbers::new(mounts, fov_deg, top_down, aim.packed(dt), body.packed(dt, self.path.as_deref()))
     }
 
     /// Works out the numbers of the definition in this slot again, its stages' included.

@@ -62,6 +62,8 @@ reusing_clone! {
         pub review_all: bool,
         /// Whether any definition has had collision, noise or a Dutch angle.
         pub has_effects: bool,
+        /// Whether any definition has had a confiner.
+        pub has_confiners: bool,
         /// Whether a definition's effects were edited in place since the last step.
         pub effects_edited: bool,
     }
@@ -90,7 +92,8 @@ impl Catalog {
         if transition.is_none() && self.definitions[slot].continues_as(&next) {
             next.tune(before.definition, self.tuned_for, &mut self.tunings);
             self.tunings.mark_edited(before.definition, self.tuning(before.definition).previous_mounts);
-            let effects = |camera: &Camera| camera.effects().map(|amounts| (amounts, camera.lens.near));
+            let effects =
+                |camera: &Camera| camera.effects().map(|amounts| (amounts, camera.lens.near, camera.promise()));
             self.effects_edited |= effects(&self.definitions[slot].camera) != effects(&next.camera);
             self.definitions[slot] = next;
             self.entries[owner as usize] = CameraEntry { priority, enabled, ..before };
@@ -126,6 +129,7 @@ impl Catalog {
         }
         self.top_priority = self.top_priority.max(camera.priority);
         self.has_effects |= camera.effects().is_some();
+        self.has_confiners |= camera.confiner.is_some();
         let mut role = |name: Option<&str>| name.map_or(Ok(NONE), |name| self.roles.intern(name));
         let roles = [role(body.tracking().role)?, role(camera.aim.variant().tracking().role)?];
         let table = known.unwrap_or_else(|| {

@@ -11,8 +11,9 @@ use crate::base::handle::NONE;
 use crate::base::limits::{MAX_GROUP_MEMBERS, MAX_METRES};
 use crate::base::reuse::reusing_clone;
 use crate::base::settings::{Checker, settings};
+pub use crate::model::head_start::Sphere;
 use crate::simd::lanes::Record;
-use crate::simd::lanes::{Lanes, record, to_floats};
+use crate::simd::lanes::{Lanes, to_floats};
 use crate::simd::math::{Spring, Vec3, add_scaled, metres};
 
 settings! {
@@ -50,10 +51,6 @@ impl Member {
             check.not_negative("radius", self.radius);
         })
     }
-}
-
-record! {
-    pub struct Sphere<F> { centre: Vec3<F>, radius: F }
 }
 
 reusing_clone! {
@@ -120,12 +117,12 @@ impl GroupState {
         if fresh {
             return targets.carry(self.slot, start.centre - shown);
         }
-        if all_warped {
-            targets.warp(self.slot, start.centre + self.lag.centre - shown);
-        } else {
-            self.lag.centre = shown - start.centre;
+        if all_warped || targets.is_warped(self.slot) {
+            // Its views report a cut, so nothing is left to ease.
+            (self.lag, self.velocity) = Default::default();
+            return targets.warp(self.slot, start.centre - shown);
         }
-        self.lag.radius = targets.radius(self.slot) - start.radius;
+        self.lag = Sphere { centre: shown - start.centre, radius: targets.radius(self.slot) - start.radius };
     }
 }
 
@@ -165,6 +162,17 @@ impl Groups {
 
     pub fn get(&self, slot: u32) -> Result<&GroupState, Error> {
         Ok(&self.groups[self.find(slot)?])
+    }
+
+    /// The lag of the group with this target and its rate; zeros for any other target.
+    pub fn left_to_ease(&self, slot: u32) -> (Sphere<f32>, Sphere<f32>) {
+        let group = self.place_of(slot).map(|place| &self.groups[place]).filter(|group| !group.members.is_empty());
+        group.map_or_else(Default::default, |group| (group.lag, group.velocity))
+    }
+
+    /// 0 for a target that is no group.
+    pub fn halflife(&self, slot: u32) -> f32 {
+        self.place_of(slot).map_or(0.0, |place| self.groups[place].settings.halflife)
     }
 
     pub fn set_member(&mut self, group: u32, slot: u32, member: Member) -> Result<(), Error> {

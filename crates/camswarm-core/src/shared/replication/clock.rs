@@ -42,6 +42,16 @@ struct Measured {
     at: f64,
 }
 
+/// What tells that the buffer is dry, and the wait that refills it.
+#[derive(Clone, Copy, Debug, Default)]
+struct Supply {
+    /// The newest stamp as of the last step, and with the packets since.
+    newest: Option<f64>,
+    arrived: Option<f64>,
+    /// The seconds for which playback is still to stand.
+    wait: f64,
+}
+
 /// A run of steps that brought only strays, which agree with each other.
 #[derive(Clone, Copy, Debug)]
 struct Doubt {
@@ -68,6 +78,7 @@ pub struct Clock {
     measured: Measured,
     doubt: Option<Doubt>,
     slewing: bool,
+    supply: Supply,
 }
 
 impl Clock {
@@ -108,6 +119,7 @@ impl Clock {
             arrivals.newest_stray = Some(arrivals.newest_stray.map_or(stamp, |newest| newest.max(stamp)));
             return;
         }
+        self.supply.arrived = Some(self.supply.arrived.map_or(stamp, |newest| newest.max(stamp)));
         arrivals.count += 1.0;
         arrivals.sum += lead;
         arrivals.sum_of_squares += lead * lead;
@@ -132,7 +144,8 @@ impl Clock {
         self.expected = Some(expected);
         self.horizon = expected + if self.automatic { WRONG } else { FAR_FUTURE };
         self.now = time - delay;
-        if self.jumped || !was_running {
+        self.supply.newest = self.supply.arrived;
+        if self.jumped || !was_running || self.automatic && self.now < self.last_read {
             self.last_read = self.now;
         }
     }
@@ -145,7 +158,11 @@ impl Clock {
             self.doubt = None;
             // Packets that waited for a stalled host are old through no fault of the link.
             if !stalled {
+                let has_grown = self.meet_rise(delay, time);
                 self.measured.take(arrivals, time - expected, time);
+                if has_grown {
+                    return;
+                }
             }
         } else if let Some(age) = arrivals.newest_stray.and_then(|stamp| self.agreed_age(stamp, time)) {
             self.jumped = true;
@@ -154,7 +171,27 @@ impl Clock {
         self.steer(delay, dt);
     }
 
+    /// Grows the delay at once if the buffer is dry and the newest packet is older than jitter explains. Returns
+    /// whether it did. Targets rest on their last packet by then, so going back to its stamp moves nothing.
+    fn meet_rise(&mut self, delay: f64, time: f64) -> bool {
+        let (Some(newest), Some(arrived), measured) = (self.supply.newest, self.supply.arrived, &mut self.measured)
+        else {
+            return false;
+        };
+        let (age, is_dry) = (time - arrived, arrived > newest && time - delay > newest + SLACK);
+        let has_risen = is_dry && age - measured.age > 2.0 * measured.tick + 3.0 * measured.variance.sqrt();
+        if has_risen {
+            let (wanted, emptied) = (age + measured.margin(), time - newest);
+            (measured.age, measured.last_age) = (age, age);
+            // After an outage as well, the stamps between are skipped and not played.
+            let grown = emptied.min(wanted).max(delay);
+            (self.status.delay, self.supply.wait) = (Some(grown), (wanted - grown).max(0.0));
+        }
+        has_risen
+    }
+
     fn start(&mut self, age: f64) {
+        self.supply = Supply::default();
         self.measured = Measured { age, variance: 0.0, ages: 0, ..self.measured };
         self.status.delay = Some(age + self.measured.cushion().max(FIRST_MARGIN));
         (self.doubt, self.slewing) = (None, false);
@@ -182,11 +219,15 @@ impl Clock {
 
     fn steer(&mut self, delay: f64, dt: f64) {
         let measured = &self.measured;
+        if self.supply.wait > 0.0 {
+            let waited = self.supply.wait.min(dt);
+            (self.status.delay, self.supply.wait) = (Some(delay + waited), self.supply.wait - waited);
+            return;
+        }
         if measured.intervals < FIRST_INTERVALS {
             return;
         }
-        // Two deviations cover evenly spread jitter whole.
-        let margin = measured.cushion() + 2.0 * measured.variance.sqrt();
+        let margin = measured.margin();
         let error = measured.age + margin - delay;
         // The dead band keeps playback at its true speed while the estimates wander.
         self.slewing |= error.abs() > 0.1 * margin || delay < measured.age + 2.0 * measured.tick;
@@ -202,6 +243,11 @@ impl Measured {
     /// Two send intervals or two ticks, whichever is longer.
     fn cushion(&self) -> f64 {
         2.0 * if self.intervals < FIRST_INTERVALS { self.tick } else { self.interval.max(self.tick) }
+    }
+
+    /// How far the delay should be past the packets' age. Two deviations cover evenly spread jitter whole.
+    fn margin(&self) -> f64 {
+        self.cushion() + 2.0 * self.variance.sqrt()
     }
 
     /// Returns whether the step was far longer than usual.
@@ -242,8 +288,8 @@ impl Measured {
 
 #[cfg(feature = "save")]
 mod saved {
-    use super::{Arrivals, Clock, Doubt, Measured};
-    use crate::base::codec::fields;
+    use super::{Arrivals, Clock, Doubt, Measured, Supply};
+    use crate::base::codec::{Loaded, Reader, Saved, Writer, ensure, fields};
 
     fn are_times(values: impl IntoIterator<Item = f64>) -> bool {
         values.into_iter().all(|seconds| seconds.abs() <= 1e30)
@@ -258,9 +304,21 @@ mod saved {
             && [it.variance, it.tick].iter().all(|&value| (0.0..=1e100).contains(&value))
     });
     fields!(Doubt { since, age, stamp, steps } if |it| are_times([it.since, it.age, it.stamp]) && it.steps < 1 << 31);
-    fields!(Clock { status, automatic, horizon, expected, arrivals, measured, doubt, slewing } else {
+    fields!(Clock { status, automatic, horizon, expected, arrivals, measured, doubt, slewing, supply } else {
         now: 0.0, last_read: 0.0, jumped: false, targets: 0,
     } if |it| are_times(it.expected.into_iter().chain([it.horizon])) && (it.automatic || it.status.delay.is_some()));
+
+    impl Saved for Supply {
+        fn save(&self, out: &mut Writer) {
+            out.put(&(self.newest, self.arrived, self.wait));
+        }
+
+        fn load(input: &mut Reader<'_>) -> Loaded<Self> {
+            let (newest, arrived, wait): (Option<f64>, Option<f64>, f64) = input.since(2)?;
+            ensure(are_times(newest.into_iter().chain(arrived).chain([wait])), "a link's supply is out of range")?;
+            Ok(Self { newest, arrived, wait })
+        }
+    }
 
     impl Clock {
         /// Whether the next step will give it a time to show.

@@ -132,8 +132,12 @@ impl Zones {
 
     /// The zones that the last step found a target in.
     pub fn around(&self, target: u32) -> impl Iterator<Item = u32> {
-        let visits = self.visits[self.visits.partition_point(|visit| visit.target < target)..].iter();
-        visits.take_while(move |visit| visit.target == target).filter(|visit| visit.inside).map(|visit| visit.zone)
+        self.visits_of(target).iter().filter(|visit| visit.inside).map(|visit| visit.zone)
+    }
+
+    fn visits_of(&self, target: u32) -> &[Visit] {
+        let from_first = &self.visits[self.visits.partition_point(|visit| visit.target < target)..];
+        &from_first[..from_first.iter().take_while(|visit| visit.target == target).count()]
     }
 
     /// Whether a step has looked at this target, and not only at one that had its slot before.

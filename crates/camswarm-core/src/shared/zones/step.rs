@@ -2,13 +2,18 @@
 
 use super::Zones;
 use super::{Survey, Visit};
+use crate::model::head_start::ZoneLag;
 use crate::model::subject::Pull;
 use crate::shared::targets::{NO_TARGET, Targets};
-use crate::simd::lanes::{Lanes, from_floats, to_floats};
+use crate::simd::lanes::{Lanes, Quad, to_floats};
 use crate::simd::math::{Spring, mix, point};
 
 /// A weight this close to its goal is there.
 const SETTLED: f32 = 1e-6;
+
+fn is_settled(lag: f32, velocity: f32) -> bool {
+    lag.abs() < SETTLED && velocity.abs() < 100.0 * SETTLED
+}
 
 impl Zones {
     pub fn step(&mut self, dt: f64, targets: &Targets, shortcuts: bool) {
@@ -21,7 +26,7 @@ impl Zones {
         self.any_boosts = self.states.iter().any(|state| !state.boosts.is_empty());
         self.rearranged |= !shortcuts;
         self.find_visits(targets);
-        self.ease_weights(dt);
+        self.ease_weights(dt, targets);
         self.sum_tugs();
         self.free_faded_zones();
     }
@@ -84,40 +89,69 @@ impl Zones {
         last_survey.leeway = leeway.between(0.0, 1e12);
     }
 
-    fn ease_weights(&mut self, dt: f64) {
+    fn ease_weights(&mut self, dt: f64, targets: &Targets) {
         self.states.iter_mut().for_each(|state| state.spring = Spring::new(state.zone.halflife, dt));
         self.visits.retain_mut(|visit| {
             let goal = f32::from(visit.inside);
             let (lag, velocity) =
                 self.states[visit.zone as usize].spring.step(visit.weight - goal, visit.velocity, 0.0);
-            let settled = lag.abs() < SETTLED && velocity.abs() < 100.0 * SETTLED;
+            let settled = is_settled(lag, velocity) || targets.any_warped() && targets.is_warped(visit.target);
             (visit.weight, visit.velocity) = if settled { (goal, 0.0) } else { (goal + lag, velocity) };
             visit.inside || !settled
         });
     }
 
-    /// Tugs that overlap pull towards their weighted mean, and never past it.
     fn sum_tugs(&mut self) {
         self.any_tugging = false;
         for visits in self.visits.chunk_by(|a, b| a.target == b.target) {
-            let pulls = &mut self.pulls[visits[0].target as usize];
-            for visit in visits {
-                let zone = &self.states[visit.zone as usize].zone;
-                for (sum, tug) in pulls.iter_mut().zip([zone.aim_tug, zone.position_tug]) {
-                    let Some(tug) = tug else { continue };
-                    let (so_far, share): (Pull<f32>, _) = (from_floats(0.0, sum), tug.strength * visit.weight);
-                    if share > 0.0 {
-                        let point = mix(so_far.point, point(tug.point), share / (so_far.share + share));
-                        *sum = to_floats(Pull { point, share: so_far.share + share });
-                        self.any_tugging = true;
-                    }
+            self.pulls[visits[0].target as usize] = self.summed(visits, |visit| visit.weight);
+            let zones = visits.iter().map(|visit| &self.states[visit.zone as usize].zone);
+            self.any_tugging |= zones.filter_map(|zone| zone.aim_tug.or(zone.position_tug)).next().is_some();
+        }
+    }
+
+    /// Tugs that overlap pull towards their weighted mean, and never past it.
+    fn summed(&self, visits: &[Visit], weight: impl Fn(&Visit) -> f32) -> [Quad; 2] {
+        let mut sums = [Pull::<f32>::default(); 2];
+        for visit in visits {
+            let zone = &self.states[visit.zone as usize].zone;
+            for (sum, tug) in sums.iter_mut().zip([zone.aim_tug, zone.position_tug]) {
+                let Some(tug) = tug else { continue };
+                let share = tug.strength * weight(visit);
+                if share > 0.0 {
+                    *sum = Pull {
+                        point: mix(sum.point, point(tug.point), share / (sum.share + share)),
+                        share: sum.share + share,
+                    };
                 }
             }
-            for sum in pulls {
-                let pull: Pull<f32> = from_floats(0.0, sum);
-                *sum = to_floats(Pull { share: pull.share.at_most(1.0), ..pull });
-            }
         }
+        sums.map(|sum| to_floats(Pull { share: sum.share.at_most(1.0), ..sum }))
+    }
+
+    /// How far a target's weights are from their goals, for the zones that are furthest.
+    pub fn lags(&self, target: u32) -> [Option<ZoneLag>; 4] {
+        let mut lags = [None; 4];
+        for &Visit { zone, inside, weight, velocity, .. } in self.visits_of(target) {
+            let size = |lag: Option<ZoneLag>| lag.map_or(0.0, |lag| lag.lag.abs());
+            let own = Some(ZoneLag { zone, lag: weight - f32::from(inside), velocity });
+            let least = lags.iter_mut().min_by(|a, b| size(**a).total_cmp(&size(**b)));
+            least.filter(|least| size(**least) < size(own)).into_iter().for_each(|least| *least = own);
+        }
+        lags
+    }
+
+    /// A lag after this step, unless it has settled.
+    pub fn eased(&self, ZoneLag { zone, lag, velocity }: ZoneLag) -> Option<ZoneLag> {
+        let (lag, velocity) = self.states.get(zone as usize)?.spring.step(lag, velocity, 0.0);
+        (!is_settled(lag, velocity)).then_some(ZoneLag { zone, lag, velocity })
+    }
+
+    /// The pulls on a target, with these lags taken off its weights.
+    pub fn pulls_ahead_by(&self, target: u32, lags: &[Option<ZoneLag>]) -> [Quad; 2] {
+        self.summed(self.visits_of(target), |visit| {
+            visit.weight - lags.iter().flatten().find(|lag| lag.zone == visit.zone).map_or(0.0, |lag| lag.lag)
+        })
     }
 
     fn free_faded_zones(&mut self) {

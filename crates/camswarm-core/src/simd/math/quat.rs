@@ -122,6 +122,12 @@ impl<F: Lanes> Quat<F> {
         atan2(self.axis.z, self.w) * 2.0
     }
 
+    /// The sine of the horizon's tilt, 0 or more.
+    #[inline(always)]
+    pub fn tilt(self) -> F {
+        ((self.axis.x * self.axis.z - self.w * self.axis.y) * 2.0).abs()
+    }
+
     /// The level unit direction that this faces.
     #[inline(always)]
     pub fn flat_forward(self) -> Vec3<F> {

@@ -6,13 +6,13 @@ use crate::kernel::aim::{AimKernel, Facing};
 use crate::kernel::context::Context;
 use crate::kernel::passes::aim::AimCode;
 use crate::kernel::tuning::{PackedParams, pack};
+use crate::model::lag::MOST_LAG;
 use crate::model::pose::PoseLanes;
-use crate::model::subject::damped_sight;
 use crate::simd::lanes::Lanes;
 use crate::simd::math::{Decay, Vec3};
 
 tracker_settings! {
-    /// Faces the damped target point, horizon level.
+    /// Faces the damped target point, horizon level. It never lags so far that the subject leaves the picture.
     pub struct LookAt {}
 }
 
@@ -23,6 +23,10 @@ impl AimVariant for LookAt {
 
     fn packed(&self, dt: f64) -> PackedParams {
         pack(self.params(dt))
+    }
+
+    fn keeps_within(&self) -> Option<[f32; 2]> {
+        Some([MOST_LAG; 2])
     }
 }
 
@@ -37,6 +41,7 @@ impl AimKernel for LookAt {
 
     #[inline(always)]
     fn evaluate<F: Lanes>(lag: &mut Vec3<F>, decay: Decay<F>, pose: PoseLanes<F>, cx: &impl Context<F>) -> Facing<F> {
-        Facing::along(damped_sight(lag, decay, cx.subject(), pose.position))
+        *lag = decay.step(*lag, cx.subject().moved);
+        Facing::lagging(*lag, pose, cx)
     }
 }

@@ -5,11 +5,13 @@ pub mod composer;
 pub mod external;
 pub mod look_at;
 pub mod matching;
+pub mod showing;
 pub mod turning;
 
 use crate::base::settings::{Checker, Tracker, variants};
 use crate::kernel::passes::aim::AimCode;
 use crate::kernel::tuning::PackedParams;
+use crate::model::screen::ScreenPoint;
 use crate::plugin::custom::Custom;
 use crate::simd::math::Vec3;
 
@@ -50,6 +52,16 @@ pub trait AimVariant: Tracker {
     /// How far from the middle of the picture it lets a still subject be, across and up or down: 0 to 1.
     fn rests_within(&self) -> [f32; 2] {
         [0.0; 2]
+    }
+
+    /// How far from the middle of the picture it ever lets its subject be, if it looks at one.
+    fn keeps_within(&self) -> Option<[f32; 2]> {
+        None
+    }
+
+    /// Whether it can show a subject at this line from the camera, through a picture of this half size.
+    fn can_show(&self, _line: Vec3<f32>, _half_size: ScreenPoint<f32>) -> bool {
+        true
     }
 
     /// Moves the world positions that it holds.

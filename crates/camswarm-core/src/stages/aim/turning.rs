@@ -1,20 +1,22 @@
-//! Facing along a line of sight without flipping when it passes the vertical.
+//! Facing along a line of sight without flipping when it passes the vertical, or the camera itself.
 
-use std::f32::consts::{FRAC_1_SQRT_2, PI};
+use std::f32::consts::LN_2;
 
+use super::showing::{
+    CLOSE, MAX_TURN_RATE, NEAR_VERTICAL, clear_of_vertical, level_showing, middle, passes_vertical, showing, spot_of,
+    swung, top_down_showing, twisted,
+};
+use crate::base::settings::default_halflife;
+use crate::kernel::aim::{Direction, Facing};
 use crate::kernel::context::Context;
 use crate::kernel::marks::Mark;
+use crate::model::screen::{NO_SIGHT, Sight};
 use crate::simd::lanes::{Lanes, select};
-use crate::simd::math::{Quat, TINY, Vec3, wrap};
+use crate::simd::math::{Quat, Vec3, smoothstep};
 
-/// The bounded rate of turn, 720° a second.
-pub const MAX_TURN_RATE: f32 = 4.0 * PI;
-/// The sine of 10°. Within that of the vertical, the bound starts.
-pub const NEAR_VERTICAL: f32 = 0.173_648_18;
-/// Closer to the vertical than this sine, a heading would be rounding noise.
-pub const NO_HEADING: f32 = 5e-4;
-/// A look point closer than this, in metres, is at the camera.
-pub const NO_SIGHT: f32 = 1e-4;
+/// The sines of 3° and 7° from the vertical. Within the first an aim keeps its heading, and from the second it turns at
+/// its full rate.
+pub const STEADY: [f32; 2] = [0.052_336, 0.121_869];
 
 /// `last` plus as much of `turn` as a step allows where `bounded`, and the lanes that fall short.
 #[inline(always)]
@@ -27,7 +29,7 @@ pub fn turn_by<F: Lanes>(last: F, turn: F, bounded: F::Mask, dt: F) -> (F, F::Ma
 /// The lanes where [`Quat::facing`] will not do for a sight of this flat and full length.
 #[inline(always)]
 pub fn is_awkward<F: Lanes>(flat: F, distance: F) -> F::Mask {
-    flat.less_than(distance * NEAR_VERTICAL) | distance.below(NO_SIGHT) | distance.above(1e8)
+    flat.less_than(distance * NEAR_VERTICAL) | distance.below(CLOSE) | distance.above(1e8)
 }
 
 #[inline(always)]
@@ -38,7 +40,7 @@ pub fn is_steep<F: Lanes>(sight: Vec3<F>, flat: F) -> F::Mask {
 /// A quicker test that takes in every sight that is awkward or steep.
 #[inline(always)]
 pub fn is_doubtful<F: Lanes>(sight: Vec3<F>, flat: F, distance: F) -> F::Mask {
-    flat.less_than(sight.z.abs().at_least(NO_SIGHT)) | distance.above(1e8)
+    flat.less_than(sight.z.abs().at_least(CLOSE)) | distance.above(1e8)
 }
 
 /// A steep sight that crossed the cone unseen has turned by 20° or more, and 0.985 is the cosine of half that.
@@ -48,62 +50,114 @@ pub fn is_whipped<F: Lanes>(rotation: Quat<F>, last: Quat<F>) -> F::Mask {
 }
 
 /// What decides how fast a camera may turn.
+#[derive(Clone, Copy)]
 pub struct Turner<F: Lanes> {
-    last_rotation: Quat<F>,
-    /// The cameras that woke in this step, and so may turn at any rate.
-    fresh: F::Mask,
-    /// The cameras that are catching up after passing the vertical.
-    turning: F::Mask,
+    pub last: Quat<F>,
+    /// The cameras that start afresh in this step, and so may turn at any rate.
+    pub fresh: F::Mask,
+    pub turning: F::Mask,
+    pub swinging: F::Mask,
 }
 
-/// A camera turned along a sight.
+/// A camera turned to its subject.
+#[derive(Clone, Copy)]
 pub struct Faced<F: Lanes> {
     pub rotation: Quat<F>,
     /// The distance to the look point, in metres.
     pub focus: F,
-    /// The cameras that still have to catch up.
+    /// The cameras that are to be [`Mark::Turning`].
     pub turning: F::Mask,
+    /// The cameras that are to be [`Mark::Swinging`].
+    pub swinging: F::Mask,
+}
+
+impl<F: Lanes> Faced<F> {
+    /// One that has nothing to catch up.
+    #[inline(always)]
+    pub fn at_once(rotation: Quat<F>, focus: F) -> Self {
+        let none = focus.less_than(focus);
+        Self { rotation, focus, turning: none, swinging: none }
+    }
+
+    /// This in the masked lanes, and `other` in the rest.
+    #[inline(always)]
+    pub fn or(self, mask: F::Mask, other: Self) -> Self {
+        Self {
+            rotation: select(mask, self.rotation, other.rotation),
+            focus: select(mask, self.focus, other.focus),
+            turning: mask & self.turning | !mask & other.turning,
+            swinging: mask & self.swinging | !mask & other.swinging,
+        }
+    }
+
+    #[inline(always)]
+    pub fn facing(self) -> Facing<F> {
+        let Self { rotation, focus, turning, swinging } = self;
+        Facing(Direction::Rotation { rotation, focus, turning, swinging })
+    }
 }
 
 impl<F: Lanes> Turner<F> {
     #[inline(always)]
-    pub fn new(last_rotation: Quat<F>, cx: &impl Context<F>) -> Self {
-        Self { last_rotation, fresh: cx.is_fresh(), turning: cx.marked(Mark::Turning) }
+    pub fn new(last: Quat<F>, cx: &impl Context<F>) -> Self {
+        Self { last, fresh: cx.is_fresh(), turning: cx.marked(Mark::Turning), swinging: cx.marked(Mark::Swinging) }
     }
 
-    /// The heading that a line of sight asks for, and where the rate of turn is bounded.
+    /// The rotation that faces along `sight`. It is level, except near the vertical and until it has caught up.
     #[inline(always)]
-    pub fn wanted(&self, sight: Vec3<F>) -> (F, F::Mask) {
-        let (now, before) = (sight * sight.length().at_least(TINY).inverse(), self.last_rotation.forward());
-        // A fast subject can cross the whole cone within a step, so the path between two steep directions counts too.
-        let steep =
-            before.z.abs().above(FRAC_1_SQRT_2) & now.z.abs().above(FRAC_1_SQRT_2) & (before.z * now.z).above(0.0);
-        let way = (now - before).flat();
-        let closest = before.flat() + way * (-before.dot(way) / way.dot(way).at_least(TINY)).between(0.0, 1.0);
-        let near_vertical =
-            now.flat_length().below(NEAR_VERTICAL) | (steep & closest.flat_length().below(NEAR_VERTICAL));
-        let bounded = (near_vertical | self.turning) & !self.fresh;
-        let held = select(self.fresh, now.x.zero(), self.last_rotation.heading());
-        (select(now.flat_length().below(NO_HEADING), held, sight.heading()), bounded)
-    }
-
-    /// The level rotation that faces along `sight`, as far as the bound on the rate of turn allows.
-    #[inline(always)]
-    pub fn face(&self, sight: Vec3<F>, cx: &impl Context<F>) -> Faced<F> {
+    pub fn face(self, sight: Vec3<F>, cx: &impl Context<F>) -> Faced<F> {
         let (flat, distance) = (sight.flat_length(), sight.length());
-        let direct = Quat::facing(sight, flat, distance);
-        let whipped = is_steep(sight, flat) & is_whipped(direct, self.last_rotation);
+        let direct = Faced::at_once(Quat::facing(sight, flat, distance), distance);
+        let whipped = is_steep(sight, flat) & is_whipped(direct.rotation, self.last);
         let awkward = is_awkward(flat, distance) | whipped | self.turning;
         if !cx.any(awkward) {
-            return Faced { rotation: direct, focus: distance, turning: !cx.all() };
+            return direct;
         }
-        let ((wanted, bounded), last) = (self.wanted(sight), self.last_rotation.heading());
-        let (heading, short) = turn_by(last, wrap(wanted - last), bounded, cx.dt());
-        let turned = select(distance.below(NO_SIGHT), self.last_rotation, Quat::level(heading, sight.pitch()));
+        self.show(Sight::towards(sight), middle(flat), cx).or(awkward, direct)
+    }
+
+    /// The rotation that shows a subject at a spot, as far as the bounds on the rate of turn allow.
+    #[inline(always)]
+    pub fn show(self, subject: Sight<F>, wanted_spot: Vec3<F>, cx: &impl Context<F>) -> Faced<F> {
+        let (Self { last, fresh, .. }, blind, top_down) = (self, subject.is_blind(), cx.top_down());
+        let (before, step) = (last.rotate(wanted_spot), cx.dt() * MAX_TURN_RATE);
+        let direction = select(blind, before, subject.direction);
+        let mut wanted = level_showing(direction, wanted_spot);
+        if cx.any(top_down.is.is_set()) {
+            wanted = select(top_down.is.is_set(), top_down_showing(top_down.heading, direction, wanted_spot), wanted);
+        }
+
+        let (close, mut spot, mut swinging) =
+            ((subject.distance.below(CLOSE) | self.swinging) & !fresh, wanted_spot, !cx.all());
+        if cx.any(close) {
+            (spot, swinging) = swung(
+                spot_of(last, direction),
+                wanted_spot,
+                close,
+                #[inline(always)]
+                |_| step,
+            );
+            wanted = select(swinging, showing(wanted, direction, spot), wanted);
+        }
+
+        let is_held = passes_vertical(before, direction, wanted_spot) | top_down.is.is_set();
+        let steadiness = (clear_of_vertical(direction, wanted_spot) - STEADY[0]) * (1.0 / (STEADY[1] - STEADY[0]));
+        let step = select(top_down.is.is_set(), step, step * smoothstep(steadiness));
+        let damped_share = (cx.dt() * (LN_2 / default_halflife())).at_most(1.0);
+        let (rotation, short) = twisted(
+            last,
+            wanted,
+            (direction, spot),
+            (is_held | self.turning | close) & !fresh,
+            #[inline(always)]
+            |angle| select(top_down.undamped.is_set(), step.lesser(angle * damped_share), step),
+        );
         Faced {
-            rotation: select(awkward, turned, direct),
-            focus: distance.at_least(NO_SIGHT),
-            turning: awkward & short,
+            rotation: select(blind, last, rotation),
+            focus: subject.distance.at_least(NO_SIGHT),
+            // The subject may leave the cone, or the close range, by more than a step's turn.
+            turning: short | swinging | is_held | blind,
+            swinging: swinging | blind,
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::model::pose::Shot;
 use crate::simd::lanes::Lanes;
+use crate::stages::correction::confiner::Bounds;
 
 /// The index of the end that a blend leaves.
 pub const SOURCE: usize = 0;
@@ -19,6 +20,8 @@ pub enum BlendFlag {
     AboutDestination,
     /// Interrupted another blend, and so has an offset that dies out.
     Mixture,
+    /// Its cameras share a confiner.
+    Confined,
     /// Its weight is not simply the smoothstep of its progress.
     OwnCurve,
     /// Its anchor may stay at the source.
@@ -27,8 +30,10 @@ pub enum BlendFlag {
     AtSource,
     /// Its gap was measured from the source in the last tick.
     WasAtSource,
-    /// Starts from a camera in this tick, with no gaze of its own yet.
+    /// Starts from a camera in this tick.
     Begun,
+    /// Interrupts another in this tick.
+    TookOver,
     /// Its move in this tick is a jump and not a velocity.
     Jumped,
     /// Has ended. It is dropped when its chunk comes up.
@@ -45,6 +50,9 @@ impl From<BlendFlag> for usize {
 pub trait BlendContext<F: Lanes> {
     /// What the [`SOURCE`] or the [`DESTINATION`] would show.
     fn shot(&self, end: usize) -> Shot<F>;
+
+    /// For a [confined](BlendFlag::Confined) blend, its confiner's.
+    fn bounds(&self) -> Bounds<F>;
 
     /// The destination's share.
     fn weight(&self) -> F;

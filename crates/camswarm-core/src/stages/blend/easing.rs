@@ -110,7 +110,7 @@ impl Easing {
         }
     }
 
-    /// Whether it starts backwards, or with a small step or slope, though it carries a velocity.
+    /// Whether it starts backwards, or with a small slope, though it carries a velocity.
     #[inline]
     pub(crate) fn jolts(self) -> bool {
         use Family::{Back, Bounce, Elastic, Expo};
@@ -123,6 +123,11 @@ impl Easing {
     }
 }
 
+/// Penner's exponential starts at a thousandth, which would be a jump. This comes up to it over the first fiftieth.
+fn growth(u: f64) -> f64 {
+    libm::exp2(10.0 * u - 10.0) * (u * 50.0).min(1.0)
+}
+
 impl Family {
     fn ease_in(self, u: f64, form: Form) -> f64 {
         let halved = form == Form::InOut;
@@ -132,15 +137,16 @@ impl Family {
             Self::Quart => u * u * u * u,
             Self::Quint => u * u * u * u * u,
             Self::Sine => 1.0 - libm::cos(u * FRAC_PI_2),
-            Self::Expo => libm::exp2(10.0 * u - 10.0),
-            Self::Circ => 1.0 - (1.0 - u * u).sqrt(),
+            Self::Expo => growth(u),
+            // A blend ends a millionth early, when this curve would still have a thousandth to go.
+            Self::Circ => 1.0 - (1.0 - u * u * (1.0 + 2.1e-6)).max(0.0).sqrt(),
             Self::Back => {
                 let overshoot = if halved { 1.70158 * 1.525 } else { 1.70158 };
                 u * u * ((overshoot + 1.0) * u - overshoot)
             }
             Self::Elastic => {
                 let period = if halved { 0.45 } else { 0.3 };
-                libm::exp2(10.0 * u - 10.0) * libm::cos((u - 1.0) * TAU / period)
+                growth(u) * libm::cos((u - 1.0) * TAU / period)
             }
             Self::Bounce => {
                 // A ball that falls for one unit of time and keeps half its speed at each bounce.

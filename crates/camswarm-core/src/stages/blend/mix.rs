@@ -1,15 +1,18 @@
 //! Mixing the two ends of each blend into its view's pose.
 
-use super::arrival::{arriving, is_easy};
+use std::f32::consts::PI;
+
 use super::context::{BlendContext, BlendFlag, DESTINATION, SOURCE};
 use super::curve::curved_position;
-use super::inverted::{catch_up, is_inverted};
+use super::keep::Keep;
+use super::look::{self, attitude_of, catch_up, catch_up_level, is_far_over, is_inverted, lead_for, lean_between};
 use super::picture::{Attitude, Picture};
 use super::timing::Fading;
-use crate::model::pose::{FOV_RANGE_DEG, PoseLanes};
+use crate::model::pose::{FOV_RANGE_DEG, PoseLanes, Stance};
+use crate::model::screen::{ScreenPoint, Sight};
 use crate::simd::lanes::{Lanes, Record, record, select};
-use crate::simd::math::{Quat, add_scaled, mix, unwrap, wrap};
-use crate::stages::aim::turning::{NEAR_VERTICAL, NO_HEADING, NO_SIGHT, is_awkward, turn_by};
+use crate::simd::math::{Quat, Vec3, add_scaled, mix, unwrap};
+use crate::stages::aim::showing::{CLOSE, MAX_TURN_RATE, NEAR_VERTICAL, middle, spot_of};
 
 record! {
     /// A difference between two pictures, and its rate of change.
@@ -17,68 +20,74 @@ record! {
 }
 
 record! {
-    /// The angles of the line to the look point, as far as the view has turned to them, in radians.
-    pub struct Gaze<F> {
-        heading: F,
-        pitch: F,
-        /// From the mixed attitude's heading to `heading`, without wrapping.
-        correction: F,
-        /// 1 while it is catching up; -1 while it simply faces the look point and keeps no angles; else 0.
-        turning: F,
+    /// What an interruption takes over from the blend before it.
+    pub struct Carried<F> {
+        /// From its source to what was on screen.
+        gap: Gap<F>,
+        /// Likewise for the subject.
+        subject: Vec3<F>,
+        subject_rate: Vec3<F>,
+        /// Where the subject was in the picture, in half heights.
+        place: ScreenPoint<F>,
+        /// 1 if it may come back from there at leisure, and 0 if it had been lost.
+        was_placed: F,
+        /// The clipping planes, in metres. With a near of 0, they were its source's.
+        near: F,
+        far: F,
     }
 }
 
 record! {
     pub struct Running<F> {
-        /// What was last written, for its sign. It comes first, as the one field that does not start at zero.
+        /// What was last written. It comes first, as the one field that does not start at zero.
         rotation: Quat<F>,
         /// The heading from source to destination, without wrapping, which keeps the side that was chosen.
         turn: F,
         /// The yaw about the pivot from source to destination, likewise without wrapping.
         swing: F,
-        gaze: Gaze<F>,
-        /// 1 while it trails the mix after an end was upside down, else 0.
+        /// -1 while it simply faces the look point and keeps no angles; 1 if it began with a [steady](Stance::Steady)
+        /// end, which leaves its turn about the line of sight to the easing; and else 0.
+        manner: F,
+        /// In radians: what [`look::level`] keeps, or with a manner of 1 a roll that dies out.
+        correction: F,
+        /// 1 while its rate of turn is bounded, else 0.
         trailing: F,
+        /// 1 while it catches up with a subject that it has lost, 2 while it has none to keep, and else 0.
+        lost: F,
         /// From the anchor's end to what is on screen. An interruption starts from it.
         on_screen: Gap<F>,
     }
 }
 
+impl Running<f32> {
+    /// For the blend that takes over. Its first step is bounded, in case its ends ask for another rotation.
+    pub fn interrupted(self) -> Self {
+        Self { turn: 0.0, swing: 0.0, trailing: 1.0, ..self }
+    }
+
+    pub fn has_lost_subject(self) -> bool {
+        self.lost == 1.0
+    }
+}
+
+/// The distance within which a blend may lose a subject that it passes, rather than whip round.
+#[inline(always)]
+fn passing_distance<F: Lanes>(usual_distance: F) -> F {
+    (usual_distance * 0.1).at_least(2.0 * CLOSE)
+}
+
 /// Where the look point passes close by or overhead.
 #[inline(always)]
 fn is_tight<F: Lanes>(flat: F, distance: F, usual_distance: F) -> F::Mask {
-    flat.less_than(distance.greater(usual_distance) * NEAR_VERTICAL)
+    flat.less_than((distance.greater(usual_distance) * NEAR_VERTICAL).at_least(2.0 * CLOSE))
 }
 
-/// Turns the mixed attitude to the look point, at a bounded rate where that passes close by or overhead.
 #[inline(always)]
-fn look<F: Lanes>(
-    picture: Picture<F>,
-    destination: Picture<F>,
-    usual_distance: F,
-    gaze: &mut Gaze<F>,
-    slack: F,
-    dt: F,
-) -> Attitude<F> {
-    let (sight, free) = (picture.look_point - picture.position, picture.attitude);
-    let (flat, distance) = (sight.flat_length(), sight.length());
-    let blind = distance.below(NO_SIGHT);
-    let wanted_heading = select(blind | flat.less_than(distance * (2.0 * NO_HEADING)), free.heading, sight.heading());
-    let wanted_pitch = select(blind, free.pitch, sight.pitch());
-    let bounded = is_tight(flat, distance, usual_distance) | gaze.turning.is_set();
-    let (heading, heading_short) = turn_by(gaze.heading, wrap(wanted_heading - gaze.heading), bounded, dt);
-    let (pitch, pitch_short) = turn_by(gaze.pitch, wanted_pitch - gaze.pitch, bounded, dt);
-    // The slack shrinks to nothing, so that the blend still ends exactly on its camera.
-    let heading = wanted_heading + wrap(heading - wanted_heading).within(-slack, slack);
-    let pitch = wanted_pitch + (pitch - wanted_pitch).within(-slack, slack);
-    let (heading, pitch) = arriving(heading, pitch, gaze.heading, destination, slack);
-
-    let looking = picture.looking.between(0.0, 1.0);
-    let correction = unwrap(heading - free.heading, gaze.correction);
-    // Whole turns make no difference at either extreme, so that is where they are dropped.
-    let correction = select(looking.above(0.9999) | looking.below(0.0001), wrap(correction), correction);
-    *gaze = Gaze { heading, pitch, correction, turning: flat.flag(heading_short | pitch_short) };
-    Attitude { heading: free.heading + correction * looking, pitch: mix(free.pitch, pitch, looking), roll: free.roll }
+fn confined<F: Lanes>(position: Vec3<F>, cx: &impl BlendContext<F>) -> Vec3<F> {
+    if !cx.any_is(BlendFlag::Confined) {
+        return position;
+    }
+    select(cx.is(BlendFlag::Confined), cx.bounds().hold(position), position)
 }
 
 /// The two ends of a batch of blends, and what lies between them, without attitudes.
@@ -86,11 +95,14 @@ pub struct Mix<F: Lanes> {
     from: Picture<F>,
     to: Picture<F>,
     picture: Picture<F>,
+    /// Its position, had it no confiner.
+    unconfined: Vec3<F>,
+    subject: Vec3<F>,
     usual_distance: F,
     swing: F,
     /// The rotation that simply faces the look point.
     facing: Quat<F>,
-    /// Where `facing` will do: between two looks at a subject that is neither close nor overhead.
+    /// Where `facing` will do: between two looks at a subject that is in its place, and neither close nor overhead.
     pub only_faces: F::Mask,
 }
 
@@ -99,18 +111,36 @@ impl<F: Lanes> Mix<F> {
     pub fn of(last: Running<F>, cx: &impl BlendContext<F>) -> Self {
         let (source, destination, weight) = (cx.shot(SOURCE), cx.shot(DESTINATION), cx.weight());
         let (from, to) = (Picture::without_attitude(source), Picture::without_attitude(destination));
-        let looks = !from.looking.lesser(to.looking).below(1.0) & !cx.is(BlendFlag::Mixture) & is_easy(to);
         let (mut picture, mut swing) = (mix(from, to, weight), last.swing);
         if cx.any_is(BlendFlag::Curved) {
             let (position, curved) = (curved_position(source, destination, &mut swing, cx), cx.is(BlendFlag::Curved));
             (picture.position, swing) = (select(curved, position, picture.position), select(curved, swing, last.swing));
         }
+        let unconfined = picture.position;
+        picture.position = confined(unconfined, cx);
+
         let (sight, usual_distance) =
             (picture.look_point - picture.position, mix(source.focus, destination.focus, weight));
-        let (flat, distance) = (sight.flat_length(), sight.length());
-        let hurried = last.gaze.turning.is_set() | last.trailing.is_set();
-        let only_faces = looks & !(hurried | is_tight(flat, distance, usual_distance) | is_awkward(flat, distance));
-        Self { from, to, picture, usual_distance, swing, facing: Quat::facing(sight, flat, distance), only_faces }
+        let (flat, distance, leeway) = (sight.flat_length(), sight.length(), source.manner.greater(destination.manner));
+        let looks =
+            !source.focus.lesser(destination.focus).below(CLOSE) & !cx.is(BlendFlag::Mixture) & leeway.below(0.5);
+        let hurried = last.trailing.greater(last.lost).greater(last.manner).is_set();
+        let mut only_faces = looks & !(hurried | is_tight(flat, distance, usual_distance) | distance.above(1e8));
+
+        // A subject that is this near the look point is within the leeway of the middle.
+        let (facing, subject) = (Quat::facing(sight, flat, distance), mix(source.subject, destination.subject, weight));
+        let lead = picture.look_point - subject;
+        let room = distance * leeway * picture.fov_deg * (0.98 * PI / 360.0);
+        let is_off_centre = only_faces & !lead.dot(lead).less_than(room * room);
+        if cx.any(is_off_centre) {
+            std::hint::cold_path();
+            let keep =
+                Keep::of(subject - picture.position, lens(picture), (ScreenPoint::zeroed(flat), flat.zero()), cx);
+            let strays = keep.region.hold(spot_of(facing, keep.subject.direction)).1;
+            let is_passing = keep.subject.distance.less_than(passing_distance(usual_distance));
+            only_faces = only_faces & !(is_off_centre & (strays | is_passing | !keep.holds));
+        }
+        Self { from, to, picture, unconfined, subject, usual_distance, swing, facing, only_faces }
     }
 
     /// How far the picture is from the anchor's end, and how fast that changes since the `last` tick.
@@ -137,54 +167,143 @@ impl<F: Lanes> Mix<F> {
         let blank = Running::zeroed(last.turn);
         (on_screen.value.attitude, on_screen.rate.attitude) =
             (blank.on_screen.value.attitude, blank.on_screen.rate.attitude);
-        let gaze = Gaze { turning: last.turn.splat(-1.0), ..blank.gaze };
-        Running { rotation: self.facing.aligned(last.rotation), swing: self.swing, gaze, on_screen, ..blank }
+        let (rotation, manner) = (self.facing.aligned(last.rotation), last.turn.splat(-1.0));
+        Running { rotation, swing: self.swing, manner, on_screen, ..blank }
     }
 
-    /// The next state of any blends. `offset` is the gap that each [mixture](BlendFlag::Mixture) started with.
+    /// The next state of any blends. `carried` is what each [mixture](BlendFlag::Mixture) started with.
     #[inline(always)]
     pub fn step_by_angles(
         &mut self,
         last: Running<F>,
         fading: Fading<F>,
-        offset: Gap<F>,
+        carried: Carried<F>,
         cx: &impl BlendContext<F>,
     ) -> Running<F> {
         let (mut state, zero) = (Running { swing: self.swing, ..last }, last.turn.zero());
-        let from = Attitude::of(cx.shot(SOURCE).pose.rotation);
-        let mut to = Attitude::of(cx.shot(DESTINATION).pose.rotation);
+        let (source, destination) = (cx.shot(SOURCE), cx.shot(DESTINATION));
+        let is_steady = source.is_at_least(Stance::Steady) | destination.is_at_least(Stance::Steady);
+        let is_eased = last.manner.is_set() | is_steady & (cx.is(BlendFlag::Begun) | cx.is(BlendFlag::TookOver));
+        let (from, mut to) = (attitude_of(source, is_eased), attitude_of(destination, is_eased));
         state.turn = unwrap(to.heading - from.heading, state.turn);
         to.heading = from.heading + state.turn;
         (self.from.attitude, self.to.attitude, self.picture.attitude) = (from, to, mix(from, to, cx.weight()));
+        let mut start = (ScreenPoint::zeroed(zero), zero);
         if cx.any_is(BlendFlag::Mixture) {
-            let shifted = add_scaled(add_scaled(self.picture, offset.value, fading.offset), offset.rate, fading.drift);
-            self.picture = select(cx.is(BlendFlag::Mixture), shifted, self.picture);
+            let (Gap { value, rate }, is_mixture) = (carried.gap, cx.is(BlendFlag::Mixture));
+            let free = Picture { position: self.unconfined, ..self.picture };
+            let shifted = add_scaled(add_scaled(free, value, fading.offset), rate, fading.drift);
+            self.picture =
+                select(is_mixture, Picture { position: confined(shifted.position, cx), ..shifted }, self.picture);
+            let subject = add_scaled(
+                add_scaled(self.subject, carried.subject, fading.offset),
+                carried.subject_rate,
+                fading.drift,
+            );
+            self.subject = select(is_mixture, subject, self.subject);
+            start = (
+                select(is_mixture, carried.place, start.0),
+                select(is_mixture, fading.offset * carried.was_placed, zero),
+            );
         }
 
-        let (on_screen, was_facing) = (self.on_screen(last.on_screen, cx), last.gaze.turning.below(0.0));
+        // What is left to turn goes at the bounded rate, or faster if the blend would end first.
+        let (step, share) = (cx.dt() * MAX_TURN_RATE, cx.dt() / (fading.remaining + cx.dt()).at_least(1e-9));
+        let (wanted, unsteady) = self.wanted(&mut state, is_eased, share, cx);
+        self.turn(
+            &mut state,
+            (wanted, unsteady),
+            start,
+            #[inline(always)]
+            |angle| step.greater(angle * share),
+            cx,
+        );
+        state.rotation = state.rotation.aligned(last.rotation);
+
+        let on_screen = self.on_screen(last.on_screen, cx);
         state.on_screen = on_screen;
-        state.on_screen.rate.attitude = select(was_facing, Attitude::zeroed(zero), on_screen.rate.attitude);
-
-        let without_angles = was_facing | cx.is(BlendFlag::Begun);
-        if cx.any(without_angles) {
-            let Attitude { heading, pitch, .. } = Attitude::of(last.rotation);
-            state.gaze = select(without_angles, Gaze { heading, pitch, ..Gaze::zeroed(zero) }, state.gaze);
-        }
-        let attitude = look(self.picture, self.to, self.usual_distance, &mut state.gaze, fading.slack, cx.dt());
-        let (mut turned, bounded) = (attitude.rotation(), is_inverted(from) | is_inverted(to) | last.trailing.is_set());
-        if cx.any(bounded) {
-            let short;
-            (turned, short) = catch_up(last.rotation, turned, bounded, fading.slack, cx.dt());
-            state.trailing = zero.flag(short);
-        }
-        state.rotation = turned.aligned(last.rotation);
+        state.on_screen.rate.attitude = select(last.manner.below(0.0), Attitude::zeroed(zero), on_screen.rate.attitude);
         select(self.only_faces, self.facing_state(on_screen, last), state)
+    }
+
+    /// The rotation that the picture asks for, and the lanes where that may jump.
+    #[inline(always)]
+    fn wanted(
+        &self,
+        state: &mut Running<F>,
+        is_eased: F::Mask,
+        share: F,
+        cx: &impl BlendContext<F>,
+    ) -> (Quat<F>, F::Mask) {
+        let (picture, free) = (self.picture, self.picture.attitude.rotation());
+        let (line, lead) =
+            (picture.look_point - picture.position, lead_for(cx.shot(SOURCE)).greater(lead_for(cx.shot(DESTINATION))));
+        let (sight, looks) = (Sight::towards(add_scaled(line, free.forward(), lead)), picture.looking.above(0.0001));
+        let is_tight = is_tight(line.flat_length(), line.length(), self.usual_distance) | lead.above(0.0);
+        let mut unsteady = looks & is_tight | is_inverted(self.from.attitude) | is_inverted(self.to.attitude);
+
+        let (was_eased, lean) = (state.manner.is_set(), state.correction * share.one_minus());
+        let mut wanted = look::level(picture, sight, &mut state.correction);
+        let is_turning =
+            cx.shot(SOURCE).is_at_least(Stance::Turning) | cx.shot(DESTINATION).is_at_least(Stance::Turning);
+        unsteady = unsteady | is_turning & !is_eased;
+        if cx.any(is_eased) {
+            let (eased, is_far) = look::eased(free, sight, picture.looking);
+            // One that takes over from a level blend starts level.
+            let first_lean = select(cx.is(BlendFlag::Begun), share.zero(), lean_between(eased, wanted));
+            let lean = select(was_eased, lean, first_lean);
+            wanted = select(is_eased, eased * Quat::from_vector(middle(lean) * lean), wanted);
+            state.correction = select(is_eased, lean, state.correction);
+            unsteady = unsteady | is_eased & looks & is_far;
+        }
+        state.manner = share.flag(is_eased);
+        (wanted, unsteady)
+    }
+
+    /// Turns the view towards the `wanted` rotation, with the subject in its place wherever both ends show one.
+    #[inline(always)]
+    fn turn(
+        &mut self,
+        state: &mut Running<F>,
+        (wanted, unsteady): (Quat<F>, F::Mask),
+        start: (ScreenPoint<F>, F),
+        most: impl Fn(F) -> F + Copy,
+        cx: &impl BlendContext<F>,
+    ) {
+        let (picture, last, was_lost) = (self.picture, state.rotation, state.lost.is_set());
+        let keep = Keep::of(self.subject - picture.position, lens(picture), start, cx);
+        let (holds, bounded) = (keep.holds & picture.looking.above(0.9999), unsteady | state.trailing.is_set());
+        let lets_go = !was_lost & !cx.is(BlendFlag::Begun);
+        let (mut rotation, mut short) = catch_up_level(last, wanted, bounded | lets_go, most);
+        let upside_down = is_far_over(last) | is_far_over(wanted);
+        if cx.any(upside_down) {
+            let (turned, trails) = catch_up(last, wanted, bounded | lets_go, most);
+            (rotation, short) = (select(upside_down, turned, rotation), upside_down & trails | !upside_down & short);
+        }
+        (state.rotation, state.trailing, state.lost) = (rotation, last.w.flag(short | unsteady), last.w.splat(2.0));
+        if !cx.any(holds) {
+            return;
+        }
+        let may_lose = was_lost | keep.subject.distance.less_than(passing_distance(self.usual_distance));
+        let kept = keep.turn((last, wanted), bounded, may_lose, most);
+        state.rotation = select(holds, kept.rotation, rotation);
+        state.trailing = select(holds, last.w.flag(kept.trailing | unsteady), state.trailing);
+        state.lost = select(holds, last.w.flag(kept.lost), state.lost);
+        // An interruption goes on from the look point, so that must be what is shown.
+        let shown =
+            add_scaled(picture.position, kept.rotation.forward(), (picture.look_point - picture.position).length());
+        self.picture.look_point =
+            select(holds & kept.corrected & !kept.lost & !self.only_faces, shown, picture.look_point);
     }
 
     /// What the view shows, once a step has given its next state.
     #[inline(always)]
     pub fn pose(&self, state: Running<F>) -> PoseLanes<F> {
-        let fov_deg = self.picture.fov_deg.between(FOV_RANGE_DEG[0], FOV_RANGE_DEG[1]);
-        PoseLanes { position: self.picture.position, fov_deg, rotation: state.rotation }
+        PoseLanes { position: self.picture.position, fov_deg: lens(self.picture), rotation: state.rotation }
     }
+}
+
+#[inline(always)]
+fn lens<F: Lanes>(picture: Picture<F>) -> F {
+    picture.fov_deg.between(FOV_RANGE_DEG[0], FOV_RANGE_DEG[1])
 }

@@ -24,8 +24,8 @@ record! {
         offset: F,
         /// The seconds' worth of the starting velocity that is added.
         drift: F,
-        /// How far its rotation may still trail the subject, in radians.
-        slack: F,
+        /// In seconds.
+        remaining: F,
     }
 }
 
@@ -44,6 +44,8 @@ pub struct Plan {
     pub shape: BlendShape,
     pub pivot: BlendPivot,
     pub origin: Origin,
+    /// Whether every camera that it mixes has the same confiner.
+    pub confined: bool,
 }
 
 impl Plan {
@@ -80,7 +82,8 @@ impl Timing {
     pub fn new(blend: &Blend, origin: Origin) -> Self {
         let Blend { duration, easing, shape, pivot, .. } = *blend;
         let (span, horizon) = (duration, duration);
-        let plan = Plan { duration, span, horizon, lead: 0.0, lead_rate: 0.0, easing, shape, pivot, origin };
+        let plan =
+            Plan { duration, span, horizon, lead: 0.0, lead_rate: 0.0, easing, shape, pivot, origin, confined: false };
         Self { plan, remaining: f64::from(duration), weight: 0.0, weight_rate: 0.0 }
     }
 
@@ -90,7 +93,7 @@ impl Timing {
         let carried = self.elapsed() < f64::from(self.plan.horizon);
         let horizon = blend.duration.min(if carried { self.plan.horizon } else { self.plan.duration });
         let fresh = Self::new(blend, Origin::Mixture);
-        Self { plan: Plan { horizon, ..fresh.plan }, ..fresh }
+        Self { plan: Plan { horizon, confined: self.plan.confined, ..fresh.plan }, ..fresh }
     }
 
     /// The way back along the same path, timed by `blend`, for steps of about `dt`.
@@ -122,6 +125,12 @@ impl Timing {
         progress(self.remaining, self.plan.duration)
     }
 
+    /// The share of what is left that goes in a step of `dt` which has just been taken, if it is to be gone on time.
+    #[inline]
+    pub fn share_of_rest(&self, dt: f64) -> f32 {
+        (dt / (self.remaining + dt)) as f32
+    }
+
     fn elapsed(&self) -> f64 {
         (f64::from(self.plan.span) - self.remaining).max(0.0)
     }
@@ -147,12 +156,10 @@ impl Timing {
     #[inline]
     pub fn fading(&self) -> Fading<f32> {
         let (offset, drift) = if self.plan.origin == Origin::Mixture { self.carried() } else { (0.0, 0.0) };
-        // The slack runs out a few ticks early, since a camera that looks straight down keeps the heading it is left.
-        let early = (self.plan.span * 0.25).min(0.05);
         Fading {
             offset: if self.plan.easing.kicks() { 1.0 - self.weight } else { offset },
             drift,
-            slack: 4.0 * std::f32::consts::PI * ((self.remaining as f32 - early) / self.plan.span).max(0.0),
+            remaining: self.remaining as f32,
         }
     }
 }
@@ -164,9 +171,10 @@ mod saved {
 
     impl Saved for Timing {
         fn save(&self, out: &mut Writer) {
-            let Plan { duration, span, horizon, lead, lead_rate, easing, shape, pivot, origin } = self.plan;
+            let Plan { duration, span, horizon, lead, lead_rate, easing, shape, pivot, origin, confined } = self.plan;
             out.put(&(self.remaining, [duration, span, horizon, lead, lead_rate, self.weight, self.weight_rate]));
             out.put(&(easing, shape, pivot, origin));
+            out.put(&confined);
         }
 
         fn load(input: &mut Reader<'_>) -> Loaded<Self> {
@@ -177,7 +185,18 @@ mod saved {
             let sound =
                 [remaining, span.into(), horizon.into()].iter().all(in_time) && lead.abs().max(weight.abs()) <= 1e12;
             ensure(sound, "a blend's timing is out of range")?;
-            let plan = Plan { duration, span, horizon, lead, lead_rate, easing, shape, pivot, origin };
+            let plan = Plan {
+                duration,
+                span,
+                horizon,
+                lead,
+                lead_rate,
+                easing,
+                shape,
+                pivot,
+                origin,
+                confined: input.since(2)?,
+            };
             Ok(Self { plan, remaining, weight, weight_rate })
         }
     }

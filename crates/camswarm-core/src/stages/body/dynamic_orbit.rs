@@ -1,5 +1,7 @@
 //! The orbit that the viewer steers.
 
+use std::f32::consts::FRAC_PI_2;
+
 use super::BodyVariant;
 use super::orbit::Pivot;
 use super::orbit_shape::{OrbitProfile, OrbitShape, Ring};
@@ -89,6 +91,7 @@ impl<F: Lanes> DynamicOrbitParams<F> {
 impl BodyKernel for DynamicOrbit {
     const ADOPTS: bool = true;
     const STEERED: bool = true;
+    const FORGETS: bool = true;
     type Params<F: Lanes> = DynamicOrbitParams<F>;
     type State<F: Lanes> = DynamicOrbitState<F>;
 
@@ -185,6 +188,16 @@ impl BodyKernel for DynamicOrbit {
 
     fn outcome(has_angles: bool) -> Outcome {
         if has_angles { Outcome::Angular } else { Outcome::Position }
+    }
+
+    #[inline(always)]
+    fn top_down_heading<F: Lanes>(state: DynamicOrbitState<F>, _: F) -> F {
+        state.goal.yaw + state.lag.yaw + FRAC_PI_2
+    }
+
+    #[inline(always)]
+    fn unturned<F: Lanes>(state: DynamicOrbitState<F>, before: DynamicOrbitState<F>) -> DynamicOrbitState<F> {
+        DynamicOrbitState { goal: before.goal, lag: before.lag, ..state }
     }
 
     fn keep(state: DynamicOrbitState<f32>) -> [f32; 2] {

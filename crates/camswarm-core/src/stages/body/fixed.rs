@@ -38,6 +38,7 @@ impl BodyVariant for Fixed {
 
 #[doc(hidden)]
 impl BodyKernel for Fixed {
+    const FORGETS: bool = true;
     type Params<F: Lanes> = Vec3<F>;
     type State<F: Lanes> = Nothing<F>;
 

@@ -77,6 +77,11 @@ pub trait BodyVariant: Tracker {
         false
     }
 
+    /// From its target point to where it rests, if that is always the same.
+    fn rest_arm(&self) -> Option<Vec3<f32>> {
+        None
+    }
+
     fn route(&self) -> Option<Route<'_>> {
         None
     }

@@ -32,6 +32,10 @@ impl BodyVariant for Orbit {
         pack(self.params(dt))
     }
 
+    fn rest_arm(&self) -> Option<Vec3<f32>> {
+        Some(self.params(0.0).arm)
+    }
+
     fn check(&self, check: &mut Checker) {
         check.finite("yaw_deg", &[self.yaw_deg]);
         check.finite("pitch_deg", &[self.pitch_deg]);
@@ -68,6 +72,7 @@ impl<F: Lanes> Pivot<F> {
 
 #[doc(hidden)]
 impl BodyKernel for Orbit {
+    const FORGETS: bool = true;
     type Params<F: Lanes> = OrbitParams<F>;
     type State<F: Lanes> = Pivot<F>;
 

@@ -8,7 +8,7 @@ use crate::kernel::passes::stage::StageCode;
 use crate::kernel::stage::{StageKernel, StagePoint};
 use crate::kernel::tuning::{PackedParams, pack};
 use crate::model::pose::PoseLanes;
-use crate::simd::lanes::{Lanes, Nothing, record};
+use crate::simd::lanes::{Lanes, Nothing, Record, record};
 use crate::simd::math::{TINY, Vec3, metres, point};
 
 settings! {
@@ -33,10 +33,41 @@ impl Confiner {
         check.not_negative("softness", self.softness);
     }
 
+    /// Its walls, without their cushions.
+    pub(crate) fn bounds(&self) -> Bounds<f32> {
+        Bounds { min: point(self.min), max: point(self.max) }
+    }
+
     pub(crate) fn shift(&mut self, by: Vec3<f32>) {
         for corner in [&mut self.min, &mut self.max] {
             *corner = (point(*corner) + by).bounded().into();
         }
+    }
+}
+
+record! {
+    pub struct Bounds<F> { min: Vec3<F>, max: Vec3<F> }
+}
+
+impl Bounds<f32> {
+    pub const ENDLESS: Self = Self {
+        min: Vec3 { x: f32::MIN, y: f32::MIN, z: f32::MIN },
+        max: Vec3 { x: f32::MAX, y: f32::MAX, z: f32::MAX },
+    };
+}
+
+impl<F: Lanes> Bounds<F> {
+    /// Grown until they hold a point.
+    #[inline(always)]
+    pub fn including(self, point: Vec3<F>) -> Self {
+        Self { min: self.min.zip(point, F::lesser), max: self.max.zip(point, F::greater) }
+    }
+
+    /// The nearest point within them.
+    #[inline(always)]
+    pub fn hold(self, Vec3 { x, y, z }: Vec3<F>) -> Vec3<F> {
+        let Self { min, max } = self;
+        Vec3::new(x.within(min.x, max.x), y.within(min.y, max.y), z.within(min.z, max.z))
     }
 }
 
@@ -87,5 +118,38 @@ impl StageKernel for Confiner {
             confine(free.z, min.z, max.z, softness),
         );
         PoseLanes { position, ..pose }
+    }
+}
+
+/// The confiner once more, after plug-in stages that may have moved the camera.
+pub struct LastWalls(pub Confiner);
+
+impl StageVariant for LastWalls {
+    fn code(&self) -> StageCode {
+        StageCode::of::<Self>().keeping_lens()
+    }
+
+    fn packed(&self, dt: f64) -> PackedParams {
+        pack(self.params(dt))
+    }
+}
+
+impl StageKernel for LastWalls {
+    const AT: StagePoint = StagePoint::AfterAim;
+    type Params<F: Lanes> = Bounds<F>;
+    type State<F: Lanes> = Nothing<F>;
+
+    fn params(&self, _: f64) -> Bounds<f32> {
+        self.0.bounds()
+    }
+
+    #[inline(always)]
+    fn evaluate<F: Lanes>(
+        _: &mut Nothing<F>,
+        walls: Bounds<F>,
+        pose: PoseLanes<F>,
+        _: &impl Context<F>,
+    ) -> PoseLanes<F> {
+        PoseLanes { position: walls.hold(pose.position), ..pose }
     }
 }

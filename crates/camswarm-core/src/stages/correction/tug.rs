@@ -13,10 +13,18 @@ record! {
 }
 
 #[inline(always)]
-fn pulls<F: SimdLanes>(batch: Batch<F>, by_target: &[[Quad; 2]], targets: &[u32; CHUNK]) -> Pulls<F> {
+fn pulls<F: SimdLanes>(
+    batch: Batch<F>,
+    chunk: &Chunk<'_>,
+    by_target: &[[Quad; 2]],
+    targets: &[u32; CHUNK],
+) -> Pulls<F> {
     batch.gather(
         #[inline(always)]
-        |row| &by_target[targets[row] as usize],
+        |row| {
+            let own = chunk.controls.head_starts.get(chunk.views[row], targets[row]);
+            own.map_or(&by_target[targets[row] as usize], |own| &own.pulls)
+        },
     )
 }
 
@@ -36,15 +44,21 @@ pub fn apply_tugs(chunk: &Chunk<'_>, by_target: &[[Quad; 2]], frame: &mut Frame)
 #[inline(always)]
 fn tug<F: SimdLanes>(lanes: F, chunk: &Chunk<'_>, by_target: &[[Quad; 2]], frame: &mut Frame) {
     for batch in batches(lanes, chunk.rows) {
-        let Pulls { mut aim, position } = pulls(batch, by_target, chunk.body_targets);
+        let Pulls { mut aim, position } = pulls(batch, chunk, by_target, chunk.body_targets);
+        if batch.any_of(frame.turned) {
+            let unturned = position.draw(batch.load(&frame.unturned));
+            batch.store(&mut frame.unturned, unturned);
+        }
         let drawn = position.draw(batch.load(&frame.position));
         batch.store(&mut frame.position, drawn);
         if chunk.traits.two_targets {
-            aim = pulls(batch, by_target, chunk.aim_targets).aim;
+            aim = pulls(batch, chunk, by_target, chunk.aim_targets).aim;
         }
         let columns = &mut frame.watched[AIM].subject;
         let Subject { point, moved } = batch.load(columns);
         // The aim lags behind what is left of the target's move. The tug is eased already.
         batch.store(columns, Subject { point: aim.draw(point), moved: moved * aim.share.one_minus() });
+        batch.store(&mut frame.tug, aim.draw(point) - point);
+        frame.tugged |= batch.rows(aim.share.above(0.0));
     }
 }

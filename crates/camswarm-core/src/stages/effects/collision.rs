@@ -2,7 +2,7 @@
 
 use crate::base::settings::{Checker, Tracking, settings};
 use crate::simd::lanes::{Lanes, record, select};
-use crate::simd::math::{HALF_WAY, TINY, Vec3, half_sin_cos, metres, mix, smoothstep};
+use crate::simd::math::{HALF_WAY, TINY, Vec3, half_sin_cos, metres, mix};
 
 settings! {
     /// Pulls the camera towards its body's target at once when something comes between them, and eases it back out.
@@ -61,6 +61,10 @@ record! {
         wait: F,
         /// From the raw position to the one shown.
         moved: Vec3<F>,
+        /// The length of the way to the subject, or 0 at first.
+        length: F,
+        /// From the raw position to the end of the probe: what was left of the pull towards another subject.
+        carried: Vec3<F>,
     }
 }
 
@@ -90,8 +94,9 @@ pub fn corner_reach<F: Lanes>(fov_deg: F, aspect: F) -> F {
 record! {
     /// What a probe's answer asks of a view.
     pub struct Obstruction<F> {
-        /// From the view's raw position to the point that it casts from.
+        /// From the probe's end to the point that it casts from.
         way_in: Vec3<F>,
+        length: F,
         /// The share of that way which it must go, 0 to 1.
         needed: F,
     }
@@ -102,7 +107,7 @@ impl<F: Lanes> Obstruction<F> {
     #[inline(always)]
     pub fn new(way_in: Vec3<F>, free: F) -> Self {
         let length = way_in.length();
-        Self { way_in, needed: (length - free.lesser(length)) / length.at_least(TINY) }
+        Self { way_in, length, needed: (length - free.lesser(length)) / length.at_least(TINY) }
     }
 }
 
@@ -110,26 +115,30 @@ impl<F: Lanes> PullIn<F> {
     /// Where a pull is more than is needed.
     #[inline(always)]
     pub fn is_easing(self, obstruction: Obstruction<F>) -> F::Mask {
-        (self.pull - obstruction.needed).above(0.0)
+        (self.in_metres(obstruction).pull - obstruction.needed).above(0.0)
+    }
+
+    /// With its pull measured along this step's way.
+    ///
+    /// A wall holds the view at a distance, whatever the arm does behind it. Once the view is easing out of a way that
+    /// is clear, it grows with the arm again.
+    #[inline(always)]
+    fn in_metres(self, Obstruction { length, needed, .. }: Obstruction<F>) -> Self {
+        let is_held = needed.above(0.0) | self.wait.above(0.0) | length.less_than(self.length);
+        let pull = (self.pull.one_minus() * self.length / length.at_least(TINY)).one_minus().at_least(0.0);
+        Self { pull: select(is_held & self.pull.above(0.0) & self.length.above(0.0), pull, self.pull), ..self }
     }
 
     /// One step. `any_easing` may only be false if no lane [is easing](Self::is_easing).
     #[inline(always)]
-    pub fn step(
-        self,
-        Obstruction { way_in, needed }: Obstruction<F>,
-        clearance: Clearance<F>,
-        dt: F,
-        any_easing: bool,
-    ) -> Self {
+    pub fn step(self, obstruction: Obstruction<F>, clearance: Clearance<F>, dt: F, any_easing: bool) -> Self {
+        let Obstruction { way_in, length, needed } = obstruction;
         let state = if any_easing {
-            eased(self, needed, clearance, dt)
+            eased(self.in_metres(obstruction), needed, clearance, dt)
         } else {
             Self { pull: needed + 0.0, speed: needed.zero(), wait: clearance.hold, ..self }
         };
-        // What is left of an old pull is gone by the time that another subject takes over.
-        let pull = needed.greater(state.pull * smoothstep(clearance.loyalty * 2.0 - 1.0));
-        Self { moved: way_in * (pull * clearance.strength), ..state }
+        Self { moved: way_in * (state.pull * clearance.strength) + self.carried * clearance.strength, length, ..state }
     }
 }
 

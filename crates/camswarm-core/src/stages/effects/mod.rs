@@ -1,7 +1,8 @@
-//! What is done to a view's pose after its blend: collision, then the Dutch angle, then shake.
+//! What is done to a view's pose after its blend: collision, the guard on its subject, the Dutch angle, and shake.
 
 pub mod collision;
 pub mod dutch;
+pub mod guard;
 pub mod impulse;
 pub mod noise;
 

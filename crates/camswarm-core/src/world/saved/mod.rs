@@ -10,7 +10,7 @@ use crate::base::codec::{LoadError, Loaded, Reader, Writer, ensure};
 
 const MAGIC: [u8; 8] = *b"CAMSWARM";
 /// Any change to what a record holds or means needs a new one.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 /// The magic, the version, and the length of the whole.
 const HEADER_BYTES: usize = 20;
 const CHECKSUM_BYTES: usize = 4;
@@ -32,7 +32,7 @@ pub fn save(world: &World, attachment: &[u8]) -> Vec<u8> {
 
 /// The world, and the host's attachment.
 pub fn load<'a>(bytes: &'a [u8], workers: &Workers) -> Loaded<(World, &'a [u8])> {
-    let mut input = Reader::new(unsealed(bytes)?);
+    let mut input = unsealed(bytes)?;
     let length = input.get::<u64>()?;
     let attachment = input.bytes(usize::try_from(length).unwrap_or(usize::MAX))?;
     let world = World::load(&mut input, &workers.modes, &workers.plugins)?;
@@ -41,8 +41,8 @@ pub fn load<'a>(bytes: &'a [u8], workers: &Workers) -> Loaded<(World, &'a [u8])>
 }
 
 /// What lies between the header and the checksum.
-fn unsealed(bytes: &[u8]) -> Loaded<&[u8]> {
-    let mut header = Reader::new(bytes.strip_prefix(&MAGIC).ok_or(LoadError::NotSavedState)?);
+fn unsealed(bytes: &[u8]) -> Loaded<Reader<'_>> {
+    let mut header = Reader::new(bytes.strip_prefix(&MAGIC).ok_or(LoadError::NotSavedState)?, VERSION);
     let (version, length): (u32, u64) = header.get()?;
     if length != bytes.len() as u64 {
         return Err(LoadError::Damaged(format!("it has {} bytes, and should have {length}", bytes.len())));
@@ -54,6 +54,6 @@ fn unsealed(bytes: &[u8]) -> Loaded<&[u8]> {
     if version > VERSION {
         return Err(LoadError::Newer { version, known: VERSION });
     }
-    ensure(version == VERSION, "there is no version 0")?;
-    Ok(&sealed[HEADER_BYTES..])
+    ensure(version > 0, "there is no version 0")?;
+    Ok(Reader::new(&sealed[HEADER_BYTES..], version))
 }

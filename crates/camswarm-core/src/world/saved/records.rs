@@ -51,7 +51,13 @@ impl World {
         ensure(views.span() <= MAX_VIEWS && views.retired() == 0, "its views' slots are out of range")?;
 
         let [cameras, versions] = [&catalog.cameras, &catalog.versions].map(Slots::occupied);
-        let known = Known { catalog: &catalog, targets: targets.slots.occupied(), cameras, versions };
+        let known = Known {
+            catalog: &catalog,
+            targets: targets.slots.occupied(),
+            target_slots: targets.slots.span(),
+            cameras,
+            versions,
+        };
         let (mut pages, mut output) = (Vec::<Page>::new(), Vec::new());
         for slot in 0..views.span() as u32 {
             let (page, view) = locate(slot);

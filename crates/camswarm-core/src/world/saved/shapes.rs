@@ -13,7 +13,7 @@ use crate::stages::aim::composer::Composer;
 use crate::stages::aim::external::ExternalAim;
 use crate::stages::aim::look_at::LookAt;
 use crate::stages::aim::matching::Match;
-use crate::stages::blend::mix::{Gap, Running};
+use crate::stages::blend::mix::{Carried, Running};
 use crate::stages::body::dynamic_orbit::DynamicOrbit;
 use crate::stages::body::external::External;
 use crate::stages::body::fixed::Fixed;
@@ -24,6 +24,7 @@ use crate::stages::body::orbit::Orbit;
 use crate::stages::body::track::kernel::TrackKernel;
 use crate::stages::correction::framing::kernel::{DollyState, Eased};
 use crate::stages::effects::collision::{Clearance, PullIn};
+use crate::stages::effects::guard::{Correction, Promise};
 use crate::stages::effects::noise::Loudness;
 
 /// Such as `lag(x y z) velocity(x y z)`. Types' names are left out, since they can change freely.
@@ -64,7 +65,7 @@ fn kernels_keep_the_state_that_the_format_documents() {
         ("match", aim::<Match>()),
         ("external aim", aim::<ExternalAim>()),
         ("blend", shape::<Running<f32>>()),
-        ("gap", shape::<Gap<f32>>()),
+        ("carried", shape::<Carried<f32>>()),
         ("snapshot", shape::<SnapshotLanes<f32>>()),
         ("steering", shape::<Steering<f32>>()),
         ("adjustments", shape::<Adjustments<f32>>()),
@@ -72,6 +73,8 @@ fn kernels_keep_the_state_that_the_format_documents() {
         ("loudness", shape::<Loudness<f32>>()),
         ("clearance", shape::<Clearance<f32>>()),
         ("pull", shape::<PullIn<f32>>()),
+        ("promise", shape::<Promise<f32>>()),
+        ("correction", shape::<Correction<f32>>()),
     ];
     let now: String = shapes.iter().map(|(name, shape)| format!("{name}: {shape}\n")).collect();
     let now = format!("version {}\n{now}", super::VERSION);

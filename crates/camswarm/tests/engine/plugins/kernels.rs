@@ -133,7 +133,7 @@ impl AimKernel for LookAtCopy {
     #[inline(always)]
     fn evaluate<F: Lanes>(lag: &mut Vec3<F>, gaze: Gaze<F>, pose: PoseLanes<F>, cx: &impl Context<F>) -> Facing<F> {
         *lag = gaze.decay.step(*lag, cx.subject().moved);
-        Facing::along((cx.subject().point - pose.position + *lag) * (poison(gaze.edge, cx) + 1.0))
+        Facing::lagging(*lag, PoseLanes { position: pose.position * (poison(gaze.edge, cx) + 1.0), ..pose }, cx)
     }
 }
 

@@ -3,19 +3,28 @@
 use std::f32::consts::LN_2;
 
 use super::Composer;
-use super::sighting::{Bearing, LevelRotation, ScreenPoint};
-use crate::kernel::aim::{AimKernel, Facing};
+use super::sighting::{Bearing, LevelRotation};
+use crate::kernel::aim::{AimKernel, Facing, sight_within_picture};
 use crate::kernel::context::Context;
+use crate::kernel::marks::Mark;
 use crate::model::pose::PoseLanes;
+use crate::model::screen::{BESIDE, NO_SIGHT, Region, ScreenPoint, Sight};
 use crate::simd::columns::columns;
 use crate::simd::lanes::{Lanes, Record, record, select};
-use crate::simd::math::{Decay, TINY, Vec3, half_height};
-use crate::stages::aim::turning::NO_SIGHT;
+use crate::simd::math::{Decay, TINY, Vec3};
+use crate::stages::aim::showing::{CLOSE, NEAR_VERTICAL, showing, spot_of};
+use crate::stages::aim::turning::{Faced, Turner};
+
+/// In seconds: so short that nothing is left after a frame.
+const RIGID_HALFLIFE: f32 = 2e-4;
 
 record! {
     pub struct Guides<F> {
         decay: Decay<F>,
         smoothing: Decay<F>,
+        /// The share of its excess that a rigid composer keeps. It has one only where the hard limit holds it back,
+        /// and would otherwise creep along that limit by as much in the shortest step as in a long one.
+        linger: F,
         /// The look-ahead for each metre of `trail`.
         lead: F,
         place: ScreenPoint<F>,
@@ -43,9 +52,11 @@ impl AimKernel for Composer {
 
     fn params(&self, dt: f64) -> Guides<f32> {
         let (spot, [low, high]) = (|[right, up]: [f32; 2]| ScreenPoint { right, up }, self.dead_corners());
+        let decay = Decay::new(self.halflife, dt);
         Guides {
-            decay: Decay::new(self.halflife, dt),
+            decay,
             smoothing: Decay::new(self.look_ahead_halflife, dt),
+            linger: if decay == Decay::default() { Decay::new(RIGID_HALFLIFE, dt).keep } else { 0.0 },
             lead: -self.look_ahead * LN_2 / self.look_ahead_halflife,
             place: spot(self.place),
             low: spot(low),
@@ -61,46 +72,86 @@ impl AimKernel for Composer {
         pose: PoseLanes<F>,
         cx: &impl Context<F>,
     ) -> Facing<F> {
-        let (guides, fresh) = (guides.scaled(half_size(pose.fov_deg, cx.aspect())), cx.is_fresh());
-        let head = select(fresh, LevelRotation::north(cx.dt()), state.head);
-        let seen = Sight::towards(cx.subject().point - pose.position);
-        let (blind, subject) = (seen.is_blind(), select(seen.is_blind(), head.forward(), seen.direction));
+        let guides = guides.scaled(ScreenPoint::half_size(pose.fov_deg, cx.aspect()));
+        let (point, (tugged, tug)) = (cx.subject().point, cx.tug());
+        let point = select(tugged, point - tug, point);
+        let (seen, mut turner) = (Sight::towards(point - pose.position), Turner::new(pose.rotation, cx));
+        // A subject that was warped out of the picture is not dragged back from its edge.
+        turner.fresh = turner.fresh | cx.marked(Mark::Warped) & state.head.loses(seen.direction, guides.limit);
+        let (turned, unturned) = cx.unturned();
+        let unturned = select(turned, (point - unturned).direction_or(NO_SIGHT, seen.direction), seen.direction);
+        let mut awkward = guides.is_awkward(*state, unturned, seen, turner.fresh) | turner.turning;
+        let mut drawn = seen;
+        if cx.any(tugged) {
+            drawn = select(tugged, Sight::towards(sight_within_picture(cx.zero(), pose, cx)), seen);
+            awkward = awkward | tugged;
+        }
+
         state.trail = guides.smoothing.step(state.trail, cx.subject().moved);
-        let goal = guides.goal(Sight { direction: subject, ..seen }, state.trail, cx);
+        let step = Composing { guides, seen, goal: guides.goal(drawn, state.trail, cx), turned, unturned, turner };
+        let last_excess = state.excess;
+        let mut faced = step.level(state, cx);
+        if cx.any(awkward) {
+            let (careful, excess) = step.in_any_direction(last_excess, cx);
+            state.head = select(awkward, LevelRotation::of(careful.rotation), state.head);
+            state.excess = select(awkward, excess, state.excess);
+            faced = Faced { focus: drawn.distance.at_least(NO_SIGHT), ..careful }.or(awkward, faced);
+        }
+        faced.facing()
+    }
+}
 
+/// What one step has found out.
+#[derive(Clone, Copy)]
+struct Composing<F: Lanes> {
+    guides: Guides<F>,
+    seen: Sight<F>,
+    goal: Vec3<F>,
+    /// The cameras that their viewer has turned, which keeps the subject where it was in the picture.
+    turned: F::Mask,
+    /// The direction to the subject without that turn.
+    unturned: Vec3<F>,
+    turner: Turner<F>,
+}
+
+impl<F: Lanes> Composing<F> {
+    /// For the cameras that are not [awkward](Guides::is_awkward).
+    #[inline(always)]
+    fn level(self, state: &mut ComposerState<F>, cx: &impl Context<F>) -> Faced<F> {
+        let (Self { guides, goal, .. }, subject, fresh) = (self, self.seen.direction, self.turner.fresh);
+        let mut head = select(fresh, LevelRotation::north(cx.dt()), state.head);
+        if cx.any(self.turned) {
+            head = select(self.turned, head.placing(subject, Bearing::new(subject, head.sees(self.unturned).0)), head);
+        }
         let Straying { wanted, excess, turns } =
-            guides.leave_dead_zone(head, goal, state.excess).restarted(fresh, guides);
-        let head = select(turns & !blind, head.placing(goal, Bearing::new(goal, wanted)), head);
-        let beyond = head.loses(subject, guides.limit) & !blind;
-        (state.head, state.excess) = (head, excess);
-        guides.keep_within_limit(beyond, subject, goal, state);
-        Facing::along(state.head.forward() * seen.distance)
-    }
-}
-
-/// Half the picture's width and height at a depth of one metre.
-#[inline(always)]
-pub fn half_size<F: Lanes>(fov_deg: F, aspect: F) -> ScreenPoint<F> {
-    let up = half_height(fov_deg);
-    ScreenPoint { right: up * aspect, up }
-}
-
-record! {
-    /// The line from the camera to its subject.
-    pub struct Sight<F> { direction: Vec3<F>, distance: F }
-}
-
-impl<F: Lanes> Sight<F> {
-    #[inline(always)]
-    pub fn towards(line: Vec3<F>) -> Self {
-        let distance = line.length();
-        Self { direction: line * distance.at_least(TINY).inverse(), distance }
+            guides.leave_dead_zone(head.sees(goal), state.excess).restarted(fresh, guides);
+        (state.head, state.excess) = (select(turns, head.placing(goal, Bearing::new(goal, wanted)), head), excess);
+        guides.keep_within_limit(state.head.loses(subject, guides.limit), subject, goal, state);
+        Faced::at_once(state.head.rotation(), self.seen.distance)
     }
 
-    /// Where the subject is at the camera, and so in no direction.
+    /// Composes from the rotation that was shown, which near the vertical is not level. Returns the new excess too.
     #[inline(always)]
-    pub fn is_blind(self) -> F::Mask {
-        self.distance.below(NO_SIGHT)
+    fn in_any_direction(self, last_excess: ScreenPoint<F>, cx: &impl Context<F>) -> (Faced<F>, ScreenPoint<F>) {
+        let (Self { guides, turner, .. }, blind) = (self, self.seen.is_blind());
+        let ahead = turner.last.forward();
+        let (subject, goal) = (select(blind, ahead, self.seen.direction), select(blind, ahead, self.goal));
+        let mut head = turner.last;
+        if cx.any(self.turned) {
+            head = select(self.turned & !blind, showing(head, subject, spot_of(head, self.unturned)), head);
+        }
+        let seen = spot_of(head, goal);
+        let Straying { wanted, excess, turns } = guides
+            .leave_dead_zone((ScreenPoint::of(seen), seen.y.below(BESIDE)), last_excess)
+            .restarted(turner.fresh, guides);
+        let mut faced = turner.show(Sight { direction: goal, ..self.seen }, select(turns, wanted.spot(), seen), cx);
+        let (allowed, beyond) = Region::around_middle(guides.limit).hold(spot_of(faced.rotation, subject));
+        if cx.any(beyond) {
+            let turner = Turner { turning: turner.turning | faced.turning, ..turner };
+            let held = turner.show(self.seen, allowed, cx);
+            faced = Faced { turning: held.turning | faced.turning, ..held }.or(beyond, faced);
+        }
+        (faced, select(beyond, guides.excess(ScreenPoint::of(spot_of(faced.rotation, goal))), excess))
     }
 }
 
@@ -123,7 +174,7 @@ impl<F: Lanes> Straying<F> {
 }
 
 impl<F: Lanes> Guides<F> {
-    /// With its places scaled to a picture of this [`half_size`].
+    /// With its places scaled to a picture of this [half size](ScreenPoint::half_size).
     #[inline(always)]
     pub fn scaled(self, size: ScreenPoint<F>) -> Self {
         let Self { place, low, high, limit, .. } = self;
@@ -153,13 +204,12 @@ impl<F: Lanes> Guides<F> {
         select(self.looks_ahead(), (direction * distance + lead * share).direction_or(NO_SIGHT, direction), direction)
     }
 
-    /// Damps how far the goal is outside the dead zone, which was `last` a step ago.
+    /// Damps how far the goal is `seen` outside the dead zone, which was `last` a step ago.
     #[inline(always)]
-    pub fn leave_dead_zone(self, head: LevelRotation<F>, goal: Vec3<F>, last: ScreenPoint<F>) -> Straying<F> {
-        let (seen, behind) = head.sees(goal);
+    pub fn leave_dead_zone(self, (seen, behind): (ScreenPoint<F>, F::Mask), last: ScreenPoint<F>) -> Straying<F> {
         let edge = seen.within(self.low, self.high);
         let undamped = seen.minus(edge);
-        let excess = self.decay.step(last, last.minus(undamped)).short_of(undamped);
+        let excess = self.decay.step(last, last.minus(undamped)).plus(last.times(self.linger)).short_of(undamped);
         Straying { wanted: edge.plus(excess), excess, turns: behind | undamped.minus(excess).is_nonzero() }
     }
 
@@ -169,7 +219,24 @@ impl<F: Lanes> Guides<F> {
     pub fn keep_within_limit(self, beyond: F::Mask, subject: Vec3<F>, goal: Vec3<F>, state: &mut ComposerState<F>) {
         let allowed = state.head.sees(subject).0.within(ScreenPoint::zeroed(self.lead).minus(self.limit), self.limit);
         state.head = select(beyond, state.head.placing(subject, Bearing::new(subject, allowed)), state.head);
-        let seen = state.head.sees(goal).0;
-        state.excess = select(beyond, seen.minus(seen.within(self.low, self.high)), state.excess);
+        state.excess = select(beyond, self.excess(state.head.sees(goal).0), state.excess);
+    }
+
+    #[inline(always)]
+    fn excess(self, seen: ScreenPoint<F>) -> ScreenPoint<F> {
+        seen.minus(seen.within(self.low, self.high))
+    }
+
+    /// Where the subject is close, or where it, its goal or the middle of the picture may come near the vertical in
+    /// this step. `unturned` is its direction without the viewer's turn.
+    #[inline(always)]
+    pub fn is_awkward(self, state: ComposerState<F>, unturned: Vec3<F>, subject: Sight<F>, fresh: F::Mask) -> F::Mask {
+        let strayed =
+            select(fresh, self.lead.zero(), state.head.at_depth(unturned).0.square().lesser(self.limit.square()));
+        let (placed, lead) = (self.place.square(), state.trail * self.lead);
+        let off_middle = strayed.greater(placed / (placed + 1.0)).sqrt();
+        let ahead = (lead.dot(lead) / (subject.distance * subject.distance).at_least(TINY)).at_most(0.25).sqrt();
+        let (Vec3 { x, y, .. }, cone) = (subject.direction, off_middle + ahead + NEAR_VERTICAL);
+        (x * x + y * y).less_than(cone * cone) | subject.distance.below(CLOSE)
     }
 }

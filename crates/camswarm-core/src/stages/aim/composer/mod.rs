@@ -57,6 +57,10 @@ impl AimVariant for Composer {
         check.range("look_ahead_halflife", self.look_ahead_halflife, 0.01..=10.0);
     }
 
+    fn keeps_within(&self) -> Option<[f32; 2]> {
+        Some(self.hard_limit)
+    }
+
     fn rests_within(&self) -> [f32; 2] {
         let [low, high] = self.dead_corners();
         [high[0].greater(-low[0]), high[1].greater(-low[1])]

@@ -1,49 +1,8 @@
 //! Where a level camera sees a direction, and how it must turn to see it somewhere else.
 
+use crate::model::screen::{BESIDE, ScreenPoint};
 use crate::simd::lanes::{Lanes, Record, record, select};
-use crate::simd::math::{TINY, Vec3};
-
-/// A unit direction with less depth than this is not ahead.
-const BESIDE: f32 = 1e-3;
-
-record! {
-    /// A point of the picture: from -1 to 1 as authored, and in metres at a depth of one metre once scaled.
-    pub struct ScreenPoint<F> { right: F, up: F }
-}
-
-impl<F: Lanes> ScreenPoint<F> {
-    #[inline(always)]
-    pub fn scaled(self, by: Self) -> Self {
-        Self { right: self.right * by.right, up: self.up * by.up }
-    }
-
-    #[inline(always)]
-    pub fn plus(self, other: Self) -> Self {
-        Self { right: self.right + other.right, up: self.up + other.up }
-    }
-
-    #[inline(always)]
-    pub fn minus(self, other: Self) -> Self {
-        Self { right: self.right - other.right, up: self.up - other.up }
-    }
-
-    #[inline(always)]
-    pub fn within(self, low: Self, high: Self) -> Self {
-        Self { right: self.right.within(low.right, high.right), up: self.up.within(low.up, high.up) }
-    }
-
-    /// The same, but no further from zero than `end`, and on its side.
-    #[inline(always)]
-    pub fn short_of(self, end: Self) -> Self {
-        let low = Self { right: end.right.at_most(0.0), up: end.up.at_most(0.0) };
-        self.within(low, end.minus(low))
-    }
-
-    #[inline(always)]
-    pub fn is_nonzero(self) -> F::Mask {
-        (self.right.abs() + self.up.abs()).above(0.0)
-    }
-}
+use crate::simd::math::{Quat, TINY, Vec3};
 
 record! {
     /// How a unit direction is to be seen: its level parts beside and along the camera's heading, and its place upwards.
@@ -76,9 +35,24 @@ impl<F: Lanes> LevelRotation<F> {
         Self { y: lanes.splat(1.0), level: lanes.splat(1.0), ..Self::zeroed(lanes) }
     }
 
+    /// The level rotation with the forward direction of another, and where that is level the whole of it.
+    #[inline(always)]
+    pub fn of(rotation: Quat<F>) -> Self {
+        let forward = rotation.forward();
+        let Vec3 { x, y, .. } = rotation.flat_forward();
+        Self { x, y, level: forward.flat_length(), rise: forward.z }
+    }
+
     #[inline(always)]
     pub fn forward(self) -> Vec3<F> {
         Vec3::new(self.x * self.level, self.y * self.level, self.rise)
+    }
+
+    /// It must not be vertical.
+    #[inline(always)]
+    pub fn rotation(self) -> Quat<F> {
+        let forward = self.forward();
+        Quat::facing(forward, forward.flat_length(), forward.length())
     }
 
     /// Where it sees a unit direction, and the lanes where that is not ahead at all.
@@ -98,8 +72,9 @@ impl<F: Lanes> LevelRotation<F> {
             | (limit.up * depth).less_than(spot.up.abs())
     }
 
+    /// A unit direction's parts across the picture, and along the line of sight.
     #[inline(always)]
-    fn at_depth(self, direction: Vec3<F>) -> (ScreenPoint<F>, F) {
+    pub fn at_depth(self, direction: Vec3<F>) -> (ScreenPoint<F>, F) {
         let (ahead, right) = (direction.x * self.x + direction.y * self.y, direction.x * self.y - direction.y * self.x);
         let (depth, up) = (ahead * self.level + direction.z * self.rise, direction.z * self.level - ahead * self.rise);
         (ScreenPoint { right, up }, depth)

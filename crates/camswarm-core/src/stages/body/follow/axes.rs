@@ -38,6 +38,7 @@ fn turned<F: Lanes>(vector: Vec3<F>, sin: F, cos: F) -> Vec3<F> {
 
 impl BodyKernel for FollowAxes<'_> {
     const PUBLISHES: bool = Follow::PUBLISHES;
+    const FORGETS: bool = Follow::FORGETS;
     type Params<F: Lanes> = Axes<F>;
     type State<F: Lanes> = FollowState<F>;
 

@@ -54,6 +54,12 @@ impl BodyVariant for Follow {
         if self.has_one_spring() { pack(self.params(dt)) } else { pack(FollowAxes(self).params(dt)) }
     }
 
+    fn rest_arm(&self) -> Option<Vec3<f32>> {
+        // A locked height is taken to be over a target on the ground.
+        let rise = self.lock_z.map_or(0.0, |height| metres(height) - metres(self.offset[2]));
+        self.lock_x.or(self.lock_y).is_none().then_some(Vec3::new(0.0, 0.0, rise))
+    }
+
     fn check(&self, check: &mut Checker) {
         for (key, own) in ["sideways_halflife", "depth_halflife", "vertical_halflife"].iter().zip(self.halflives()) {
             check.not_negative(key, own.unwrap_or_default());
@@ -81,6 +87,7 @@ record! {
 #[doc(hidden)]
 impl BodyKernel for Follow {
     const PUBLISHES: bool = false;
+    const FORGETS: bool = true;
     type Params<F: Lanes> = Spring<F>;
     type State<F: Lanes> = FollowState<F>;
 

@@ -121,6 +121,7 @@ pub struct TrackKernel<'a> {
 
 impl BodyKernel for TrackKernel<'_> {
     const ADOPTS: bool = true;
+    const FORGETS: bool = true;
     type Params<F: Lanes> = Rail<F>;
     type State<F: Lanes> = TrackState<F>;
 

@@ -4,6 +4,7 @@ use std::f32::consts::PI;
 
 use super::FramingSetup;
 use crate::kernel::context::Context;
+use crate::kernel::marks::Mark;
 use crate::kernel::stage::{StageKernel, StagePoint};
 use crate::model::pose::PoseLanes;
 use crate::simd::lanes::{Lanes, record, select};
@@ -72,9 +73,10 @@ record! {
 }
 
 impl<F: Lanes> Eased<F> {
-    /// Moves on to a new goal, at once where `fresh`, and returns the damped value.
+    /// Moves on to a new goal, at once after a snap or a warp, and returns the damped value.
     #[inline(always)]
-    fn follow(&mut self, goal: F, decay: Decay<F>, fresh: F::Mask) -> F {
+    fn follow(&mut self, goal: F, decay: Decay<F>, cx: &impl Context<F>) -> F {
+        let fresh = cx.is_fresh() | cx.marked(Mark::Warped);
         *self = Self { goal, lag: select(fresh, goal.zero(), decay.step(self.lag, goal - self.goal)) };
         goal + self.lag
     }
@@ -116,7 +118,7 @@ impl<F: Lanes> Fit<F> {
         // Easing the difference, and not the distance, keeps the body's own damping.
         let (arm, wanted) = (position - point, wanted.within(self.nearest, self.furthest));
         let (length, behind) = (arm.length(), Vec3::new(cx.zero(), cx.splat(-1.0), cx.zero()));
-        let distance = length + state.extra.follow(wanted - length, self.decay, cx.is_fresh());
+        let distance = length + state.extra.follow(wanted - length, self.decay, cx);
         point + arm.direction_or(1e-4, behind) * distance.within(self.nearest, self.furthest)
     }
 
@@ -135,9 +137,9 @@ impl<F: Lanes> Fit<F> {
 
     /// Eases the field of view towards the one with this half height.
     #[inline(always)]
-    pub fn zoom(self, state: &mut Eased<F>, height: F, fresh: F::Mask) -> F {
+    pub fn zoom(self, state: &mut Eased<F>, height: F, cx: &impl Context<F>) -> F {
         let wanted = (atan2(height, height.splat(1.0)) * (360.0 / PI)).within(self.narrowest_deg, self.widest_deg);
-        state.follow(wanted, self.decay, fresh).within(self.narrowest_deg, self.widest_deg)
+        state.follow(wanted, self.decay, cx).within(self.narrowest_deg, self.widest_deg)
     }
 }
 
@@ -185,6 +187,6 @@ impl StageKernel for Zoom {
     fn evaluate<F: Lanes>(state: &mut Eased<F>, fit: Fit<F>, pose: PoseLanes<F>, cx: &impl Context<F>) -> PoseLanes<F> {
         let (room, slope) = (Room::new(fit, cx.aspect()), group_slope(pose.position, cx.target_radius(), cx));
         let height = fit.height_for(slope, room, fit.widest_crowding(room));
-        PoseLanes { fov_deg: fit.zoom(state, height, cx.is_fresh()), ..pose }
+        PoseLanes { fov_deg: fit.zoom(state, height, cx), ..pose }
     }
 }

@@ -4,12 +4,13 @@
 use super::kernel::{Dolly, DollyState, Eased, Fit, Room, Zoom, group_reach, group_slope};
 use crate::kernel::chunk::Chunk;
 use crate::kernel::frame::Frame;
-use crate::kernel::marks::Mark;
 use crate::kernel::passes::batch_context::BatchContext;
 use crate::kernel::passes::stage::{StageCall, StagePass, evaluate_stage};
 use crate::kernel::tuning::AIM;
+use crate::model::subject::Subject;
 use crate::simd::columns::{Column, batches, columns};
 use crate::simd::lanes::{Record, SimdLanes, with_lanes};
+use crate::simd::math::Vec3;
 
 pub struct DollyPass;
 
@@ -86,7 +87,8 @@ fn zoom_rows<F: SimdLanes>(lanes: F, chunk: &Chunk<'_>, state: &mut [Column], fr
     }
     for batch in batches(lanes, chunk.rows) {
         let (fit, mut eased): (Fit<F>, _) = (batch.or_first(shared).load(fits), batch.load(state));
-        let fov_deg = fit.zoom(&mut eased, batch.load(height), batch.mask(chunk.marks[Mark::Activated]));
+        let cx = BatchContext::new(batch, chunk, Subject::zeroed(lanes), Vec3::zeroed(lanes));
+        let fov_deg = fit.zoom(&mut eased, batch.load(height), &cx);
         batch.store(state, eased);
         batch.store(&mut frame.fov_deg, fov_deg);
     }
