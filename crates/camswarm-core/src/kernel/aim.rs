@@ -1,7 +1,6 @@
 //! What an aim computes.
 
 use super::context::Context;
-use super::marks::Mark;
 use crate::model::lag::lagging_sight;
 use crate::model::pose::PoseLanes;
 use crate::simd::lanes::{Lanes, Record, select};
@@ -14,6 +13,8 @@ pub struct Facing<F: Lanes>(pub(crate) Direction<F>);
 #[derive(Clone, Copy)]
 pub enum Direction<F: Lanes> {
     Along(Vec3<F>),
+    /// Along a sight that must keep the subject in the picture.
+    Lagging(Vec3<F>),
     Rotation {
         rotation: Quat<F>,
         /// The distance to the point that it looks at, in metres; 0 if it has none.
@@ -39,7 +40,7 @@ impl<F: Lanes> Facing<F> {
     /// However long the lag and a zone's tug, the subject stays in the picture.
     #[inline(always)]
     pub fn lagging(lag: Vec3<F>, pose: PoseLanes<F>, cx: &impl Context<F>) -> Self {
-        Self::along(sight_within_picture(lag, pose, cx))
+        Self(Direction::Lagging(sight_within_picture(lag, pose, cx)))
     }
 
     /// Any rotation, with no look point. Blends mix it by its angles.
@@ -57,13 +58,11 @@ pub fn sight_within_picture<F: Lanes>(mut lag: Vec3<F>, pose: PoseLanes<F>, cx: 
     if cx.any(tugged) {
         (line, lag) = (select(tugged, line - tug, line), select(tugged, lag + tug, lag));
     }
-    let tilt = select(cx.marked(Mark::Turning), pose.rotation.tilt(), cx.zero());
     lagging_sight(
         line,
         lag,
         pose.fov_deg,
         cx.aspect(),
-        tilt,
         #[inline(always)]
         |mask| cx.any(mask),
     )

@@ -19,15 +19,14 @@ pub fn free_lag<F: Lanes>(fov_deg: F, aspect: F) -> F {
 
 /// The line from the camera to a look point that is `lag` from the subject, which is at `line`.
 ///
-/// Only what is shown is bounded and not the lag itself, so damping still does not depend on frame rate. `tilt` is the
-/// sine of the horizon's, and `any` a guard like `Context::any`.
+/// Only what is shown is bounded and not the lag itself, so damping still does not depend on frame rate. It counts on a
+/// level horizon unless the sight is steep. `any` is a guard like `Context::any`.
 #[inline(always)]
 pub fn lagging_sight<F: Lanes>(
     line: Vec3<F>,
     lag: Vec3<F>,
     fov_deg: F,
     aspect: F,
-    tilt: F,
     any: impl Fn(F::Mask) -> bool,
 ) -> Vec3<F> {
     let (sight, free) = (line + lag, free_lag(fov_deg, aspect));
@@ -36,24 +35,18 @@ pub fn lagging_sight<F: Lanes>(
         return sight;
     }
     std::hint::cold_path();
-    select(is_long, reined_in(Sight::towards(line), lag, half_height(fov_deg), aspect, tilt), sight)
+    select(is_long, reined_in(Sight::towards(line), lag, half_height(fov_deg), aspect), sight)
 }
 
 #[inline(always)]
-fn reined_in<F: Lanes>(
-    Sight { direction, distance }: Sight<F>,
-    lag: Vec3<F>,
-    height: F,
-    aspect: F,
-    tilt: F,
-) -> Vec3<F> {
+fn reined_in<F: Lanes>(Sight { direction, distance }: Sight<F>, lag: Vec3<F>, height: F, aspect: F) -> Vec3<F> {
     let along = lag.dot(direction);
     // The look point stays on the subject's side of the camera, and comes close when the subject does.
     let (across, depth) = (lag - direction * along, (distance + along).within(distance * 0.3, distance * 3.0));
 
-    // A steep camera turns about its sight as it pans, so like a rolled one it can count only on the shorter side.
+    // A steep camera turns about its sight as it pans, so it can count only on the shorter side.
     let (flat, square) = (direction.flat_length(), across.dot(across));
-    let level = smoothstep((flat - 0.6) * (1.0 / 0.3)) * smoothstep(tilt * 10.0).one_minus();
+    let level = smoothstep((flat - 0.6) * (1.0 / 0.3));
     let wide = (aspect.between(1.0, 1.8) - 1.0) * level + 1.0;
     let tall = (aspect.inverse().between(1.0, 1.8) - 1.0) * level + 1.0;
     let sideways = (across.x * direction.y - across.y * direction.x) / flat.at_least(0.5);

@@ -93,10 +93,7 @@ pub fn check_body(
         one.store(&mut frame.pivot, watched.point);
         if evaluated == Evaluated::Sighted {
             let (fov_deg, aspect) = (one.load(&frame.fov_deg), chunk.adjustments(one).aspect);
-            frame.set_sight(
-                one,
-                lagging_sight(aimed_at.point - position, one.load(later), fov_deg, aspect, 0.0, |is| is),
-            );
+            frame.set_sight(one, lagging_sight(aimed_at.point - position, one.load(later), fov_deg, aspect, |is| is));
         }
     }
     faults

@@ -113,8 +113,13 @@ impl<'a> PoseWriter<'a> {
             left = with_lanes!(chunk.inputs.level, |lanes| self.write_easy_sights(lanes, chunk, frame, ahead));
         }
         if left & !aimed.rotations != 0 {
-            turning |=
-                face_rows(chunk, frame, left & !aimed.rotations, LastRotations { slots: &self.slots, own: None });
+            turning |= face_rows(
+                chunk,
+                frame,
+                left & !aimed.rotations,
+                aimed.lagging,
+                LastRotations { slots: &self.slots, own: None },
+            );
         }
         self.write(chunk, frame, left, turning);
         turning
@@ -122,7 +127,7 @@ impl<'a> PoseWriter<'a> {
 
     /// Turns each sight in the frame into a rotation, and returns the rows that are still turning.
     pub fn face(&self, chunk: &Chunk<'_>, frame: &mut Frame, aimed: Aimed, last: LastRotations<'_>) -> u64 {
-        aimed.turning | face_rows(chunk, frame, !aimed.rotations, last)
+        aimed.turning | face_rows(chunk, frame, !aimed.rotations, aimed.lagging, last)
     }
 
     /// Writes the poses of the batches that have any of these rows, and the rest of each shot in a blend.
@@ -208,8 +213,8 @@ fn needs_care<F: SimdLanes>(batch: Batch<F>, chunk: &Chunk<'_>, frame: &Frame, w
     batch.any_of(chunk.marks[Mark::Turning]) || batch.any(is_awkward(flat, distance) | is_steep(sight, flat) & whipped)
 }
 
-fn face_rows(chunk: &Chunk<'_>, frame: &mut Frame, rows: u64, last: LastRotations<'_>) -> u64 {
-    with_lanes!(chunk.inputs.level, |lanes| face_with_care(lanes, chunk, frame, rows, last))
+fn face_rows(chunk: &Chunk<'_>, frame: &mut Frame, rows: u64, lagging: u64, last: LastRotations<'_>) -> u64 {
+    with_lanes!(chunk.inputs.level, |lanes| face_with_care(lanes, chunk, frame, rows, lagging, last))
 }
 
 #[inline(always)]
@@ -218,13 +223,16 @@ fn face_with_care<F: SimdLanes>(
     chunk: &Chunk<'_>,
     frame: &mut Frame,
     rows: u64,
+    lagging: u64,
     last: LastRotations<'_>,
 ) -> u64 {
     let mut turning = 0;
     for batch in batches(lanes, chunk.rows) {
         if batch.any_of(rows) {
             let cx = BatchContext::load(batch, chunk, frame, AIM);
-            let faced = Turner::new(last.of(batch), &cx).face(batch.load(&frame.sight), &cx);
+            let (position, fov_deg) = (batch.load(&frame.position), batch.load(&frame.fov_deg));
+            let (pose, sight) = (PoseLanes { position, fov_deg, rotation: last.of(batch) }, batch.load(&frame.sight));
+            let faced = Turner::new(pose.rotation, &cx).face_lagging(sight, pose, batch.mask(lagging), &cx);
             batch.store_where(batch.mask(rows), &mut frame.rotation, faced.rotation);
             batch.store_where(batch.mask(rows), &mut frame.focus, faced.focus);
             turning |= batch.rows(faced.turning) & rows;

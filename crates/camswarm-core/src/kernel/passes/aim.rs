@@ -22,6 +22,8 @@ pub struct Aimed {
     pub rotations: u64,
     /// Those of `rotations` that are still catching up.
     pub turning: u64,
+    /// The rows whose sight [lags](Direction::Lagging).
+    pub lagging: u64,
 }
 
 pub trait AimPass: Send + Sync + RefUnwindSafe {
@@ -72,6 +74,10 @@ pub fn evaluate_aim<K: AimKernel, F: SimdLanes>(
         batch.store(state, aim);
         match direction {
             Direction::Along(sight) => frame.set_sight(batch, sight),
+            Direction::Lagging(sight) => {
+                frame.set_sight(batch, sight);
+                aimed.lagging |= batch.all_rows();
+            }
             Direction::Rotation { rotation, focus, turning, swinging } => {
                 batch.store(&mut frame.rotation, rotation);
                 batch.store(&mut frame.focus, focus);

@@ -415,7 +415,6 @@ fn fused<K: BodyKernel, F: SimdLanes, const SIGHTS: bool>(
                         lag,
                         fov_deg,
                         cx.aspect(),
-                        lanes.zero(),
                         #[inline(always)]
                         |mask| cx.any(mask),
                     ),

@@ -4,13 +4,13 @@ use bytemuck::Zeroable;
 
 use crate::simd::columns::{Bits, CHUNK, Column, batches, bit_range};
 use crate::simd::lanes::{SimdLanes, set_bits};
-use crate::stages::blend::anchor::Anchor;
+use crate::stages::blend::anchor::{Anchor, BARELY_BEGUN};
 use crate::stages::blend::context::BlendFlag;
 use crate::stages::blend::easing::smoothstep_f64;
 use crate::stages::blend::settings::{BlendPivot, BlendShape};
 use crate::stages::blend::timing::{Origin, Plan, Timing, has_ended, progress};
 
-pub type BlendFlags = Bits<BlendFlag, 14>;
+pub type BlendFlags = Bits<BlendFlag, 15>;
 
 /// The rest of a blend, which most ticks do not read.
 #[derive(Clone, Copy, Debug)]
@@ -85,6 +85,7 @@ impl Clocks {
         raise(BlendFlag::Confined, plan.confined);
         raise(BlendFlag::OwnCurve, !plan.is_pure_smoothstep());
         raise(BlendFlag::MayKeepSource, anchor.may_keep_source());
+        raise(BlendFlag::MayKeepSourceAtFirst, anchor.may_keep_source_at_first());
         raise(BlendFlag::AtSource, anchor.gap_from_source);
         raise(BlendFlag::WasAtSource, anchor.rate_from_source);
         BlendEntry { plan, times_kept: anchor.times_kept }
@@ -122,6 +123,11 @@ impl Clocks {
         }
         self.flags[BlendFlag::WasAtSource] = self.flags[BlendFlag::AtSource];
         self.flags[BlendFlag::AtSource] = mostly_source & self.flags[BlendFlag::MayKeepSource];
+        for at in
+            set_bits(mostly_source & self.flags[BlendFlag::MayKeepSourceAtFirst] & !self.flags[BlendFlag::AtSource])
+        {
+            self.flags.set(at, BlendFlag::AtSource, self.weights[0].0[at] < BARELY_BEGUN);
+        }
     }
 
     pub fn end_tick(&mut self) {

@@ -18,6 +18,7 @@ use crate::simd::prefetch::{Prefetcher, hint, hint_all};
 use crate::stages::blend::anchor::Anchor;
 use crate::stages::blend::context::{BlendFlag, DESTINATION, SOURCE};
 use crate::stages::blend::keep::place_of;
+use crate::stages::blend::look::attitude_of;
 use crate::stages::blend::mix::{Carried, Running};
 use crate::stages::blend::picture::Picture;
 use crate::stages::blend::settings::Blend;
@@ -246,7 +247,10 @@ impl Blends {
         self.clocks[row / CHUNK].flags.set(row, BlendFlag::TookOver, true);
         let mut running: Running<f32> = self.columns.get(row, 0);
         if measured != kept {
-            let picture = |end: usize| Picture::of(self.shot(row, end));
+            let picture = |end: usize| Picture {
+                attitude: attitude_of(self.shot(row, end), running.manner > 0.5),
+                ..Picture::without_attitude(self.shot(row, end))
+            };
             running.on_screen.value = running.on_screen.value.minus(picture(kept).minus(picture(measured)));
         }
         let Output(Pose { position, fov_deg, rotation }) = *shown;

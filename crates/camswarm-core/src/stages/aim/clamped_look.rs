@@ -74,7 +74,8 @@ impl AimKernel for ClampedLook {
         let (sight, turner) = (sight_within_picture(*lag, pose, cx), Turner::new(pose.rotation, cx));
         let faced = limits.turn_head(sight, turner, cx);
         let unlimited = !limits.yaw_limit.below(PI - 1e-4) & !limits.pitch_limit.below(FRAC_PI_2 - 1e-4);
-        if cx.any(unlimited) { turner.face(sight, cx).or(unlimited, faced) } else { faced }.facing()
+        if cx.any(unlimited) { turner.face_lagging(sight, pose, unlimited, cx).or(unlimited, faced) } else { faced }
+            .facing()
     }
 }
 

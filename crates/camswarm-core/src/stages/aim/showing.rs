@@ -91,8 +91,12 @@ pub fn level_showing<F: Lanes>(direction: Vec3<F>, spot: Vec3<F>) -> Quat<F> {
 pub fn top_down_showing<F: Lanes>(heading: F, direction: Vec3<F>, spot: Vec3<F>) -> Quat<F> {
     let pitch = select(direction.z.above(0.0), heading.splat(FRAC_PI_2), heading.splat(-FRAC_PI_2));
     let base = Quat::level(heading, pitch);
-    // It is the middle of the picture that should not turn, so the second round tips straight to that.
-    showing(showing(base, showing(base, direction, spot).forward(), middle(heading)), direction, spot)
+    // It is the middle of the picture that should not turn, so each round tips straight to where that last was.
+    let mut rotation = showing(base, direction, spot);
+    for _ in 0..3 {
+        rotation = showing(showing(base, rotation.forward(), middle(heading)), direction, spot);
+    }
+    rotation
 }
 
 /// Where a direction to be shown at a spot is near the vertical, or has crossed that cone since it was `before`.

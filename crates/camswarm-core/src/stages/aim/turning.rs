@@ -10,7 +10,9 @@ use crate::base::settings::default_halflife;
 use crate::kernel::aim::{Direction, Facing};
 use crate::kernel::context::Context;
 use crate::kernel::marks::Mark;
-use crate::model::screen::{NO_SIGHT, Sight};
+use crate::model::lag::MOST_LAG;
+use crate::model::pose::PoseLanes;
+use crate::model::screen::{NO_SIGHT, ScreenPoint, Sight};
 use crate::simd::lanes::{Lanes, select};
 use crate::simd::math::{Quat, Vec3, smoothstep};
 
@@ -114,6 +116,33 @@ impl<F: Lanes> Turner<F> {
             return direct;
         }
         self.show(Sight::towards(sight), middle(flat), cx).or(awkward, direct)
+    }
+
+    /// [`face`](Self::face) for a sight that lags the subject, whose bound holds only while the horizon is level.
+    #[inline(always)]
+    pub fn face_lagging(self, sight: Vec3<F>, pose: PoseLanes<F>, lags: F::Mask, cx: &impl Context<F>) -> Faced<F> {
+        let (mut faced, (tugged, tug)) = (self.face(sight, cx), cx.tug());
+        let may_be_rolled = lags & faced.turning & (self.turning | tugged);
+        if !cx.any(may_be_rolled) {
+            return faced;
+        }
+        let subject = Sight::towards(select(tugged, cx.subject().point - tug, cx.subject().point) - pose.position);
+        let (look, size) = (Sight::towards(sight), ScreenPoint::half_size(pose.fov_deg, cx.aspect()));
+        let mut strays = !cx.all();
+        // A shorter lag comes with another roll, so there is a second round.
+        for _ in 0..2 {
+            let centred = showing(faced.rotation, look.direction, middle(look.distance));
+            let place = ScreenPoint::of(spot_of(centred, subject.direction));
+            let reach = (place.right.abs() / size.right).greater(place.up.abs() / size.up) * (1.0 / MOST_LAG);
+            strays = strays | may_be_rolled & reach.above(1.0) & !subject.is_blind();
+            if !cx.any(strays) {
+                break;
+            }
+            // It shrinks along its own line, since any other way there and back would leave a twist in each step.
+            let shorter = showing(centred, subject.direction, place.times(reach.at_least(1.0).inverse()).spot());
+            faced = self.face(shorter.forward() * look.distance, cx).or(strays, faced);
+        }
+        faced
     }
 
     /// The rotation that shows a subject at a spot, as far as the bounds on the rate of turn allow.

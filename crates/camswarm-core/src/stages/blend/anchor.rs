@@ -7,7 +7,10 @@ use super::context::{DESTINATION, SOURCE};
 use super::easing::Easing;
 
 /// A view that never stops switching must still let go of a camera that it left long ago.
-const MOST_TIMES_KEPT: u8 = 2;
+const MOST_TIMES_KEPT: u8 = 4;
+/// From this many times on, the source is kept only while the destination has less than [`BARELY_BEGUN`].
+const USUAL_TIMES_KEPT: u8 = 2;
+pub const BARELY_BEGUN: f32 = 0.1;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Anchor {
@@ -31,7 +34,7 @@ impl Anchor {
     /// The end that an interruption would make its source.
     #[inline]
     pub fn kept_end(self) -> usize {
-        if self.rate_from_source && self.may_keep_source() { SOURCE } else { DESTINATION }
+        if self.rate_from_source && self.may_keep_source_at_first() { SOURCE } else { DESTINATION }
     }
 
     pub fn interrupted(self) -> Self {
@@ -52,6 +55,11 @@ impl Anchor {
     /// Whether the gap is measured from the source for as long as that has the greater share.
     #[inline]
     pub fn may_keep_source(self) -> bool {
+        self.times_kept < USUAL_TIMES_KEPT
+    }
+
+    #[inline]
+    pub fn may_keep_source_at_first(self) -> bool {
         self.times_kept < MOST_TIMES_KEPT
     }
 }

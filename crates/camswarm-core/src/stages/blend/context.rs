@@ -26,6 +26,8 @@ pub enum BlendFlag {
     OwnCurve,
     /// Its anchor may stay at the source.
     MayKeepSource,
+    /// It may while the blend has barely begun.
+    MayKeepSourceAtFirst,
     /// Its gap on screen is measured from the source.
     AtSource,
     /// Its gap was measured from the source in the last tick.

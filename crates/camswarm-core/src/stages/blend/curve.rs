@@ -11,8 +11,9 @@ use crate::simd::math::{TINY, Vec3, mix, sin_cos, smoothstep, unwrap};
 #[inline(always)]
 fn angle_weight<F: Lanes>(from: F, to: F, weight: F) -> F {
     let trust = smoothstep(from.lesser(to) / (from.greater(to) * 0.1).between(TINY, 1.0));
-    let share = weight.between(0.0, 1.0);
-    let by_length = to * share / mix(from, to, share).at_least(TINY);
+    // An easing that overshoots such an arm must not stay with its angle either.
+    let (from_share, to_share) = (from * weight.one_minus().abs(), to * weight.abs());
+    let by_length = to_share / (from_share + to_share).at_least(TINY);
     mix(weight, by_length, trust.one_minus())
 }
 

@@ -45,8 +45,8 @@ record! {
         turn: F,
         /// The yaw about the pivot from source to destination, likewise without wrapping.
         swing: F,
-        /// -1 while it simply faces the look point and keeps no angles; 1 if it began with a [steady](Stance::Steady)
-        /// end, which leaves its turn about the line of sight to the easing; and else 0.
+        /// -1 while it simply faces the look point and keeps no angles; 1 if it leaves its turn about the line of
+        /// sight to the easing, for the sake of an end that is not [level](Stance::Level); and else 0.
         manner: F,
         /// In radians: what [`look::level`] keeps, or with a manner of 1 a roll that dies out.
         correction: F,
@@ -183,7 +183,10 @@ impl<F: Lanes> Mix<F> {
         let (mut state, zero) = (Running { swing: self.swing, ..last }, last.turn.zero());
         let (source, destination) = (cx.shot(SOURCE), cx.shot(DESTINATION));
         let is_steady = source.is_at_least(Stance::Steady) | destination.is_at_least(Stance::Steady);
-        let is_eased = last.manner.is_set() | is_steady & (cx.is(BlendFlag::Begun) | cx.is(BlendFlag::TookOver));
+        // A level blend could not end on a destination that is not, so it gives way while there is time for half a turn.
+        let ends_turning = destination.is_at_least(Stance::Turning) & fading.remaining.below(PI / MAX_TURN_RATE);
+        let is_eased =
+            last.manner.is_set() | ends_turning | is_steady & (cx.is(BlendFlag::Begun) | cx.is(BlendFlag::TookOver));
         let (from, mut to) = (attitude_of(source, is_eased), attitude_of(destination, is_eased));
         state.turn = unwrap(to.heading - from.heading, state.turn);
         to.heading = from.heading + state.turn;
@@ -222,7 +225,8 @@ impl<F: Lanes> Mix<F> {
 
         let on_screen = self.on_screen(last.on_screen, cx);
         state.on_screen = on_screen;
-        state.on_screen.rate.attitude = select(last.manner.below(0.0), Attitude::zeroed(zero), on_screen.rate.attitude);
+        let changed_manner = last.manner.less_than(state.manner);
+        state.on_screen.rate.attitude = select(changed_manner, Attitude::zeroed(zero), on_screen.rate.attitude);
         select(self.only_faces, self.facing_state(on_screen, last), state)
     }
 
@@ -254,7 +258,7 @@ impl<F: Lanes> Mix<F> {
             let lean = select(was_eased, lean, first_lean);
             wanted = select(is_eased, eased * Quat::from_vector(middle(lean) * lean), wanted);
             state.correction = select(is_eased, lean, state.correction);
-            unsteady = unsteady | is_eased & looks & is_far;
+            unsteady = unsteady | is_eased & (looks & is_far | !was_eased & !cx.is(BlendFlag::Begun));
         }
         state.manner = share.flag(is_eased);
         (wanted, unsteady)

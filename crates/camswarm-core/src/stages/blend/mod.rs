@@ -5,7 +5,7 @@ pub mod context;
 mod curve;
 pub mod easing;
 pub mod keep;
-mod look;
+pub mod look;
 pub mod mix;
 pub mod picture;
 pub mod settings;

@@ -43,11 +43,6 @@ record! {
 
 impl<F: Lanes> Picture<F> {
     #[inline(always)]
-    pub fn of(shot: Shot<F>) -> Self {
-        Self { attitude: Attitude::of(shot.pose.rotation), ..Self::without_attitude(shot) }
-    }
-
-    #[inline(always)]
     pub fn without_attitude(shot: Shot<F>) -> Self {
         /// Where an aim without a look point is taken to look, in metres.
         const STAND_IN_FOCUS: f32 = 5.0;

@@ -73,8 +73,13 @@ pub fn progress(remaining: f64, duration: f32) -> f64 {
 
 #[inline(always)]
 pub fn has_ended(remaining: f64, duration: f32) -> bool {
-    // The slack covers a duration's rounding to 32 bits.
-    remaining <= f64::from(duration) * 1e-6 + 1e-9
+    remaining <= slack(duration)
+}
+
+/// The seconds by which a blend may end early, which cover a duration's rounding to 32 bits.
+#[inline(always)]
+fn slack(duration: f32) -> f64 {
+    f64::from(duration) * 1e-6 + 1e-9
 }
 
 impl Timing {
@@ -128,7 +133,12 @@ impl Timing {
     /// The share of what is left that goes in a step of `dt` which has just been taken, if it is to be gone on time.
     #[inline]
     pub fn share_of_rest(&self, dt: f64) -> f32 {
-        (dt / (self.remaining + dt)) as f32
+        (dt / (self.until_end() + dt)) as f32
+    }
+
+    #[inline]
+    fn until_end(&self) -> f64 {
+        (self.remaining - slack(self.plan.duration)).max(0.0)
     }
 
     fn elapsed(&self) -> f64 {
@@ -159,7 +169,7 @@ impl Timing {
         Fading {
             offset: if self.plan.easing.kicks() { 1.0 - self.weight } else { offset },
             drift,
-            remaining: self.remaining as f32,
+            remaining: self.until_end() as f32,
         }
     }
 }

@@ -24,7 +24,7 @@ impl AimPass for ComposerPass {
         let (level, special) =
             (chunk.inputs.level, chunk.marks[Mark::Turning] | chunk.marks[Mark::Warped] | frame.turned | frame.tugged);
         if chunk.inputs.shortcuts && special == 0 && with_lanes!(level, |lanes| compose(lanes, chunk, state, frame)) {
-            return Aimed { rotations: u64::MAX, turning: 0 };
+            return Aimed { rotations: u64::MAX, ..Aimed::default() };
         }
         with_lanes!(level, |lanes| evaluate_aim::<Composer, _>(lanes, chunk, state, frame, last))
     }
