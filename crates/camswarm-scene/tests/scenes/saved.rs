@@ -118,3 +118,15 @@ fn the_version_1_file_opens_and_goes_on() {
     }
     assert_eq!(resumed.tick(), 40);
 }
+
+/// That is a main thread's on Windows, and unoptimised kernels take the most.
+#[test]
+fn every_feature_steps_on_a_stack_of_one_mebibyte() {
+    let run = || {
+        let scene = parse(EVERY_FEATURE, &Overrides::default());
+        let mut runner = start(&scene);
+        while runner.step().unwrap() {}
+        runner.tick()
+    };
+    assert_eq!(std::thread::Builder::new().stack_size(1 << 20).spawn(run).unwrap().join().unwrap(), 40);
+}

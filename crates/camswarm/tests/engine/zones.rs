@@ -66,7 +66,7 @@ fn membership_matches_a_plain_test_of_every_zone_in_every_step() {
 
 #[test]
 fn tugs_come_half_way_in_and_out_in_a_halflife() {
-    let (crane, statue) = (vec3(0.0, -10.0, 8.0), vec3(20.0, 0.0, 0.0));
+    let (crane, statue) = (vec3(0.0, -10.0, 8.0), vec3(4.0, 0.0, 0.0));
     let zone = Zone::new().radius(1.0).halflife(0.5);
     let zone = zone.position_tug(Tug::new().point(crane)).aim_tug(Tug::new().point(statue).strength(1.0));
     for steps in [1, 60] {
@@ -85,6 +85,16 @@ fn tugs_come_half_way_in_and_out_in_a_halflife() {
         assert_weight(scene.run(steps, 0.5 / steps as f64), 0.5);
         assert_weight(scene.settle(), 0.0);
     }
+}
+
+#[test]
+fn an_aim_tug_stops_short_of_losing_the_subject() {
+    let mut scene = Scene::new([rigid(0.0, -10.0, 0.0)]);
+    let tug = Tug::new().point([200.0, 0.0, 0.0]).strength(1.0);
+    scene.engine.add_zone(Zone::new().radius(1.0).aim_tug(tug)).unwrap();
+    let half_width = 30.0_f32.to_radians().tan() * 16.0 / 9.0;
+    let share = scene.settle().aim_error_deg(Vec3::ZERO).to_radians().tan() / half_width;
+    assert!((0.85..=0.9).contains(&share), "{share}");
 }
 
 #[test]

@@ -20,22 +20,45 @@ fn the_delay_starts_at_the_first_age_and_slews_to_what_the_link_needs() {
     assert!(share(0.25) >= 99 && share(0.01) >= 90, "{} and {}", share(0.25), share(0.01));
 }
 
-#[test]
-fn a_change_of_latency_under_a_second_is_slewed() {
-    let (mut rig, mut number) = (Rig::new("hermite", None), 0);
-    let packets = steady(20.0, 40.0, || {
-        number += 1;
-        Some(if number < 100 { 0.02 } else { 0.8 })
-    });
-    let mut last: Option<f64> = None;
-    for tick in 0..2400 {
+/// Each tick's x and delay over `seconds`, of a link whose latency depends on the stamp. It cuts nothing.
+fn over_changing_link(seconds: f64, latency: impl Fn(f64) -> Option<f64>) -> Vec<(f64, f64)> {
+    let (mut rig, mut stamps) = (Rig::new("hermite", None), (0..).map(|number| f64::from(number) / 20.0));
+    let packets = steady(20.0, seconds, || latency(stamps.next().unwrap()));
+    let tick = |number: u32| {
         let time = rig.engine.time();
-        rig.play(packets.iter().copied().filter(|packet| packet.0 > time + 1e-9).take(2).collect(), [TICK]);
-        let delay = rig.status().delay;
-        assert!(last.zip(delay).is_none_or(|(last, delay)| (delay - last).abs() <= 0.05 * TICK), "tick {tick}");
-        last = delay;
+        let coming = packets.iter().copied().filter(|packet| packet.0 > time + 1e-9).take(40);
+        rig.play(coming.collect(), [TICK]);
+        assert!(number < 60 || !rig.has_cut(), "tick {number}");
+        (rig.x(), rig.status().delay.unwrap_or(0.0))
+    };
+    (0..(seconds / TICK) as u32).map(tick).collect()
+}
+
+#[test]
+fn the_delay_meets_a_rise_of_latency_at_once_and_nothing_goes_back() {
+    for risen in [0.3, 0.8] {
+        let shown = over_changing_link(12.0, |stamp| Some(if stamp < 5.0 { 0.02 } else { risen }));
+        assert!(shown.windows(2).all(|pair| pair[1].0 >= pair[0].0 - 1e-4), "to {risen}");
+        // Two seconds later it is two intervals past the latency, and the target keeps its pace again.
+        for pair in shown[420..].windows(2) {
+            near(pair[1].1, risen + 0.1, 0.04);
+            near((pair[1].0 - pair[0].0) / TICK, 5.0, 0.26);
+        }
     }
-    near(last.unwrap(), 0.9, 0.04);
+}
+
+#[test]
+fn a_fall_of_latency_is_slewed() {
+    let shown = over_changing_link(30.0, |stamp| Some(if stamp < 5.0 { 0.5 } else { 0.02 }));
+    assert!(shown[120..].windows(2).all(|pair| (pair[1].1 - pair[0].1).abs() <= 0.05 * TICK));
+    near(shown.last().unwrap().1, 0.12, 0.04);
+}
+
+#[test]
+fn an_outage_alone_does_not_raise_the_delay() {
+    let shown = over_changing_link(10.0, |stamp| (!(5.0..5.7).contains(&stamp)).then_some(0.02));
+    let before = shown[295].1;
+    shown[295..].iter().for_each(|&(_, delay)| near(delay, before, 0.02));
 }
 
 #[test]

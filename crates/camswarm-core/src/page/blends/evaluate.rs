@@ -11,7 +11,7 @@ use crate::kernel::pose_slots::PoseSlots;
 use crate::model::pose::{Output, Shot};
 use crate::simd::columns::Batches;
 use crate::simd::columns::{Batch, CHUNK, Column, batches, bit_range};
-use crate::simd::lanes::{Record, SimdLanes, set_bits, with_lanes};
+use crate::simd::lanes::{Record, SimdLanes, apart, set_bits, with_lanes};
 use crate::simd::prefetch::Prefetcher;
 use crate::stages::blend::context::{BlendContext, BlendFlag};
 use crate::stages::blend::mix::{Carried, Mix, Running};
@@ -189,7 +189,7 @@ fn mix_by_angles<F: SimdLanes>(
     for batch in batches(lanes, chunk.rows) {
         if batch.any_of(rows) {
             let (cx, last) = (BlendBatch { batch, chunk }, batch.load(columns));
-            let mut mix = Mix::of(last, &cx);
+            let mut mix = apart!(lanes, Mix::of(last, &cx));
             let state = mix.step_by_angles(last, batch.load(fading), batch.load(offsets), &cx);
             batch.store(columns, state);
             chunk.slots.of(batch).write(mix.pose(state));

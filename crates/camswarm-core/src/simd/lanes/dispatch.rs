@@ -33,3 +33,17 @@ macro_rules! with_lanes {
     };
 }
 pub(crate) use with_lanes;
+
+/// Puts a long formula in a function of its own, given any lanes. The optimiser may still inline that.
+///
+/// Without optimisation, all that is inlined has its own room on the stack, and one pass could take megabytes.
+macro_rules! apart {
+    ($lanes:expr, $work:expr) => {
+        $crate::simd::lanes::Lanes::enabling(
+            $lanes,
+            #[inline(always)]
+            || $work,
+        )
+    };
+}
+pub(crate) use apart;

@@ -9,7 +9,7 @@ mod vector;
 
 use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 
-pub(crate) use dispatch::with_lanes;
+pub(crate) use dispatch::{apart, with_lanes};
 pub(crate) use record::record;
 pub use record::{Nothing, Record, Sink, Source, broadcast, from_floats, select, to_floats, to_quads};
 
@@ -56,6 +56,12 @@ pub trait Lanes:
     fn less_than(self, other: Self) -> Self::Mask;
     #[doc(hidden)]
     fn choose(mask: Self::Mask, yes: Self, no: Self) -> Self;
+    /// Runs `work` in a function of its own, which has this level's instructions whether or not its caller does.
+    #[doc(hidden)]
+    #[inline]
+    fn enabling<R>(self, work: impl FnOnce() -> R) -> R {
+        work()
+    }
 
     /// 0 in every lane.
     #[inline(always)]
@@ -151,8 +157,6 @@ pub trait SimdLanes: Lanes {
     fn quad(transposed: &[Self; 4], lane: usize) -> Quad;
     /// Each lane's whole part, for values from 0 to 2³¹.
     fn indices(self) -> [u32; 8];
-    /// Runs `work` with this level's instructions, from a function that was compiled without them.
-    fn enabling<R>(self, work: impl FnOnce() -> R) -> R;
 }
 
 /// The positions of the set bits, lowest first.

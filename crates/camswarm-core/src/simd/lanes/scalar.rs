@@ -70,11 +70,6 @@ impl SimdLanes for f32 {
     }
 
     #[inline(always)]
-    fn enabling<R>(self, work: impl FnOnce() -> R) -> R {
-        work()
-    }
-
-    #[inline(always)]
     fn transpose(values: [Self; 4]) -> [Self; 4] {
         values
     }

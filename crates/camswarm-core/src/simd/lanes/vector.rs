@@ -32,11 +32,6 @@ macro_rules! moves {
             self.to_int::<$integers>().store_slice(&mut indices[..$width]);
             bytemuck::cast(indices)
         }
-
-        #[inline(always)]
-        fn enabling<R>(self, work: impl FnOnce() -> R) -> R {
-            self.simd.vectorize(work)
-        }
     };
 }
 
@@ -68,6 +63,11 @@ macro_rules! arithmetic {
         #[inline(always)]
         fn choose(mask: $mask, yes: Self, no: Self) -> Self {
             mask.select(yes, no)
+        }
+
+        #[inline(always)]
+        fn enabling<R>(self, work: impl FnOnce() -> R) -> R {
+            self.simd.vectorize(work)
         }
     };
 }

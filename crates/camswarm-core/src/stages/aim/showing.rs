@@ -7,7 +7,7 @@
 
 use std::f32::consts::{FRAC_1_SQRT_2, FRAC_PI_2, PI};
 
-use crate::simd::lanes::{Lanes, select};
+use crate::simd::lanes::{Lanes, apart, select};
 use crate::simd::math::{Quat, TINY, Vec3, atan2, wrap};
 
 /// The bounded rate of turn, 720° a second.
@@ -46,7 +46,7 @@ pub fn arc<F: Lanes>(from: Vec3<F>, to: Vec3<F>) -> Quat<F> {
 /// `base`, after the least turn that shows a unit direction at a spot.
 #[inline(always)]
 pub fn showing<F: Lanes>(base: Quat<F>, direction: Vec3<F>, spot: Vec3<F>) -> Quat<F> {
-    (base * arc(spot, spot_of(base, direction))).normalized()
+    apart!(base.w, (base * arc(spot, spot_of(base, direction))).normalized())
 }
 
 /// How far a direction is from those that no level camera can show at a spot, as a sine.
@@ -79,11 +79,13 @@ pub fn is_upside_down<F: Lanes>(Quat { axis, .. }: Quat<F>) -> F::Mask {
 /// The level rotation that shows a unit direction at a spot, or near the vertical one that is nearly level.
 #[inline(always)]
 pub fn level_showing<F: Lanes>(direction: Vec3<F>, spot: Vec3<F>) -> Quat<F> {
-    let flat = direction.flat_length();
-    let right = spot.x.within(-flat, flat);
-    let ahead = (flat * flat - right * right).at_least(0.0).sqrt();
-    let heading = select(flat.below(NO_HEADING), flat.zero(), direction.heading() + atan2(right, ahead));
-    showing(Quat::level(heading, atan2(direction.z, ahead) - atan2(spot.z, spot.y)), direction, spot)
+    apart!(spot.x, {
+        let flat = direction.flat_length();
+        let right = spot.x.within(-flat, flat);
+        let ahead = (flat * flat - right * right).at_least(0.0).sqrt();
+        let heading = select(flat.below(NO_HEADING), flat.zero(), direction.heading() + atan2(right, ahead));
+        showing(Quat::level(heading, atan2(direction.z, ahead) - atan2(spot.z, spot.y)), direction, spot)
+    })
 }
 
 /// The rotation that looks straight down or up with a heading, turned to show a unit direction at a spot.
@@ -112,10 +114,12 @@ pub fn passes_vertical<F: Lanes>(before: Vec3<F>, now: Vec3<F>, spot: Vec3<F>) -
 /// A spot moved towards another by no more than `most` gives for the angle between them, and the lanes that fall short.
 #[inline(always)]
 pub fn swung<F: Lanes>(from: Vec3<F>, to: Vec3<F>, bounded: F::Mask, most: impl Fn(F) -> F) -> (Vec3<F>, F::Mask) {
-    let turn = arc(from, to).to_vector();
-    let (angle, most) = (turn.length(), most(turn.length()));
-    let short = bounded & (most + ROUNDING).less_than(angle);
-    (select(short, Quat::from_vector(turn * (most / angle.at_least(TINY))).rotate(from), to), short)
+    apart!(to.x, {
+        let turn = arc(from, to).to_vector();
+        let (angle, most) = (turn.length(), most(turn.length()));
+        let short = bounded & (most + ROUNDING).less_than(angle);
+        (select(short, Quat::from_vector(turn * (most / angle.at_least(TINY))).rotate(from), to), short)
+    })
 }
 
 /// `wanted`, which shows a direction at a spot, but where `bounded` twisted only as far from `last` as `most` gives
@@ -128,12 +132,14 @@ pub fn twisted<F: Lanes>(
     bounded: F::Mask,
     most: impl Fn(F) -> F,
 ) -> (Quat<F>, F::Mask) {
-    let carried = showing(last, direction, spot);
-    let left = carried.inverse() * wanted;
-    let angle = wrap(atan2(left.axis.dot(spot), left.w) * 2.0);
-    let most = most(angle.abs());
-    let short = bounded & (most + ROUNDING).less_than(angle.abs());
-    (select(short, carried * Quat::from_vector(spot * angle.within(-most, most)), wanted), short)
+    apart!(last.w, {
+        let carried = showing(last, direction, spot);
+        let left = carried.inverse() * wanted;
+        let angle = wrap(atan2(left.axis.dot(spot), left.w) * 2.0);
+        let most = most(angle.abs());
+        let short = bounded & (most + ROUNDING).less_than(angle.abs());
+        (select(short, carried * Quat::from_vector(spot * angle.within(-most, most)), wanted), short)
+    })
 }
 
 /// An angle this small, in radians, is no turn.

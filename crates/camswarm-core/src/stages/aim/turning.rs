@@ -13,7 +13,7 @@ use crate::kernel::marks::Mark;
 use crate::model::lag::MOST_LAG;
 use crate::model::pose::PoseLanes;
 use crate::model::screen::{NO_SIGHT, ScreenPoint, Sight};
-use crate::simd::lanes::{Lanes, select};
+use crate::simd::lanes::{Lanes, apart, select};
 use crate::simd::math::{Quat, Vec3, smoothstep};
 
 /// The sines of 3° and 7° from the vertical. Within the first an aim keeps its heading, and from the second it turns at
@@ -148,45 +148,48 @@ impl<F: Lanes> Turner<F> {
     /// The rotation that shows a subject at a spot, as far as the bounds on the rate of turn allow.
     #[inline(always)]
     pub fn show(self, subject: Sight<F>, wanted_spot: Vec3<F>, cx: &impl Context<F>) -> Faced<F> {
-        let (Self { last, fresh, .. }, blind, top_down) = (self, subject.is_blind(), cx.top_down());
-        let (before, step) = (last.rotate(wanted_spot), cx.dt() * MAX_TURN_RATE);
-        let direction = select(blind, before, subject.direction);
-        let mut wanted = level_showing(direction, wanted_spot);
-        if cx.any(top_down.is.is_set()) {
-            wanted = select(top_down.is.is_set(), top_down_showing(top_down.heading, direction, wanted_spot), wanted);
-        }
+        apart!(wanted_spot.x, {
+            let (Self { last, fresh, .. }, blind, top_down) = (self, subject.is_blind(), cx.top_down());
+            let (before, step) = (last.rotate(wanted_spot), cx.dt() * MAX_TURN_RATE);
+            let direction = select(blind, before, subject.direction);
+            let mut wanted = level_showing(direction, wanted_spot);
+            if cx.any(top_down.is.is_set()) {
+                wanted =
+                    select(top_down.is.is_set(), top_down_showing(top_down.heading, direction, wanted_spot), wanted);
+            }
 
-        let (close, mut spot, mut swinging) =
-            ((subject.distance.below(CLOSE) | self.swinging) & !fresh, wanted_spot, !cx.all());
-        if cx.any(close) {
-            (spot, swinging) = swung(
-                spot_of(last, direction),
-                wanted_spot,
-                close,
+            let (close, mut spot, mut swinging) =
+                ((subject.distance.below(CLOSE) | self.swinging) & !fresh, wanted_spot, !cx.all());
+            if cx.any(close) {
+                (spot, swinging) = swung(
+                    spot_of(last, direction),
+                    wanted_spot,
+                    close,
+                    #[inline(always)]
+                    |_| step,
+                );
+                wanted = select(swinging, showing(wanted, direction, spot), wanted);
+            }
+
+            let is_held = passes_vertical(before, direction, wanted_spot) | top_down.is.is_set();
+            let steadiness = (clear_of_vertical(direction, wanted_spot) - STEADY[0]) * (1.0 / (STEADY[1] - STEADY[0]));
+            let step = select(top_down.is.is_set(), step, step * smoothstep(steadiness));
+            let damped_share = (cx.dt() * (LN_2 / default_halflife())).at_most(1.0);
+            let (rotation, short) = twisted(
+                last,
+                wanted,
+                (direction, spot),
+                (is_held | self.turning | close) & !fresh,
                 #[inline(always)]
-                |_| step,
+                |angle| select(top_down.undamped.is_set(), step.lesser(angle * damped_share), step),
             );
-            wanted = select(swinging, showing(wanted, direction, spot), wanted);
-        }
-
-        let is_held = passes_vertical(before, direction, wanted_spot) | top_down.is.is_set();
-        let steadiness = (clear_of_vertical(direction, wanted_spot) - STEADY[0]) * (1.0 / (STEADY[1] - STEADY[0]));
-        let step = select(top_down.is.is_set(), step, step * smoothstep(steadiness));
-        let damped_share = (cx.dt() * (LN_2 / default_halflife())).at_most(1.0);
-        let (rotation, short) = twisted(
-            last,
-            wanted,
-            (direction, spot),
-            (is_held | self.turning | close) & !fresh,
-            #[inline(always)]
-            |angle| select(top_down.undamped.is_set(), step.lesser(angle * damped_share), step),
-        );
-        Faced {
-            rotation: select(blind, last, rotation),
-            focus: subject.distance.at_least(NO_SIGHT),
-            // The subject may leave the cone, or the close range, by more than a step's turn.
-            turning: short | swinging | is_held | blind,
-            swinging: swinging | blind,
-        }
+            Faced {
+                rotation: select(blind, last, rotation),
+                focus: subject.distance.at_least(NO_SIGHT),
+                // The subject may leave the cone, or the close range, by more than a step's turn.
+                turning: short | swinging | is_held | blind,
+                swinging: swinging | blind,
+            }
+        })
     }
 }

@@ -3,7 +3,7 @@
 use super::context::{BlendContext, DESTINATION, SOURCE};
 use crate::model::pose::Shot;
 use crate::model::screen::{Region, ScreenPoint, Sight};
-use crate::simd::lanes::{Lanes, select};
+use crate::simd::lanes::{Lanes, apart, select};
 use crate::simd::math::{Quat, Vec3, half_height, mix};
 use crate::stages::aim::showing::{CLOSE, WELL_AHEAD, corrected, spot_of, swung, twisted};
 
@@ -32,7 +32,7 @@ pub struct Keep<F: Lanes> {
     pub subject: Sight<F>,
     /// Where the subject may be.
     pub region: Region<F>,
-    /// The blends whose ends both look at a subject that is ahead of them.
+    /// The blends whose ends both look at a subject that is ahead of them, and is not at the view itself.
     pub holds: F::Mask,
 }
 
@@ -51,19 +51,22 @@ impl<F: Lanes> Keep<F> {
     /// `line` leads from the view to the subject. An interruption began with it at `start`, which has this `share` left.
     #[inline(always)]
     pub fn of(line: Vec3<F>, fov_deg: F, (start, share): (ScreenPoint<F>, F), cx: &impl BlendContext<F>) -> Self {
-        let (source, destination) = (cx.shot(SOURCE), cx.shot(DESTINATION));
-        let ((from, in_source), (to, in_destination)) = (place_in(source), place_in(destination));
-        let (ends, leeway) =
-            (Region { low: from, high: from }.including(to), source.leeway().greater(destination.leeway()));
-        let Region { low, high } = Region::around_middle(ScreenPoint { right: leeway, up: leeway });
-        let region = select(leeway.above(0.0), ends.including(low).including(high), ends);
-        let Region { low, high } = region.including(mix(to, start, share.between(0.0, 1.0)));
-        let height = half_height(fov_deg);
-        Self {
-            subject: Sight::towards(line),
-            region: Region { low: low.times(height), high: high.times(height) },
-            holds: in_source & in_destination,
-        }
+        apart!(fov_deg, {
+            let (source, destination) = (cx.shot(SOURCE), cx.shot(DESTINATION));
+            let ((from, in_source), (to, in_destination)) = (place_in(source), place_in(destination));
+            let (ends, leeway) =
+                (Region { low: from, high: from }.including(to), source.leeway().greater(destination.leeway()));
+            let Region { low, high } = Region::around_middle(ScreenPoint { right: leeway, up: leeway });
+            let region = select(leeway.above(0.0), ends.including(low).including(high), ends);
+            let Region { low, high } = region.including(mix(to, start, share.between(0.0, 1.0)));
+            let height = half_height(fov_deg);
+            let subject = Sight::towards(line);
+            Self {
+                subject,
+                region: Region { low: low.times(height), high: high.times(height) },
+                holds: in_source & in_destination & !subject.is_blind(),
+            }
+        })
     }
 
     /// Turns from `last` to show the subject as near to where `wanted` does as it may be.
@@ -77,16 +80,19 @@ impl<F: Lanes> Keep<F> {
         may_lose: F::Mask,
         most: impl Fn(F) -> F + Copy,
     ) -> Kept<F> {
-        let (direction, own) = (self.subject.direction, spot_of(wanted, self.subject.direction));
-        let (goal, strays) = self.region.hold(own);
-        let bounded = unsteady | may_lose | own.y.below(WELL_AHEAD);
-        let (spot, short) = swung(spot_of(last, direction), goal, bounded, most);
-        let (held, outside) = self.region.hold(spot);
-        let (lost, spot) = (short & outside & may_lose, select(short & !may_lose, held, spot));
+        apart!(last.w, {
+            let (direction, own) = (self.subject.direction, spot_of(wanted, self.subject.direction));
+            let (goal, strays) = self.region.hold(own);
+            let bounded = unsteady | may_lose | own.y.below(WELL_AHEAD);
+            let (spot, short) = swung(spot_of(last, direction), goal, bounded, most);
+            let (held, outside) = self.region.hold(spot);
+            let (lost, spot) = (short & outside & may_lose, select(short & !may_lose, held, spot));
 
-        let (shown, is_level) = corrected(wanted, direction, spot);
-        let (target, awkward) = (select(strays | short, shown, wanted), strays & !is_level | own.y.below(WELL_AHEAD));
-        let (rotation, twisting) = twisted(last, target, (direction, spot), bounded | awkward, most);
-        Kept { rotation, corrected: strays, trailing: short | twisting | awkward, lost }
+            let (shown, is_level) = corrected(wanted, direction, spot);
+            let (target, awkward) =
+                (select(strays | short, shown, wanted), strays & !is_level | own.y.below(WELL_AHEAD));
+            let (rotation, twisting) = twisted(last, target, (direction, spot), bounded | awkward, most);
+            Kept { rotation, corrected: strays, trailing: short | twisting | awkward, lost }
+        })
     }
 }

@@ -3,7 +3,7 @@
 use super::picture::{Attitude, Picture};
 use crate::model::pose::{Shot, Stance};
 use crate::model::screen::Sight;
-use crate::simd::lanes::{Lanes, select};
+use crate::simd::lanes::{Lanes, apart, select};
 use crate::simd::math::{Quat, TINY, Vec3, add_scaled, atan2, mix, unwrap, wrap};
 use crate::stages::aim::showing::{CLOSE, NO_HEADING, arc, middle, showing, spot_of};
 
@@ -72,11 +72,13 @@ pub fn catch_up<F: Lanes>(
     bounded: F::Mask,
     most: impl Fn(F) -> F,
 ) -> (Quat<F>, F::Mask) {
-    let back = (last * wanted.inverse()).to_vector();
-    let angle = back.length();
-    let left = angle - most(angle);
-    let short = bounded & left.above(1e-5);
-    (select(short, (Quat::from_vector(back * (left / angle.at_least(TINY))) * wanted).normalized(), wanted), short)
+    apart!(last.w, {
+        let back = (last * wanted.inverse()).to_vector();
+        let angle = back.length();
+        let left = angle - most(angle);
+        let short = bounded & left.above(1e-5);
+        (select(short, (Quat::from_vector(back * (left / angle.at_least(TINY))) * wanted).normalized(), wanted), short)
+    })
 }
 
 /// [`catch_up`] by heading and tilt, which keeps a level view level. Neither rotation may be [far over](is_far_over).
@@ -87,11 +89,13 @@ pub fn catch_up_level<F: Lanes>(
     bounded: F::Mask,
     most: impl Fn(F) -> F,
 ) -> (Quat<F>, F::Mask) {
-    let (from, to) = (Attitude::of(last), Attitude::of(wanted));
-    let way = Attitude { heading: wrap(to.heading - from.heading), ..add_scaled(to, from, last.w.splat(-1.0)) };
-    let angle = Vec3::new(way.heading, way.pitch, way.roll).length();
-    let short = bounded & (most(angle) + 1e-5).less_than(angle);
-    (select(short, add_scaled(from, way, most(angle) / angle.at_least(TINY)).rotation(), wanted), short)
+    apart!(last.w, {
+        let (from, to) = (Attitude::of(last), Attitude::of(wanted));
+        let way = Attitude { heading: wrap(to.heading - from.heading), ..add_scaled(to, from, last.w.splat(-1.0)) };
+        let angle = Vec3::new(way.heading, way.pitch, way.roll).length();
+        let short = bounded & (most(angle) + 1e-5).less_than(angle);
+        (select(short, add_scaled(from, way, most(angle) / angle.at_least(TINY)).rotation(), wanted), short)
+    })
 }
 
 /// Where a rotation is tilted by more than a little over a right angle.

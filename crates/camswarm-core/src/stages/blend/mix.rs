@@ -10,7 +10,7 @@ use super::picture::{Attitude, Picture};
 use super::timing::Fading;
 use crate::model::pose::{FOV_RANGE_DEG, PoseLanes, Stance};
 use crate::model::screen::{ScreenPoint, Sight};
-use crate::simd::lanes::{Lanes, Record, record, select};
+use crate::simd::lanes::{Lanes, Record, apart, record, select};
 use crate::simd::math::{Quat, Vec3, add_scaled, mix, unwrap};
 use crate::stages::aim::showing::{CLOSE, MAX_TURN_RATE, NEAR_VERTICAL, middle, spot_of};
 
@@ -187,7 +187,7 @@ impl<F: Lanes> Mix<F> {
         let ends_turning = destination.is_at_least(Stance::Turning) & fading.remaining.below(PI / MAX_TURN_RATE);
         let is_eased =
             last.manner.is_set() | ends_turning | is_steady & (cx.is(BlendFlag::Begun) | cx.is(BlendFlag::TookOver));
-        let (from, mut to) = (attitude_of(source, is_eased), attitude_of(destination, is_eased));
+        let (from, mut to) = apart!(zero, (attitude_of(source, is_eased), attitude_of(destination, is_eased)));
         state.turn = unwrap(to.heading - from.heading, state.turn);
         to.heading = from.heading + state.turn;
         (self.from.attitude, self.to.attitude, self.picture.attitude) = (from, to, mix(from, to, cx.weight()));
@@ -223,7 +223,7 @@ impl<F: Lanes> Mix<F> {
         );
         state.rotation = state.rotation.aligned(last.rotation);
 
-        let on_screen = self.on_screen(last.on_screen, cx);
+        let on_screen = apart!(zero, self.on_screen(last.on_screen, cx));
         state.on_screen = on_screen;
         let changed_manner = last.manner.less_than(state.manner);
         state.on_screen.rate.attitude = select(changed_manner, Attitude::zeroed(zero), on_screen.rate.attitude);
@@ -239,29 +239,34 @@ impl<F: Lanes> Mix<F> {
         share: F,
         cx: &impl BlendContext<F>,
     ) -> (Quat<F>, F::Mask) {
-        let (picture, free) = (self.picture, self.picture.attitude.rotation());
-        let (line, lead) =
-            (picture.look_point - picture.position, lead_for(cx.shot(SOURCE)).greater(lead_for(cx.shot(DESTINATION))));
-        let (sight, looks) = (Sight::towards(add_scaled(line, free.forward(), lead)), picture.looking.above(0.0001));
-        let is_tight = is_tight(line.flat_length(), line.length(), self.usual_distance) | lead.above(0.0);
-        let mut unsteady = looks & is_tight | is_inverted(self.from.attitude) | is_inverted(self.to.attitude);
+        apart!(share, {
+            let (picture, free) = (self.picture, self.picture.attitude.rotation());
+            let (line, lead) = (
+                picture.look_point - picture.position,
+                lead_for(cx.shot(SOURCE)).greater(lead_for(cx.shot(DESTINATION))),
+            );
+            let (sight, looks) =
+                (Sight::towards(add_scaled(line, free.forward(), lead)), picture.looking.above(0.0001));
+            let is_tight = is_tight(line.flat_length(), line.length(), self.usual_distance) | lead.above(0.0);
+            let mut unsteady = looks & is_tight | is_inverted(self.from.attitude) | is_inverted(self.to.attitude);
 
-        let (was_eased, lean) = (state.manner.is_set(), state.correction * share.one_minus());
-        let mut wanted = look::level(picture, sight, &mut state.correction);
-        let is_turning =
-            cx.shot(SOURCE).is_at_least(Stance::Turning) | cx.shot(DESTINATION).is_at_least(Stance::Turning);
-        unsteady = unsteady | is_turning & !is_eased;
-        if cx.any(is_eased) {
-            let (eased, is_far) = look::eased(free, sight, picture.looking);
-            // One that takes over from a level blend starts level.
-            let first_lean = select(cx.is(BlendFlag::Begun), share.zero(), lean_between(eased, wanted));
-            let lean = select(was_eased, lean, first_lean);
-            wanted = select(is_eased, eased * Quat::from_vector(middle(lean) * lean), wanted);
-            state.correction = select(is_eased, lean, state.correction);
-            unsteady = unsteady | is_eased & (looks & is_far | !was_eased & !cx.is(BlendFlag::Begun));
-        }
-        state.manner = share.flag(is_eased);
-        (wanted, unsteady)
+            let (was_eased, lean) = (state.manner.is_set(), state.correction * share.one_minus());
+            let mut wanted = look::level(picture, sight, &mut state.correction);
+            let is_turning =
+                cx.shot(SOURCE).is_at_least(Stance::Turning) | cx.shot(DESTINATION).is_at_least(Stance::Turning);
+            unsteady = unsteady | is_turning & !is_eased;
+            if cx.any(is_eased) {
+                let (eased, is_far) = look::eased(free, sight, picture.looking);
+                // One that takes over from a level blend starts level.
+                let first_lean = select(cx.is(BlendFlag::Begun), share.zero(), lean_between(eased, wanted));
+                let lean = select(was_eased, lean, first_lean);
+                wanted = select(is_eased, eased * Quat::from_vector(middle(lean) * lean), wanted);
+                state.correction = select(is_eased, lean, state.correction);
+                unsteady = unsteady | is_eased & (looks & is_far | !was_eased & !cx.is(BlendFlag::Begun));
+            }
+            state.manner = share.flag(is_eased);
+            (wanted, unsteady)
+        })
     }
 
     /// Turns the view towards the `wanted` rotation, with the subject in its place wherever both ends show one.
