@@ -92,10 +92,22 @@ fn forged_records_of_the_runner_are_refused_or_run() {
     assert!(refused > own.len() / 4, "{refused} of {}", own.len());
 }
 
-/// It compares within tolerances, so that a later correction to a kernel does not break it. Never write the file anew.
 #[test]
 fn the_version_1_file_opens_and_goes_on() {
-    let state = std::fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/../../fixtures/saved/version_1.state")).unwrap();
+    opens_and_goes_on(1);
+}
+
+#[test]
+fn the_version_2_file_opens_and_goes_on() {
+    opens_and_goes_on(2);
+}
+
+/// It compares within tolerances, so that a later correction to a kernel does not break it. Never write a released
+/// version's file anew.
+fn opens_and_goes_on(version: u32) {
+    let state = std::fs::read(format!("{}/../../fixtures/saved/version_{version}.state", env!("CARGO_MANIFEST_DIR")));
+    let state = state.unwrap();
+    assert_eq!(state[8..12], version.to_le_bytes());
     let scene = parse(EVERY_FEATURE, &Overrides::default());
     let (mut whole, mut resumed) = (start(&scene), start(&scene));
     resumed.resume(&state).unwrap();

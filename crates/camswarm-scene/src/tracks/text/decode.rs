@@ -39,7 +39,7 @@ pub fn decode<'a>(
 
 /// UTF-8, but for the two kinds of unmarked file that Windows saves.
 ///
-/// Crates that detect encodings know no unmarked UTF-16, and take a few Western names for another code page.
+/// `encoding_rs` goes by a byte-order mark alone.
 fn unnamed_encoding(bytes: &[u8]) -> &'static Encoding {
     // A table is mostly digits, so in UTF-16 every other byte is zero.
     let head = &bytes[..bytes.len().min(4096)];
