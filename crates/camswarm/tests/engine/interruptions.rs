@@ -233,3 +233,18 @@ fn a_view_that_never_stops_switching_keeps_up_with_its_cameras() {
     }
     assert_near(scene.pose().position, scene.hero_position() + vec3(3.3, -10.0, 2.7), 4.0);
 }
+
+#[test]
+fn a_level_blend_stays_level_as_it_is_interrupted_with_its_subject_under_an_end() {
+    for ticks in 14..26 {
+        let above = Camera::new(Fixed::new().position([0.2, 1.0, 6.0]));
+        let mut scene = Scene::new([above, rigid(9.0, 0.0, 2.0), rigid(0.0, -9.0, 2.0)]);
+        scene.put([0.0, -0.8, 0.0]);
+        scene.settle();
+        scene.velocity = vec3(0.0, 5.0, 0.0);
+        scene.activate(1);
+        assert_below(scene.run(ticks, TICK).tilt(), 1e-3);
+        scene.activate(2);
+        assert_below(scene.step(TICK).tilt(), 1e-3);
+    }
+}

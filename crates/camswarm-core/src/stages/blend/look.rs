@@ -29,9 +29,11 @@ pub fn attitude_of<F: Lanes>(shot: Shot<F>, is_eased: F::Mask) -> Attitude<F> {
 /// How many metres of the mixed attitude's forward are added to the line of sight.
 ///
 /// The line to an end's look point turns late and fast if that is close to the end, so the attitude leads the way.
+/// A long `line` needs no lead, and would only wobble as that end passed its subject.
 #[inline(always)]
-pub fn lead_for<F: Lanes>(shot: Shot<F>) -> F {
-    select(shot.focus.above(0.0), (-shot.focus + CLOSE).at_least(0.0) * 3.0, shot.focus.zero())
+pub fn lead_for<F: Lanes>(shot: Shot<F>, line: Vec3<F>) -> F {
+    let shortness = (-line.length() + 6.0 * CLOSE).at_least(0.0) * (1.0 / CLOSE);
+    select(shot.focus.above(0.0), (-shot.focus + CLOSE).at_least(0.0) * shortness.at_most(3.0), shot.focus.zero())
 }
 
 /// With a level horizon. `correction` is from the attitude's heading to the sight's, without wrapping.

@@ -241,10 +241,8 @@ impl<F: Lanes> Mix<F> {
     ) -> (Quat<F>, F::Mask) {
         apart!(share, {
             let (picture, free) = (self.picture, self.picture.attitude.rotation());
-            let (line, lead) = (
-                picture.look_point - picture.position,
-                lead_for(cx.shot(SOURCE)).greater(lead_for(cx.shot(DESTINATION))),
-            );
+            let line = picture.look_point - picture.position;
+            let lead = lead_for(cx.shot(SOURCE), line).greater(lead_for(cx.shot(DESTINATION), line));
             let (sight, looks) =
                 (Sight::towards(add_scaled(line, free.forward(), lead)), picture.looking.above(0.0001));
             let is_tight = is_tight(line.flat_length(), line.length(), self.usual_distance) | lead.above(0.0);
@@ -257,8 +255,9 @@ impl<F: Lanes> Mix<F> {
             unsteady = unsteady | is_turning & !is_eased;
             if cx.any(is_eased) {
                 let (eased, is_far) = look::eased(free, sight, picture.looking);
-                // One that takes over from a level blend starts level.
-                let first_lean = select(cx.is(BlendFlag::Begun), share.zero(), lean_between(eased, wanted));
+                // One that takes over from a level blend keeps the roll that is shown, which is not that of its ends.
+                let shown = Attitude { roll: Attitude::of(state.rotation).roll, ..Attitude::of(wanted) }.rotation();
+                let first_lean = select(cx.is(BlendFlag::Begun), share.zero(), lean_between(eased, shown));
                 let lean = select(was_eased, lean, first_lean);
                 wanted = select(is_eased, eased * Quat::from_vector(middle(lean) * lean), wanted);
                 state.correction = select(is_eased, lean, state.correction);
