@@ -17,6 +17,12 @@ pub fn free_lag<F: Lanes>(fov_deg: F, aspect: F) -> F {
     (fov_deg * (aspect.at_most(1.0) * (PI / 720.0))).at_most(0.45)
 }
 
+/// Where a lag is more than the [`free_lag`] of the sight that includes it.
+#[inline(always)]
+pub fn is_long<F: Lanes>(lag: Vec3<F>, sight: Vec3<F>, free: F) -> F::Mask {
+    (sight.dot(sight) * (free * free)).less_than(lag.dot(lag))
+}
+
 /// The line from the camera to a look point that is `lag` from the subject, which is at `line`.
 ///
 /// Only what is shown is bounded and not the lag itself, so damping still does not depend on frame rate. It counts on a
@@ -29,8 +35,8 @@ pub fn lagging_sight<F: Lanes>(
     aspect: F,
     any: impl Fn(F::Mask) -> bool,
 ) -> Vec3<F> {
-    let (sight, free) = (line + lag, free_lag(fov_deg, aspect));
-    let is_long = (sight.dot(sight) * (free * free)).less_than(lag.dot(lag));
+    let sight = line + lag;
+    let is_long = is_long(lag, sight, free_lag(fov_deg, aspect));
     if !any(is_long) {
         return sight;
     }

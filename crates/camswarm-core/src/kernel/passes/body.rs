@@ -15,12 +15,12 @@ use crate::kernel::resolve::{committed_point, fresh_for_aim, has_rigid_mounts, r
 use crate::kernel::snapshot_store::SnapshotStore;
 use crate::kernel::tuning::{AIM, BODY};
 use crate::model::event::Outcome;
-use crate::model::lag::{free_lag, lagging_sight};
+use crate::model::lag::{free_lag, is_long, lagging_sight};
 use crate::model::snapshot::SnapshotLanes;
 use crate::model::subject::{Subject, TOP_DOWN};
 use crate::simd::columns::Batches;
 use crate::simd::columns::{Batch, Column, Columns, batches, batches_with, copy_rows};
-use crate::simd::lanes::{Lanes, Record, SimdLanes, with_lanes};
+use crate::simd::lanes::{Lanes, Mask, Record, SimdLanes, with_lanes};
 use crate::simd::math::{Decay, Vec3};
 use crate::simd::prefetch::Ahead;
 
@@ -382,9 +382,9 @@ fn fused<K: BodyKernel, F: SimdLanes, const SIGHTS: bool>(
     let (motions, targets, marks) = (chunk.inputs.motions, chunk.body_targets, *chunk.marks);
     let (snapped, uniform, spare) = (keep_snapped(chunk, body, frame), chunk.is_uniform(), spare_bytes(body.len()));
     let needs_subjects = frame.needs_subjects;
-    // A quicker guard than `lagging_sight` has itself, where rows share a lens.
-    let free = free_lag(frame.fov_deg[0].0[0], chunk.adjustments(Batch::single(0)).aspect);
-    let (free, has_one_lens) = (lanes.splat(free * free), chunk.has_one_lens());
+    // Where rows share a lens, this spares nearly every chunk a second look at its lags.
+    let free = lanes.splat(free_lag(frame.fov_deg[0].0[0], chunk.adjustments(Batch::single(0)).aspect));
+    let mut long = lanes.below(-1.0);
     for batch in batches(lanes, chunk.rows).prefetching(next_chunk, row_bytes).prefetching(next_page, spare) {
         let (target, tuned) = (motions.gather(batch, targets), batch.or_first(uniform));
         let subject = rigid_subject(target, tuned.load(frame.numbers.mount(BODY)));
@@ -404,24 +404,28 @@ fn fused<K: BodyKernel, F: SimdLanes, const SIGHTS: bool>(
             if needs_subjects {
                 batch.store(&mut frame.watched[AIM].subject[..3], aimed_at.point);
             }
-            let (line, sight) = (aimed_at.point - placement.position, aimed_at.point - placement.position + lag);
+            let sight = aimed_at.point - placement.position + lag;
             frame.set_sight(batch, sight);
-            if !has_one_lens || batch.any((sight.dot(sight) * free).less_than(lag.dot(lag))) {
-                let fov_deg = batch.load(&frame.fov_deg);
-                frame.set_sight(
-                    batch,
-                    lagging_sight(
-                        line,
-                        lag,
-                        fov_deg,
-                        cx.aspect(),
-                        #[inline(always)]
-                        |mask| cx.any(mask),
-                    ),
-                );
-            }
+            long = long | is_long(lag, sight, free);
         } else {
             frame.set_watched(batch, AIM, aimed_at, target);
         }
     }
+    if SIGHTS && (long.bits() != 0 || !chunk.has_one_lens()) {
+        bound_lags(chunk, aim, frame);
+    }
+}
+
+/// Mends the sights that [`fused`] has left with too long a lag. In its loop, this would crowd the registers.
+#[inline(never)]
+fn bound_lags(chunk: &Chunk<'_>, lags: &[Column], frame: &mut Frame) {
+    with_lanes!(chunk.inputs.level, |lanes| for batch in batches(lanes, chunk.rows) {
+        let (lag, fov_deg, aspect) = (batch.load(lags), batch.load(&frame.fov_deg), chunk.adjustments(batch).aspect);
+        if batch.any(is_long(lag, batch.load(&frame.sight), free_lag(fov_deg, aspect))) {
+            let mount = batch.or_first(chunk.is_uniform()).load(frame.numbers.mount(AIM));
+            let point = rigid_subject(chunk.inputs.motions.gather(batch, chunk.body_targets), mount).point;
+            let line = point - batch.load(&frame.position);
+            frame.set_sight(batch, lagging_sight(line, lag, fov_deg, aspect, |_| true));
+        }
+    });
 }

@@ -3,8 +3,8 @@
 use std::f32::consts::LN_2;
 
 use super::showing::{
-    CLOSE, MAX_TURN_RATE, NEAR_VERTICAL, clear_of_vertical, level_showing, middle, passes_vertical, showing, spot_of,
-    swung, top_down_showing, twisted,
+    CLOSE, MAX_TURN_RATE, NEAR_VERTICAL, NO_HEADING, clear_of_vertical, level_showing, middle, passes_vertical,
+    showing, spot_of, swung, top_down_showing, twisted,
 };
 use crate::base::settings::default_halflife;
 use crate::kernel::aim::{Direction, Facing};
@@ -115,7 +115,12 @@ impl<F: Lanes> Turner<F> {
         if !cx.any(awkward) {
             return direct;
         }
-        self.show(Sight::towards(sight), middle(flat), cx).or(awkward, direct)
+        let (subject, mut level) = (Sight::towards(sight), direct.rotation);
+        let is_extreme = flat.less_than((distance * (2.0 * NO_HEADING)).at_least(NO_SIGHT)) | distance.above(1e8);
+        if cx.any(is_extreme) {
+            level = select(is_extreme, level_showing(subject.direction, middle(flat)), level);
+        }
+        self.turn_to(level, subject, middle(flat), cx).or(awkward, direct)
     }
 
     /// [`face`](Self::face) for a sight that lags the subject, whose bound holds only while the horizon is level.
@@ -147,12 +152,18 @@ impl<F: Lanes> Turner<F> {
 
     /// The rotation that shows a subject at a spot, as far as the bounds on the rate of turn allow.
     #[inline(always)]
-    pub fn show(self, subject: Sight<F>, wanted_spot: Vec3<F>, cx: &impl Context<F>) -> Faced<F> {
+    pub fn show(self, subject: Sight<F>, spot: Vec3<F>, cx: &impl Context<F>) -> Faced<F> {
+        self.turn_to(level_showing(subject.direction, spot), subject, spot, cx)
+    }
+
+    /// [`show`](Self::show), given the `level` rotation that has the subject at that spot.
+    #[inline(always)]
+    fn turn_to(self, level: Quat<F>, subject: Sight<F>, wanted_spot: Vec3<F>, cx: &impl Context<F>) -> Faced<F> {
         apart!(wanted_spot.x, {
             let (Self { last, fresh, .. }, blind, top_down) = (self, subject.is_blind(), cx.top_down());
             let (before, step) = (last.rotate(wanted_spot), cx.dt() * MAX_TURN_RATE);
             let direction = select(blind, before, subject.direction);
-            let mut wanted = level_showing(direction, wanted_spot);
+            let mut wanted = select(blind, last, level);
             if cx.any(top_down.is.is_set()) {
                 wanted =
                     select(top_down.is.is_set(), top_down_showing(top_down.heading, direction, wanted_spot), wanted);
