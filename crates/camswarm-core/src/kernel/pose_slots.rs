@@ -63,6 +63,11 @@ impl<'a> PoseSlots<'a> {
         }
     }
 
+    #[inline(always)]
+    pub fn start(&self) -> Ahead {
+        Ahead::at(self.output.as_ptr())
+    }
+
     /// The poses that come after this view's, for prefetching.
     #[inline(always)]
     pub fn after(&self, view: u16) -> Ahead {

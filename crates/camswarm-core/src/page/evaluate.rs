@@ -52,7 +52,8 @@ pub fn evaluate_cameras(
             (frame.turned, frame.tugged, frame.swinging) = (0, 0, 0);
             frame.needs_subjects = guarded || chunk.marks.blending() != 0;
             let mut run = ChunkRun { chunk: &chunk, layout, frame, writer: &writer, faults: 0, held: 0 };
-            let turning = run.evaluate(state, Upcoming { next_chunk, next_page }, prefetcher);
+            let turning =
+                run.evaluate(state, Upcoming { next_chunk, next_page, poses: writer.scattered() }, prefetcher);
             for row in set_bits(run.faults) {
                 let camera = tick.catalog.definition(chunk.definitions[row]).owner;
                 reports.push(chunk.views[row], ReportKind::Fault { camera });

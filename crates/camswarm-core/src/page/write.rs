@@ -65,9 +65,12 @@ impl<'a> PoseWriter<'a> {
             self.rests[row] = rest;
         }
         self.slots.pad(chunk.rows);
-        if !self.in_order {
-            self.slots.prefetch();
-        }
+    }
+
+    /// Where the page's poses start, if the rows are not in their order.
+    #[inline(always)]
+    pub fn scattered(&self) -> Option<Ahead> {
+        (!self.in_order).then(|| self.slots.start())
     }
 
     /// Whether any view of the page has effects that need its subject.

@@ -16,6 +16,7 @@ use crate::kernel::snapshot_store::SnapshotStore;
 use crate::kernel::tuning::{AIM, BODY};
 use crate::model::event::Outcome;
 use crate::model::lag::{free_lag, is_long, lagging_sight};
+use crate::model::pose::Output;
 use crate::model::snapshot::SnapshotLanes;
 use crate::model::subject::{Subject, TOP_DOWN};
 use crate::simd::columns::Batches;
@@ -31,6 +32,20 @@ pub struct Upcoming {
     pub next_chunk: Ahead,
     /// A stretch of the next page, of [`spare_bytes`] for each row.
     pub next_page: Ahead,
+    /// The page's poses, if this chunk's are scattered among them.
+    pub poses: Option<Ahead>,
+}
+
+impl Upcoming {
+    /// Asks for the poses that a batch is about to write.
+    #[inline(always)]
+    fn fetch_poses<F: SimdLanes>(self, batch: Batch<F>, chunk: &Chunk<'_>) {
+        if let Some(poses) = self.poses {
+            for lane in 0..F::WIDTH {
+                poses.after(usize::from(chunk.views[batch.row(lane)]) * size_of::<Output>()).fetch(0, 1);
+            }
+        }
+    }
 }
 
 /// The bytes of the next page that memory has time to deliver while one row of a body with this much state is computed.
@@ -312,7 +327,7 @@ fn evaluate<K: BodyKernel, S: GoalSearch, F: SimdLanes>(
     chunk: &Chunk<'_>,
     state: &mut [Column],
     frame: &mut Frame,
-    Upcoming { next_chunk, next_page }: Upcoming,
+    upcoming @ Upcoming { next_chunk, next_page, .. }: Upcoming,
 ) {
     let state = &mut state[..K::State::<F>::FIELDS];
     let (snapped, blending, uniform) =
@@ -324,6 +339,7 @@ fn evaluate<K: BodyKernel, S: GoalSearch, F: SimdLanes>(
         damp::<K, F>(state, frame, batch.or_first(uniform), snapped, &cx);
     }
     for batch in batches(lanes, chunk.rows).prefetching(next_chunk, 4 * chunk.traits.fields) {
+        upcoming.fetch_poses(batch, chunk);
         let params = batch.or_first(uniform).load(frame.numbers.body());
         let placement = K::place(batch.load(state), params, &BatchContext::load(batch, chunk, frame, BODY));
         batch.store(&mut frame.position, placement.position);
@@ -374,7 +390,7 @@ fn fused<K: BodyKernel, F: SimdLanes, const SIGHTS: bool>(
     chunk: &Chunk<'_>,
     state: &mut [Column],
     frame: &mut Frame,
-    Upcoming { next_chunk, next_page }: Upcoming,
+    upcoming @ Upcoming { next_chunk, next_page, .. }: Upcoming,
 ) {
     let (body, aim) = state.split_at_mut(K::State::<F>::FIELDS);
     let aim = &mut aim[..if SIGHTS { Vec3::<F>::FIELDS } else { 0 }];
@@ -386,6 +402,7 @@ fn fused<K: BodyKernel, F: SimdLanes, const SIGHTS: bool>(
     let free = lanes.splat(free_lag(frame.fov_deg[0].0[0], chunk.adjustments(Batch::single(0)).aspect));
     let mut long = lanes.below(-1.0);
     for batch in batches(lanes, chunk.rows).prefetching(next_chunk, row_bytes).prefetching(next_page, spare) {
+        upcoming.fetch_poses(batch, chunk);
         let (target, tuned) = (motions.gather(batch, targets), batch.or_first(uniform));
         let subject = rigid_subject(target, tuned.load(frame.numbers.mount(BODY)));
         let cx = BatchContext::new(batch, chunk, subject, target.position);

@@ -68,7 +68,7 @@ impl Blends {
             }
             let blends = BlendChunk { rows, clocks, shots, bounds: &bounds, slots: &slots, dt, per_second, shortcuts };
             let next_chunk = self.columns.ahead((chunk + 1).min(self.columns.chunks() - 1));
-            let upcoming = Upcoming { next_chunk, next_page: prefetcher.take(CHUNK * SPARE_BYTES) };
+            let upcoming = Upcoming { next_chunk, next_page: prefetcher.take(CHUNK * SPARE_BYTES), poses: None };
             let (running, mut left) = (self.columns.chunk_mut(chunk), bit_range(0, rows));
             if shortcuts {
                 left = with_lanes!(level, |lanes| mix_facing(lanes, &blends, running, upcoming));
