@@ -158,3 +158,17 @@ fn a_camera_that_barely_moves_shows_it_in_its_lag_and_its_time_without_the_subje
     }
     assert_near(&metrics(&scene.replace("[0, -10, 5]", "[0, -10, 0.5]"), "")[0]["in_obstacle_s"], 2.0);
 }
+
+#[test]
+fn a_clean_change_of_target_has_no_lag_and_a_subject_past_the_far_plane_is_unseen() {
+    let scene = r#"
+        run = { duration = 2 }
+        target = [{ name = "hero" }, { name = "foe", position = [30, 0, 0] }]
+        event = [{ at = 0.5, follow = "foe" }]
+        camera = [{ name = "a", body = { type = "orbit", radius = 8 }, lens = { far = 1000 } }]
+    "#;
+    let row = &metrics(scene, "")[0];
+    assert!(row["worst_lag"].parse::<f64>().unwrap() < 0.01, "{row:?}");
+    assert_near(&row["unseen_s"], 0.0);
+    assert_near(&metrics(&scene.replace("1000", "5"), "")[0]["unseen_s"], 2.0);
+}

@@ -1,4 +1,4 @@
-//! What each optional stage adds to a step, as a ratio to the plain follow camera's whole step: `stages [VIEWS]`.
+//! What each optional stage adds to a step, as a ratio to the plain follow camera's whole step: `stages [VIEWS [STAGE...]]`.
 
 mod composition;
 mod effects;
@@ -50,7 +50,9 @@ fn main() -> Fallible<()> {
     plain.warm_up()?;
     println!("{views} views on one thread, with {}\n", plain.engine.simd());
     println!("| Stage | Plain, ns a view | With the stage | Added, in plain steps |\n|---|--:|--:|--:|");
-    for stage in STAGES.iter().copied().flatten() {
+    let named: Vec<String> = std::env::args().skip(2).collect();
+    let is_wanted = |stage: &&Stage| named.is_empty() || named.iter().any(|name| name == stage.name);
+    for stage in STAGES.iter().copied().flatten().filter(is_wanted) {
         let [without, with] = compare(stage, &mut plain)?.map(|step| step.as_secs_f64() * 1e9 / views as f64);
         println!("| {} | {without:.1} | {with:.1} | {:.2} |", stage.name, with / without - 1.0);
     }

@@ -19,8 +19,8 @@ pub struct Sighting {
     pub blending: bool,
     /// `None` without a subject.
     pub in_frame: Option<bool>,
-    /// Whether an obstacle is between it and its subject.
-    pub hidden: bool,
+    /// Whether its subject is out of the picture, past the far plane or behind an obstacle.
+    pub unseen: bool,
     /// How far the subject is from its place, where 1 is from the middle to the edge; `None` if it has no place.
     pub lag: Option<f32>,
     pub in_obstacle: bool,
@@ -87,7 +87,7 @@ impl Meter {
         if let Some(in_frame) = seen.in_frame {
             tally.subject_seconds += f64::from(seconds);
             tally.in_frame_seconds += time_if(in_frame);
-            tally.unseen_seconds += time_if(!in_frame || seen.hidden);
+            tally.unseen_seconds += time_if(seen.unseen);
         }
         if let Some(lag) = seen.lag {
             tally.lag_seconds += f64::from(seconds);

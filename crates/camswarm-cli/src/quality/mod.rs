@@ -19,7 +19,7 @@ pub const BYTES_A_VIEW: u64 = (size_of::<Meter>() + size_of::<Happened>()) as u6
 const VIEWS_A_TASK: usize = 2048;
 
 /// The lag of a subject that is further off than this, or behind the camera.
-const MOST_LAG: f32 = 4.0;
+const LAG_OF_LOST: f32 = 4.0;
 
 /// A [`Tally`] as it is reported.
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -146,16 +146,25 @@ fn sight(runner: &Runner<'_>, slot: usize, happened: Happened, aim_points: &[Aim
     let (aim, pose) = (aim_of(status.live).unwrap_or_default(), projection.pose);
     let blending = status.blend_progress < 1.0 || happened.blend_finished;
     let in_obstacle = runner.is_in_obstacle(pose.position);
-    let seen = Sighting { pose, cut: happened.cut, blending, in_frame: None, hidden: false, lag: None, in_obstacle };
+    let seen = Sighting { pose, cut: happened.cut, blending, in_frame: None, unseen: false, lag: None, in_obstacle };
     let Some(subject) = status.subject.and_then(|subject| engine.target(subject).ok()) else { return Some(seen) };
 
     let turn = if aim.relative { Quat::from_array(subject.rotation) } else { Quat::IDENTITY };
     let point = (Vec3::from(subject.position) + turn * Vec3::from(aim.offset)).to_array();
-    let (place, from) = (projection.screen_position(point), aim_of(status.blending_from).and_then(|aim| aim.place));
+    let is_inside = |place: Option<[f32; 2]>| place.is_some_and(|place| place.iter().all(|part| part.abs() <= 1.0));
+    let in_frame = Some(is_inside(projection.screen_position(point)));
+
+    // A blend between two looks is judged by the point that it keeps, and one from anything else has no place for it.
+    let from =
+        if status.blend_progress < 1.0 { aim_of(status.blending_from).and_then(|aim| aim.place) } else { aim.place };
+    let places = from.zip(aim.place);
+    let kept = places.and_then(|_| engine.blend_subject(view).ok()?).unwrap_or(point);
+    let (place, depth) =
+        (projection.screen_position(kept), (Vec3::from(kept) - Vec3::from(pose.position)).dot(pose.forward().into()));
     Some(Sighting {
-        in_frame: Some(place.is_some_and(|place| place.iter().all(|part| part.abs() <= 1.0))),
-        hidden: runner.is_hidden(point, pose.position),
-        lag: aim.place.map(|to| place.map_or(MOST_LAG, |place| lag(place, from.unwrap_or(to), to))),
+        in_frame,
+        unseen: !is_inside(place) || depth > projection.far || runner.is_hidden(kept, pose.position),
+        lag: places.map(|(from, to)| place.map_or(LAG_OF_LOST, |place| lag(place, from, to))),
         ..seen
     })
 }
@@ -163,5 +172,5 @@ fn sight(runner: &Runner<'_>, slot: usize, happened: Happened, aim_points: &[Aim
 /// In a blend, the subject is meant to be anywhere between the places of its two cameras.
 fn lag(place: [f32; 2], from: [f32; 2], to: [f32; 2]) -> f32 {
     let [place, from, to] = [place, from, to].map(Vec2::from);
-    place.distance(place.clamp(from.min(to), from.max(to))).min(MOST_LAG)
+    place.distance(place.clamp(from.min(to), from.max(to))).min(LAG_OF_LOST)
 }

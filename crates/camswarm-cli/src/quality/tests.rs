@@ -31,7 +31,7 @@ fn watch(steps: &[f32], cut_at: Option<u64>, motion: impl Fn(f32) -> Pose) -> Me
             cut: cut_at == Some(tick),
             blending: true,
             in_frame: Some(tick > 30),
-            hidden: false,
+            unseen: false,
             lag: None,
             in_obstacle: false,
         };

@@ -88,8 +88,8 @@ record! {
         /// The aim's target point.
         subject: Vec3<F>,
         /// How far from the middle of the picture the subject is as good as centred, in half heights and under 1,
-        /// plus its [`Stance`].
-        manner: F,
+        /// plus its [`Stance`] as a whole number. They share a float so that a shot fills one cache line.
+        leeway_and_stance: F,
     }
 }
 
@@ -107,14 +107,14 @@ pub enum Stance {
 impl<F: Lanes> Shot<F> {
     #[inline(always)]
     pub fn is_at_least(self, stance: Stance) -> F::Mask {
-        self.manner.above(f32::from(stance as u8) - 0.25)
+        self.leeway_and_stance.above(f32::from(stance as u8) - 0.25)
     }
 
     #[inline(always)]
     pub fn leeway(self) -> F {
-        self.manner
-            - self.manner.flag(self.is_at_least(Stance::Turning))
-            - self.manner.flag(self.is_at_least(Stance::Steady))
+        self.leeway_and_stance
+            - self.leeway_and_stance.flag(self.is_at_least(Stance::Turning))
+            - self.leeway_and_stance.flag(self.is_at_least(Stance::Steady))
     }
 }
 

@@ -17,6 +17,7 @@ use crate::simd::columns::{Batch, CHUNK, Column, batches, bit_range};
 use crate::simd::lanes::{Quad, SimdLanes, set_bits, with_lanes};
 use crate::simd::math::{Quat, Vec3};
 use crate::simd::prefetch::{Ahead, Prefetcher, hint};
+use crate::stages::aim::showing::NEAR_VERTICAL;
 use crate::stages::aim::turning::{STEADY, Turner, is_awkward, is_doubtful, is_steep, is_whipped};
 use crate::stages::blend::context::{DESTINATION, SOURCE};
 use crate::stages::blend::keep::CENTRED;
@@ -206,7 +207,13 @@ fn stance_of(chunk: &Chunk<'_>, frame: &Frame, row: usize) -> Stance {
     let one = Batch::single(row);
     let line = frame.subject(one) - one.load(&frame.position);
     let is_top_down = BatchContext::load(one, chunk, frame, AIM).top_down().is > 0.5;
-    if is_top_down || line.flat_length() < line.length() * STEADY[0] { Stance::Steady } else { Stance::Turning }
+    // A composer's middle can be at the vertical while its subject is well clear of it.
+    let faces_vertical = || one.load::<Quat<f32>>(&frame.rotation).forward().flat_length() < 2.0 * NEAR_VERTICAL;
+    if is_top_down || chunk.traits.composes && faces_vertical() || line.flat_length() < line.length() * STEADY[0] {
+        Stance::Steady
+    } else {
+        Stance::Turning
+    }
 }
 
 #[inline(always)]

@@ -43,6 +43,13 @@ impl Engine {
         Ok(page.blends.ends(view))
     }
 
+    /// The point that a view's blend keeps in its picture, for the command's figures.
+    #[doc(hidden)]
+    pub fn blend_subject(&self, view: ViewId) -> Result<Option<[f32; 3]>, Error> {
+        let (page, view) = self.world.page(self.view_slot(view)?);
+        Ok(page.blends.has(view).then(|| page.blends.subject(view).into()))
+    }
+
     /// What a view is doing.
     pub fn status(&self, view: ViewId) -> Result<ViewStatus, Error> {
         let (page, view) = self.world.page(self.view_slot(view)?);

@@ -34,6 +34,13 @@ fn it_takes_a_clear_view_from_nearest_the_ideal_distance_for_the_lens() {
 }
 
 #[test]
+fn a_camera_is_judged_from_within_its_confiner() {
+    let ideal = Camera::new(orbit(0.0, 0.0, 10.0)).lens(Lens::new().far(50.0));
+    assert_eq!(first_choice([pole(0.0, 40.0), ideal.clone()], &[]), Some(1));
+    assert_eq!(first_choice([pole(0.0, 40.0), ideal.confiner(Confiner::new().min([100.0, -9.0, -9.0]))], &[]), Some(0));
+}
+
+#[test]
 fn sleepers_are_judged_where_they_would_settle_and_stay_asleep() {
     let bodies = every_body();
     let mut scene = directed(bodies.iter().cloned().map(Camera::new), Director::new());

@@ -6,7 +6,7 @@ use crate::busy::*;
 use crate::support::*;
 
 /// A change that alters a result alters this. Pin the new one only if that was meant.
-const PINNED: u64 = 0x8118_f39e_c28f_d866;
+const PINNED: u64 = 0x2753_ae71_a7a8_0245;
 
 /// FNV-1a over every pose of every tick, and the outcomes that the run had.
 fn hash(simd: Simd, idle_views: usize) -> (u64, BTreeSet<Outcome>) {

@@ -98,6 +98,15 @@ fn an_aim_tug_stops_short_of_losing_the_subject() {
 }
 
 #[test]
+fn a_composer_leaves_its_tug_behind_at_a_warp() {
+    let mut scene = Scene::new([rigid(0.0, -10.0, 0.0).aim(Composer::new().dead_zone([0.0; 2]).halflife(0.4))]);
+    scene.engine.add_zone(Zone::new().radius(5.0).aim_tug(Tug::new().point([6.0, 0.0, 0.0]))).unwrap();
+    assert!(scene.settle().aim_error_deg(Vec3::ZERO) > 10.0);
+    scene.engine.warp_target(scene.hero, [200.0, 0.0, 0.0]).unwrap();
+    assert_below(scene.step(TICK).aim_error_deg(vec3(200.0, 0.0, 0.0)), 0.01);
+}
+
+#[test]
 fn overlapping_tugs_pull_to_their_mean_and_follow_an_origin_shift() {
     let mut scene = Scene::of(orbit(-90.0, 0.0, 10.0));
     for (x, strength) in [(6.0, 1.0), (-3.0, 0.5)] {

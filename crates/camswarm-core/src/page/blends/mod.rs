@@ -26,7 +26,7 @@ use crate::stages::blend::timing::{Fading, Origin, Timing};
 
 const NO_BLEND: u16 = u16::MAX;
 
-/// A `Shot` as it is stored: position and field of view, rotation, pivot and focus, subject and manner. It fills a cache line.
+/// A `Shot` as it is stored: position and field of view, rotation, pivot and focus, subject, leeway and stance. It fills a cache line.
 #[derive(Clone, Copy, Debug, Default, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C, align(64))]
 pub struct StoredShot([Quad; 4]);
@@ -248,7 +248,7 @@ impl Blends {
         let mut running: Running<f32> = self.columns.get(row, 0);
         if measured != kept {
             let picture = |end: usize| Picture {
-                attitude: attitude_of(self.shot(row, end), running.manner > 0.5),
+                attitude: attitude_of(self.shot(row, end), running.is_eased()),
                 ..Picture::without_attitude(self.shot(row, end))
             };
             running.on_screen.value = running.on_screen.value.minus(picture(kept).minus(picture(measured)));

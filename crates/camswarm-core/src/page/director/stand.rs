@@ -86,6 +86,7 @@ pub fn would_stand(
         body.passes.preview(kept, &BatchContext::new(Batch::single(0), &chunk, subject, target))
     };
     let seen_from = own.unwrap_or(at_rest);
+    let confined = |position| definition.camera.confiner.map_or(position, |confiner| confiner.bounds().hold(position));
     (!body.identity.is_plugin || at_rest.length() + seen_from.length() < SOUND_BELOW)
-        .then_some(Stand { at_rest, seen_from })
+        .then(|| Stand { at_rest: confined(at_rest), seen_from: confined(seen_from) })
 }

@@ -2,7 +2,7 @@
 
 use super::frame::{EffectFrame, EffectRows};
 use super::shake::{shake, sway};
-use super::table::{CollisionColumns, CollisionRow, Effect, GuardColumns, RollRow};
+use super::table::{CollisionColumns, CollisionRow, Effect, GuardColumns, GuardRow, RollRow};
 use super::{Effects, Waiting};
 use crate::kernel::pose_slots::PoseSlots;
 use crate::model::input::Controls;
@@ -14,6 +14,7 @@ use crate::simd::columns::Batches;
 use crate::simd::columns::{Batch, CHUNK, Column, Columns, batches, bit_range, view_as};
 use crate::simd::lanes::{Quad, SimdLanes, select, set_bits, with_lanes};
 use crate::simd::math::{Quat, Vec3};
+use crate::simd::prefetch::Ahead;
 use crate::stages::effects::collision::{Obstruction, PullIn};
 use crate::stages::effects::dutch::{Roll, rolled};
 use crate::stages::effects::guard::Guard;
@@ -104,10 +105,9 @@ fn run_passes(
                 with_lanes!(level, |lanes| displace(lanes, &rows, collisions.chunk(chunk), &mut frame));
             }
             if has[Effect::Guard] != 0 {
-                let (rolls, state) =
-                    (if has[Effect::Roll] == 0 { &[] } else { rolls.chunk(chunk) }, guards.chunk_mut(chunk));
+                let rolls = if has[Effect::Roll] == 0 { &[] } else { rolls.chunk(chunk) };
                 correcting =
-                    with_lanes!(level, |lanes| guard(lanes, &rows, &effects.guarded, rolls, state, &mut frame));
+                    with_lanes!(level, |lanes| guard(lanes, &rows, &effects.guarded, rolls, guards, chunk, &mut frame));
             }
             if has[Effect::Roll] != 0 {
                 with_lanes!(level, |lanes| roll(lanes, &rows, rolls, chunk, &mut frame));
@@ -199,12 +199,15 @@ fn guard<F: SimdLanes>(
     rows: &EffectRows<'_>,
     subjects: &[Quad],
     rolls: &[Column],
-    state: &mut [Column],
+    table: &mut Columns,
+    chunk: usize,
     frame: &mut EffectFrame,
 ) -> u64 {
-    let (GuardColumns { promise, correction, fov_deg }, has) = (view_as(state), rows.chunk.has);
+    let next_subjects = Ahead::at(subjects.as_ptr().wrapping_add(usize::from(rows.views[rows.count - 1]) + 1));
+    let all = batches(lanes, rows.count).prefetching(table.ahead(chunk + 1), size_of::<GuardRow<f32>>());
+    let (GuardColumns { promise, correction, fov_deg }, has) = (view_as(table.chunk_mut(chunk)), rows.chunk.has);
     let (always, mut correcting) = (Batch::<F>::holds_every_guard(rows.inputs.shortcuts), 0);
-    for batch in batches(lanes, rows.count) {
+    for batch in all.prefetching(next_subjects, size_of::<Quad>()) {
         let (guarded, is_rolled) = (batch.mask(has[Effect::Guard]), batch.mask(has[Effect::Roll]));
         let (position, rotation) = (batch.load(&frame.position), batch.load(&frame.rotation));
         let mut guard = Guard {

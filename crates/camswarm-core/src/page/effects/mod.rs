@@ -129,10 +129,11 @@ impl Effects {
         self.table.chunks.iter().flat_map(|chunk| set_bits(chunk.has[Effect::Collision]).map(|at| chunk.subjects[at]))
     }
 
-    /// Lists the raw poses, if most views' cameras write theirs there.
+    /// Lists the raw poses and the subjects, if most views' cameras write theirs there.
     pub fn footprint(&self, views: usize, prefetcher: &mut Prefetcher) {
         if self.covers_most_of(views) {
             prefetcher.add(&self.table.raw);
+            prefetcher.add(&self.guarded);
         }
     }
 

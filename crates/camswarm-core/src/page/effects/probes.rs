@@ -17,6 +17,10 @@ use crate::simd::columns::{Batch, CHUNK, Column, Columns, batches};
 use crate::simd::lanes::{Record, SimdLanes, set_bits, to_quads, with_lanes};
 use crate::simd::prefetch::Ahead;
 use crate::stages::effects::collision::corner_reach;
+use crate::stages::effects::guard::Promise;
+
+/// The column of a guard's row that has its promise's `widest_deg`.
+const WIDEST: usize = Promise::<f32>::FIELDS - 1;
 
 impl Effects {
     /// How many probes the step waits for.
@@ -81,9 +85,11 @@ fn cast<F: SimdLanes>(
     casts: &mut [Column],
 ) {
     let (table, guards) = (&tables[Effect::Collision as usize], tables[Effect::Guard as usize].chunk(chunk));
+    let next_widest = tables[Effect::Guard as usize].ahead(chunk + 1).after(WIDEST * size_of::<Column>());
     // Most views have the lens of their neighbours.
     let (mut lens, mut reach, columns) = ([lanes; 2], lanes, table.chunk(chunk));
     let all = batches(lanes, rows.count).prefetching(raw.after(rows.views[rows.count - 1]), size_of::<Output>());
+    let all = all.prefetching(next_widest, size_of::<f32>());
     for batch in all.prefetching(table.ahead(chunk + 1), size_of::<CollisionRow<f32>>()) {
         let (CollisionRow { clearance, near, pull_in }, Adjustments { aspect, .. }) =
             (batch.load(columns), rows.adjustments(batch));

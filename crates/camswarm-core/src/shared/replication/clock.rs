@@ -153,7 +153,7 @@ impl Clock {
     fn follow(&mut self, arrivals: Arrivals, time: f64, dt: f64) {
         let stalled = self.measured.take_tick(dt);
         let Some(expected) = self.expected else { return };
-        let Some(delay) = self.status.delay else { return self.start(time - expected) };
+        let Some(delay) = self.status.delay else { return self.start(time - expected, time) };
         if arrivals.count > 0.0 {
             self.doubt = None;
             // Packets that waited for a stalled host are old through no fault of the link.
@@ -165,8 +165,8 @@ impl Clock {
                 }
             }
         } else if let Some(age) = arrivals.newest_stray.and_then(|stamp| self.agreed_age(stamp, time)) {
-            self.jumped = true;
-            return self.start(age);
+            (self.jumped, self.supply) = (true, Supply::default());
+            return self.start(age, time);
         }
         self.steer(delay, dt);
     }
@@ -179,7 +179,10 @@ impl Clock {
             return false;
         };
         let (age, is_dry) = (time - arrived, arrived > newest && time - delay > newest + SLACK);
-        let has_risen = is_dry && age - measured.age > 2.0 * measured.tick + 3.0 * measured.variance.sqrt();
+        // The estimates may have followed a rise that the delay has not, as when a first packet was quicker than the rest.
+        let is_late = age.min(measured.age) > delay - measured.tick;
+        let has_risen =
+            is_dry && (is_late || age - measured.age > 2.0 * measured.tick + 3.0 * measured.variance.sqrt());
         if has_risen {
             let (wanted, emptied) = (age + measured.margin(), time - newest);
             (measured.age, measured.last_age) = (age, age);
@@ -190,8 +193,8 @@ impl Clock {
         has_risen
     }
 
-    fn start(&mut self, age: f64) {
-        self.supply = Supply::default();
+    fn start(&mut self, age: f64, time: f64) {
+        self.supply.arrived.get_or_insert(time - age);
         self.measured = Measured { age, variance: 0.0, ages: 0, ..self.measured };
         self.status.delay = Some(age + self.measured.cushion().max(FIRST_MARGIN));
         (self.doubt, self.slewing) = (None, false);

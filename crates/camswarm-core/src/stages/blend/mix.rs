@@ -45,28 +45,40 @@ record! {
         turn: F,
         /// The yaw about the pivot from source to destination, likewise without wrapping.
         swing: F,
-        /// -1 while it simply faces the look point and keeps no angles; 1 if it leaves its turn about the line of
-        /// sight to the easing, for the sake of an end that is not [level](Stance::Level); and else 0.
+        /// [`FACING`], [`EASED`], or 0 for a level blend by angles.
         manner: F,
-        /// In radians: what [`look::level`] keeps, or with a manner of 1 a roll that dies out.
+        /// In radians: what [`look::level`] keeps, or in an eased blend a roll that dies out.
         correction: F,
         /// 1 while its rate of turn is bounded, else 0.
         trailing: F,
-        /// 1 while it catches up with a subject that it has lost, 2 while it has none to keep, and else 0.
+        /// [`CATCHING_UP`], [`NO_SUBJECT`], or 0 while it has its subject in its place.
         lost: F,
         /// From the anchor's end to what is on screen. An interruption starts from it.
         on_screen: Gap<F>,
     }
 }
 
+/// The manner of a blend that simply faces its look point, and keeps no angles.
+const FACING: f32 = -1.0;
+/// The manner of one that leaves its turn about the line of sight to the easing, since an end is not level.
+const EASED: f32 = 1.0;
+/// It has lost its subject, and turns to it at the bounded rate.
+const CATCHING_UP: f32 = 1.0;
+/// Its ends give it no subject to keep.
+const NO_SUBJECT: f32 = 2.0;
+
 impl Running<f32> {
+    pub fn is_eased(self) -> bool {
+        self.manner == EASED
+    }
+
     /// For the blend that takes over. Its first step is bounded, in case its ends ask for another rotation.
     pub fn interrupted(self) -> Self {
         Self { turn: 0.0, swing: 0.0, trailing: 1.0, ..self }
     }
 
     pub fn has_lost_subject(self) -> bool {
-        self.lost == 1.0
+        self.lost == CATCHING_UP
     }
 }
 
@@ -121,9 +133,11 @@ impl<F: Lanes> Mix<F> {
 
         let (sight, usual_distance) =
             (picture.look_point - picture.position, mix(source.focus, destination.focus, weight));
-        let (flat, distance, leeway) = (sight.flat_length(), sight.length(), source.manner.greater(destination.manner));
-        let looks =
-            !source.focus.lesser(destination.focus).below(CLOSE) & !cx.is(BlendFlag::Mixture) & leeway.below(0.5);
+        let (flat, distance) = (sight.flat_length(), sight.length());
+        // Where both ends are level, their stances add nothing to this.
+        let leeway = source.leeway_and_stance.greater(destination.leeway_and_stance);
+        let are_level = leeway.below(f32::from(Stance::Turning as u8));
+        let looks = !source.focus.lesser(destination.focus).below(CLOSE) & !cx.is(BlendFlag::Mixture) & are_level;
         let hurried = last.trailing.greater(last.lost).greater(last.manner).is_set();
         let mut only_faces = looks & !(hurried | is_tight(flat, distance, usual_distance) | distance.above(1e8));
 
@@ -167,7 +181,7 @@ impl<F: Lanes> Mix<F> {
         let blank = Running::zeroed(last.turn);
         (on_screen.value.attitude, on_screen.rate.attitude) =
             (blank.on_screen.value.attitude, blank.on_screen.rate.attitude);
-        let (rotation, manner) = (self.facing.aligned(last.rotation), last.turn.splat(-1.0));
+        let (rotation, manner) = (self.facing.aligned(last.rotation), last.turn.splat(FACING));
         Running { rotation, swing: self.swing, manner, on_screen, ..blank }
     }
 
@@ -288,7 +302,8 @@ impl<F: Lanes> Mix<F> {
             let (turned, trails) = catch_up(last, wanted, bounded | lets_go, most);
             (rotation, short) = (select(upside_down, turned, rotation), upside_down & trails | !upside_down & short);
         }
-        (state.rotation, state.trailing, state.lost) = (rotation, last.w.flag(short | unsteady), last.w.splat(2.0));
+        (state.rotation, state.trailing, state.lost) =
+            (rotation, last.w.flag(short | unsteady), last.w.splat(NO_SUBJECT));
         if !cx.any(holds) {
             return;
         }

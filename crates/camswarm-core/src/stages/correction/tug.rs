@@ -19,6 +19,13 @@ fn pulls<F: SimdLanes>(
     by_target: &[[Quad; 2]],
     targets: &[u32; CHUNK],
 ) -> Pulls<F> {
+    if chunk.controls.head_starts.is_empty() {
+        return batch.gather(
+            #[inline(always)]
+            |row| &by_target[targets[row] as usize],
+        );
+    }
+    std::hint::cold_path();
     batch.gather(
         #[inline(always)]
         |row| {

@@ -226,3 +226,23 @@ fn a_director_neither_alternates_between_equals_nor_picks_a_camera_that_has_lost
         })
     });
 }
+
+#[test]
+fn a_blend_between_steep_composers_starts_gently_and_can_be_taken_back_at_once() {
+    for_each_seed(|seed| {
+        let rng = &mut Rng::with_seed(seed);
+        let ends = [45.0..90.0, 0.0..90.0].map(|pitch| {
+            let body = orbit(between(rng, 0.0, 360.0), between(rng, pitch.start, pitch.end), between(rng, 4.0, 9.0));
+            Camera::new(body).aim(Composer::new().place([0; 2].map(|_| between(rng, -0.6, 0.6))))
+        });
+        let mut scene = Scene::new(ends).blending(Blend::new().shape(pick(rng, &SHAPES)));
+        scene.settle();
+        scene.activate(1);
+        let mut film = scene.film(3, TICK);
+        scene.activate(0);
+        film.extend(&scene.film(6, TICK)[1..]);
+        // The easing covers under 1% of its way in three ticks.
+        let turn = largest(turns_deg(&film));
+        require(turn < 4.0, || format!("it turns {turn}° in a tick"))
+    });
+}

@@ -150,9 +150,11 @@ impl Watch {
         projection.pose = engine.unshaken_pose(*view).unwrap();
         let point = Vec3::from(engine.target(script.subject.0.unwrap_or(*hero)).unwrap().position) + script.subject.1;
         let distance = projection.pose.at().distance(point);
-        let ends = engine.blend_ends(*view).unwrap().into_iter().flatten();
-        self.an_end_was_close |= ends.map(|end| end.at().distance(point)).any(|distance| distance < 0.75);
-        if distance < if self.mixed.len() > 1 { 3.0 } else { 1.0 } {
+        let ends = engine.blend_ends(*view).unwrap().map(|ends| ends.map(|end| end.at().distance(point)));
+        // A damped look point, or the path between two ticks, can be this much closer than the subject is seen to be.
+        const SLACK: f32 = 0.25;
+        self.an_end_was_close |= ends.is_some_and(|[from, to]| from.min(to) < 0.5 + SLACK);
+        if distance < ends.map_or(0.5, |[from, to]| (from.max(to) / 10.0).max(1.0)) + SLACK {
             self.close_until = script.time + 0.5;
         }
         let rate = turn_deg(std::mem::replace(&mut self.last_rotation, projection.pose.quat()), projection.pose.quat());

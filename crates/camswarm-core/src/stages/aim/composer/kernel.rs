@@ -17,6 +17,8 @@ use crate::stages::aim::turning::{Faced, Turner};
 
 /// In seconds: so short that nothing is left after a frame.
 const RIGID_HALFLIFE: f32 = 2e-4;
+/// The tangent of about 1°. A subject that moves further in the picture as it is warped was moved by the warp.
+const LEAP: f32 = 0.02;
 
 record! {
     pub struct Guides<F> {
@@ -76,23 +78,26 @@ impl AimKernel for Composer {
         let (point, (tugged, tug)) = (cx.subject().point, cx.tug());
         let point = select(tugged, point - tug, point);
         let (seen, mut turner) = (Sight::towards(point - pose.position), Turner::new(pose.rotation, cx));
-        // A subject that was warped out of the picture is not dragged back from its edge.
-        turner.fresh = turner.fresh | cx.marked(Mark::Warped) & state.head.loses(seen.direction, guides.limit);
         let (turned, unturned) = cx.unturned();
         let unturned = select(turned, (point - unturned).direction_or(NO_SIGHT, seen.direction), seen.direction);
-        let mut awkward = guides.is_awkward(*state, unturned, seen, turner.fresh) | turner.turning;
-        let mut drawn = seen;
+        let (last, mut drawn) = (*state, seen);
         if cx.any(tugged) {
             drawn = select(tugged, Sight::towards(sight_within_picture(cx.zero(), pose, cx)), seen);
-            awkward = awkward | tugged;
         }
 
         state.trail = guides.smoothing.step(state.trail, cx.subject().moved);
-        let step = Composing { guides, seen, goal: guides.goal(drawn, state.trail, cx), turned, unturned, turner };
-        let last_excess = state.excess;
+        let goal = guides.goal(drawn, state.trail, cx);
+        if cx.any(cx.marked(Mark::Warped)) {
+            // A warp that has moved the subject in the picture is a fresh start, and nothing is dragged back.
+            let leapt = guides.excess(state.head.sees(goal).0).minus(state.excess).square().above(LEAP * LEAP);
+            turner.fresh =
+                turner.fresh | cx.marked(Mark::Warped) & (leapt | state.head.loses(seen.direction, guides.limit));
+        }
+        let awkward = guides.is_awkward(last, unturned, seen, turner.fresh) | turner.turning | tugged;
+        let step = Composing { guides, seen, goal, turned, unturned, turner };
         let mut faced = step.level(state, cx);
         if cx.any(awkward) {
-            let (careful, excess) = step.in_any_direction(last_excess, cx);
+            let (careful, excess) = step.in_any_direction(last.excess, cx);
             state.head = select(awkward, LevelRotation::of(careful.rotation), state.head);
             state.excess = select(awkward, excess, state.excess);
             faced = Faced { focus: drawn.distance.at_least(NO_SIGHT), ..careful }.or(awkward, faced);
