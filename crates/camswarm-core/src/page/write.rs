@@ -207,9 +207,11 @@ fn stance_of(chunk: &Chunk<'_>, frame: &Frame, row: usize) -> Stance {
     let one = Batch::single(row);
     let line = frame.subject(one) - one.load(&frame.position);
     let is_top_down = BatchContext::load(one, chunk, frame, AIM).top_down().is > 0.5;
-    // A composer's middle can be at the vertical while its subject is well clear of it.
-    let faces_vertical = || one.load::<Quat<f32>>(&frame.rotation).forward().flat_length() < 2.0 * NEAR_VERTICAL;
-    if is_top_down || chunk.traits.composes && faces_vertical() || line.flat_length() < line.length() * STEADY[0] {
+    // A composer may have to roll, or to face the vertical, while its subject is well clear of that.
+    let rotation: Quat<f32> = one.load(&frame.rotation);
+    let is_far_from_level = rotation.tilt() > 0.01 || rotation.forward().flat_length() < 2.0 * NEAR_VERTICAL;
+    let is_overhead = line.flat_length() < line.length() * STEADY[0];
+    if is_top_down || is_overhead || chunk.traits.composes && is_far_from_level {
         Stance::Steady
     } else {
         Stance::Turning

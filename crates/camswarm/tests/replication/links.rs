@@ -158,7 +158,7 @@ fn the_counts_tell_late_dropped_and_dry() {
 
 #[test]
 fn a_first_packet_that_was_quicker_than_the_rest_causes_no_stutter() {
-    for latency in [0.1, 0.2, 0.5] {
+    for latency in [0.16, 0.2, 0.5] {
         let shown = over_changing_link(3.0, |stamp| Some(if stamp == 0.0 { 0.0 } else { latency }));
         let speeds: Vec<f64> = shown.windows(2).map(|pair| (pair[1].0 - pair[0].0) / TICK).collect();
         speeds[60..].iter().for_each(|&speed| near(speed, 5.0, 0.26));

@@ -179,10 +179,11 @@ impl Clock {
             return false;
         };
         let (age, is_dry) = (time - arrived, arrived > newest && time - delay > newest + SLACK);
-        // The estimates may have followed a rise that the delay has not, as when a first packet was quicker than the rest.
-        let is_late = age.min(measured.age) > delay - measured.tick;
-        let has_risen =
-            is_dry && (is_late || age - measured.age > 2.0 * measured.tick + 3.0 * measured.variance.sqrt());
+        let jitter = 3.0 * measured.variance.sqrt();
+        let is_older = measured.ages > 0 && age - measured.age > 2.0 * measured.tick + jitter;
+        // The estimates may be right and the delay far behind them, as when only a first packet came quickly.
+        let is_far_behind = age - delay > FIRST_MARGIN / 2.0 + jitter;
+        let has_risen = is_dry && (is_older || is_far_behind);
         if has_risen {
             let (wanted, emptied) = (age + measured.margin(), time - newest);
             (measured.age, measured.last_age) = (age, age);
