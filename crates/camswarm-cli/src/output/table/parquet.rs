@@ -91,7 +91,12 @@ impl Parquet {
         }
         group.close()?;
         self.rows = 0;
-        out.append(self.file.inner_mut());
+        // A row group is megabytes, so it changes hands without a copy where it can.
+        if out.is_empty() {
+            std::mem::swap(out, self.file.inner_mut())
+        } else {
+            out.append(self.file.inner_mut())
+        }
         Ok(())
     }
 }
