@@ -109,6 +109,8 @@ typedef enum CamswarmConvention {
     CAMSWARM_CONVENTION_BLENDER = 2,
     // +Z up, and a camera faces +Z with +Y down.
     CAMSWARM_CONVENTION_OPENCV = 3,
+    // +Z up, and a camera faces +X with +Z up.
+    CAMSWARM_CONVENTION_ROS = 4,
 } CamswarmConvention;
 
 // What a plug-in is.
@@ -135,11 +137,33 @@ typedef enum CamswarmSettingKind {
     CAMSWARM_SETTING_KIND_POINT = 4,
 } CamswarmSettingKind;
 
+typedef enum CamswarmOccluderKind {
+    CAMSWARM_OCCLUDER_KIND_BOX = 1,
+    CAMSWARM_OCCLUDER_KIND_SPHERE = 2,
+    // Everything below a level plane.
+    CAMSWARM_OCCLUDER_KIND_GROUND = 3,
+} CamswarmOccluderKind;
+
+// One of the lists that visible sets hold.
+typedef enum CamswarmVisibleList {
+    CAMSWARM_VISIBLE_LIST_SEEN = 0,
+    // Seen now, and not at the query before.
+    CAMSWARM_VISIBLE_LIST_ENTERED = 1,
+    // Seen at the query before, and not now.
+    CAMSWARM_VISIBLE_LIST_LEFT = 2,
+} CamswarmVisibleList;
+
+// For each view, a box for each target that it sees. Each query reuses its memory.
+typedef struct CamswarmBoxes CamswarmBoxes;
+
 // A copy of all of an engine's state, in memory.
 typedef struct CamswarmCheckpoint CamswarmCheckpoint;
 
 // Targets, cameras and views, and the step that turns them into poses.
 typedef struct CamswarmEngine CamswarmEngine;
+
+// For each view, the slots of the targets that it sees. Each query reuses its memory.
+typedef struct CamswarmVisibleSets CamswarmVisibleSets;
 
 // A position or an offset in metres, or a direction. It will not grow.
 typedef struct CamswarmVec3 {
@@ -437,6 +461,55 @@ typedef struct CamswarmReplicationEvent {
     // A target whose interpolator gave a value that is not finite, or 0.
     CamswarmTargetId fault;
 } CamswarmReplicationEvent;
+
+// How many views watch one target. It will not grow.
+typedef struct CamswarmAudience {
+    // The views that have it as their own target.
+    uint32_t following;
+    // The views that have it in their picture.
+    uint32_t seeing;
+} CamswarmAudience;
+
+// A level grid of square cells. Its counts run along x first, from the corner with the least x and y.
+typedef struct CamswarmGrid {
+    size_t size;
+    // That corner, at the grid's height.
+    struct CamswarmVec3 corner;
+    // The side of a cell, at least 0.001.
+    float cell;
+    // The cells along x.
+    size_t columns;
+    // The cells along y.
+    size_t rows;
+} CamswarmGrid;
+
+// Something that is no target, and hides what is behind it.
+typedef struct CamswarmOccluder {
+    // A `CamswarmOccluderKind`.
+    uint32_t kind;
+    // For the ground, only z counts.
+    struct CamswarmVec3 centre;
+    // For a box: the whole length of each side.
+    struct CamswarmVec3 sides;
+    // For a box.
+    struct CamswarmQuat rotation;
+    // For a sphere.
+    float radius;
+} CamswarmOccluder;
+
+// One target in one picture. Its rectangle runs from 0 to 1, from the top left. It will not grow.
+typedef struct CamswarmPictureBox {
+    // The target's slot.
+    uint32_t target;
+    float left;
+    float top;
+    float right;
+    float bottom;
+    // How far the box's centre is ahead of the view.
+    float depth;
+    // The share of its silhouette within the picture that nothing nearer hides.
+    float visible;
+} CamswarmPictureBox;
 
 // A view, and one of its cameras.
 typedef struct CamswarmSwitch {
@@ -773,6 +846,100 @@ enum CamswarmStatus camswarm_load(struct CamswarmEngine *engine,
                                   size_t count,
                                   const uint8_t **attachment,
                                   size_t *attachment_size);
+
+// Gives a target a box for sight queries, which turns with it. A null `centre` stands it on the target's position, and
+// a null `size` makes the target a point again.
+enum CamswarmStatus camswarm_set_target_box(struct CamswarmEngine *engine,
+                                            CamswarmTargetId target,
+                                            const struct CamswarmVec3 *size,
+                                            const struct CamswarmVec3 *centre);
+
+// How many slots targets have, those without one included. A handle's slot is its low 32 bits.
+enum CamswarmStatus camswarm_target_slots(const struct CamswarmEngine *engine, size_t *out);
+
+// The target in a slot, or 0.
+enum CamswarmStatus camswarm_target_at(const struct CamswarmEngine *engine, size_t slot, CamswarmTargetId *out);
+
+// How many views follow and see each target, by its slot. `count` must be that of `camswarm_target_slots`.
+// `margin_deg`, 0 to 90, moves each side of every frustum out.
+enum CamswarmStatus camswarm_audience(const struct CamswarmEngine *engine,
+                                      float margin_deg,
+                                      struct CamswarmAudience *out,
+                                      size_t count);
+
+// How many views see each of `count` points.
+enum CamswarmStatus camswarm_audience_of_points(const struct CamswarmEngine *engine,
+                                                float margin_deg,
+                                                const struct CamswarmVec3 *points,
+                                                uint32_t *out,
+                                                size_t count);
+
+// How many views see the centre of each cell. `count` must be the number of cells.
+enum CamswarmStatus camswarm_coverage(const struct CamswarmEngine *engine,
+                                      float margin_deg,
+                                      const struct CamswarmGrid *grid,
+                                      uint32_t *out,
+                                      size_t count);
+
+// Each view's camera matrix for a picture of this many pixels: 9 floats, row by row. `count` must be that of
+// `camswarm_poses`, and slots without a view get zeros.
+enum CamswarmStatus camswarm_intrinsics(const struct CamswarmEngine *engine,
+                                        uint32_t width,
+                                        uint32_t height,
+                                        float *out,
+                                        size_t count);
+
+// Each view's matrix from the world to its camera: 16 floats, row by row. `convention` is a `CamswarmConvention`, or 0
+// for the engine's axes. `count` must be that of `camswarm_poses`, and slots without a view get zeros.
+enum CamswarmStatus camswarm_world_to_camera(const struct CamswarmEngine *engine,
+                                             uint32_t convention,
+                                             float *out,
+                                             size_t count);
+
+// The inverse of each matrix of `camswarm_world_to_camera`.
+enum CamswarmStatus camswarm_camera_to_world(const struct CamswarmEngine *engine,
+                                             uint32_t convention,
+                                             float *out,
+                                             size_t count);
+
+// Empty sets, for `camswarm_destroy_visible_sets` to free. They list the `nearest` so many for each view, or all with
+// 0. With `changes` they also list what entered and left.
+struct CamswarmVisibleSets *camswarm_create_visible_sets(size_t nearest, bool changes);
+
+// Frees visible sets. They may be null.
+void camswarm_destroy_visible_sets(struct CamswarmVisibleSets *sets);
+
+// Finds which targets each view sees. `margin_deg`, 0 to 90, moves each side of every frustum out.
+enum CamswarmStatus camswarm_visible_sets(const struct CamswarmEngine *engine,
+                                          float margin_deg,
+                                          struct CamswarmVisibleSets *sets);
+
+// Lends a `CamswarmVisibleList` until the sets are next queried. The view in slot `s`, below `views`, has the targets'
+// slots from `indices[offsets[s]]` to before `indices[offsets[s + 1]]`, in rising order.
+enum CamswarmStatus camswarm_visible_list(const struct CamswarmVisibleSets *sets,
+                                          uint32_t list,
+                                          const uint32_t **offsets,
+                                          const uint32_t **indices,
+                                          size_t *views);
+
+// No boxes yet, for `camswarm_destroy_boxes` to free.
+struct CamswarmBoxes *camswarm_create_boxes(void);
+
+// Frees boxes. They may be null.
+void camswarm_destroy_boxes(struct CamswarmBoxes *boxes);
+
+// Finds where each target is in each picture, and how much of it other targets and these occluders leave in sight.
+enum CamswarmStatus camswarm_boxes(const struct CamswarmEngine *engine,
+                                   const struct CamswarmOccluder *occluders,
+                                   size_t count,
+                                   size_t item_size,
+                                   struct CamswarmBoxes *boxes);
+
+// Lends the boxes until they are next queried, in the form of `camswarm_visible_list`.
+enum CamswarmStatus camswarm_box_list(const struct CamswarmBoxes *boxes,
+                                      const uint32_t **offsets,
+                                      const struct CamswarmPictureBox **items,
+                                      size_t *views);
 
 // Enables a camera and makes it the latest of its priority. `how` is null to go by the blend profile, or `cut`, or a
 // definition such as `blend = { duration = 2 }` or `cut_beyond = 50`.

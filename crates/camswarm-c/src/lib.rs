@@ -20,6 +20,8 @@ mod plugins;
 mod regions;
 mod replication;
 mod rollback;
+mod sight;
+mod sight_lists;
 mod switching;
 mod targets;
 mod views;

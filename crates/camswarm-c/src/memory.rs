@@ -98,6 +98,12 @@ pub(crate) unsafe fn slice<'a, T>(name: &str, first: *const T, count: usize) -> 
     Ok(if count == 0 { &[] } else { unsafe { std::slice::from_raw_parts(first, count) } })
 }
 
+/// The caller's room for exactly `count` results. They are plain numbers, which are written before any is read.
+pub(crate) unsafe fn room<'a, T>(out: *mut T, count: usize) -> Result<&'a mut [T]> {
+    check_array("out", out, count, size_of::<T>())?;
+    Ok(if count == 0 { &mut [] } else { unsafe { std::slice::from_raw_parts_mut(out, count) } })
+}
+
 pub(crate) unsafe fn each<T>(first: *const T, count: usize, item_size: usize) -> Result<impl Iterator<Item = T>> {
     check_array("items", first, count, item_size)?;
     Ok((0..count).map(move |index| unsafe { first.byte_add(index * item_size).read_unaligned() }))

@@ -73,6 +73,8 @@ pub enum Convention {
     Blender = 2,
     /// +Z up, and a camera faces +Z with +Y down.
     Opencv = 3,
+    /// +Z up, and a camera faces +X with +Z up.
+    Ros = 4,
 }
 
 /// It comes as a number, because C can put any in an enum.
@@ -81,8 +83,13 @@ fn axes(convention: u32) -> Result<camswarm::Convention> {
         gltf if gltf == Convention::Gltf as u32 => Ok(camswarm::Convention::Gltf),
         blender if blender == Convention::Blender as u32 => Ok(camswarm::Convention::Blender),
         opencv if opencv == Convention::Opencv as u32 => Ok(camswarm::Convention::OpenCv),
-        _ => Err(Status::Invalid.because(format!("`convention` must be from 1 to 3, not {convention}"))),
+        ros if ros == Convention::Ros as u32 => Ok(camswarm::Convention::Ros),
+        _ => Err(Status::Invalid.because(format!("`convention` must be from 1 to 4, not {convention}"))),
     }
+}
+
+pub(crate) fn axes_or_native(convention: u32) -> Result<camswarm::Convention> {
+    if convention == 0 { Ok(camswarm::Convention::Native) } else { axes(convention) }
 }
 
 fn convert<T: Copy + From<V>, V>(value: Option<&mut T>, by: impl Fn(T) -> V) {

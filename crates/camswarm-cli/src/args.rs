@@ -23,6 +23,7 @@ Examples:
   camswarm run --views 1000000 --until 5
   camswarm run scene.toml --report replay.html --gltf cameras.glb --metrics quality.csv
   camswarm run --tracks walk.txt --columns frame,id,x,y --fps 25 --views 4 --poses poses.csv
+  camswarm run --tracks match.csv --audience audience.csv --heatmap heat.png --output-rate 1
   camswarm run scene.toml --poses - --output-rate 10 --convention blender | head
   camswarm run scene.toml --until 60 --save run.state && camswarm run scene.toml --resume run.state
   camswarm run scene.toml --shard 0/4 --handoffs part0.jsonl --json";
@@ -85,6 +86,12 @@ pub struct Run {
     /// Use this instruction set: auto, scalar, sse2, avx2, avx512 or neon
     #[arg(long, value_name = "LEVEL", default_value = "auto")]
     pub simd: Simd,
+    /// Give each recorded or generated target a box of this width, length and height, for sight
+    #[arg(long, value_name = "X,Y,Z", value_parser = sides, allow_hyphen_values = true)]
+    pub target_size: Option<[f32; 3]>,
+    /// Put that box's middle here from the target's position [default: half its height up]
+    #[arg(long, value_name = "X,Y,Z", value_parser = metres, allow_hyphen_values = true, requires = "target_size")]
+    pub target_centre: Option<[f32; 3]>,
     /// Take the targets from this file, in place of the scene's [tracks] or [crowd]
     #[arg(long, value_name = "FILE", help_heading = "Trajectory file")]
     pub tracks: Option<PathBuf>,
@@ -106,6 +113,15 @@ pub struct Outputs {
     /// Write each change of camera and its outcome, as JSON Lines (- is standard output)
     #[arg(long, value_name = "FILE")]
     pub handoffs: Option<PathBuf>,
+    /// Write how many views follow and see each target at each tick, as CSV (- is standard output)
+    #[arg(long, value_name = "FILE")]
+    pub audience: Option<PathBuf>,
+    /// Write the view-seconds of each cell of the ground, as CSV, or as a picture if the name ends in .png
+    #[arg(long, value_name = "FILE")]
+    pub heatmap: Option<PathBuf>,
+    /// Write each target's rectangle in each picture and how much of it shows, as CSV (- is standard output)
+    #[arg(long, value_name = "FILE")]
+    pub boxes: Option<PathBuf>,
     /// Write a page that replays the run, beside the same run without inheritance
     #[arg(long, value_name = "FILE")]
     pub report: Option<PathBuf>,
@@ -124,10 +140,10 @@ pub struct Outputs {
     /// Add picture quality to the summary, as --metrics and --report do
     #[arg(long)]
     pub quality: bool,
-    /// Write poses only this many times a second [default: every tick]
+    /// Write poses and targets, and ask who sees what, only this many times a second [default: every tick]
     #[arg(long, value_name = "HZ", value_parser = positive, allow_negative_numbers = true)]
     pub output_rate: Option<f64>,
-    /// Write poses in these axes: native, gltf, blender or opencv
+    /// Write poses in these axes: native, gltf, blender, opencv or ros
     #[arg(long, value_name = "NAME", default_value = "native")]
     pub convention: Convention,
     /// Give targets a half turn, for models that face +Z in glTF or -Y in Blender
@@ -183,6 +199,18 @@ pub fn not_negative(text: &str) -> Result<f64, &'static str> {
 
 pub fn positive(text: &str) -> Result<f64, &'static str> {
     finite(text).filter(|number| *number > 0.0).ok_or("expected a number above 0")
+}
+
+fn metres(text: &str) -> Result<[f32; 3], &'static str> {
+    let parts: Option<Vec<f32>> = text.split(',').map(|part| finite(part).map(|metres| metres as f32)).collect();
+    let parts = parts.filter(|parts| parts.iter().all(|part| part.is_finite()));
+    parts.and_then(|parts| parts.try_into().ok()).ok_or("expected three numbers of metres, such as 0.5,0.5,1.8")
+}
+
+fn sides(text: &str) -> Result<[f32; 3], &'static str> {
+    metres(text).and_then(|sides| {
+        if sides.iter().all(|side| *side >= 0.0) { Ok(sides) } else { Err("a side cannot be negative") }
+    })
 }
 
 /// Takes `1_000_000` and `1e6` too, as a scene does.

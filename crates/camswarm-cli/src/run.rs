@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::time::Instant;
 
-use camswarm::{Engine, LoadError};
+use camswarm::{Engine, LoadError, TargetBox};
 use camswarm_scene::tracks::Tracks;
 use camswarm_scene::{Footprint, Overrides, RunOptions, Runner, Scene, Shard};
 
@@ -34,6 +34,9 @@ fn load(args: &Run) -> Result<Scene, Failure> {
     }
     if let Some(count) = args.views {
         overrides = overrides.views(count);
+    }
+    if let Some(standing) = args.target_size.map(TargetBox::new) {
+        overrides = overrides.target_box(args.target_centre.map_or(standing, |centre| standing.centre(centre)));
     }
     let scene = match &args.scene {
         Some(path) => Scene::read(path, &overrides).map_err(|error| unreadable(path, error.into()))?,

@@ -13,6 +13,7 @@
 //! | [`shared`] | What all pages read: the catalog, targets, groups, zones and replication |
 //! | [`page`] | A table for each body, the [`page::handoff`] queue and its gate, and the director |
 //! | [`world`] | The step, sweeps and saving |
+//! | [`sight`] | Batch queries on the finished step: who sees what |
 //!
 //! Start reading at [`page::Page::step`], which lists the stages of a step.
 
@@ -22,6 +23,7 @@ pub mod model;
 pub mod page;
 pub mod plugin;
 pub mod shared;
+pub mod sight;
 pub mod simd;
 pub mod stages;
 pub mod world;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-const LAYERS: [&str; 9] = ["base", "simd", "model", "kernel", "plugin", "stages", "shared", "page", "world"];
+const LAYERS: [&str; 10] = ["base", "simd", "model", "kernel", "plugin", "stages", "shared", "page", "world", "sight"];
 
 /// A module's path from the crate's root.
 type Module = Vec<String>;

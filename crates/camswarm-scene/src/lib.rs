@@ -39,4 +39,4 @@ pub use diagnostic::{Diagnostic, SceneError};
 pub use format::schema;
 pub use parse_error::ParseError;
 pub use runner::{Footprint, NetworkSummary, ResumeError, RunOptions, Runner, Shard, Summary, ViewLabel};
-pub use scene::{Obstacle, Overrides, Scene};
+pub use scene::{HeatmapGrid, Obstacle, Overrides, Scene};

@@ -100,7 +100,7 @@ impl Workload {
             }
             _ => vec![five_bodies(rail(0.0), 1.0).into()],
         };
-        let mut workload = Self::build(Engine::new(), kind, lists, views)?;
+        let mut workload = Self::build(Engine::new(), kind, lists, views, usual_targets(kind, views))?;
         workload.warm_up()?;
         Ok(workload)
     }
@@ -112,12 +112,17 @@ impl Workload {
 
     /// The steady workload with another camera, not yet stepped, in an engine that is empty but for its plug-ins.
     pub fn steady_in(engine: Engine, camera: Camera, views: usize) -> Fallible<Self> {
-        Self::build(engine, Kind::Steady, vec![vec![camera]], views)
+        Self::build(engine, Kind::Steady, vec![vec![camera]], views, usual_targets(Kind::Steady, views))
     }
 
-    fn build(mut engine: Engine, kind: Kind, lists: Vec<Vec<Camera>>, count: usize) -> Fallible<Self> {
+    /// The steady workload with this many targets, not yet stepped.
+    pub fn steady_among(views: usize, targets: usize) -> Fallible<Self> {
+        Self::build(Engine::new(), Kind::Steady, vec![vec![chase()]], views, targets)
+    }
+
+    fn build(mut engine: Engine, kind: Kind, lists: Vec<Vec<Camera>>, count: usize, targets: usize) -> Fallible<Self> {
         let mut random = Rng::with_seed(2);
-        let walkers = Walkers::new(if kind == Kind::ManyTargets { 262_144 } else { TARGETS.min(count.max(1)) });
+        let walkers = Walkers::new(targets);
         let targets: Vec<TargetId> =
             walkers.poses.iter().map(|pose| engine.add_target(pose.0)).collect::<Result<_, _>>()?;
         let lists = lists.into_iter().map(|list| list.into_iter().map(|camera| engine.add_camera(camera)).collect());
@@ -215,4 +220,8 @@ impl Workload {
         }
         Ok(())
     }
+}
+
+fn usual_targets(kind: Kind, views: usize) -> usize {
+    if kind == Kind::ManyTargets { 262_144 } else { TARGETS.min(views.max(1)) }
 }

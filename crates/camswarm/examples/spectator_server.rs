@@ -1,12 +1,18 @@
 //! A server whose spectators join, leave and switch on every tick, while its players arrive as packets.
+//! It sends each spectator only the nearest players in their picture.
 //!
 //! `cargo run --release -p camswarm --example spectator_server -- 200000`
 
 use std::error::Error;
 
-use camswarm::{Blend, Camera, DynamicOrbit, Engine, Event, LeadingFollow, Link, Orbit, Packet, Replication, ViewId};
+use camswarm::{
+    Blend, Camera, DynamicOrbit, Engine, Event, LeadingFollow, Link, Orbit, Packet, Replication, TargetBox, ViewId,
+    VisibleSets,
+};
 
 const PLAYERS: usize = 64;
+/// The players that fit in one spectator's bandwidth.
+const MOST_SENT: usize = 12;
 
 /// What the game would send: each player runs round a circle of its own.
 fn packet(player: usize, stamp: f64) -> Packet {
@@ -29,11 +35,14 @@ fn main() -> Result<(), Box<dyn Error>> {
     let players = (0..PLAYERS).map(|_| engine.add_target([0.0; 3])).collect::<Result<Vec<_>, _>>()?;
     for &player in &players {
         engine.replicate(player, link, &Replication::new())?;
+        engine.set_target_box(player, TargetBox::new([0.6, 0.4, 1.8]))?;
     }
 
     let mut random = fastrand::Rng::with_seed(1);
     let mut spectators: Vec<ViewId> = Vec::new();
     let (mut handoffs, mut inherited) = (0, 0);
+    let mut visible = VisibleSets::new().nearest(MOST_SENT).changes(true);
+    let (mut spawns, mut updates, mut despawns, mut everything) = (0, 0, 0, 0);
     for tick in 0..180 {
         // Packets come at 20 Hz and 50 ms old, and one in twenty is lost.
         if tick % 3 == 0 {
@@ -53,7 +62,15 @@ fn main() -> Result<(), Box<dyn Error>> {
 
         engine.step(1.0 / 60.0)?;
 
-        // A real server now sends each spectator `engine.poses()[view.slot()]`.
+        // The margin lets a player arrive just before they appear. A real server would write these messages, with
+        // `engine.poses()[view.slot()]` and each slot's `engine.target_at`, and this one counts them.
+        engine.sight().margin_deg(10.0).visible_sets(&mut visible)?;
+        for &view in &spectators {
+            despawns += visible.left(view).len();
+            spawns += visible.entered(view).len();
+            updates += visible.of(view).len();
+            everything += PLAYERS;
+        }
         for event in engine.events() {
             if let Event::Handoff(handoff) = event {
                 handoffs += usize::from(handoff.from.is_some());
@@ -64,5 +81,6 @@ fn main() -> Result<(), Box<dyn Error>> {
     let delay_ms = 1e3 * engine.link_status(link)?.delay.unwrap_or_default();
     println!("{} spectators in {} slots, {delay_ms:.0} ms behind the game", engine.view_count(), engine.poses().len());
     println!("{handoffs} switches, {inherited} of them inherited");
+    println!("{updates} updates in place of {everything}, with {spawns} spawns and {despawns} despawns");
     Ok(())
 }

@@ -4,6 +4,7 @@ use std::f32::consts::FRAC_1_SQRT_2;
 use std::fmt;
 use std::str::FromStr;
 
+use camswarm_core::sight::Axes;
 use camswarm_core::simd::math::Quat;
 
 use crate::{Error, Pose};
@@ -37,6 +38,8 @@ pub enum Convention {
     Blender,
     /// OpenCV's camera-to-world pose in a +Z-up world: a camera faces +Z with +Y down.
     OpenCv,
+    /// ROS: +Z up, and a camera's body faces +X with +Z up. Its optical frame is [`OpenCv`](Self::OpenCv).
+    Ros,
 }
 
 // Subtracting from zero negates without making a -0 that would show in files.
@@ -50,7 +53,7 @@ fn to_z_up([x, y, z]: [f32; 3]) -> [f32; 3] {
 
 impl Convention {
     /// Every convention.
-    pub const ALL: &'static [Self] = &[Self::Native, Self::Gltf, Self::Blender, Self::OpenCv];
+    pub const ALL: &'static [Self] = &[Self::Native, Self::Gltf, Self::Blender, Self::OpenCv, Self::Ros];
 
     /// The lower-case name, which [`FromStr`] accepts.
     pub fn name(self) -> &'static str {
@@ -59,6 +62,7 @@ impl Convention {
             Self::Gltf => "gltf",
             Self::Blender => "blender",
             Self::OpenCv => "opencv",
+            Self::Ros => "ros",
         }
     }
 
@@ -82,17 +86,17 @@ impl Convention {
         self.convert(rotation.into(), to_z_up, -FRAC_1_SQRT_2)
     }
 
-    /// A target's rotation of the engine's, in these axes. An unrotated target stays unrotated, so a model stays upright.
+    /// A target's rotation of the engine's, in these axes. A model stays upright.
     ///
-    /// It faces -Z in glTF's axes, and +Y in the others. A model that is made to glTF's rule faces +Z, and one made to
+    /// It faces -Z in glTF's axes, +X in those of ROS, and +Y in the others. A model that is made to glTF's rule faces +Z, and one made to
     /// Blender's faces -Y, so both need a half turn about their own up axis.
     pub fn target_rotation_from_native(self, rotation: impl Into<[f32; 4]>) -> [f32; 4] {
-        if self == Self::Gltf { self.rotation_from_native(rotation) } else { rotation.into() }
+        if matches!(self, Self::Gltf | Self::Ros) { self.rotation_from_native(rotation) } else { rotation.into() }
     }
 
     /// A target's rotation in these axes, in the engine's.
     pub fn target_rotation_to_native(self, rotation: impl Into<[f32; 4]>) -> [f32; 4] {
-        if self == Self::Gltf { self.rotation_to_native(rotation) } else { rotation.into() }
+        if matches!(self, Self::Gltf | Self::Ros) { self.rotation_to_native(rotation) } else { rotation.into() }
     }
 
     /// A view's pose in these axes. The result's [`Pose::forward`] and the like no longer apply.
@@ -102,6 +106,18 @@ impl Convention {
             rotation: self.rotation_from_native(pose.rotation),
             ..pose
         }
+    }
+
+    pub(crate) fn axes(self) -> Axes {
+        let [x, y, z] = [0, 1, 2].map(|axis| (axis, 1.0));
+        let ([right, forward, up], minus) = ([x, y, z], |(axis, sign): (usize, f32)| (axis, -sign));
+        let camera = match self {
+            Self::Native => [right, forward, up],
+            Self::Gltf | Self::Blender => [right, up, minus(forward)],
+            Self::OpenCv => [right, minus(up), forward],
+            Self::Ros => [forward, minus(right), up],
+        };
+        Axes { world: if self == Self::Gltf { [x, z, minus(y)] } else { [x, y, z] }, camera }
     }
 
     fn convert(self, rotation: [f32; 4], world: fn([f32; 3]) -> [f32; 3], quarter_turn: f32) -> [f32; 4] {
@@ -114,6 +130,7 @@ impl Convention {
             }
             Self::Blender => about_x(quarter_turn),
             Self::OpenCv => about_x(-quarter_turn),
+            Self::Ros => (Quat::from(rotation) * Quat::from([0.0, 0.0, quarter_turn, FRAC_1_SQRT_2])).into(),
         }
     }
 }

@@ -40,6 +40,7 @@
 //! | Networks and fixed physics steps | [`Link`], [`Packet`], [`Interpolator`] |
 //! | Kill-cams and rollback | [`DelayedCopy`], [`Checkpoint`] |
 //! | Your own bodies, aims and stages | [`plugin`] |
+//! | Who sees what, for all views at once | [`Sight`], [`TargetBox`] |
 //! | Drawing and culling | [`Pose`], [`Projection`], [`Event`] |
 //!
 //! # Features
@@ -64,6 +65,7 @@ mod engine;
 mod packet;
 pub mod plugin;
 mod projection;
+mod sight;
 
 pub use bulk::Rejected;
 #[cfg(feature = "save")]
@@ -87,7 +89,10 @@ pub use camswarm_core::{
     model::snapshot::Snapshot,
     page::director::Director,
     shared::groups::{Group, Member},
+    shared::targets::TargetBox,
     shared::zones::{Tug, Zone},
+    sight::boxes::{Boxes, PictureBox},
+    sight::{Audience, Grid, Occluder, VisibleSets},
     stages::aim::{
         Aim, clamped_look::ClampedLook, composer::Composer, external::ExternalAim, look_at::LookAt, matching::Match,
     },
@@ -105,3 +110,4 @@ pub use convention::{Convention, heading_rotation};
 pub use engine::{Checkpoint, Engine, Step, TargetPose, ViewStatus};
 pub use packet::Packet;
 pub use projection::{Frustum, Projection};
+pub use sight::Sight;

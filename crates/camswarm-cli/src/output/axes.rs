@@ -45,6 +45,10 @@ impl Axes {
 
     /// Scale is along the target's own axes, which turn with the world's.
     pub fn target_scale(&self, [x, y, z]: [f32; 3]) -> [f32; 3] {
-        if self.convention == Convention::Gltf { [x, z, y] } else { [x, y, z] }
+        match self.convention {
+            Convention::Gltf => [x, z, y],
+            Convention::Ros => [y, x, z],
+            _ => [x, y, z],
+        }
     }
 }

@@ -3,20 +3,32 @@
 use camswarm_scene::{Footprint, Scene};
 
 use super::signs::{self, Signs};
-use super::{gltf, report, table};
+use super::{audience, boxes, gltf, heatmap, report, table};
 use crate::args::Run;
 use crate::quality;
 
 pub fn extra_memory(run: &Run, scene: &Scene, footprint: &Footprint) -> u64 {
     let args = &run.outputs;
     let (views, targets) = (footprint.views as u64, scene.target_count() as u64);
-    let tables = [&args.poses, &args.targets, &args.handoffs, &args.metrics].into_iter().flatten().count() as u64;
+    let given = |paths: &[&Option<_>]| paths.iter().copied().flatten().count() as u64;
+    let naming_targets = given(&[&args.targets, &args.audience, &args.boxes]);
+    let tables = naming_targets + given(&[&args.poses, &args.handoffs, &args.metrics, &args.heatmap]);
+    let on_threads = 4 * rayon::current_num_threads() as u64;
+    let cells = scene.heatmap().local.cells().unwrap_or(0) as u64;
     let (target_signs, view_signs) = Signs::are_kept(args);
     let meters = views * quality::BYTES_A_VIEW;
     let ticks = scene.ticks();
     let needs = [
         (true, tables * table::MOST_BYTES),
-        (args.targets.is_some(), targets * table::BYTES_A_NAME),
+        (true, naming_targets * targets * table::BYTES_A_NAME),
+        (args.audience.is_some(), targets * (audience::BYTES_A_TARGET + 3 * on_threads)),
+        (args.heatmap.is_some(), cells * (heatmap::BYTES_A_CELL + on_threads)),
+        // Every view may see every target.
+        (
+            args.boxes.is_some(),
+            (views * targets).min(camswarm::limits::MAX_BOXES as u64) * boxes::BYTES_A_BOX
+                + targets * boxes::BYTES_A_TARGET,
+        ),
         (target_signs, targets * signs::BYTES_EACH),
         (view_signs, views * signs::BYTES_EACH),
         (args.measures_quality(), meters),

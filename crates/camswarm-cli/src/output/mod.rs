@@ -1,10 +1,13 @@
 //! The files that a run writes. Each is streamed, and takes its name only when the whole run has succeeded.
 
+mod audience;
 mod axes;
+mod boxes;
 mod destination;
 mod file;
 mod gltf;
 mod handoffs;
+mod heatmap;
 mod memory;
 mod metrics;
 mod poses;
@@ -92,6 +95,9 @@ impl<'s> Recorders<'s> {
             ("--poses", &args.poses, &|path| Ok(Box::new(poses::Poses::new(path, args, scene)?))),
             ("--targets", &args.targets, &|path| Ok(Box::new(targets::Targets::new(path, args, scene)?))),
             ("--handoffs", &args.handoffs, &|path| Ok(Box::new(handoffs::Handoffs::new(path, scene)?))),
+            ("--audience", &args.audience, &|path| Ok(Box::new(audience::Audience::new(path, scene)?))),
+            ("--heatmap", &args.heatmap, &|path| Ok(Box::new(heatmap::Heatmap::new(path, runner)?))),
+            ("--boxes", &args.boxes, &|path| Ok(Box::new(boxes::Boxes::new(path, scene)?))),
             ("--metrics", &args.metrics, &|path| Ok(Box::new(metrics::Metrics::new(path, scene)?))),
             ("--report", &args.report, &|_| Ok(Box::new(report::Report::new(runner, options)))),
             ("--gltf", &args.gltf, &|_| Ok(Box::new(gltf::Gltf::new(args, runner)))),

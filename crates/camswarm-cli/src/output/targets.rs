@@ -18,11 +18,8 @@ pub struct Targets {
 impl Targets {
     pub fn new(path: &Path, args: &Outputs, scene: &Scene) -> io::Result<Self> {
         let axes = Axes::new(args.convention, args, scene);
-        let mut columns = vec![
-            Column::new("tick", Kind::Whole),
-            Column::new("time", Kind::Double),
-            Column::of_names("target", (0..scene.target_count()).filter_map(|target| scene.target_name(target))),
-        ];
+        let mut columns =
+            vec![Column::new("tick", Kind::Whole), Column::new("time", Kind::Double), Column::of_targets(scene)];
         columns.extend(axes.position_columns().chain(Column::of_floats(&["qx", "qy", "qz", "qw", "sx", "sy", "sz"])));
         Ok(Self { axes, table: Table::new(path, Text::Csv, columns)? })
     }

@@ -85,6 +85,13 @@ handle! {
     ZoneId
 }
 
+impl ViewId {
+    /// Whether it was valid when the slots had these generations.
+    pub(crate) fn is_among(self, generations: &[u32]) -> bool {
+        generations.get(self.slot()) == Some(&self.generation)
+    }
+}
+
 reusing_clone! {
     /// Gives out slots, the last freed first.
     #[derive(Debug, Default)]

@@ -48,3 +48,11 @@ pub const MAX_SETTING_FLOATS: usize = 19;
 pub const MAX_DRIVER_FLOATS: usize = 16;
 /// Different combinations of body, aim and stages that an engine's cameras have ever had.
 pub const MAX_LAYOUTS: usize = 1 << 15;
+/// Cells of a coverage grid.
+pub const MAX_GRID_CELLS: usize = 1 << 24;
+/// Cells along one side of a coverage grid.
+pub const MAX_GRID_SIDE: usize = 1 << 16;
+/// Targets in all the visible sets of one query.
+pub const MAX_VISIBLE: usize = 1 << 28;
+/// Boxes in one query.
+pub const MAX_BOXES: usize = 1 << 26;

@@ -1,4 +1,4 @@
-//! The last layer: the whole engine, by slots. The facade checks handles and numbers before they get here.
+//! The ninth layer: the whole engine, by slots. The facade checks handles and numbers before they get here.
 
 mod events;
 mod rounds;

@@ -1,6 +1,7 @@
 //! The shape of a scene file. The schema comes from these types, so their comments are what editors show.
 
 mod event;
+mod heatmap;
 mod network;
 mod obstacle;
 mod schema;
@@ -12,6 +13,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use event::{EventTable, Turn};
+pub(crate) use heatmap::HeatmapTable;
 pub(crate) use network::{NetworkTable, PacketTable};
 pub(crate) use obstacle::ObstacleTable;
 pub use schema::schema;
@@ -75,6 +77,8 @@ pub(crate) struct SceneFile {
     #[serde(default)]
     #[schemars(length(max = limits::MAX_EVENTS))]
     pub event: Vec<EventTable>,
+    #[serde(default)]
+    pub heatmap: HeatmapTable,
 }
 
 /// How long the run lasts, and how it is cut into ticks.

@@ -24,6 +24,10 @@ pub(crate) struct TargetTable {
     /// Degrees about +Z: 0 faces +Y, and positive is counter-clockwise.
     #[serde(default)]
     pub heading_deg: f64,
+    /// Its box for sight: metres along its right, forward and up, 0 or more. Without one it is a point.
+    pub size: Option<[f32; 3]>,
+    /// The box's middle, in metres from its position along those axes. The default is half its height up.
+    pub centre: Option<[f32; 3]>,
     /// Instead of `velocity`: poses in order of time, with straight lines between them, held outside them.
     #[serde(default)]
     pub keys: Vec<KeyTable>,
@@ -90,6 +94,10 @@ pub(crate) struct TracksTable {
     /// Seconds: a target is absent during a longer gap. The default is ten usual intervals, at least 1 s.
     #[schemars(extend("exclusiveMinimum" = 0))]
     pub max_gap: Option<f64>,
+    /// Each target's box for sight: metres along its right, forward and up, 0 or more. Without one they are points.
+    pub target_size: Option<[f32; 3]>,
+    /// The box's middle, in metres from the tracked point. The default is half its height up; for heads it is down.
+    pub target_centre: Option<[f32; 3]>,
 }
 
 /// One value to choose rows by, or several of which any will do.
@@ -158,6 +166,8 @@ pub(crate) struct CrowdTable {
     #[serde(default = "crowd_size")]
     #[schemars(inner(range(min = 0.01)))]
     pub size: [f64; 2],
+    /// Each walker's box for sight: metres along its right, forward and up, 0 or more. Without one they are points.
+    pub target_size: Option<[f32; 3]>,
 }
 
 fn crowd_size() -> [f64; 2] {

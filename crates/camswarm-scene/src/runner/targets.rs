@@ -72,8 +72,9 @@ impl LiveTargets {
         (self.handles.len()..).zip(self.groups.iter().copied())
     }
 
-    /// Gives a target that has just been added its role, its score and its parts in groups.
+    /// Gives a target that has just been added its box, its role, its score and its parts in groups.
     fn introduce(&self, scene: &Scene, engine: &mut Engine, target: usize, handle: TargetId) -> Result<(), Error> {
+        engine.set_target_box(handle, scene.target_box(target))?;
         if let Some(role) = scene.roles.get(&target) {
             engine.bind_shared_role(role, handle)?;
         }

@@ -6,7 +6,9 @@ use camswarm::Camera;
 use serde_json::Value as Json;
 
 use super::checker::SceneChecker;
-use super::{Overrides, Scene, cameras, cues, groups, lint, network, obstacles, roster, view_sets, zones};
+use super::{
+    Overrides, Scene, cameras, cues, groups, heatmap, lint, network, obstacles, roster, sizes, view_sets, zones,
+};
 use crate::clock::Clock;
 use crate::diagnostic::{Mistake, SceneError, Source};
 use crate::document::{conform, parse};
@@ -40,6 +42,8 @@ pub(super) fn load(source: Source, folder: &Path, overrides: &Overrides) -> Resu
     let (view_sets, view_names) = view_sets::resolve(&mut check, &file, &camera_names, &roster, overrides);
     let lookup = cues::Lookup { cameras: &camera_names, views: &view_names, view_sets: &view_sets, roster: &roster };
     let cues = cues::resolve(&mut check, &file.event, &clock, &lookup);
+    let sizes = sizes::resolve(&mut check, &file, overrides);
+    let heatmap = heatmap::resolve(&mut check, &file, &roster, clock.time(ticks.saturating_sub(1)));
     if !check.mistakes.is_empty() {
         return Err(source.error(check.mistakes));
     }
@@ -48,6 +52,8 @@ pub(super) fn load(source: Source, folder: &Path, overrides: &Overrides) -> Resu
     let mut scene = Scene {
         roles: roles.filter_map(|role| Some((roster.find(role)?, role.to_owned()))).collect(),
         obstacles: obstacles::resolve(&file.obstacle, roster.origin),
+        sizes,
+        heatmap,
         source,
         fingerprint: document.fingerprint(),
         clock,

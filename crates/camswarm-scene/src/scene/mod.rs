@@ -5,11 +5,13 @@ mod cameras;
 mod checker;
 mod cues;
 mod groups;
+mod heatmap;
 mod lint;
 mod load;
 mod network;
 mod obstacles;
 mod roster;
+mod sizes;
 mod view_sets;
 mod zones;
 
@@ -19,11 +21,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use camswarm::plugin::Plugins;
-use camswarm::{Blend, Camera, Modes, Zone};
+use camswarm::{Blend, Camera, Modes, TargetBox, Zone};
 
 pub(crate) use cameras::BlendProfile;
 pub(crate) use cues::{Action, Cue, ViewAction};
 pub(crate) use groups::{Groups, Members};
+pub use heatmap::HeatmapGrid;
 pub use obstacles::Obstacle;
 pub(crate) use view_sets::ViewSet;
 pub(crate) use zones::NamedZone;
@@ -39,6 +42,7 @@ use crate::tracks::Tracks;
 pub struct Overrides {
     tracks: Option<Arc<Tracks>>,
     views: Option<u64>,
+    target_box: Option<TargetBox>,
     modes: Modes,
     plugins: Plugins,
 }
@@ -67,6 +71,13 @@ impl Overrides {
     #[must_use]
     pub fn tracks(mut self, tracks: Tracks) -> Self {
         self.tracks = Some(Arc::new(tracks));
+        self
+    }
+
+    /// Gives this box to each target of `[tracks]` and `[crowd]`, and of the tracks that replace them.
+    #[must_use]
+    pub fn target_box(mut self, size: TargetBox) -> Self {
+        self.target_box = Some(size);
         self
     }
 
@@ -105,6 +116,8 @@ pub struct Scene {
     pub(crate) view_sets: Vec<ViewSet>,
     pub(crate) cues: Vec<Cue>,
     obstacles: Vec<Obstacle>,
+    sizes: sizes::Sizes,
+    heatmap: HeatmapGrid,
     warnings: Vec<Diagnostic>,
 }
 
@@ -177,6 +190,11 @@ impl Scene {
     /// The obstacles, in file order.
     pub fn obstacles(&self) -> &[Obstacle] {
         &self.obstacles
+    }
+
+    /// The grid of `[heatmap]`, or one that is fitted to the targets.
+    pub fn heatmap(&self) -> HeatmapGrid {
+        self.heatmap
     }
 
     /// Each zone's name and definition, with [`Scene::origin`] taken off its world positions.

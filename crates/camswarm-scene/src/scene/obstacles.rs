@@ -1,7 +1,7 @@
 //! Resolves `[[obstacle]]`.
 
-use camswarm::heading_rotation;
 use camswarm::limits::MAX_METRES;
+use camswarm::{Occluder, heading_rotation};
 use glam::DVec3;
 
 use crate::format::ObstacleTable;
@@ -34,6 +34,16 @@ pub enum Obstacle {
         /// The plane's z.
         height: f32,
     },
+}
+
+impl From<Obstacle> for Occluder {
+    fn from(obstacle: Obstacle) -> Self {
+        match obstacle {
+            Obstacle::Box { centre, size, rotation } => Self::Box { centre, size, rotation },
+            Obstacle::Sphere { centre, radius } => Self::Sphere { centre, radius },
+            Obstacle::Ground { height } => Self::Ground { height },
+        }
+    }
 }
 
 pub(super) fn resolve(tables: &[ObstacleTable], origin: DVec3) -> Vec<Obstacle> {

@@ -89,22 +89,18 @@ impl Notes {
                     .filter(|_| is_stated && !after.first().is_some_and(|it| is_among(it, "s per"))),
             };
             add(&mut self.length, unit, line);
-            let up = match (before, after) {
-                (
-                    [.., "vertical" | "height"]
-                    | [.., "vertical" | "height", "axis" | "is"]
-                    | [.., "axis", "up" | "is"],
-                    [],
-                ) => true,
-                (_, ["vertical" | "height" | "upwards"] | ["is" | "axis", "vertical" | "height" | "upwards", ..]) => {
-                    true
-                }
-                (
-                    _,
-                    ["axis", "is" | "points", "up" | "vertical", ..] | ["is", "the", "vertical" | "height" | "up", ..],
-                ) => true,
-                _ => false,
-            };
+            let is_named_before = matches!(
+                before,
+                [.., "vertical" | "height"] | [.., "vertical" | "height", "axis" | "is"] | [.., "axis", "up" | "is"]
+            );
+            let is_named_after = matches!(
+                after,
+                ["vertical" | "height" | "upwards"]
+                    | ["is" | "axis", "vertical" | "height" | "upwards", ..]
+                    | ["axis", "is" | "points", "up" | "vertical", ..]
+                    | ["is", "the", "vertical" | "height" | "up", ..]
+            );
+            let up = is_named_before && after.is_empty() || is_named_after;
             add(&mut self.up, word.parse().ok().filter(|_| up), line);
         }
     }

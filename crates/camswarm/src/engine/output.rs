@@ -1,7 +1,8 @@
 use camswarm_core::model::input::Adjustments;
 use camswarm_core::page::table::RowId;
+use camswarm_core::sight::Viewers;
 
-use crate::{CameraId, Engine, Error, Event, Frustum, Pose, Projection, TargetId, ViewId};
+use crate::{CameraId, Engine, Error, Event, Frustum, Pose, Projection, Sight, TargetId, ViewId};
 
 /// What a view is doing.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,6 +30,11 @@ impl Engine {
     /// One view's pose.
     pub fn pose(&self, view: ViewId) -> Result<Pose, Error> {
         Ok(self.poses()[self.view_slot(view)? as usize])
+    }
+
+    /// Batch queries on the finished step: who sees what, and every view's matrices. They cost nothing until asked.
+    pub fn sight(&self) -> Sight<'_> {
+        Sight(Viewers { world: &self.world, execution: self.workers.execution, margin_deg: 0.0 })
     }
 
     /// What happened in the last step.

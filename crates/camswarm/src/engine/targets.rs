@@ -2,7 +2,7 @@ use camswarm_core::base::error::room_for_one;
 
 use crate::bulk::apply_each;
 use crate::limits::MAX_TARGETS;
-use crate::{Engine, Error, Rejected, TargetId, checked};
+use crate::{Engine, Error, Rejected, TargetBox, TargetId, checked};
 
 /// Where a target is.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -74,6 +74,32 @@ impl Engine {
     pub fn target(&self, target: TargetId) -> Result<TargetPose, Error> {
         let (position, rotation) = self.world.targets.pose(self.target_slot(target)?);
         Ok(TargetPose { position: position.into(), rotation: rotation.into() })
+    }
+
+    /// Gives a target a box for [sight queries](Self::sight), or with `None` makes it a point again.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] if a side is negative.
+    pub fn set_target_box(&mut self, target: TargetId, size: impl Into<Option<TargetBox>>) -> Result<(), Error> {
+        let (slot, size) = (self.target_slot(target)?, size.into().map(TargetBox::checked).transpose());
+        let size = size.map_err(|(key, reason)| Error::invalid(key, format!("of {target:?} {reason}")))?;
+        self.world.targets.set_box(slot, size);
+        Ok(())
+    }
+
+    /// A target's box, unless it is a point.
+    pub fn target_box(&self, target: TargetId) -> Result<Option<TargetBox>, Error> {
+        Ok(self.world.targets.box_of(self.target_slot(target)?))
+    }
+
+    /// How many [slots](TargetId::slot) targets have, those without one included.
+    pub fn target_slots(&self) -> usize {
+        self.world.targets.slots.span()
+    }
+
+    /// The target in a slot, if there is one.
+    pub fn target_at(&self, slot: usize) -> Option<TargetId> {
+        (slot < self.target_slots()).then(|| self.target_in(slot as u32))?
     }
 
     /// How many targets there are.

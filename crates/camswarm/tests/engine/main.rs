@@ -32,6 +32,7 @@ mod saved;
 mod serde_shape;
 mod shake;
 mod shortcuts;
+mod sight;
 mod snapshots;
 mod support;
 mod transitions;

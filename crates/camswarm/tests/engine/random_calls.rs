@@ -26,6 +26,23 @@ const CALLS: &[(&str, usize, Call)] = &[
         engine.set_director(player.view(), player.maybe(|_| director))
     }),
     ("set_target_score", 1, |engine, player| engine.set_target_score(player.target(), player.number(0.0, 3.0))),
+    ("set_target_box", 2, |engine, player| {
+        let size = TargetBox::new([(); 3].map(|()| player.number(0.0, 3.0))).centre(player.point());
+        engine.set_target_box(player.target(), player.maybe(|_| size))
+    }),
+    ("sight", 2, |engine, player| {
+        let (sight, mut boxes) = (engine.sight().margin_deg(player.number(0.0, 20.0)), Boxes::new());
+        let ([x, y, height], radius) = (player.point(), player.number(0.0, 3.0));
+        sight.audience(&mut vec![Audience::default(); engine.target_slots()])?;
+        sight.visible_sets(&mut VisibleSets::new().nearest(2))?;
+        sight.coverage(&Grid::new([x, y], player.number(0.1, 3.0), [3, 2]).height(height), &mut [0; 6])?;
+        sight.boxes(&[Occluder::Sphere { centre: player.point(), radius }, Occluder::Ground { height }], &mut boxes)?;
+        for it in boxes.all().1 {
+            let shares = [it.left, it.top, it.right, it.bottom, it.visible];
+            assert!(shares.iter().all(|share| (0.0..=1.0).contains(share)) && it.depth.is_finite(), "{it:?}");
+        }
+        Ok(())
+    }),
     ("shift_origin", 1, |engine, player| engine.shift_origin(player.point())),
     ("add_target", 2, |engine, player| engine.add_target(player.point()).map(|new| player.targets.push(new))),
     ("set_target", 6, |engine, player| engine.set_target(player.target(), player.point(), player.rotation())),

@@ -7,6 +7,7 @@ mod parquet;
 use std::io::{self, Write};
 use std::path::Path;
 
+use camswarm_scene::Scene;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
@@ -50,6 +51,10 @@ impl Column {
 
     pub fn of_names(name: &'static str, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self::new(name, Kind::Name(names.into_iter().map(Into::into).collect()))
+    }
+
+    pub fn of_targets(scene: &Scene) -> Self {
+        Self::of_names("target", (0..scene.target_count()).filter_map(|target| scene.target_name(target)))
     }
 
     pub fn of_floats(names: &[&'static str]) -> impl Iterator<Item = Self> {

@@ -1,7 +1,8 @@
 //! The place on a path that is nearest to a point.
 
-use super::tree::{Capsule, FAN};
+use super::tree::Capsule;
 use super::{Path, PathPoint, Piece};
+use crate::simd::columns::FAN;
 use crate::simd::lanes::Mask;
 use crate::simd::lanes::{Lanes, SimdLanes, broadcast, set_bits};
 use crate::simd::math::Vec3;

@@ -1,38 +1,9 @@
 //! A tree of capsules around a path's pieces. Each node has its branches side by side, to be tested in lanes.
 
 use super::Piece;
-use crate::simd::lanes::{Lanes, Record, SimdLanes, Source, record, to_floats};
+use crate::simd::columns::{FAN, Fan};
+use crate::simd::lanes::{Lanes, record};
 use crate::simd::math::{TINY, Vec3};
-
-pub const FAN: usize = 8;
-
-/// `FAN` records, field by field.
-#[derive(Clone, Copy, Debug)]
-#[repr(align(32))]
-pub struct Fan<const FIELDS: usize>([[f32; FAN]; FIELDS]);
-
-struct Cursor<'a, F>(F, std::slice::Iter<'a, [f32; FAN]>, usize);
-
-impl<F: SimdLanes> Source<F> for Cursor<'_, F> {
-    #[inline(always)]
-    fn take(&mut self) -> F {
-        self.0.load(&self.1.next().expect("the record fits")[self.2..])
-    }
-}
-
-impl<const FIELDS: usize> Fan<FIELDS> {
-    /// `filler` takes the places that are left.
-    fn new<R: Record<Lanes = f32>>(records: &[R], filler: R) -> Self {
-        let rows: [[f32; FIELDS]; FAN] = std::array::from_fn(|at| to_floats(*records.get(at).unwrap_or(&filler)));
-        Self(std::array::from_fn(|field| rows.map(|row| row[field])))
-    }
-
-    /// The records from `first` on.
-    #[inline(always)]
-    pub fn load<R: Record<Lanes: SimdLanes>>(&self, lanes: R::Lanes, first: usize) -> R {
-        R::read(&mut Cursor(lanes, self.0.iter(), first))
-    }
-}
 
 record! {
     /// A line segment with a radius, around a run of pieces.

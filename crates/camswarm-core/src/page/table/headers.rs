@@ -112,6 +112,12 @@ impl Headers {
         &mut head.marks
     }
 
+    /// The view and the definition of each row of a chunk.
+    #[inline(always)]
+    pub fn owners(&self, chunk: usize) -> (&[u16; CHUNK], &[u32; CHUNK]) {
+        (&self.chunks[chunk].views, &self.definitions[if self.sole_definition == NONE { chunk } else { 0 }])
+    }
+
     #[inline(always)]
     pub fn marks(&self, chunk: usize) -> &Marks {
         &self.chunks[chunk].marks

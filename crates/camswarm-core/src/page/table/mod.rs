@@ -72,6 +72,12 @@ impl Table {
         (0..self.rows()).map(|row| self.header(row))
     }
 
+    /// The view and the definition of each row of a chunk.
+    #[inline(always)]
+    pub fn owners(&self, chunk: usize) -> (&[u16; CHUNK], &[u32; CHUNK]) {
+        self.headers.owners(chunk)
+    }
+
     #[inline(always)]
     pub fn marks(&self, chunk: usize) -> &Marks {
         self.headers.marks(chunk)

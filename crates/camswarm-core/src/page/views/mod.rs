@@ -96,7 +96,11 @@ impl Views {
         &mut self[view]
     }
 
-    #[cfg(feature = "save")]
+    /// Each place's target. A hole has the one at the origin.
+    pub fn followed(&self) -> &[u32] {
+        &self.followed
+    }
+
     pub fn is_requested(&self, view: u16) -> bool {
         self.requested[usize::from(view) / 64] >> (view % 64) & 1 == 1
     }

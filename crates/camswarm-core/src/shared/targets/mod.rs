@@ -2,8 +2,10 @@
 
 #[cfg(feature = "save")]
 mod saved;
+mod size;
 mod window;
 
+pub use size::TargetBox;
 pub use window::Window;
 
 use crate::base::handle::{Slots, put};
@@ -22,6 +24,8 @@ reusing_clone! {
         motions: Vec<Motion>,
         /// The rotation and the previous one. Few cameras read them, so they are kept apart.
         turns: Vec<[Quad; 2]>,
+        /// It ends with the last target that has had a box.
+        boxes: Vec<Option<TargetBox>>,
         is_warped: Vec<bool>,
         warped: Vec<u32>,
         tick: u32,
@@ -36,6 +40,7 @@ impl Default for Targets {
             slots: Slots::default(),
             motions: Vec::new(),
             turns: Vec::new(),
+            boxes: Vec::new(),
             is_warped: Vec::new(),
             warped: Vec::new(),
             tick: 0,
@@ -56,7 +61,20 @@ impl Targets {
         put(&mut self.motions, slot, Motion { position, radius: 0.0, previous: position, stamp });
         put(&mut self.turns, slot, [Quat::IDENTITY.into(); 2]);
         put(&mut self.is_warped, slot, false);
+        self.set_box(slot, None);
         slot
+    }
+
+    pub fn set_box(&mut self, slot: u32, size: Option<TargetBox>) {
+        if size.is_some() || (slot as usize) < self.boxes.len() {
+            self.boxes.resize(self.boxes.len().max(slot as usize + 1), None);
+            self.boxes[slot as usize] = size;
+        }
+    }
+
+    #[inline]
+    pub fn box_of(&self, slot: u32) -> Option<TargetBox> {
+        *self.boxes.get(slot as usize)?
     }
 
     #[inline]

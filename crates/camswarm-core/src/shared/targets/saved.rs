@@ -15,6 +15,7 @@ impl Targets {
         for slot in 0..self.slots.span() {
             out.put(&(self.motions[slot], self.turns[slot], self.is_warped[slot]));
         }
+        out.put(&self.boxes);
     }
 
     pub(crate) fn load(input: &mut Reader<'_>) -> Loaded<Self> {
@@ -29,9 +30,11 @@ impl Targets {
             turns.push(turn);
             is_warped.push(warped);
         }
+        let boxes: Vec<_> = input.since(2)?;
+        ensure(boxes.len() <= slots.span(), "it has more boxes than targets")?;
         let warped = (0..).zip(&is_warped).filter_map(|(slot, warped)| warped.then_some(slot)).collect();
         let set_in = |tick: u32| motions.iter().filter(|motion| motion.stamp == tick).count();
         let (set_this_tick, set_last_tick) = (set_in(tick), set_in(tick.wrapping_sub(1)));
-        Ok(Self { slots, motions, turns, is_warped, warped, tick, set_this_tick, set_last_tick })
+        Ok(Self { slots, motions, turns, boxes, is_warped, warped, tick, set_this_tick, set_last_tick })
     }
 }

@@ -2,6 +2,7 @@
 
 mod batch;
 mod bits;
+mod fan;
 mod sparse_set;
 mod spill;
 mod storage;
@@ -9,6 +10,7 @@ mod typed;
 
 pub use batch::{Batch, Batches, batches, batches_with};
 pub use bits::{Bits, bit_range};
+pub use fan::{FAN, Fan};
 pub use sparse_set::SparseSet;
 pub use storage::{CHUNK, Column, Columns, copy_rows, grow, grow_by_one};
 pub(crate) use typed::columns;

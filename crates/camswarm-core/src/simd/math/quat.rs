@@ -57,6 +57,20 @@ impl<F: Lanes> Quat<F> {
         select(beyond_half_a_turn, Self { axis: vector * (sin / square.sqrt().at_least(TINY)), w }, short)
     }
 
+    /// Where it turns +X, +Y and +Z to: a camera's right, forward and up.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn axes(self) -> [Vec3<F>; 3] {
+        let (Vec3 { x, y, z }, twice, w) = (self.axis, self.axis + self.axis, self.w);
+        let (xx, yy, zz, xy, xz, yz) = (twice.x * x, twice.y * y, twice.z * z, twice.x * y, twice.x * z, twice.y * z);
+        let (wx, wy, wz) = (twice.x * w, twice.y * w, twice.z * w);
+        [
+            Vec3::new((yy + zz).one_minus(), xy + wz, xz - wy),
+            Vec3::new(xy - wz, (xx + zz).one_minus(), yz + wx),
+            Vec3::new(xz + wy, yz - wx, (xx + yy).one_minus()),
+        ]
+    }
+
     /// The inverse of [`Quat::from_vector`], the short way round.
     #[inline(always)]
     pub fn to_vector(self) -> Vec3<F> {
