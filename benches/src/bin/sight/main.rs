@@ -1,4 +1,4 @@
-//! Sight queries on one thread, in steps of the steady workload, beside a plain loop and numpy: `sight [VIEWS]`.
+//! Sight queries on one thread, in steps of the steady workload, beside a plain loop and numpy: `sight [VIEWS [ROW]]`.
 //!
 //! The plain loop and numpy test every pair, so they get a sample of the views. Their answers must match ours on it.
 
@@ -148,7 +148,8 @@ fn main() -> Fallible<()> {
     let mut yardstick = steady(views, 4096)?;
     println!("{views} views on one thread, with {}\n", yardstick.engine.simd());
     println!("| Query | ns a view | In steps | A plain loop, in steps | numpy, in steps |\n|---|--:|--:|--:|--:|");
-    for (name, query, targets) in ROWS {
+    let wanted = std::env::args().nth(2).unwrap_or_default();
+    for (name, query, targets) in ROWS.into_iter().filter(|row| row.0.contains(&wanted)) {
         let Workload { engine, .. } = &steady(views, targets)?;
         let (mut answers, mut steps, mut asks) = (Answers::new(engine)?, Vec::new(), Vec::new());
         answers.ask(query, engine)?;

@@ -106,3 +106,14 @@ fn a_bad_size_or_grid_is_refused_with_its_cause() {
         assert!(errors(&done).contains(cause) && folder.names() == ["scene.toml"], "{}", errors(&done));
     }
 }
+
+#[test]
+fn trackers_that_start_late_get_a_warning_whose_flag_spreads_the_views() {
+    let folder = Folder::with_scene("camera = [{ name = 'c', body.type = 'orbit' }]\nview = [{ count = 3 }]");
+    let samples =
+        |id: u8| (u8::from(id > 0)..30).map(move |tenth| format!("{},{id},{tenth},{id}\n", f64::from(tenth) / 10.0));
+    folder.write("late.csv", &format!("time,id,x,y\n{}", (0..3).flat_map(samples).collect::<String>()));
+    assert!(errors(&folder.attempt("run --tracks late.csv --audience a.csv")).contains("only 1 of the 3 targets"));
+    let text = folder.succeed("run --tracks late.csv --from 1 --audience - --until 0");
+    assert_eq!(rows(&text).iter().map(|row| row[3]).collect::<Vec<_>>(), ["1"; 3]);
+}

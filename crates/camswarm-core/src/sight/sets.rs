@@ -167,9 +167,19 @@ impl Viewers<'_> {
     }
 }
 
-/// Many ids are put in order quicker by marking them than by comparing them.
+/// Sorting mispredicts its branches, so a few ids are placed by counting the lower ones, and many by marking them.
 fn push_in_order(ids: &mut [u32], marks: &mut [u64], items: &mut Vec<u32>) {
-    if ids.len() < marks.len().max(32) {
+    const FEW: usize = 32;
+    if ids.len() <= FEW {
+        let (mut padded, mut sorted) = ([i32::MAX; FEW], [0; FEW]);
+        padded.iter_mut().zip(&*ids).for_each(|(place, &id)| *place = id as i32);
+        let padded = &padded.as_chunks::<16>().0[..ids.len().div_ceil(16)];
+        for &id in &*ids {
+            let lower = |some: &[i32; 16]| some.iter().map(|&other| u32::from(other < id as i32)).sum::<u32>();
+            sorted[padded.iter().map(lower).sum::<u32>() as usize % FEW] = id;
+        }
+        return items.extend_from_slice(&sorted[..ids.len()]);
+    } else if ids.len() < marks.len() {
         ids.sort_unstable();
         return items.extend_from_slice(ids);
     }

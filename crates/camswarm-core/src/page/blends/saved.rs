@@ -4,7 +4,7 @@ use super::{Blends, StoredShot};
 use crate::base::codec::{Loaded, Reader, Writer, as_text, ensure};
 use crate::simd::columns::CHUNK;
 use crate::simd::lanes::Quad;
-use crate::simd::saved::records;
+use crate::simd::saved::{is_rotation, records};
 use crate::stages::blend::easing::Easing;
 use crate::stages::blend::mix::{Carried, Gap, Running};
 use crate::stages::blend::settings::{Blend, BlendPivot, BlendShape, Transition};
@@ -27,6 +27,8 @@ impl Blends {
     pub(crate) fn load_view(&mut self, view: u16, input: &mut Reader<'_>) -> Loaded {
         let Some((timing, anchor)): Option<(Timing, _)> = input.get()? else { return Ok(()) };
         let (shots, running) = if input.version == 1 { load_version_1(input)? } else { input.get()? };
+        let rotations = [shots[0][1], shots[1][1], running.rotation.into()];
+        ensure(rotations.into_iter().all(is_rotation), "a blend's rotation is not of unit length")?;
         let row = self.count();
         self.add_rows(1, (timing, anchor));
         (self.shots[row], self.clocks[row / CHUNK].views[row % CHUNK]) = (shots.map(StoredShot), view);

@@ -1,6 +1,6 @@
 //! How much of a box shows, by a fixed pattern of rays through its silhouette.
 //!
-//! Each ray has an upright strip of the silhouette to itself, and counts by that strip's height. So a small box, a thin
+//! The silhouette is cut into 64 upright strips, whose rays count by their strip's height. So a small box, a thin
 //! one and one that the picture cuts all get every ray.
 
 use bytemuck::Zeroable;
@@ -8,32 +8,42 @@ use bytemuck::Zeroable;
 use super::outline::{Eye, Place, Shape};
 use crate::base::instruction_set::Level;
 use crate::simd::columns::{CHUNK, batches, bit_range, columns};
-use crate::simd::lanes::{Lanes, SimdLanes, broadcast, select, set_bits, with_lanes};
+use crate::simd::lanes::{Lanes, SimdLanes, broadcast, select, with_lanes};
 use crate::simd::math::Vec3;
 
 /// Something hides a point only if it is nearer by more than this share, so that what touches a box does not.
-const TOUCHING: f32 = 5e-4;
+const TOUCHING: f32 = 5e-5;
 
-/// Where each ray is, across the silhouette and down its strip. Steps of the golden ratio spread them evenly.
-static PATTERN: [[f32; CHUNK]; 2] = {
-    let (mut pattern, mut ray) = ([[0.0; CHUNK]; 2], 0);
-    while ray < CHUNK {
-        pattern[0][ray] = (ray as f32 + 0.5) / CHUNK as f32;
-        pattern[1][ray] = ((ray * 39 % CHUNK) as f32 + 0.5) / CHUNK as f32;
+/// The rays in each strip. With fewer, a slanting sliver of a tenth of the box could lie between them.
+const LAYERS: usize = 3;
+/// How many 64ths further down each strip's rays are than the last one's. This leaves the narrowest lanes between rays.
+const STAGGER: usize = 51;
+
+/// How far across the silhouette each strip is, and then how far down its strip each layer's ray is.
+static PATTERN: [[f32; CHUNK]; 1 + LAYERS] = {
+    let (mut pattern, mut ray) = ([[0.0; CHUNK]; 1 + LAYERS], 0);
+    while ray < CHUNK * LAYERS {
+        let (strip, layer) = (ray % CHUNK, ray / CHUNK);
+        let down = (strip * STAGGER * LAYERS + layer * CHUNK) % (CHUNK * LAYERS);
+        pattern[0][strip] = (strip as f32 + 0.5) / CHUNK as f32;
+        pattern[1 + layer][strip] = (down as f32 + 0.5) / (CHUNK * LAYERS) as f32;
         ray += 1;
     }
     pattern
 };
 
 columns! {
+    /// Where each upright strip is, and the top and the bottom of the silhouette there.
+    struct Strips { x: F, top: F, bottom: F }
+}
+
+columns! {
+    /// One ray in each strip.
     struct Rays {
-        /// Each strip's place, and the top and the bottom of the silhouette there.
-        strip: Vec3<F>,
-        /// Each ray, as the point that it has reached a metre ahead.
+        /// The point that it has reached a metre ahead.
         direction: Vec3<F>,
         /// The depth within which something hides the box.
         clear_to: F,
-        weight: F,
     }
 }
 
@@ -67,16 +77,30 @@ pub fn visible_share(level: Level, eye: &Eye, own: &Shape, others: &mut dyn Iter
         return 0.0;
     }
 
-    let mut rays = Rays::zeroed();
-    let clear = with_lanes!(level, |lanes| {
-        let mut clear = aim(lanes, eye, own, &edges[..count], span, ground, &mut rays);
-        while let Some(other) = others.next().filter(|_| clear != 0) {
-            clear &= !hidden_by(lanes, eye, other, &rays, clear & rays_across(other, span));
+    let (mut strips, mut rays, mut clear) = (Strips::zeroed(), [Rays::zeroed(); LAYERS], [0; LAYERS]);
+    with_lanes!(level, |lanes| {
+        cut_into_strips(lanes, &edges[..count], span, &mut strips);
+        for (layer, (rays, clear)) in rays.iter_mut().zip(&mut clear).enumerate() {
+            *clear = aim(lanes, eye, own, &strips, &PATTERN[1 + layer], ground, rays);
         }
-        clear
+        while let Some(other) = others.next().filter(|_| clear != [0; LAYERS]) {
+            let (slabs, across) = (Slabs::of(lanes, other), rays_across(other, span));
+            for (rays, clear) in rays.iter().zip(&mut clear) {
+                *clear &= !hidden_by(lanes, eye, other, &slabs, rays, *clear & across);
+            }
+        }
     });
-    let weight = |rows: u64| set_bits(rows).fold(0.0, |sum, ray| sum + rays.weight[0].0[ray]);
-    if clear == 0 { 0.0 } else { weight(clear) / weight(u64::MAX) }
+    // A point that lies on a surface is half sunk into it, by the thickness that it was given.
+    if clear == [0; LAYERS] || own.is_point {
+        return f32::from(clear != [0; LAYERS]);
+    }
+    let (mut shown, mut whole) = (0.0, 0.0);
+    for (strip, (top, bottom)) in strips.top[0].0.into_iter().zip(strips.bottom[0].0).enumerate() {
+        let weight = if top <= bottom { bottom - top + 1e-12 } else { 0.0 };
+        shown += weight * clear.iter().map(|rays| rays >> strip & 1).sum::<u64>() as f32;
+        whole += weight * LAYERS as f32;
+    }
+    shown / whole
 }
 
 /// From where to where an edge is between the picture's top and bottom, going right.
@@ -99,43 +123,47 @@ fn rays_across(other: &Shape, [from, to]: [f32; 2]) -> u64 {
     bit_range(first, last + 1 - first)
 }
 
-/// Lays the rays over a silhouette. Returns those that are within it, and that the ground does not stop.
+/// Finds the part of each strip that is within both the silhouette and the picture. Without one, its top is below its bottom.
 #[inline(always)]
-fn aim<F: SimdLanes>(
-    lanes: F,
-    eye: &Eye,
-    own: &Shape,
-    edges: &[[Place; 2]],
-    [from, to]: [f32; 2],
-    ground: Option<(Vec3<f32>, f32)>,
-    rays: &mut Rays,
-) -> u64 {
+fn cut_into_strips<F: SimdLanes>(lanes: F, edges: &[[Place; 2]], [from, to]: [f32; 2], strips: &mut Strips) {
     for batch in batches(lanes, CHUNK) {
-        let x = lanes.load(&PATTERN[0][batch.row(0)..]) * (to - from) + from;
-        batch.store(&mut rays.strip, Vec3::new(x, lanes.splat(f32::MAX), lanes.splat(f32::MIN)));
+        batch.store(&mut strips.x, lanes.load(&PATTERN[0][batch.row(0)..]) * (to - from) + from);
+        batch.store(&mut strips.top, lanes.splat(2.0));
+        batch.store(&mut strips.bottom, lanes.splat(-2.0));
     }
     for &[a, b] in edges.iter().filter(|[a, b]| a[0] < b[0]) {
         // It is measured from the end that is nearer the picture, since the other may be very far outside.
         let (slope, start) = ((b[1] - a[1]) / (b[0] - a[0]), if a[0].abs() < b[0].abs() { a } else { b });
         for batch in batches(lanes, CHUNK) {
-            let Vec3::<F> { x, y: top, z: bottom } = batch.load(&rays.strip);
+            let (x, top, bottom): (F, F, F) =
+                (batch.load(&strips.x), batch.load(&strips.top), batch.load(&strips.bottom));
             let (y, misses) = ((x - start[0]) * slope + start[1], x.below(a[0]) | x.above(b[0]));
-            batch.store(&mut rays.strip[1..], select(misses, top, top.lesser(y)));
-            batch.store(&mut rays.strip[2..], select(misses, bottom, bottom.greater(y)));
+            batch.store(&mut strips.top, select(misses, top, top.lesser(y.at_least(-1.0))));
+            batch.store(&mut strips.bottom, select(misses, bottom, bottom.greater(y.at_most(1.0))));
         }
     }
+}
+
+/// Puts a ray so far `down` each strip. Returns those that are within the silhouette, and that the ground does not stop.
+#[inline(always)]
+fn aim<F: SimdLanes>(
+    lanes: F,
+    eye: &Eye,
+    own: &Shape,
+    strips: &Strips,
+    down: &[f32; CHUNK],
+    ground: Option<(Vec3<f32>, f32)>,
+    rays: &mut Rays,
+) -> u64 {
     let (mut clear, slabs) = (0, Slabs::of(lanes, own));
     for batch in batches(lanes, CHUNK) {
-        let Vec3::<F> { x, y: top, z: bottom } = batch.load(&rays.strip);
-        let (top, bottom) = (top.between(-1.0, 2.0), bottom.between(-2.0, 1.0));
-        let (height, is_within) = (bottom - top, !bottom.less_than(top));
-        let y = top + height * lanes.load(&PATTERN[1][batch.row(0)..]);
+        let (x, top, bottom): (F, F, F) = (batch.load(&strips.x), batch.load(&strips.top), batch.load(&strips.bottom));
+        let (y, is_within) = (top + (bottom - top) * lanes.load(&down[batch.row(0)..]), !bottom.less_than(top));
         let direction = Vec3::new(x * eye.slopes[0], y * eye.slopes[1], lanes.splat(1.0));
         let depth =
             slabs.cross(direction).0.between(own.depths[0], own.depths[1]).at_least(eye.near) * (1.0 - TOUCHING);
         batch.store(&mut rays.direction, direction);
         batch.store(&mut rays.clear_to, depth);
-        batch.store(&mut rays.weight, select(is_within, height + 1e-12, lanes.zero()));
         clear |= batch.rows(match ground {
             Some((up, height)) => is_within & !(direction.dot(broadcast(lanes, up)) * depth).below(-height),
             None => is_within,
@@ -146,8 +174,8 @@ fn aim<F: SimdLanes>(
 
 /// Which of the `wanted` rays a shape stops. One that the eye is inside stops none, as for a probe.
 #[inline(always)]
-fn hidden_by<F: SimdLanes>(lanes: F, eye: &Eye, other: &Shape, rays: &Rays, wanted: u64) -> u64 {
-    let (mut hidden, slabs) = (0, Slabs::of(lanes, other));
+fn hidden_by<F: SimdLanes>(lanes: F, eye: &Eye, other: &Shape, slabs: &Slabs<F>, rays: &Rays, wanted: u64) -> u64 {
+    let mut hidden = 0;
     for batch in batches(lanes, CHUNK) {
         if batch.any_of(wanted) {
             let direction = batch.load(&rays.direction);

@@ -56,10 +56,11 @@ fn occluders_hide_what_is_behind_them_unless_the_view_is_inside() {
         (Occluder::Ground { height: 1.0 }, 1.0),
     ] {
         let visible = one([0.0, 10.0, 0.0], [4.0, 0.0, 4.0], &[occluder]).visible;
-        assert!((visible - share).abs() < 0.1, "{visible} behind {occluder:?}");
+        assert!((visible - share).abs() < 0.05, "{visible} behind {occluder:?}");
     }
     assert_eq!(one([0.0, 10.0, -1.0], [0.0; 3], &[Occluder::Ground { height: -1.0 }]).visible, 1.0);
-    assert_eq!(one([1.0, 10.0, 0.0], [0.0; 3], &[wall([5.0, 5.0, 0.0], [10.0; 3])]).visible, 0.0);
+    assert_eq!(one([0.0, 90.0, -0.5], [0.0; 3], &[wall([0.0, 0.0, -1.0], [500.0, 500.0, 1.0])]).visible, 1.0);
+    assert_eq!(one([1.0, 10.0, 0.0], [0.0; 3], &[wall([0.0, 5.0, 0.0], [2.0; 3])]).visible, 0.0);
 }
 
 /// The depths at which a ray enters and leaves a box, if it meets it.
