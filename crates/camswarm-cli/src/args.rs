@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use camswarm::{Convention, Simd};
 use camswarm_scene::Shard;
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use clap_complete::Shell;
 
@@ -86,7 +87,7 @@ pub struct Run {
     /// Use this instruction set: auto, scalar, sse2, avx2, avx512 or neon
     #[arg(long, value_name = "LEVEL", default_value = "auto")]
     pub simd: Simd,
-    /// Give each recorded or generated target a box of this width, length and height, for sight
+    /// Give each target, unless it has a size of its own, a box of this width, length and height, for sight
     #[arg(long, value_name = "X,Y,Z", value_parser = sides, allow_hyphen_values = true)]
     pub target_size: Option<[f32; 3]>,
     /// Put that box's middle here from the target's position [default: half its height up]
@@ -114,13 +115,13 @@ pub struct Outputs {
     #[arg(long, value_name = "FILE")]
     pub handoffs: Option<PathBuf>,
     /// Write how many views follow and see each target at each tick, as CSV (- is standard output)
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = named_not(&PICTURES))]
     pub audience: Option<PathBuf>,
     /// Write the view-seconds of each cell of the ground, as CSV, or as a picture if the name ends in .png
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = named_not(&PICTURES[1..]))]
     pub heatmap: Option<PathBuf>,
     /// Write each target's rectangle in each picture and how much of it shows, as CSV (- is standard output)
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = named_not(&PICTURES))]
     pub boxes: Option<PathBuf>,
     /// Write a page that replays the run, beside the same run without inheritance
     #[arg(long, value_name = "FILE")]
@@ -199,6 +200,16 @@ pub fn not_negative(text: &str) -> Result<f64, &'static str> {
 
 pub fn positive(text: &str) -> Result<f64, &'static str> {
     finite(text).filter(|number| *number > 0.0).ok_or("expected a number above 0")
+}
+
+const PICTURES: [&str; 7] = ["png", "jpg", "jpeg", "svg", "gif", "webp", "pdf"];
+
+/// A path that does not promise a kind of picture which the output cannot be.
+fn named_not(endings: &'static [&str]) -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(|path| {
+        let is_refused = path.extension().is_some_and(|end| endings.iter().any(|it| end.eq_ignore_ascii_case(it)));
+        if is_refused { Err("the only picture that is drawn is a --heatmap whose name ends in .png") } else { Ok(path) }
+    })
 }
 
 fn metres(text: &str) -> Result<[f32; 3], &'static str> {

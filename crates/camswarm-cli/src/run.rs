@@ -43,6 +43,9 @@ fn load(args: &Run) -> Result<Scene, Failure> {
         None => Scene::built_in(&overrides)?,
     };
     scene.tracks().into_iter().flat_map(Tracks::warnings).for_each(warn);
+    if args.outputs.audience.is_some() || args.outputs.heatmap.is_some() {
+        warn_of_late_starters(&scene);
+    }
     Ok(scene)
 }
 
@@ -125,4 +128,15 @@ fn read_state(path: &Path) -> io::Result<Vec<u8>> {
         file.read_to_end(&mut bytes)?;
     }
     Ok(bytes)
+}
+
+/// Views are dealt out over the targets that are there at first, and trackers often start a few samples apart.
+fn warn_of_late_starters(scene: &Scene) {
+    let present = |time| scene.tracks().map_or(0, |all| all.tracks().iter().filter_map(|it| it.pose_at(time)).count());
+    let (first, soon) = (present(0.0), present(1.0));
+    if 2 * first < soon && scene.view_count() > first {
+        warn(format_args!(
+            "only {first} of the {soon} targets of the first second are there at its start, and views are dealt out over those; --from 1 deals them over all"
+        ));
+    }
 }

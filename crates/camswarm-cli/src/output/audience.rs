@@ -7,10 +7,11 @@ use camswarm_scene::Scene;
 
 use super::table::{Cell, Column, Kind, Table, Text};
 use super::{OutputFile, Recorder, Tick};
-use crate::terminal::warn;
 
-/// What a query takes for each target. Each thread takes twelve more.
-pub const BYTES_A_TARGET: u64 = 100;
+/// About the most bytes that a query takes: the tree and the answer, and each thread's counts.
+pub fn memory(targets: u64, threads: u64) -> u64 {
+    targets * (100 + 12 * threads)
+}
 
 pub struct Audience {
     table: Table,
@@ -49,16 +50,5 @@ impl Recorder for Audience {
 
     fn end(&mut self, _last: &Tick<'_>, out: &mut OutputFile) -> io::Result<()> {
         self.table.finish(out)
-    }
-}
-
-/// Views are dealt out over the targets that are there at first, and trackers often start a few samples apart.
-pub fn warn_of_late_starters(scene: &Scene) {
-    let present = |time| scene.tracks().map_or(0, |all| all.tracks().iter().filter_map(|it| it.pose_at(time)).count());
-    let (first, soon) = (present(0.0), present(1.0));
-    if 2 * first < soon && scene.view_count() > first {
-        warn(format_args!(
-            "only {first} of the {soon} targets of the first second are there at its start, and views are dealt out over those; --from 1 deals them over all"
-        ));
     }
 }

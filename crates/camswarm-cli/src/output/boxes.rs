@@ -3,6 +3,7 @@
 use std::io;
 use std::path::Path;
 
+use camswarm::limits::MAX_BOXES;
 use camswarm::{Occluder, PictureBox};
 use camswarm_scene::Scene;
 
@@ -11,9 +12,15 @@ use super::{OutputFile, Recorder, Tick};
 use crate::terminal::warn;
 
 /// A query holds each box twice, in buffers that double.
-pub const BYTES_A_BOX: u64 = 3 * size_of::<PictureBox>() as u64;
+const BYTES_A_BOX: u64 = 3 * size_of::<PictureBox>() as u64;
 /// A target's place in the world and in the tree, and its shapes in a few pictures at once.
-pub const BYTES_A_TARGET: u64 = 500;
+const BYTES_A_TARGET: u64 = 500;
+/// Nobody knows what views will see until they run. Memory is reckoned for this many each.
+const USUALLY_SEEN: u64 = 1000;
+
+pub fn memory(views: u64, targets: u64) -> u64 {
+    (views * targets.min(USUALLY_SEEN)).min(MAX_BOXES as u64) * BYTES_A_BOX + targets * BYTES_A_TARGET
+}
 
 pub struct Boxes {
     table: Table,

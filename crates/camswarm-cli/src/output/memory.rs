@@ -13,7 +13,7 @@ pub fn extra_memory(run: &Run, scene: &Scene, footprint: &Footprint) -> u64 {
     let given = |paths: &[&Option<_>]| paths.iter().copied().flatten().count() as u64;
     let naming_targets = given(&[&args.targets, &args.audience, &args.boxes]);
     let tables = naming_targets + given(&[&args.poses, &args.handoffs, &args.metrics, &args.heatmap]);
-    let on_threads = 4 * rayon::current_num_threads() as u64;
+    let threads = rayon::current_num_threads() as u64;
     let cells = scene.heatmap().local.cells().unwrap_or(0) as u64;
     let (target_signs, view_signs) = Signs::are_kept(args);
     let meters = views * quality::BYTES_A_VIEW;
@@ -21,14 +21,9 @@ pub fn extra_memory(run: &Run, scene: &Scene, footprint: &Footprint) -> u64 {
     let needs = [
         (true, tables * table::MOST_BYTES),
         (true, naming_targets * targets * table::BYTES_A_NAME),
-        (args.audience.is_some(), targets * (audience::BYTES_A_TARGET + 3 * on_threads)),
-        (args.heatmap.is_some(), cells * (heatmap::BYTES_A_CELL + on_threads)),
-        // Every view may see every target.
-        (
-            args.boxes.is_some(),
-            (views * targets).min(camswarm::limits::MAX_BOXES as u64) * boxes::BYTES_A_BOX
-                + targets * boxes::BYTES_A_TARGET,
-        ),
+        (args.audience.is_some(), audience::memory(targets, threads)),
+        (args.heatmap.is_some(), heatmap::memory(cells, threads)),
+        (args.boxes.is_some(), boxes::memory(views, targets)),
         (target_signs, targets * signs::BYTES_EACH),
         (view_signs, views * signs::BYTES_EACH),
         (args.measures_quality(), meters),

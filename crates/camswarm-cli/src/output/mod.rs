@@ -91,9 +91,6 @@ impl<'s> Recorders<'s> {
         signs: Signs,
     ) -> Result<Self, Failure> {
         let scene = runner.scene();
-        if args.audience.is_some() || args.heatmap.is_some() {
-            audience::warn_of_late_starters(scene);
-        }
         let kinds: &[Kind<'_, 's>] = &[
             ("--poses", &args.poses, &|path| Ok(Box::new(poses::Poses::new(path, args, scene)?))),
             ("--targets", &args.targets, &|path| Ok(Box::new(targets::Targets::new(path, args, scene)?))),

@@ -60,12 +60,15 @@ fn the_heat_maps_picture_has_north_at_the_top() {
 #[test]
 fn the_default_grid_takes_in_the_targets_in_their_own_coordinates() {
     let folder = Folder::with_scene("camera = [{ name = 'c', body.type = 'orbit' }]");
-    folder.write("walk.csv", "time,id,x,y\n0,a,500003,4000010\n0.5,a,500053,4000030\n");
+    folder.write("walk.csv", "time,id,x,y,z\n0,a,500003,4000010,450\n0.5,a,500053,4000030,450\n");
     let text = folder.succeed("run --tracks walk.csv --heatmap -");
     let cells: Vec<Vec<f64>> =
         rows(&text).iter().map(|row| row.iter().map(|cell| cell.parse().unwrap()).collect()).collect();
     assert_eq!((cells.len(), &cells[0][..2]), (100 * 40, &[500_003.25, 4_000_010.25][..]));
-    assert!(cells.iter().any(|cell| cell[2] > 0.1));
+    // The grid is at the walker's height, so it is the same map as at sea level.
+    folder.write("walk.csv", &folder.text("walk.csv").replace(",450", ",0"));
+    let seen = |text: &str| rows(text).iter().map(|row| row[2].parse::<f64>().unwrap()).sum::<f64>();
+    assert!((seen(&text) / seen(&folder.succeed("run --tracks walk.csv --heatmap -")) - 1.0).abs() < 0.01);
 }
 
 #[test]
@@ -116,4 +119,30 @@ fn trackers_that_start_late_get_a_warning_whose_flag_spreads_the_views() {
     assert!(errors(&folder.attempt("run --tracks late.csv --audience a.csv")).contains("only 1 of the 3 targets"));
     let text = folder.succeed("run --tracks late.csv --from 1 --audience - --until 0");
     assert_eq!(rows(&text).iter().map(|row| row[3]).collect::<Vec<_>>(), ["1"; 3]);
+}
+
+#[test]
+fn a_resumed_run_takes_the_sizes_and_the_grid_that_it_is_given() {
+    let folder = Folder::with_scene(SQUARE);
+    folder.succeed("run --until 0 --save s");
+    folder.write("scene.toml", &SQUARE.replace("cell = 2", "cell = 1"));
+    let text = folder.succeed("run --resume s --until 0.1 --target-size 2,0,2 --boxes -");
+    let hero: Vec<f64> = rows(&text)[0][5..].iter().map(|cell| cell.parse().unwrap()).collect();
+    assert!((hero[2] - hero[0] - 0.1).abs() < 1e-3, "{text}");
+}
+
+#[test]
+fn a_picture_shows_a_peak_that_is_smaller_than_a_pixel_and_only_a_png_is_drawn() {
+    let folder = Folder::with_scene(
+        "run.duration = 0.1\ntarget = [{ name = 'hero', position = [2.5, 2.5, 0] }]
+        camera = [{ name = 'c', body = { type = 'follow', offset = [0, 0, 9] }, lens.fov_deg = 1 }]
+        heatmap = { min = [0, 0], max = [4000, 4], cell = 1 }",
+    );
+    folder.succeed("run --heatmap seen.png");
+    folder.write("scene.toml", &folder.text("scene.toml").replace("[2.5,", "[3002.5,"));
+    folder.succeed("run --heatmap moved.png");
+    assert!(folder.bytes("seen.png") != folder.bytes("moved.png"));
+    for flags in ["--heatmap a.jpg", "--boxes a.png"] {
+        assert!(errors(&folder.attempt(&format!("run {flags}"))).contains("ends in .png"));
+    }
 }

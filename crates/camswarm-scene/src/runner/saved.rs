@@ -125,6 +125,11 @@ impl Runner<'_> {
         if !(has_the_views && state.fits(self.scene, &self.state)) {
             return Err(damaged());
         }
+        // Boxes change no pose, so this run's own hold, whatever was saved.
+        let numbers = state.targets.present().iter().map(|&target| target as usize);
+        for (target, handle) in numbers.filter_map(|target| Some((target, state.targets.handle(target)?))) {
+            engine.set_target_box(handle, self.scene.target_box(target)).map_err(|_| damaged())?;
+        }
         engine.set_simd(self.engine.simd()).expect("it is in use already");
         (self.engine, self.state) = (engine, state);
         Ok(attachment)

@@ -9,8 +9,12 @@ use crate::format::{ObstacleTable, SceneFile};
 use crate::motion::Roster;
 
 const CELLS_ACROSS: f64 = 100.0;
-/// A fitted grid is at least this share of its length wide, and 10 m where the targets hardly move.
+/// A fitted grid is at least this share of its length wide.
 const LEAST_WIDTH: f64 = 0.1;
+/// The side of a grid round targets that stay within a metre, in metres.
+const SIDE_WHEN_STILL: f64 = 10.0;
+/// Targets that never come this near to a z of 0, in metres, have their ground elsewhere.
+const OFF_THE_GROUND: f64 = 10.0;
 
 /// A level grid in world coordinates, which may need 64 bits.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,7 +31,7 @@ pub struct HeatmapGrid {
 pub(super) fn resolve(check: &mut SceneChecker<'_>, file: &SceneFile, roster: &Roster, duration: f64) -> HeatmapGrid {
     let (table, [low, high]) = (&file.heatmap, extent(file, roster, duration));
     let length = (high - low).truncate().max_element();
-    let least = if length < 1.0 { 10.0 } else { length * LEAST_WIDTH };
+    let least = if length < 1.0 { SIDE_WHEN_STILL } else { length * LEAST_WIDTH };
     let padding = (least - (high - low).truncate()).max(DVec2::ZERO) / 2.0;
     let mut min = table.min.map_or(low.truncate() - padding, DVec2::from);
     let max = table.max.map_or(high.truncate() + padding, DVec2::from);
@@ -40,8 +44,8 @@ pub(super) fn resolve(check: &mut SceneChecker<'_>, file: &SceneFile, roster: &R
         .obstacle
         .iter()
         .filter_map(|it| if let ObstacleTable::Ground { height } = *it { Some(height) } else { None });
-    // In map coordinates, zero is far below everything.
-    let ground = grounds.reduce(f64::max).unwrap_or(if roster.origin.z == 0.0 { 0.0 } else { low.z });
+    let is_elsewhere = low.z > OFF_THE_GROUND || high.z < -OFF_THE_GROUND;
+    let ground = grounds.reduce(f64::max).unwrap_or(if is_elsewhere { low.z } else { 0.0 });
     let corner = min.extend(table.height.unwrap_or(ground)) - roster.origin;
     let [x, y, height] = corner.to_array().map(|metres| (metres as f32).clamp(-MAX_METRES, MAX_METRES));
     let counts = ((max - min) / cell - 1e-6).ceil().to_array().map(|count| (count as usize).max(1));

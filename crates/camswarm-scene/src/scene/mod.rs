@@ -74,7 +74,7 @@ impl Overrides {
         self
     }
 
-    /// Gives this box to each target of `[tracks]` and `[crowd]`, and of the tracks that replace them.
+    /// Gives this box to each recorded or generated target, and to each `[[target]]` that has no `size`.
     #[must_use]
     pub fn target_box(mut self, size: TargetBox) -> Self {
         self.target_box = Some(size);

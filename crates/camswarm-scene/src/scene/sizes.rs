@@ -25,7 +25,7 @@ pub(super) fn resolve(check: &mut SceneChecker<'_>, file: &SceneFile, overrides:
             .ok()
     };
     let scripted = file.target.iter().enumerate();
-    let scripted = scripted
+    let scripted: Vec<_> = scripted
         .map(|(number, it)| one(&format!("target[{number}]."), &format!("`{}`", it.name), it.size, it.centre))
         .collect();
     let recorded =
@@ -34,6 +34,7 @@ pub(super) fn resolve(check: &mut SceneChecker<'_>, file: &SceneFile, overrides:
     let given = overrides.target_box.and_then(|it| one("target_", "each target", Some(it.size), Some(it.centre)));
     // Tracks that replace a crowd stand in for its walkers.
     let stand_in = walkers.filter(|_| overrides.tracks.is_some() && file.tracks.is_none());
+    let scripted = scripted.into_iter().map(|own| own.or(given)).collect();
     Sizes { scripted, recorded: given.or(recorded).or(stand_in), walkers: given.or(walkers) }
 }
 

@@ -1,6 +1,6 @@
 //! Saving and resuming runs.
 
-use camswarm::{Engine, Pose};
+use camswarm::Engine;
 use camswarm_scene::tracks::{TrackOptions, Tracks};
 use camswarm_scene::{Overrides, RunOptions, Runner, Scene, Shard};
 
@@ -119,15 +119,19 @@ fn opens_and_goes_on(version: u32) {
     assert_eq!(still.live.and_then(|live| resumed.camera_number(live)), Some(5));
     assert!((still.blend_progress - 0.5).abs() < 1e-4, "{still:?}");
 
-    let is_near = |a: &Pose, b: &Pose| {
-        let near = |a: [f32; 3], b: [f32; 3], within: f32| (0..3).all(|axis| (a[axis] - b[axis]).abs() < within);
-        near(a.position, b.position, 0.25) && near(a.forward(), b.forward(), 0.05)
+    // Corrections may have changed the first second, so the runs may start apart. They must not part further.
+    let gaps = |a: &Runner<'_>, b: &Runner<'_>| -> Vec<[f32; 2]> {
+        let gap = |a: [f32; 3], b: [f32; 3]| (0..3).map(|axis| (a[axis] - b[axis]).abs()).fold(0.0, f32::max);
+        let pairs = a.engine().poses().iter().zip(b.engine().poses());
+        pairs.map(|(a, b)| [gap(a.position, b.position), gap(a.forward(), b.forward())]).collect()
     };
+    let at_first = gaps(&resumed, &whole);
     while resumed.step().unwrap() && whole.step().unwrap() {
-        for (a, b) in resumed.engine().poses().iter().zip(whole.engine().poses()) {
-            assert!(is_near(a, b), "tick {}: {a:?} and {b:?}", whole.tick());
+        for (gap, first) in gaps(&resumed, &whole).into_iter().zip(&at_first) {
+            assert!(gap[0] < first[0] + 0.25 && gap[1] < first[1] + 0.05, "tick {}: {gap:?}", whole.tick());
         }
     }
+    assert!(gaps(&resumed, &whole).iter().all(|gap| gap[0] < 0.25 && gap[1] < 0.05));
     assert_eq!(resumed.tick(), 40);
 }
 

@@ -12,8 +12,11 @@ use super::{OutputFile, Recorder, Tick};
 
 /// Time is summed in whole parts of a second, so that the order of sums does not show. Every usual rate divides this.
 const PARTS_A_SECOND: f64 = 705_600_000.0;
-/// A cell's count, its sum and its seconds. Each thread takes four more.
-pub const BYTES_A_CELL: u64 = 28;
+
+/// The bytes of each cell's count, sum and seconds, and of its count on each thread.
+pub fn memory(cells: u64, threads: u64) -> u64 {
+    cells * (28 + 4 * threads)
+}
 
 pub struct Heatmap {
     grid: HeatmapGrid,

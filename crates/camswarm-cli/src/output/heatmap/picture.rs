@@ -34,10 +34,14 @@ pub fn write(grid: &HeatmapGrid, seconds: &[f64], out: &mut impl Write) -> io::R
     let mut canvas = Canvas { size, pixels: vec![[255; 3]; (size.width * size.height) as usize] };
 
     let most = seconds.iter().copied().reduce(f64::max).filter(|most| *most > 0.0).unwrap_or(1.0);
-    let index =
-        |pixel: i32, pixels: i32, count: usize| ((f64::from(pixel) + 0.5) / f64::from(pixels) * count as f64) as usize;
+    // Where a pixel covers several cells it shows the hottest, so that no peak is lost.
+    let cells = |pixel: i32, pixels: i32, count: usize| {
+        let [first, next] = [pixel, pixel + 1].map(|edge| edge as usize * count / pixels as usize);
+        first..next.max(first + 1)
+    };
     canvas.paint([left, top, width, height], |x, y| {
-        colour(seconds[index(height - 1 - y, height, counts[1]) * counts[0] + index(x, width, counts[0])] / most)
+        let rows = cells(height - 1 - y, height, counts[1]).map(|row| &seconds[row * counts[0]..]);
+        colour(rows.flat_map(|row| &row[cells(x, width, counts[0])]).copied().fold(0.0, f64::max) / most)
     });
     let [spans_x, spans_y] = [0, 1].map(|axis| [grid.min[axis], grid.min[axis] + counts[axis] as f64 * grid.cell]);
     for (x, label) in ticks(spans_x, width, 110) {

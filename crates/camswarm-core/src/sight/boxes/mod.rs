@@ -38,7 +38,7 @@ pub struct PictureBox {
     /// How far the box's centre is ahead of the view, in metres along the middle of the picture.
     pub depth: f32,
     /// The share of its silhouette within the picture that nothing nearer hides, within 0.1. It is 0 if none of it is
-    /// within the picture.
+    /// within the frustum, or the view is inside it.
     pub visible: f32,
 }
 

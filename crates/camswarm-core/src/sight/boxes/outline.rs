@@ -21,6 +21,7 @@ pub struct Eye {
     /// Half the picture's width and height, a metre ahead.
     pub slopes: [f32; 2],
     pub near: f32,
+    pub far: f32,
     /// The world's up, and how far the eye is above the ground, if there is one below it.
     pub ground: Option<(Vec3<f32>, f32)>,
 }
@@ -50,6 +51,7 @@ impl Eye {
             axes: [right, -up, forward],
             slopes: [slope * optics.aspect, slope],
             near: optics.near,
+            far: optics.far,
             ground: height.map(|height| (Vec3::new(right.z, -up.z, forward.z), height)),
         }
     }
@@ -129,6 +131,10 @@ impl Shape {
         let [x, y, z] = [0, 1, 2].map(|axis| self.axes[axis] * self.half_size[axis]);
         let [a, b, c, d] = [-x - y, x - y, y - x, x + y].map(|face| self.centre + face);
         [a - z, b - z, c - z, d - z, a + z, b + z, c + z, d + z]
+    }
+
+    pub fn holds_eye(&self) -> bool {
+        self.axes.iter().zip(self.half_size).all(|(axis, half)| axis.dot(self.centre).abs() < half)
     }
 
     /// Whether its rectangle reaches into the picture.

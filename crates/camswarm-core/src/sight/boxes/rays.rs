@@ -49,7 +49,7 @@ columns! {
 
 /// `others` are the shapes that may hide some of `own`.
 pub fn visible_share(level: Level, eye: &Eye, own: &Shape, others: &mut dyn Iterator<Item = &Shape>) -> f32 {
-    if !own.is_in_picture() {
+    if !own.is_in_picture() || own.holds_eye() {
         return 0.0;
     }
     let mut others = others.peekable();
@@ -58,7 +58,7 @@ pub fn visible_share(level: Level, eye: &Eye, own: &Shape, others: &mut dyn Iter
         let reach: f32 = own.axes.iter().zip(own.half_size).map(|(axis, half)| axis.dot(up).abs() * half).sum();
         own.centre.dot(up) - reach < -height * (1.0 + TOUCHING)
     });
-    if is_whole && ground.is_none() && others.peek().is_none() {
+    if is_whole && own.depths[1] <= eye.far && ground.is_none() && others.peek().is_none() {
         return 1.0;
     }
 
@@ -144,7 +144,7 @@ fn cut_into_strips<F: SimdLanes>(lanes: F, edges: &[[Place; 2]], [from, to]: [f3
     }
 }
 
-/// Puts a ray so far `down` each strip. Returns those that are within the silhouette, and that the ground does not stop.
+/// Puts a ray so far `down` each strip. Returns those that are within the silhouette, and that neither the far plane nor the ground stops.
 #[inline(always)]
 fn aim<F: SimdLanes>(
     lanes: F,
@@ -164,6 +164,7 @@ fn aim<F: SimdLanes>(
             slabs.cross(direction).0.between(own.depths[0], own.depths[1]).at_least(eye.near) * (1.0 - TOUCHING);
         batch.store(&mut rays.direction, direction);
         batch.store(&mut rays.clear_to, depth);
+        let is_within = is_within & !depth.above(eye.far);
         clear |= batch.rows(match ground {
             Some((up, height)) => is_within & !(direction.dot(broadcast(lanes, up)) * depth).below(-height),
             None => is_within,

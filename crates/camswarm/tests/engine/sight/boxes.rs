@@ -37,6 +37,8 @@ fn a_rectangle_is_clipped_to_the_near_plane_and_then_to_the_picture() {
     let point = one([5.0, 10.0, 0.0], [0.0; 3], &[]);
     assert_eq!((point.left, point.top, point.visible), (point.right, point.bottom, 1.0));
     assert_rectangle(point, [0.75, 0.5, 0.75, 0.5]);
+    // One is past the far plane but for its sphere, and the view is inside the other.
+    assert_eq!([one([0.0, 102.0, 0.0], [9.0, 0.2, 2.0], &[]).visible, one([0.0; 3], [4.0; 3], &[]).visible], [0.0; 2]);
     // Only its sphere reaches into the picture.
     let outside = one([13.0, 10.0, 0.0], [0.1, 0.1, 9.0], &[]);
     assert_eq!((outside.left, outside.right, outside.visible), (1.0, 1.0, 0.0));
@@ -107,7 +109,10 @@ fn rectangles_and_shares_are_those_of_many_rays() {
                     let mut others =
                         seen.iter().filter(|it| it.0 != *slot).filter_map(|it| cross(&eye, ray(x, y), &it.1));
                     hits += 1.0;
-                    clear += f32::from(!others.any(|[other, _]| other > 0.0 && other < entry.max(eye.near)));
+                    clear += f32::from(
+                        (0.0..eye.far).contains(&entry)
+                            && !others.any(|[other, _]| other > 0.0 && other < entry.max(eye.near)),
+                    );
                 }
                 assert!(
                     hits < 200.0 || (clear / hits - found.visible).abs() < 0.1,

@@ -109,12 +109,13 @@ fn square_view() -> Scene {
 fn any_number_of_threads_gives_the_same_answers() {
     let Crowd { engine, .. } = Crowd::new(&mut Rng::with_seed(1), 9000, 12);
     let few = Crowd::new(&mut Rng::with_seed(2), 400, 250).engine;
+    let sparse = Crowd::new(&mut Rng::with_seed(3), 150, 12).engine;
     let ask = |threads| {
         rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| {
             let (mut sets, mut boxes) = (VisibleSets::new().nearest(5), Boxes::new());
             let mut matrices = vec![[[0.0; 4]; 4]; engine.poses().len()];
             few.sight().visible_sets(&mut sets).unwrap();
-            few.sight().boxes(&[], &mut boxes).unwrap();
+            sparse.sight().boxes(&[], &mut boxes).unwrap();
             engine.sight().world_to_camera(Convention::Ros, &mut matrices).unwrap();
             let counts = (
                 audience(&engine, 0.0),

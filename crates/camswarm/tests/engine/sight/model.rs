@@ -13,6 +13,7 @@ pub struct Eye {
     /// Half the picture's width and height, a metre ahead.
     pub slopes: [f64; 2],
     pub near: f64,
+    pub far: f64,
     planes: [(DVec3, f64); 6],
 }
 
@@ -54,7 +55,7 @@ impl Eye {
             (-DVec3::Y, far.into()),
         ];
         let planes = planes.map(|(normal, offset)| (rotation * normal, offset));
-        Self { position: pose.at().as_dvec3(), rotation, slopes, near: near.into(), planes }
+        Self { position: pose.at().as_dvec3(), rotation, slopes, near: near.into(), far: far.into(), planes }
     }
 
     /// Whether it must see something, and whether it may.
