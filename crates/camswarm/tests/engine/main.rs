@@ -5,6 +5,7 @@ mod batching;
 mod blends;
 mod bodies;
 mod busy;
+mod chase;
 mod choosing;
 mod collision;
 mod composition;

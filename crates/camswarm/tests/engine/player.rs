@@ -169,7 +169,14 @@ impl Player {
             0 => {
                 let mut body = Follow::new().sideways_halflife(self.number(0.0, 1.0));
                 body.lock_z = self.maybe(|player| player.signed(9.0));
-                watching!(body)
+                let mut body = watching!(body);
+                if let (Body::Follow(chase), true) = (&mut body, self.rng.bool()) {
+                    chase.axes = pick(&mut self.rng, &[FollowAxes::Heading, FollowAxes::Target, FollowAxes::World]);
+                    chase.max_lag = self.maybe(|player| player.number(0.0, 3.0));
+                    chase.turn_halflife = self.maybe(|player| player.number(0.0, 1.0));
+                    (chase.level, chase.relative) = (self.rng.bool(), true);
+                }
+                body
             }
             1 => watching!(orbit(self.signed(400.0), self.signed(90.0), self.number(0.0, 9.0))),
             2 | 3 => {

@@ -3,7 +3,12 @@
 //! The state is the *lag*, the damped value minus its goal. A warp or an origin shift moves both, so it never
 //! touches a row.
 
-use crate::simd::lanes::{Lanes, Record, record};
+use std::f32::consts::PI;
+
+use super::TINY;
+use super::angle::wrap;
+use super::vec3::Vec3;
+use crate::simd::lanes::{Lanes, Record, record, select};
 
 /// Solves `(1 + z)·exp(-z) = 1/2`, which makes a spring's half-life literal.
 pub const HALF_WAY: f64 = 1.678_346_990_016_660_7;
@@ -54,6 +59,15 @@ impl<F: Lanes> Decay<F> {
             #[inline(always)]
             move |lag, moved| lag * self.keep - moved * self.trail,
         )
+    }
+
+    /// [`step`](Self::step) for a lag that is a turn, as an axis times an angle. It goes the short way round.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn step_turn(self, lag: Vec3<F>, turned: Vec3<F>) -> Vec3<F> {
+        let left = lag - turned;
+        let angle = left.length();
+        self.step(select(angle.above(PI), left * (wrap(angle) / angle.at_least(TINY)) + turned, lag), turned)
     }
 
     /// The lag after a step with a still goal.
@@ -127,5 +141,33 @@ impl<F: Lanes> Spring<F> {
     #[inline(always)]
     pub fn step<R: Record<Lanes = F>>(self, lag: R, velocity: R, moved: R) -> (R, R) {
         (self.lag.apply(lag, velocity, moved), self.velocity.apply(lag, velocity, moved))
+    }
+}
+
+record! {
+    /// A [`Spring`] as the four numbers that its six follow from, where a kernel's parameters are short of room.
+    pub struct PackedSpring<F> { decay: F, swing: F, rate: F, mean_pull: F }
+}
+
+impl PackedSpring<f32> {
+    pub fn new(halflife: f32, dt: f64) -> Self {
+        if halflife < RIGID_BELOW {
+            return Self::default();
+        }
+        let rate = HALF_WAY / f64::from(halflife);
+        let (z, decay) = (rate * dt, libm::exp(-rate * dt));
+        let [decay, swing, rate, mean_pull] = [decay, decay * z, rate, mean_decay(z) - decay].map(coefficient);
+        Self { decay, swing, rate, mean_pull }
+    }
+}
+
+impl<F: Lanes> PackedSpring<F> {
+    #[inline(always)]
+    pub fn unpacked(self, dt: F) -> Spring<F> {
+        let Self { decay, swing, rate, mean_pull } = self;
+        Spring {
+            lag: Shares { lag: decay + swing, velocity: decay * dt, moved: mean_pull * -2.0 - decay },
+            velocity: Shares { lag: -swing * rate, velocity: decay - swing, moved: rate * mean_pull },
+        }
     }
 }

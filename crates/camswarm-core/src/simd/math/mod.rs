@@ -7,7 +7,7 @@ mod quat;
 mod vec3;
 
 pub use angle::{atan2, half_height, half_sin_cos, round, sin_cos, unwrap, wrap};
-pub use damping::{Decay, HALF_WAY, Shares, Spring};
+pub use damping::{Decay, HALF_WAY, PackedSpring, Shares, Spring};
 pub use hash::{random_share, scramble};
 pub use quat::Quat;
 pub use vec3::{Vec3, metres, point};

@@ -1,7 +1,5 @@
 //! Seeing through the target's eyes.
 
-use std::f32::consts::PI;
-
 use super::AimVariant;
 use crate::base::settings::tracker_settings;
 use crate::kernel::aim::{AimKernel, Facing};
@@ -10,7 +8,7 @@ use crate::kernel::passes::aim::AimCode;
 use crate::kernel::tuning::{PackedParams, pack};
 use crate::model::pose::PoseLanes;
 use crate::simd::lanes::{Lanes, select};
-use crate::simd::math::{Decay, Quat, TINY, Vec3, wrap};
+use crate::simd::math::{Decay, Quat, Vec3};
 
 tracker_settings! {
     /// Takes the target's own rotation, damped, for first-person spectating.
@@ -42,10 +40,7 @@ impl AimKernel for Match {
         let target = cx.target_rotations();
         let turned = (target.rotation * target.previous.inverse()).to_vector();
         let turned = select(cx.is_fresh(), cx.zero(), turned);
-        let left = *lag - turned;
-        let angle = left.length();
-        let short_way = select(angle.above(PI), left * (wrap(angle) / angle.at_least(TINY)) + turned, *lag);
-        *lag = decay.step(short_way, turned);
+        *lag = decay.step_turn(*lag, turned);
         Facing::rotation(Quat::from_vector(*lag) * target.rotation)
     }
 }

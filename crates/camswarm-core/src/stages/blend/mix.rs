@@ -45,13 +45,13 @@ record! {
         turn: F,
         /// The yaw about the pivot from source to destination, likewise without wrapping.
         swing: F,
-        /// [`FACING`], [`EASED`], or 0 for a level blend by angles.
+        /// `FACING`, `EASED`, or 0 for a level blend by angles.
         manner: F,
         /// In radians: what [`look::level`] keeps, or in an eased blend a roll that dies out.
         correction: F,
         /// 1 while its rate of turn is bounded, else 0.
         trailing: F,
-        /// [`CATCHING_UP`], [`NO_SUBJECT`], or 0 while it has its subject in its place.
+        /// `CATCHING_UP`, `NO_SUBJECT`, or 0 while it has its subject in its place.
         lost: F,
         /// From the anchor's end to what is on screen. An interruption starts from it.
         on_screen: Gap<F>,

@@ -18,7 +18,7 @@ use crate::stages::body::dynamic_orbit::DynamicOrbit;
 use crate::stages::body::external::External;
 use crate::stages::body::fixed::Fixed;
 use crate::stages::body::follow::Follow;
-use crate::stages::body::follow::axes::FollowAxes;
+use crate::stages::body::follow::axes::AxisByAxis;
 use crate::stages::body::leading_follow::LeadingFollow;
 use crate::stages::body::orbit::Orbit;
 use crate::stages::body::track::kernel::TrackKernel;
@@ -50,7 +50,8 @@ fn aim<K: AimKernel<State<f32>: Debug>>() -> String {
 fn kernels_keep_the_state_that_the_format_documents() {
     let shapes = [
         ("follow", body::<Follow>()),
-        ("follow with axes", body::<FollowAxes<'_>>()),
+        ("follow with axes", body::<AxisByAxis<'_>>()),
+        ("follow that chases", body::<crate::stages::body::follow::chase::Chase<'_>>()),
         ("orbit", body::<Orbit>()),
         ("dynamic_orbit", body::<DynamicOrbit>()),
         ("leading_follow", body::<LeadingFollow>()),

@@ -22,7 +22,16 @@ pub fn steered(rng: &mut Rng) -> DynamicOrbit {
 pub fn body(rng: &mut Rng) -> Body {
     let follow = Follow::new().offset(stand(rng)).relative(rng.bool()).halflife(halflife(rng));
     match rng.u8(..9) {
-        0 | 1 => follow.into(),
+        0 => follow.into(),
+        1 => {
+            let mut chase = follow
+                .sideways_halflife(halflife(rng))
+                .axes(pick(rng, &[FollowAxes::Heading, FollowAxes::Target, FollowAxes::World]));
+            chase.turn_halflife = Some(halflife(rng)).filter(|_| chase.relative && rng.bool());
+            chase.max_lag = Some(between(rng, 0.0, 3.0)).filter(|_| rng.bool());
+            chase.level = chase.relative && rng.bool();
+            chase.into()
+        }
         2 => follow.depth_halflife(halflife(rng)).lock_z(between(rng, 2.0, 9.0)).into(),
         3 => {
             let (yaw, pitch) = (between(rng, 0.0, 360.0), between(rng, -10.0, 110.0));

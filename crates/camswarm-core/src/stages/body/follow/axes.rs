@@ -28,7 +28,20 @@ record! {
     pub struct Axes<F> { sideways: Axis<F>, depth: Axis<F>, vertical: Axis<F>, locks: Vec3<F> }
 }
 
-pub struct FollowAxes<'a>(pub &'a Follow);
+pub struct AxisByAxis<'a>(pub &'a Follow);
+
+pub fn locks_of(follow: &Follow) -> Vec3<f32> {
+    follow.locks().map(|lock| lock.map_or(FREE, metres)).into()
+}
+
+#[inline(always)]
+pub fn locked<F: Lanes>(free: Vec3<F>, locks: Vec3<F>) -> Vec3<F> {
+    Vec3::new(
+        select(locks.x.below(FREE), locks.x, free.x),
+        select(locks.y.below(FREE), locks.y, free.y),
+        select(locks.z.below(FREE), locks.z, free.z),
+    )
+}
 
 /// Turned counter-clockwise about +Z.
 #[inline(always)]
@@ -36,7 +49,7 @@ fn turned<F: Lanes>(vector: Vec3<F>, sin: F, cos: F) -> Vec3<F> {
     Vec3::new(vector.x * cos - vector.y * sin, vector.x * sin + vector.y * cos, vector.z)
 }
 
-impl BodyKernel for FollowAxes<'_> {
+impl BodyKernel for AxisByAxis<'_> {
     const PUBLISHES: bool = Follow::PUBLISHES;
     const FORGETS: bool = Follow::FORGETS;
     type Params<F: Lanes> = Axes<F>;
@@ -47,7 +60,7 @@ impl BodyKernel for FollowAxes<'_> {
             let Spring { lag, velocity } = Spring::new(own.unwrap_or(self.0.halflife), dt);
             Axis { lag: lag.lag, moved: lag.moved, velocity }
         });
-        Axes { sideways, depth, vertical, locks: self.0.locks().map(|lock| lock.map_or(FREE, metres)).into() }
+        Axes { sideways, depth, vertical, locks: locks_of(self.0) }
     }
 
     #[inline(always)]
@@ -66,12 +79,7 @@ impl BodyKernel for FollowAxes<'_> {
 
     #[inline(always)]
     fn place<F: Lanes>(state: FollowState<F>, axes: Axes<F>, cx: &impl Context<F>) -> Placement<F> {
-        let (free, locks) = (cx.subject().point + state.lag, axes.locks);
-        let position = Vec3::new(
-            select(locks.x.below(FREE), locks.x, free.x),
-            select(locks.y.below(FREE), locks.y, free.y),
-            select(locks.z.below(FREE), locks.z, free.z),
-        );
+        let position = locked(cx.subject().point + state.lag, axes.locks);
         Placement { position, pivot: cx.target_position() }
     }
 }

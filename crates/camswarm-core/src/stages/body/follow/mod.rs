@@ -1,10 +1,12 @@
 //! The chase camera.
 
 pub mod axes;
+pub mod chase;
 
-use self::axes::FollowAxes;
+use self::axes::AxisByAxis;
+use self::chase::Chase;
 use super::BodyVariant;
-use crate::base::settings::{Checker, tracker_settings};
+use crate::base::settings::{Checker, choices, tracker_settings};
 use crate::kernel::body::{BodyKernel, Placement};
 use crate::kernel::context::Context;
 use crate::kernel::passes::body::BodyCode;
@@ -12,6 +14,19 @@ use crate::kernel::tuning::{PackedParams, pack};
 use crate::model::path::Path;
 use crate::simd::lanes::{Lanes, record};
 use crate::simd::math::{Spring, Vec3, metres};
+
+choices! {
+    /// The axes that a `follow`'s sideways, depth and vertical half-lives lie along.
+    pub enum FollowAxes {
+        /// Level ones that turn with the target's heading.
+        #[default]
+        Heading,
+        /// The target's own right, forward and up.
+        Target,
+        /// The world's x, y and z.
+        World,
+    }
+}
 
 tracker_settings! {
     /// A critically damped spring to the target point. It neither publishes nor adopts.
@@ -28,6 +43,15 @@ tracker_settings! {
         lock_y: Option<f32> as f32 = None,
         /// Holds the camera at this height in the world, in metres.
         lock_z: Option<f32> as f32 = None,
+        /// What sideways, depth and vertical mean.
+        axes: FollowAxes = FollowAxes::Heading,
+        /// Has a relative `offset` swing round the target, half way in this many seconds, 0 or more. The other
+        /// half-lives then damp only the target's travel.
+        turn_halflife: Option<f32> as f32 = None,
+        /// Whether a relative `offset` turns with the target's heading alone, as for a car that may roll over.
+        level: bool = false,
+        /// The metres that it may trail by, 0 or more. It lags freely up to half of that, and then ever less.
+        max_lag: Option<f32> as f32 = None,
     }
 }
 
@@ -40,6 +64,10 @@ impl Follow {
         [self.lock_x, self.lock_y, self.lock_z]
     }
 
+    fn chases(&self) -> bool {
+        self.axes != FollowAxes::Heading || self.turn_halflife.is_some() || self.level || self.max_lag.is_some()
+    }
+
     fn has_one_spring(&self) -> bool {
         self.halflives() == [None; 3] && self.locks() == [None; 3]
     }
@@ -47,11 +75,23 @@ impl Follow {
 
 impl BodyVariant for Follow {
     fn code(&self) -> BodyCode {
-        if self.has_one_spring() { BodyCode::of::<Self>() } else { BodyCode::of::<FollowAxes<'static>>() }
+        if self.chases() {
+            BodyCode::of::<Chase<'static>>()
+        } else if self.has_one_spring() {
+            BodyCode::of::<Self>()
+        } else {
+            BodyCode::of::<AxisByAxis<'static>>()
+        }
     }
 
     fn packed(&self, dt: f64, _: Option<&Path>) -> PackedParams {
-        if self.has_one_spring() { pack(self.params(dt)) } else { pack(FollowAxes(self).params(dt)) }
+        if self.chases() {
+            pack(Chase(self).params(dt))
+        } else if self.has_one_spring() {
+            pack(self.params(dt))
+        } else {
+            pack(AxisByAxis(self).params(dt))
+        }
     }
 
     fn rest_arm(&self) -> Option<Vec3<f32>> {
@@ -66,6 +106,12 @@ impl BodyVariant for Follow {
         }
         for (key, lock) in ["lock_x", "lock_y", "lock_z"].iter().zip(self.locks()) {
             check.finite(key, lock.as_slice());
+        }
+        check.not_negative("turn_halflife", self.turn_halflife.unwrap_or_default());
+        check.not_negative("max_lag", self.max_lag.unwrap_or_default());
+        for (key, is_set) in [("turn_halflife", self.turn_halflife.is_some()), ("level", self.level)] {
+            check
+                .require(key, self.relative || !is_set, || "needs `relative = true`, or the offset never turns".into());
         }
     }
 
