@@ -73,7 +73,8 @@ fn frustums_come_in_bulk_with_nothing_inside_a_hole() {
 #[test]
 fn a_target_stays_upright_in_each_convention() {
     let facing_west = heading_rotation(90.0);
-    for &convention in Convention::ALL {
+    // ROS has an axis of its own for forward, and a test of its own.
+    for &convention in Convention::ALL.iter().filter(|&&convention| convention != Convention::Ros) {
         let [ahead, up] = [Vec3::Y, Vec3::Z].map(|axis| Vec3::from(convention.position_from_native(axis)));
         let converted = Quat::from_array(convention.target_rotation_from_native(facing_west));
         assert_near(converted * up, up, 1e-6);
