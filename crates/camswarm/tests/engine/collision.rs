@@ -3,6 +3,24 @@
 use crate::support::*;
 use crate::walls::*;
 
+#[test]
+fn a_warp_of_the_target_that_an_interrupted_blend_still_casts_from_is_a_cut() {
+    let camera = |x| rigid(x, -10.0, 0.0).collision(Collision::new());
+    let mut scene = Scene::new([camera(0.0), camera(1.0)]).blending(linear(1.0));
+    let foe = scene.engine.add_target([3.0, 0.0, 0.0]).unwrap();
+    scene.engine.follow(scene.view, foe).unwrap();
+    // Each interruption goes on from a camera, and after a few that is one on the new target.
+    for turn in 0..6 {
+        scene.step(TICK);
+        scene.activate(1 - turn % 2);
+    }
+    let asked = step_among(&mut scene.engine, TICK, &[]);
+    assert_eq!(asked[0].1.origin, [0.0; 3], "it casts from the old target");
+    scene.engine.warp_target(scene.hero, [0.0, -4.0, 0.0]).unwrap();
+    scene.step(TICK);
+    assert!(scene.was_cut());
+}
+
 fn colliding() -> Camera {
     rigid(0.0, -10.0, 0.0).collision(Collision::new().margin(0.1).hold(0.2).halflife(0.25))
 }

@@ -87,7 +87,7 @@ impl Effects {
         self.table.raw[usize::from(view)].0.position.into()
     }
 
-    fn cast_target(&self, view: u16) -> Option<u32> {
+    pub(super) fn cast_target(&self, view: u16) -> Option<u32> {
         self.table.row(view, Effect::Collision).map(|row| self.table.chunks[row / CHUNK].subjects[row % CHUNK])
     }
 

@@ -77,6 +77,17 @@ impl Effects {
         self.confined.get_mut(view).into_iter().for_each(Confined::start_afresh);
     }
 
+    /// Starts afresh each view whose collision casts from a target that `has_leapt`, and tells of it.
+    pub fn restart_casts(&mut self, has_leapt: impl Fn(u32) -> bool, mut tell: impl FnMut(u16)) {
+        for row in 0..self.table.rows() {
+            let view = self.table.members.views()[row];
+            if self.cast_target(view).is_some_and(&has_leapt) {
+                self.start_afresh(view);
+                tell(view);
+            }
+        }
+    }
+
     /// Where cameras leave the subjects that guards keep.
     #[inline]
     pub fn subjects_to_keep(&mut self) -> &mut [Quad] {

@@ -39,6 +39,8 @@ pub fn report_warps(
     if !tick.targets.any_warped() {
         return;
     }
+    // After an interruption, collision may still cast from a target that none of the view's cameras watches.
+    effects.restart_casts(|target| tick.targets.is_warped(target), |view| reports.push(view, ReportKind::Cut));
     for table in tables.iter_mut() {
         for row in 0..table.rows() {
             let header = table.header(row);
