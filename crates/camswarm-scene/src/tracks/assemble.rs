@@ -32,10 +32,15 @@ pub fn assemble(mut recording: Recording, options: &TrackOptions, mut log: Log) 
     let mut bounds = Bounds::EMPTY;
     let mut repeats = Repeats::default();
     for track in &mut raw {
-        sort(track);
+        let is_in_order = track.samples.is_sorted_by(|a, b| a.ticks < b.ticks);
+        if !is_in_order {
+            sort(track);
+        }
         fill_heights(&mut track.samples);
         bounds.include(&track.samples);
-        repeats.merge(track);
+        if !is_in_order {
+            repeats.merge(track);
+        }
         facing::mend_rotations(&mut track.rotations);
     }
     repeats.judge(samples, &recording, options, &mut log)?;
@@ -96,9 +101,6 @@ fn cross_midnight(tracks: &mut [RawTrack], log: &mut Log) {
 
 /// By time, and within one stamp by value.
 fn sort(track: &mut RawTrack) {
-    if track.samples.is_sorted_by(|a, b| a.ticks < b.ticks) {
-        return;
-    }
     let order = |a: &Sample, b: &Sample| -> Ordering {
         a.ticks.cmp(&b.ticks).then_with(|| a.position.map(f64::to_bits).cmp(&b.position.map(f64::to_bits)))
     };
@@ -141,14 +143,16 @@ struct Bounds {
 impl Bounds {
     const EMPTY: Self = Self { first: i64::MAX, last: i64::MIN, min: [f64::MAX; 3], max: [f64::MIN; 3] };
 
+    /// `samples` are in order of time.
     fn include(&mut self, samples: &[Sample]) {
-        for sample in samples {
-            (self.first, self.last) = (self.first.min(sample.ticks), self.last.max(sample.ticks));
-            for (axis, value) in sample.position.into_iter().enumerate() {
-                self.min[axis] = if value < self.min[axis] { value } else { self.min[axis] };
-                self.max[axis] = if value > self.max[axis] { value } else { self.max[axis] };
-            }
+        if let (Some(first), Some(last)) = (samples.first(), samples.last()) {
+            (self.first, self.last) = (self.first.min(first.ticks), self.last.max(last.ticks));
         }
+        (self.min, self.max) = samples.iter().fold((self.min, self.max), |(min, max), Sample { position, .. }| {
+            let lower = |axis: usize| if position[axis] < min[axis] { position[axis] } else { min[axis] };
+            let higher = |axis: usize| if position[axis] > max[axis] { position[axis] } else { max[axis] };
+            ([lower(0), lower(1), lower(2)], [higher(0), higher(1), higher(2)])
+        });
     }
 
     fn origin(&self) -> [f64; 3] {

@@ -195,7 +195,9 @@ impl Converter<'_> {
             None if self.layout.groups.len() > 1 => Cell::Text(self.layout.groups[group].owner.as_bytes()),
             None => Cell::Text(b"target"),
         };
-        self.roster.find(&id.text(), group).ok_or_else(|| over_limit(limits::TARGETS, "targets"))
+        let found =
+            if let Cell::Text(text) = id { self.roster.find(text, group) } else { self.roster.find(&id.text(), group) };
+        found.ok_or_else(|| over_limit(limits::TARGETS, "targets"))
     }
 
     /// A row without a position is a frame too.

@@ -20,10 +20,12 @@ impl Decimal {
 
     #[inline(always)]
     fn parse_plain(self, text: &[u8]) -> Option<f64> {
-        const POINT: ParseFloatOptions = ParseFloatOptions::new();
         const COMMA: ParseFloatOptions = ParseFloatOptions::builder().decimal_point(b',').build_strict();
-        let options = if self == Self::Point { &POINT } else { &COMMA };
-        lexical_core::parse_with_options::<f64, STANDARD>(text, options).ok()
+        match self {
+            // It is much the quicker, and knows no other mark.
+            Self::Point => fast_float2::parse(text).ok(),
+            Self::Comma => lexical_core::parse_with_options::<f64, STANDARD>(text, &COMMA).ok(),
+        }
     }
 
     #[inline(never)]

@@ -41,13 +41,37 @@ pub struct Roster {
     /// Only ever looked up, so its order reaches nothing.
     by_spelling: HashMap<Box<[u8]>, usize>,
     by_name: HashMap<String, usize>,
+    spellings: Vec<Spelling>,
+    /// The spelling of the last row.
+    last: usize,
+}
+
+/// One way in which the file writes an id.
+struct Spelling {
+    text: Box<[u8]>,
+    track: usize,
+    /// The spelling that last came after it.
+    next: usize,
 }
 
 impl Roster {
     /// The index of the id's track. `None` once there are too many.
-    #[inline]
+    #[inline(always)]
     pub fn find(&mut self, id: &[u8], group: usize) -> Option<usize> {
-        self.by_spelling.get(id).copied().or_else(|| self.add(id, group))
+        // Files keep to one target for many rows, or go round them in the same order, so the last one foretells the next.
+        let spelling = match self.spellings.get(self.last).map(|last| last.next) {
+            Some(guess) if self.spellings[guess].text.iter().eq(id) => guess,
+            _ => self.look_up(id, group)?,
+        };
+        self.last = spelling;
+        Some(self.spellings[spelling].track)
+    }
+
+    #[inline(never)]
+    fn look_up(&mut self, id: &[u8], group: usize) -> Option<usize> {
+        let spelling = self.by_spelling.get(id).copied().or_else(|| self.add(id, group))?;
+        self.spellings[self.last].next = spelling;
+        Some(spelling)
     }
 
     #[cold]
@@ -59,8 +83,10 @@ impl Roster {
             self.tracks.push(RawTrack { name: name.clone(), samples: Vec::new(), rotations: Vec::new(), group });
             self.tracks.len() - 1
         });
-        self.by_spelling.insert(id.into(), index);
-        Some(index)
+        let spelling = self.spellings.len();
+        self.spellings.push(Spelling { text: id.into(), track: index, next: spelling });
+        self.by_spelling.insert(id.into(), spelling);
+        Some(spelling)
     }
 }
 

@@ -59,7 +59,7 @@ impl<'a> Rows<'a> {
     }
 
     /// Moves to the next row, if there is one.
-    #[inline]
+    #[inline(always)]
     pub fn advance(&mut self) -> bool {
         self.start = self.end;
         if let Some(reader) = &mut self.reader {
