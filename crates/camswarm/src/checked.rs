@@ -25,6 +25,17 @@ pub(crate) fn point(key: &str, value: [f32; 3]) -> Result<Vec3<f32>, Error> {
     }
 }
 
+/// The unit vector along `value`.
+#[inline(always)]
+pub(crate) fn direction(key: &str, value: [f32; 3]) -> Result<Vec3<f32>, Error> {
+    let largest = value.iter().fold(0.0, |largest: f32, part| largest.max(part.abs()));
+    if largest < f32::MIN_POSITIVE || !value.iter().all(|part| part.is_finite()) {
+        return Err(Error::invalid(key, format!("must be a finite direction that is not zero, not {value:?}")));
+    }
+    let scaled = Vec3::from(value.map(|part| part / largest));
+    Ok(scaled * scaled.length().inverse())
+}
+
 /// The unit quaternion in the direction of `value`.
 #[inline(always)]
 pub(crate) fn rotation(value: [f32; 4]) -> Result<Quat<f32>, Error> {

@@ -34,6 +34,8 @@
 //! | For | See |
 //! |---|---|
 //! | Framing a subject | [`Composer`], [`Group`], [`Framing`], [`Confiner`], [`Zone`] |
+//! | Players' cameras | [`ThirdPerson`], [`Follow`], [`Slide`], [`Engine::set_up`], [`OwnNumber`] |
+//! | Cut-scenes | [`Sequence`], [`TrackKey`], [`Engine::hold_blend`] |
 //! | Walls | [`Collision`], [`Engine::step_with_collision`], [`Step`] |
 //! | Shake | [`Noise`], [`Impulse`] |
 //! | Automatic cuts | [`Director`] |
@@ -79,33 +81,38 @@ pub use camswarm_core::shared::replication::{
 #[doc(inline)]
 pub use camswarm_core::{
     base::error::{Error, Problem},
-    base::handle::{CameraId, LinkId, TargetId, ViewId, ZoneId},
+    base::handle::{CameraId, LinkId, SequenceId, TargetId, ViewId, ZoneId},
     base::instruction_set::Simd,
     base::limits,
     model::event::{Event, Handoff, Outcome},
+    model::own::OwnNumber,
     model::path::Curve,
     model::pose::Pose,
     model::probe::{Probe, ProbeKind},
     model::snapshot::Snapshot,
     page::director::Director,
+    shared::catalog::{Sequence, Shot},
     shared::groups::{Group, Member},
     shared::targets::TargetBox,
     shared::zones::{Tug, Zone},
     sight::boxes::{Boxes, PictureBox},
     sight::{Audience, Grid, Occluder, VisibleSets},
     stages::aim::{
-        Aim, clamped_look::ClampedLook, composer::Composer, external::ExternalAim, look_at::LookAt, matching::Match,
+        Aim, clamped_look::ClampedLook, composer::Composer, external::ExternalAim, gazing::FixedAim, gazing::Steered,
+        look_at::LookAt, matching::Match,
     },
     stages::blend::easing::Easing,
-    stages::blend::settings::{Blend, BlendPivot, BlendShape, Transition},
+    stages::blend::settings::{Blend, BlendLens, BlendPivot, BlendShape, Transition},
     stages::body::follow::{Follow, FollowAxes},
     stages::body::orbit_shape::{Band, OrbitShape},
+    stages::body::track::{Track, TrackKey},
     stages::body::{Body, dynamic_orbit::DynamicOrbit, external::External, fixed::Fixed},
-    stages::body::{leading_follow::LeadingFollow, orbit::Orbit, track::Track},
-    stages::camera::{Camera, Lens},
+    stages::body::{leading_follow::LeadingFollow, orbit::Orbit, slide::Slide, third_person::ThirdPerson},
+    stages::camera::{Camera, Wake},
     stages::correction::confiner::Confiner,
     stages::correction::framing::{Framing, FramingMode},
-    stages::effects::{collision::Collision, impulse::Impulse, noise::Noise, noise::NoisePreset},
+    stages::effects::{calm::ShakeLimits, collision::Collision, impulse::Impulse, noise::Noise, noise::NoisePreset},
+    stages::lens::Lens,
 };
 pub use convention::{Convention, heading_rotation};
 pub use engine::{Checkpoint, Engine, Step, TargetPose, ViewStatus};

@@ -17,6 +17,8 @@ pub struct Projection {
     pub near: f32,
     /// The far clipping plane, in metres, beyond `near`.
     pub far: f32,
+    /// The picture's height in metres, if it is orthographic. The pose's field of view then shows as much at the subject.
+    pub orthographic_height: Option<f32>,
 }
 
 /// Six planes that face inwards: left, right, bottom, top, near and far.
@@ -39,8 +41,11 @@ impl Frustum {
 }
 
 impl Projection {
-    /// Half the picture's width and height at a distance of one metre.
+    /// Half the picture's width and height at a distance of one metre, or at any if it is orthographic.
     fn half_size(&self) -> (f32, f32) {
+        if let Some(height) = self.orthographic_height {
+            return (height / 2.0 * self.aspect, height / 2.0);
+        }
         let (sin, cos) = half_sin_cos(self.pose.fov_deg.to_radians());
         (sin / cos * self.aspect, sin / cos)
     }
@@ -63,6 +68,15 @@ impl Projection {
     /// From that camera space to clip space, with depth from 0 at `near` to 1 at `far`. Column-major.
     pub fn projection_matrix(&self) -> [[f32; 4]; 4] {
         let ((width, height), depth) = (self.half_size(), self.far / (self.near - self.far));
+        if self.orthographic_height.is_some() {
+            let per_metre = 1.0 / (self.near - self.far);
+            return [
+                [1.0 / width, 0.0, 0.0, 0.0],
+                [0.0, 1.0 / height, 0.0, 0.0],
+                [0.0, 0.0, per_metre, 0.0],
+                [0.0, 0.0, per_metre * self.near, 1.0],
+            ];
+        }
         [
             [1.0 / width, 0.0, 0.0, 0.0],
             [0.0, 1.0 / height, 0.0, 0.0],
@@ -77,7 +91,8 @@ impl Projection {
         let ([right, up, forward], (width, height)) = (self.axes(), self.half_size());
         let sight = Vec3::from(point.into()) - Vec3::from(self.pose.position);
         let depth = sight.dot(forward);
-        let place = [sight.dot(right) / (depth * width), sight.dot(up) / (depth * height)];
+        let scale = if self.orthographic_height.is_some() { 1.0 } else { depth };
+        let place = [sight.dot(right) / (scale * width), sight.dot(up) / (scale * height)];
         (depth > 0.0 && place.iter().all(|part| part.is_finite())).then_some(place)
     }
 
@@ -89,8 +104,10 @@ impl Projection {
             [normal.x, normal.y, normal.z, -normal.dot(self.pose.position.into()) - beyond]
         };
         let (wide, tall) = (forward * width, forward * height);
-        let [left, right, bottom, top] =
-            [wide + right, wide - right, tall + up, tall - up].map(|normal| plane(normal, 0.0));
+        let [left, right, bottom, top] = match self.orthographic_height {
+            Some(_) => [plane(right, -width), plane(-right, -width), plane(up, -height), plane(-up, -height)],
+            None => [wide + right, wide - right, tall + up, tall - up].map(|normal| plane(normal, 0.0)),
+        };
         Frustum { planes: [left, right, bottom, top, plane(forward, self.near), plane(-forward, -self.far)] }
     }
 }

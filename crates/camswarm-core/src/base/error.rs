@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::handle::{CameraId, LinkId, TargetId, ViewId, ZoneId};
+use super::handle::{CameraId, LinkId, SequenceId, TargetId, ViewId, ZoneId};
 use super::instruction_set::Simd;
 
 /// Why a call was refused. A refused call has changed nothing.
@@ -22,6 +22,7 @@ pub enum Error {
     NotReplicated(TargetId),
     /// The zone was removed, or never existed.
     NoSuchZone(ZoneId),
+
     /// The camera is not in the view's list.
     NotListed {
         /// The view that was asked.
@@ -40,6 +41,8 @@ pub enum Error {
     },
     /// This processor lacks the instruction set.
     UnsupportedSimd(Simd),
+    /// The sequence was removed, or never existed.
+    NoSuchSequence(SequenceId),
 }
 
 impl Error {
@@ -59,6 +62,7 @@ impl fmt::Display for Error {
             Self::NoSuchLink(link) => write!(f, "{link:?} was removed, or never existed"),
             Self::NotReplicated(target) => write!(f, "{target:?} is not replicated, so it takes no packets"),
             Self::NoSuchZone(zone) => write!(f, "{zone:?} was removed, or never existed"),
+            Self::NoSuchSequence(sequence) => write!(f, "{sequence:?} was removed, or never existed"),
             Self::NotListed { view, camera } => write!(f, "{view:?} does not list {camera:?}"),
             Self::Invalid(problem) => problem.fmt(f),
             Self::Limit { what, limit } => write!(f, "too many {what}: the limit is {limit}"),

@@ -85,6 +85,11 @@ handle! {
     ZoneId
 }
 
+handle! {
+    /// Names a sequence of shots.
+    SequenceId
+}
+
 impl ViewId {
     /// Whether it was valid when the slots had these generations.
     pub(crate) fn is_among(self, generations: &[u32]) -> bool {

@@ -14,6 +14,15 @@ pub const MAX_PATH_POINTS: usize = 100_000;
 pub const MAX_GROUP_MEMBERS: usize = 1 << 16;
 /// Zones at one time.
 pub const MAX_ZONES: usize = 1 << 16;
+/// Sequences at one time.
+pub const MAX_SEQUENCES: usize = 1 << 16;
+
+/// Shots in one sequence.
+pub const MAX_SHOTS: usize = 4096;
+
+/// Keys of one track.
+pub const MAX_TRACK_KEYS: usize = 100_000;
+
 /// Distinct role names.
 pub const MAX_ROLES: usize = 1 << 20;
 /// Impulses that have not yet died out.

@@ -10,20 +10,20 @@ use super::error::{Error, Problem};
 macro_rules! settings {
     ($(#[$meta:meta])* pub struct $name:ident {
         $($(#[doc = $doc:literal])* $field:ident: $type:ty $(as $argument:ty)? = $default:expr),* $(,)?
-    } $($(#[doc = $role_doc:literal])* role $role:ident)?) => {
+    } $($(#[doc = $role_doc:literal])* role $role:ident)*) => {
         $(#[$meta])*
         #[derive(Clone, Debug, PartialEq)]
         #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
         #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
         #[non_exhaustive]
         pub struct $name {
-            $($(#[doc = $role_doc])* pub $role: Option<String>,)?
+            $($(#[doc = $role_doc])* pub $role: Option<String>,)*
             $($(#[doc = $doc])* pub $field: $type),*
         }
 
         impl Default for $name {
             fn default() -> Self {
-                Self { $($role: None,)? $($field: $default),* }
+                Self { $($role: None,)* $($field: $default),* }
             }
         }
 
@@ -40,7 +40,7 @@ macro_rules! settings {
                     self.$role = Some(role.into());
                     self
                 }
-            )?
+            )*
 
             $(
                 $(#[doc = $doc])*
@@ -65,7 +65,7 @@ macro_rules! last_type {
 
 /// Declares the settings of a body or an aim: its own, after those that all of them have.
 macro_rules! tracker_settings {
-    ($(#[$meta:meta])* pub struct $name:ident { $($fields:tt)* }) => {
+    ($(#[$meta:meta])* pub struct $name:ident { $($fields:tt)* } $($roles:tt)*) => {
         $crate::base::settings::settings! {
             $(#[$meta])*
             pub struct $name {
@@ -79,6 +79,7 @@ macro_rules! tracker_settings {
             }
             /// The role to watch in place of the view's target; in a scene, a target's name.
             role target
+            $($roles)*
         }
 
         impl $crate::base::settings::Tracker for $name {
@@ -179,6 +180,13 @@ impl Checker {
     pub fn require(&mut self, key: &str, holds: bool, reason: impl FnOnce() -> String) {
         if !holds {
             self.problems.push(Problem { key: format!("{}{key}", self.prefix), reason: reason() });
+        }
+    }
+
+    /// Takes in the problems of a part.
+    pub fn include(&mut self, key: &str, problems: impl IntoIterator<Item = Problem>) {
+        for Problem { key: inner, reason } in problems {
+            self.require(&format!("{key}.{inner}"), false, || reason);
         }
     }
 

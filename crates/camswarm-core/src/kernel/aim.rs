@@ -82,9 +82,15 @@ pub trait AimKernel {
     /// Its numbers for a step of `dt` seconds. It is called when the definition or the step's length changes.
     fn params(&self, dt: f64) -> Self::Params<f32>;
 
+    /// For a camera with `wake = "moving"` that has just woken: takes on the lag that it would have had if its subject
+    /// had always moved as in this step. By default it stays zeros.
+    #[inline(always)]
+    fn wake_moving<F: Lanes>(_state: &mut Self::State<F>, _params: Self::Params<F>, _cx: &impl Context<F>) {}
+
     /// One step. `pose` has this step's position and lens, and the last step's rotation.
     ///
-    /// An aim never inherits, so a camera that has just woken is told that its subject did not move.
+    /// An aim never inherits, so a camera that has just woken is told that its subject did not move, unless it wakes
+    /// moving.
     fn evaluate<F: Lanes>(
         state: &mut Self::State<F>,
         params: Self::Params<F>,

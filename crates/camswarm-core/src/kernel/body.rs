@@ -4,7 +4,7 @@ use super::context::Context;
 use crate::model::event::Outcome;
 use crate::model::snapshot::SnapshotLanes;
 use crate::simd::lanes::{Lanes, Record};
-use crate::simd::math::Vec3;
+use crate::simd::math::{Quat, Vec3};
 
 /// Where a body puts its camera.
 #[derive(Clone, Copy, Debug)]
@@ -36,6 +36,18 @@ pub trait BodyKernel {
     #[doc(hidden)]
     const FORGETS: bool = false;
 
+    /// Whether it has angles for its aim to face along.
+    #[doc(hidden)]
+    const GAZES: bool = false;
+
+    /// Whether it asks for a foe.
+    #[doc(hidden)]
+    const LOCKS_ON: bool = false;
+
+    /// Whether it keeps its subject in the picture itself, and so has to [rein in](Self::reined_in) a zone's tug.
+    #[doc(hidden)]
+    const COMPOSES: bool = false;
+
     /// The numbers that all cameras of a definition share: at most 20 floats.
     type Params<F: Lanes>: Record<Lanes = F>;
     /// What each camera remembers: at most 20 floats, which start as zeros.
@@ -49,6 +61,11 @@ pub trait BodyKernel {
     /// Lands on the authored pose, at rest. By default the state stays zeros.
     #[inline(always)]
     fn snap<F: Lanes>(_state: &mut Self::State<F>, _params: Self::Params<F>, _cx: &impl Context<F>) {}
+
+    /// For a camera with `wake = "moving"` that has just snapped: takes on the lag that it would have had if its subject
+    /// had always moved as in this step. By default it stays at rest.
+    #[inline(always)]
+    fn wake_moving<F: Lanes>(_state: &mut Self::State<F>, _params: Self::Params<F>, _cx: &impl Context<F>) {}
 
     /// One damping step. By default nothing changes.
     #[inline(always)]
@@ -91,6 +108,25 @@ pub trait BodyKernel {
     #[inline(always)]
     fn top_down_heading<F: Lanes>(_state: Self::State<F>, lanes: F) -> F {
         lanes.zero()
+    }
+
+    /// For a body that gazes: the rotation that its angles give.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn gaze<F: Lanes>(_state: Self::State<F>, lanes: F) -> Quat<F> {
+        Quat::zeroed(lanes)
+    }
+
+    /// For a body that composes: the nearest place to a tugged `position` from which its subject is within its limits.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn reined_in<F: Lanes>(
+        position: Vec3<F>,
+        _state: Self::State<F>,
+        _params: Self::Params<F>,
+        _cx: &impl Context<F>,
+    ) -> Vec3<F> {
+        position
     }
 
     /// For a steered body: its state with the angles that it had `before` the step.

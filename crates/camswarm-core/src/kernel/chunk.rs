@@ -5,11 +5,15 @@ use super::tuning::Tuning;
 use super::tunings::Tunings;
 use crate::base::handle::NONE;
 use crate::base::instruction_set::Level;
+use crate::model::horizon::Swivel;
 use crate::model::input::{Adjustments, Controls};
 use crate::model::motion::{MotionLanes, MotionTable, Rotations};
+use crate::model::own::OwnNumber;
 use crate::model::path::Path;
+use crate::model::pose::FOV_RANGE_DEG;
 use crate::simd::columns::{Batch, CHUNK};
-use crate::simd::lanes::{Quad, Record, SimdLanes, from_floats};
+use crate::simd::lanes::{Quad, Record, SimdLanes, from_floats, select};
+use crate::simd::math::Vec3;
 
 /// What the passes of all pages read during a step.
 #[derive(Clone, Copy)]
@@ -44,6 +48,14 @@ pub struct Traits {
     pub only_looks_at: bool,
     /// Whether its aim is a composer.
     pub composes: bool,
+    /// Whether its aim faces along angles of its own.
+    pub gazes: bool,
+    /// Whether its body works in the axes of its view's horizon. If not, it works in the world's.
+    pub body_is_upright: bool,
+    /// The same for its aim.
+    pub aim_is_upright: bool,
+    /// Whether its last stage before the aim is an orthographic lens.
+    pub is_orthographic: bool,
     /// Whether a stage may change the field of view in the frame.
     pub changes_lens: bool,
 }
@@ -57,6 +69,8 @@ pub struct Chunk<'a> {
     pub sole_definition: u32,
     pub body_targets: &'a [u32; CHUNK],
     pub aim_targets: &'a [u32; CHUNK],
+    /// The rows whose view has a horizon of its own.
+    pub tilted: u64,
     pub table: u16,
     pub traits: Traits,
     pub marks: &'a Marks,
@@ -142,6 +156,54 @@ impl<'a> Chunk<'a> {
     #[inline(always)]
     pub fn adjustments<F: SimdLanes>(&self, batch: Batch<F>) -> Adjustments<F> {
         self.controls.adjustments.gather(batch, self.views)
+    }
+
+    /// Each row's factor on its distance.
+    #[inline(always)]
+    pub fn zoom<F: SimdLanes>(&self, batch: Batch<F>) -> F {
+        let (zoom, (has_own, own)) = (self.adjustments(batch).zoom, self.own(batch, OwnNumber::Zoom));
+        if self.controls.own.any(OwnNumber::Zoom) { select(has_own, zoom * own, zoom) } else { zoom }
+    }
+
+    /// Each row's field of view before any stage.
+    #[inline(always)]
+    pub fn fov_deg<F: SimdLanes>(&self, batch: Batch<F>) -> F {
+        let (has_own, own) = self.own(batch, OwnNumber::FovDeg);
+        let authored = select(has_own, own, self.tuned(batch, |tuning| tuning.numbers.lens_quads()));
+        (authored + self.adjustments(batch).fov_offset_deg).between(FOV_RANGE_DEG[0], FOV_RANGE_DEG[1])
+    }
+
+    /// The rows whose view has this number of its own for their camera, and its value.
+    #[inline(always)]
+    pub fn own<F: SimdLanes>(&self, batch: Batch<F>, number: OwnNumber) -> (F::Mask, F) {
+        if !self.controls.own.any(number) {
+            return (batch.mask(0), batch.lanes.zero());
+        }
+        let values = batch.lanes.load(&self.own_values(batch.row(0), F::WIDTH, number));
+        (values.above(-1.0), values)
+    }
+
+    /// A row without the number gets -1.
+    #[inline(never)]
+    fn own_values(&self, first: usize, count: usize, number: OwnNumber) -> [f32; 8] {
+        let mut values = [-1.0; 8];
+        for (value, row) in values.iter_mut().zip(first..self.rows.min(first + count)) {
+            let camera = self.inputs.tunings.owner(self.definitions[row]);
+            *value = self.controls.own.get(self.views[row], camera, number).unwrap_or(-1.0);
+        }
+        values
+    }
+
+    /// The rows whose body is given the axes of their horizon in place of the world's.
+    #[inline(always)]
+    pub fn levelled_bodies(&self) -> u64 {
+        if self.traits.body_is_upright { self.tilted } else { 0 }
+    }
+
+    /// For some of the `tilted` rows, the turn about a point from their horizon's axes to the world's.
+    #[inline(always)]
+    pub fn to_world<F: SimdLanes>(&self, batch: Batch<F>, rows: u64, about: Vec3<F>) -> Swivel<F> {
+        Swivel { by: self.controls.horizons.gather(batch, self.views), about, lanes: batch.mask(rows) }
     }
 
     #[inline(always)]

@@ -4,7 +4,7 @@ use super::marks::Mark;
 use crate::model::input::{Angles, Steering};
 use crate::model::motion::Rotations;
 use crate::model::path::{PathPoint, Piece};
-use crate::model::subject::{Subject, TopDown};
+use crate::model::subject::{Foe, Subject, TopDown};
 use crate::simd::lanes::{Lanes, Record};
 use crate::simd::math::{Quat, Vec3};
 
@@ -36,6 +36,9 @@ pub trait Context<F: Lanes>: BuiltInContext<F> {
 
     /// The view's width over its height.
     fn aspect(&self) -> F;
+
+    /// The view's up, of unit length. An `offset` that is not relative already goes by it.
+    fn up(&self) -> Vec3<F>;
 
     /// The cameras that woke in this step, and for an aim or a stage those whose state a fault has zeroed.
     fn is_fresh(&self) -> F::Mask;
@@ -93,6 +96,27 @@ pub trait BuiltInContext<F: Lanes> {
 
     /// For a composer: the cameras that their viewer has turned in this step, and where they would stand otherwise.
     fn unturned(&self) -> (F::Mask, Vec3<F>);
+
+    /// The rotation that takes +Z to [`Context::up`].
+    fn horizon(&self) -> Quat<F>;
+
+    /// For an aim: the rotation that its body's angles give, if that [gazes](super::body::BodyKernel::GAZES).
+    fn gaze(&self) -> Quat<F>;
+
+    /// For a body or a stage whose camera's aim is `fixed`: that aim's rotation, in the axes of the view's horizon.
+    fn fixed_rotation(&self) -> Quat<F>;
+
+    /// Half the height of the view's picture at a depth of one metre, before any stage.
+    fn half_height(&self) -> F;
+
+    /// For a body that [locks on](super::body::BodyKernel::LOCKS_ON): the cameras that have a foe, and where that is.
+    fn foe(&self) -> (F::Mask, Foe<F>);
+
+    /// The tracks whose view says where they head for, and that share of their length.
+    fn own_progress(&self) -> (F::Mask, F);
+
+    /// The share of its length that a keyed track heads for, this long after it woke.
+    fn keyed_progress(&self, seconds: F) -> F;
 
     /// The piece of each camera's path that has this index.
     fn path_piece(&self, index: F) -> Piece<F>;

@@ -9,7 +9,7 @@ use super::tuning::{AIM, Numbers};
 use crate::base::handle::NONE;
 use crate::base::limits::MAX_STATE_FLOATS;
 use crate::model::motion::MotionLanes;
-use crate::model::pose::FOV_RANGE_DEG;
+
 use crate::model::subject::Subject;
 use crate::simd::columns::{Batch, CHUNK, Column, batches, batches_with, columns, view_as};
 use crate::simd::lanes::{SimdLanes, set_bits, with_lanes};
@@ -34,6 +34,10 @@ pub struct Frame {
     pub pivot: [Column; 3],
     /// For a steered body: above 0 where it is top-down, and its heading.
     pub top_down: [Column; 2],
+    /// For a body that gazes: the rotation that its angles give.
+    pub gaze: [Column; 4],
+    /// For the rows in `locked`, their `Foe`.
+    pub foe: [Column; 6],
     /// For the rows in `turned`, where they would stand without the viewer's turn in this step.
     pub unturned: [Column; 3],
     /// For the rows in `tugged`, how far zones have moved the aim's target point from the subject.
@@ -48,6 +52,10 @@ pub struct Frame {
     /// The rows that their viewer has turned, if their aim must know.
     pub turned: u64,
     pub tugged: u64,
+    /// The rows whose body is locked on a foe.
+    pub locked: u64,
+    /// The rows whose aim is given the axes of their horizon at present.
+    pub levelled_aims: u64,
     /// The rows that are to be [`Swinging`](super::marks::Mark::Swinging).
     pub swinging: u64,
     /// Whether the aim's target point must be left in `watched`, even by a pass that has no other use for it.
@@ -186,9 +194,7 @@ impl Frame {
     #[inline(always)]
     fn add_fov_offsets<F: SimdLanes>(&mut self, lanes: F, chunk: &Chunk<'_>) {
         for batch in batches(lanes, chunk.rows) {
-            let authored: F = chunk.tuned(batch, |tuning| tuning.numbers.lens_quads());
-            let fov_deg = authored + chunk.adjustments(batch).fov_offset_deg;
-            batch.store(&mut self.fov_deg, fov_deg.between(FOV_RANGE_DEG[0], FOV_RANGE_DEG[1]));
+            batch.store(&mut self.fov_deg, chunk.fov_deg(batch));
         }
     }
 }

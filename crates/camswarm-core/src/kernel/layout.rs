@@ -31,6 +31,10 @@ pub struct Wiring {
     pub tuggable: bool,
     pub is_look_at: bool,
     pub composes: bool,
+    pub gazes: bool,
+    pub body_is_upright: bool,
+    pub aim_is_upright: bool,
+    pub is_orthographic: bool,
 }
 
 fn fields_of(stages: &[StageCode]) -> usize {
@@ -39,7 +43,17 @@ fn fields_of(stages: &[StageCode]) -> usize {
 
 impl Layout {
     pub fn new(body: BodyCode, aim: AimCode, stages: Vec<StageCode>, wiring: Wiring) -> Self {
-        let Wiring { two_targets, turns_offsets, tuggable, is_look_at, composes } = wiring;
+        let Wiring {
+            two_targets,
+            turns_offsets,
+            tuggable,
+            is_look_at,
+            composes,
+            gazes,
+            body_is_upright,
+            aim_is_upright,
+            is_orthographic,
+        } = wiring;
         let own_rotation =
             if stages.iter().any(|stage| stage.at == StagePoint::AfterAim) { Quat::<f32>::FIELDS } else { 0 };
         let traits = Traits {
@@ -51,6 +65,10 @@ impl Layout {
             tuggable,
             only_looks_at: is_look_at && stages.is_empty(),
             composes,
+            gazes,
+            body_is_upright,
+            aim_is_upright,
+            is_orthographic,
             changes_lens: stages.iter().any(|stage| stage.changes_lens),
         };
         Self { body, aim, stages, traits }

@@ -27,12 +27,14 @@ pub enum Mark {
     Steered,
     /// One of its targets was warped in this tick.
     Warped,
+    /// Wakes with the lag that it would have had behind its target as that moves now.
+    Moving,
     /// Its blend has ended. The row is dropped when its chunk comes up, since that is in the cache then.
     Spent,
 }
 
 /// For each [`Mark`], a bit for each row of a chunk.
-pub type Marks = Bits<Mark, 12>;
+pub type Marks = Bits<Mark, 13>;
 
 impl From<Mark> for usize {
     #[inline(always)]
@@ -48,6 +50,12 @@ impl Marks {
         self[Mark::Activated] & !self[Mark::ConsumedAdoption]
     }
 
+    /// The rows whose aim is told that its subject did not move.
+    #[inline(always)]
+    pub fn starting_at_rest(&self) -> u64 {
+        self[Mark::Activated] & !self[Mark::Moving]
+    }
+
     #[inline(always)]
     pub fn blending(&self) -> u64 {
         self[Mark::Source] | self[Mark::Destination]
@@ -55,7 +63,9 @@ impl Marks {
 
     #[inline]
     pub fn end_tick(&mut self) {
-        for mark in [Mark::Activated, Mark::Adopting, Mark::ConsumedAdoption, Mark::Resuming, Mark::Warped] {
+        for mark in
+            [Mark::Activated, Mark::Adopting, Mark::ConsumedAdoption, Mark::Resuming, Mark::Warped, Mark::Moving]
+        {
             self[mark] = 0;
         }
     }

@@ -10,6 +10,7 @@ pub mod context;
 pub mod flush;
 pub mod frame;
 pub mod layout;
+pub mod levelling;
 pub mod marks;
 pub mod passes;
 pub mod pose_slots;

@@ -2,7 +2,7 @@
 
 use super::chunk::{Chunk, Traits};
 use super::frame::Frame;
-use super::marks::Mark;
+
 use super::tuning::{AIM, BODY};
 use crate::model::motion::{MotionLanes, Rotations};
 use crate::model::subject::{Mount, Subject};
@@ -19,6 +19,7 @@ pub fn has_rigid_mounts(chunk: &Chunk<'_>) -> bool {
         && !turns_offsets
         && inputs.tunings.edited().is_empty()
         && chunk.controls.head_starts.is_empty()
+        && chunk.tilted == 0
 }
 
 /// Fills the frame's numbers and target points, for these rows at least.
@@ -50,7 +51,7 @@ pub fn rigid_subject<F: Lanes>(target: MotionLanes<F>, mount: Mount<F>) -> Subje
 #[inline(always)]
 fn resolve_rigid<F: SimdLanes>(lanes: F, chunk: &Chunk<'_>, rows: u64, frame: &mut Frame) {
     let (motions, targets, uniform) = (chunk.inputs.motions, chunk.body_targets, chunk.is_uniform());
-    let activated = chunk.marks[Mark::Activated];
+    let activated = chunk.marks.starting_at_rest();
     for batch in batches_with(lanes, chunk.rows, rows) {
         let (target, tuned) = (motions.gather(batch, targets), batch.or_first(uniform));
         frame.set_watched(batch, BODY, rigid_subject(target, tuned.load(frame.numbers.mount(BODY))), target);
@@ -63,7 +64,7 @@ fn resolve_rigid<F: SimdLanes>(lanes: F, chunk: &Chunk<'_>, rows: u64, frame: &m
 fn resolve_any<F: SimdLanes>(lanes: F, chunk: &Chunk<'_>, rows: u64, frame: &mut Frame) {
     for batch in batches_with(lanes, chunk.rows, rows) {
         for (watcher, targets, fresh) in
-            [(BODY, chunk.body_targets, 0), (AIM, chunk.aim_targets, chunk.marks[Mark::Activated])]
+            [(BODY, chunk.body_targets, 0), (AIM, chunk.aim_targets, chunk.marks.starting_at_rest())]
         {
             let target = chunk.motions(batch, targets);
             let mount: Mount<F> = batch.or_first(chunk.is_uniform()).load(frame.numbers.mount(watcher));
@@ -72,14 +73,21 @@ fn resolve_any<F: SimdLanes>(lanes: F, chunk: &Chunk<'_>, rows: u64, frame: &mut
                 before = chunk.tuned(batch, |tuning| &tuning.previous_mounts[watcher..]);
             }
             let (mut offset, mut offset_before) = (mount.offset, before.offset);
+            if batch.any_of(chunk.tilted) {
+                let to_world = chunk.to_world(batch, chunk.tilted, target.position);
+                (offset, offset_before) = (to_world.vector(offset), to_world.vector(offset_before));
+            }
             if batch.any(mount.relative.is_set() | before.relative.is_set()) {
                 let Rotations { rotation, previous } = chunk.rotations(batch, targets);
-                offset = select(mount.relative.is_set(), rotation.rotate(offset), offset);
-                offset_before = select(before.relative.is_set(), previous.rotate(offset_before), offset_before);
+                offset = select(mount.relative.is_set(), rotation.rotate(mount.offset), offset);
+                offset_before = select(before.relative.is_set(), previous.rotate(before.offset), offset_before);
             }
             // Subtracting a zero keeps every bit, so rows with a rigid mount get what `rigid_subject` gives them.
             let moved = target.position - target.previous - (offset_before - offset);
-            let subject = fresh_for_aim(batch, fresh, Subject { point: target.position + offset, moved });
+            let mut subject = fresh_for_aim(batch, fresh, Subject { point: target.position + offset, moved });
+            if watcher == BODY && batch.any_of(chunk.levelled_bodies()) {
+                subject = chunk.to_world(batch, chunk.tilted, target.position).inverse().subject(subject);
+            }
             frame.set_watched(batch, watcher, subject, target);
         }
     }
@@ -88,9 +96,17 @@ fn resolve_any<F: SimdLanes>(lanes: F, chunk: &Chunk<'_>, rows: u64, frame: &mut
 /// The body's target point as the last step saw it.
 #[inline(always)]
 pub fn committed_point<F: SimdLanes>(batch: Batch<F>, chunk: &Chunk<'_>, target: Vec3<F>) -> Vec3<F> {
-    let Mount { mut offset, relative } = chunk.tuned(batch, |tuning| &tuning.previous_mounts);
-    if batch.any(relative.is_set()) {
-        offset = select(relative.is_set(), chunk.rotations(batch, chunk.body_targets).previous.rotate(offset), offset);
+    let mount: Mount<F> = chunk.tuned(batch, |tuning| &tuning.previous_mounts);
+    let mut offset = mount.offset;
+    if batch.any_of(chunk.tilted) {
+        offset = chunk.to_world(batch, chunk.tilted, target).vector(offset);
+    }
+    if batch.any(mount.relative.is_set()) {
+        offset = select(
+            mount.relative.is_set(),
+            chunk.rotations(batch, chunk.body_targets).previous.rotate(mount.offset),
+            offset,
+        );
     }
     target + offset
 }

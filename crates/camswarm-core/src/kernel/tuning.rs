@@ -97,6 +97,11 @@ impl<T> Numbers<T> {
     }
 
     #[inline(always)]
+    pub fn aim_quads(&self) -> &[[T; 4]] {
+        &self.quads()[AIM_AT / 4..BODY_AT / 4]
+    }
+
+    #[inline(always)]
     pub fn body_quads(&self) -> &[[T; 4]] {
         &self.quads()[BODY_AT / 4..]
     }

@@ -18,6 +18,10 @@ reusing_clone! {
         /// definition that has had such a stage.
         stages: Vec<Vec<PackedParams>>,
         paths: Vec<Option<Arc<Path>>>,
+        /// The camera that each is a version of.
+        owners: Vec<u32>,
+        /// A track's keys, as seconds and shares of its length. It ends with the last definition that has had any.
+        keys: Vec<Option<Arc<[[f32; 2]]>>>,
         pub varying: Varying,
         /// The definitions edited in place since the last step.
         edited: Vec<u32>,
@@ -26,7 +30,8 @@ reusing_clone! {
 
 impl Tunings {
     /// Sets the numbers of a definition that has no rows yet.
-    pub fn install(&mut self, definition: u32, numbers: Numbers<f32>, path: Option<Arc<Path>>) {
+    pub fn install(&mut self, definition: u32, owner: u32, numbers: Numbers<f32>, path: Option<Arc<Path>>) {
+        put(&mut self.owners, definition, owner);
         put(&mut self.tunings, definition, Tuning { numbers, previous_mounts: numbers.mounts() });
         put(&mut self.paths, definition, path);
         self.varying.is_current = false;
@@ -42,6 +47,26 @@ impl Tunings {
         let list = &mut self.stages[place];
         list.resize(list.len().max(definition as usize + 1), PackedParams::default());
         list[definition as usize] = params;
+    }
+
+    pub fn set_keys(&mut self, definition: u32, keys: Option<Arc<[[f32; 2]]>>) {
+        if keys.is_some() || (definition as usize) < self.keys.len() {
+            self.keys.resize(self.keys.len().max(definition as usize + 1), None);
+            self.keys[definition as usize] = keys;
+        }
+    }
+
+    /// The share of its length that a track's keys give at a time: straight between them, and held outside.
+    pub fn keyed_progress(&self, definition: u32, seconds: f32) -> f32 {
+        let keys = self.keys[definition as usize].as_deref().expect("a keyed track has keys");
+        let next = keys.partition_point(|key| key[0] <= seconds);
+        let ([from, start], [to, end]) = (keys[next.saturating_sub(1)], keys[next.min(keys.len() - 1)]);
+        if from < to { start + (end - start) * ((seconds - from) / (to - from)) } else { start }
+    }
+
+    #[inline(always)]
+    pub fn owner(&self, definition: u32) -> u32 {
+        self.owners[definition as usize]
     }
 
     pub fn drop_path(&mut self, definition: u32) {

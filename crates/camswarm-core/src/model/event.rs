@@ -23,11 +23,11 @@ pub enum Outcome {
     NotAdoptable,
     /// The incoming body refused the snapshot, as a track does one that is further than `adopt_within` from its path.
     TooFar,
-    /// A dynamic orbit or a plug-in took the snapshot's yaw and pitch.
+    /// A steered body or a plug-in took the snapshot's yaw and pitch.
     Angular,
-    /// A dynamic orbit or a plug-in started from the snapshot's position.
+    /// A dynamic orbit, a slide or a plug-in started from the snapshot's position.
     Position,
-    /// A leading follow took the snapshot's facing, at its own standoff.
+    /// A leading follow or a third person took the snapshot's facing, at its own distance.
     Facing,
     /// A track started at the snapshot's position and damps onto its path.
     Path,
@@ -135,6 +135,12 @@ pub enum Event {
         /// The camera that has the plug-in.
         camera: CameraId,
     },
+    /// A sequence ran to its end, and the view goes back to its own cameras. One that is stopped does not.
+    #[non_exhaustive]
+    SequenceFinished {
+        /// The view that played it.
+        view: ViewId,
+    },
 }
 
 impl Event {
@@ -145,7 +151,8 @@ impl Event {
             | Self::Adoption { view, .. }
             | Self::Cut { view }
             | Self::BlendFinished { view, .. }
-            | Self::Fault { view, .. } => view,
+            | Self::Fault { view, .. }
+            | Self::SequenceFinished { view } => view,
         }
     }
 }

@@ -1,15 +1,18 @@
 //! Values that viewers set. A page stores a kind of them only once one of its views has set it.
 
 use super::head_start::HeadStarts;
+use super::horizon::is_tilted;
+use super::own::{OwnNumber, OwnNumbers};
 use crate::base::reuse::reusing_clone;
 use crate::simd::columns::{Batch, CHUNK};
 use crate::simd::lanes::{Quad, Record, SimdLanes, from_floats, record, to_floats};
+use crate::simd::math::Quat;
 use crate::simd::prefetch::{Prefetcher, hint};
 
 record! {
     /// A turn that a viewer asks for.
     pub struct Angles<F> {
-        /// Counter-clockwise about +Z, in radians.
+        /// Counter-clockwise about the view's up, in radians.
         yaw: F,
         /// Upwards, in radians.
         pitch: F,
@@ -34,6 +37,18 @@ record! {
         /// Width over height.
         aspect: F,
         shake_gain: F,
+    }
+}
+
+record! {
+    /// What a view does to keep its shake gentle. Each is 0 where it does nothing.
+    pub struct Calm<F> {
+        /// One over the most that impulses together may move it, in metres.
+        per_metre: F,
+        /// One over the most that they may turn it, in radians.
+        per_radian: F,
+        /// One over the half height of the lens that its shake was made for.
+        per_half_height: F,
     }
 }
 
@@ -97,6 +112,11 @@ reusing_clone! {
     pub struct Controls {
         pub steering: PerView,
         pub adjustments: PerView,
+        /// Each view's [`Calm`].
+        pub calms: PerView,
+        /// The rotation that takes +Z to each view's up.
+        pub horizons: PerView,
+        pub own: OwnNumbers,
         pub head_starts: HeadStarts,
         /// Each view's key. The list ends with the last view whose key is not 0.
         keys: Vec<u64>,
@@ -111,6 +131,9 @@ impl Default for Controls {
         Self {
             steering: PerView::new(Steering::default()),
             adjustments: PerView::new(unadjusted),
+            calms: PerView::new(Calm::default()),
+            horizons: PerView::new(Quat::IDENTITY),
+            own: OwnNumbers::default(),
             head_starts: HeadStarts::default(),
             keys: Vec::new(),
             displaced: false,
@@ -122,7 +145,43 @@ impl Controls {
     pub fn reset(&mut self, view: u16) {
         self.steering.reset(view);
         self.adjustments.reset(view);
+        self.calms.reset(view);
+        self.horizons.reset(view);
+        self.own.remove(view, |_, _| true);
         self.set_key(view, 0);
+    }
+
+    pub fn set_own(&mut self, view: u16, camera: u32, number: OwnNumber, value: Option<f32>) {
+        if value.is_some() {
+            // Passes look for a view's own numbers only where some are adjusted.
+            self.adjustments.change(view, |same: Adjustments<f32>| same);
+        }
+        self.own.set(view, camera, number, value);
+    }
+
+    #[inline]
+    pub fn set_horizon(&mut self, view: u16, horizon: Quat<f32>) {
+        let is_own = is_tilted(horizon);
+        if is_own || self.horizons.any() {
+            self.horizons.change(view, |_| if is_own { horizon } else { Quat::IDENTITY });
+        }
+    }
+
+    /// A view's horizon, unless it is the world's.
+    #[inline]
+    pub fn horizon(&self, view: u16) -> Option<Quat<f32>> {
+        self.horizons.any().then(|| self.horizons.get(view)).filter(|&horizon| is_tilted(horizon))
+    }
+
+    /// A bit for each of the first `rows` of these views that has a horizon of its own.
+    #[inline(always)]
+    pub fn tilted(&self, views: &[u16; CHUNK], rows: usize) -> u64 {
+        if self.horizons.any() { self.find_tilted(&views[..rows]) } else { 0 }
+    }
+
+    #[inline(never)]
+    fn find_tilted(&self, views: &[u16]) -> u64 {
+        views.iter().rfold(0, |rows, &view| rows * 2 + u64::from(is_tilted::<f32>(self.horizons.get(view))))
     }
 
     #[inline]
@@ -155,6 +214,7 @@ impl Controls {
     pub fn footprint(&self, prefetcher: &mut Prefetcher) {
         prefetcher.add(&self.steering.values);
         prefetcher.add(&self.adjustments.values);
+        prefetcher.add(&self.horizons.values);
     }
 
     pub fn end_step(&mut self) {

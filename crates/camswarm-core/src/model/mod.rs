@@ -2,9 +2,11 @@
 
 pub mod event;
 pub mod head_start;
+pub mod horizon;
 pub mod input;
 pub mod lag;
 pub mod motion;
+pub mod own;
 pub mod path;
 pub mod pose;
 pub mod probe;

@@ -22,11 +22,21 @@ record! {
     }
 }
 
-/// One target point, from a stored [`Mount`] and its target's pose.
+/// One target point, from a stored [`Mount`], its target's pose and its view's horizon.
 #[inline(always)]
-pub fn mounted_point(mount: &Quad, position: Vec3<f32>, rotation: impl FnOnce() -> Quat<f32>) -> Vec3<f32> {
+pub fn mounted_point(
+    mount: &Quad,
+    position: Vec3<f32>,
+    rotation: impl FnOnce() -> Quat<f32>,
+    horizon: Option<Quat<f32>>,
+) -> Vec3<f32> {
     let Mount { offset, relative } = from_floats(0.0_f32, mount);
-    position + if relative > 0.0 { rotation().rotate(offset) } else { offset }
+    position
+        + if relative > 0.0 {
+            rotation().rotate(offset)
+        } else {
+            horizon.map_or(offset, |horizon| horizon.rotate(offset))
+        }
 }
 
 record! {
@@ -52,3 +62,12 @@ record! {
 
 /// The tangent of the angle from the vertical within which a body is top-down: just over 5°.
 pub const TOP_DOWN: f32 = 0.09;
+
+record! {
+    /// The line from a body's target to the foe that it is locked on.
+    pub struct Foe<F> {
+        line: Vec3<F>,
+        /// The same at the start of the step.
+        before: Vec3<F>,
+    }
+}

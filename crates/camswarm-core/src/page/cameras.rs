@@ -12,9 +12,10 @@ use crate::model::pose::Pose;
 use crate::shared::catalog::{Catalog, Definition};
 use crate::simd::columns::CHUNK;
 use crate::simd::lanes::set_bits;
-use crate::simd::math::{Quat, Vec3};
-use crate::stages::camera::Lens;
+use crate::simd::math::{Quat, Vec3, mix};
+use crate::stages::camera::Wake;
 use crate::stages::correction::confiner::Bounds;
+use crate::stages::lens::Lens;
 
 reusing_clone! {
     /// A page's views and the rows of their awake cameras, which point at each other.
@@ -33,6 +34,8 @@ pub struct Waking<'a> {
     pub kept: Option<[f32; 2]>,
     /// Whether a snapshot waits for it.
     pub adopts: bool,
+    /// Whether the host asked for a snap, which starts at rest.
+    pub snaps: bool,
     /// The view's pose, where an external camera starts until the host places it.
     pub shown: &'a Pose,
 }
@@ -53,10 +56,7 @@ impl Cameras {
     /// The walls of a row's confiner, if it has one.
     #[inline]
     pub fn bounds_of(&self, id: RowId, catalog: &Catalog) -> Option<Bounds<f32>> {
-        catalog
-            .has_confiners
-            .then(|| self.definition_of(id, catalog).camera.confiner)?
-            .map(|confiner| confiner.bounds())
+        catalog.has_confiners.then(|| self.definition_of(id, catalog).camera.walls())?
     }
 
     /// Whether a row is what this camera of its view would be if it woke now: the same definition and targets.
@@ -67,7 +67,7 @@ impl Cameras {
 
     /// Adds a row for a camera, as its view's live one.
     #[inline(always)]
-    pub fn wake(&mut self, Waking { view, camera, kept, adopts, shown }: Waking<'_>, catalog: &Catalog) {
+    pub fn wake(&mut self, Waking { view, camera, kept, adopts, snaps, shown }: Waking<'_>, catalog: &Catalog) {
         let header = self.views.fresh_header(view, camera, catalog);
         let definition = catalog.definition(header.definition);
         let (layout, table) = (catalog.layout(definition), &mut self.tables[usize::from(definition.table)]);
@@ -75,6 +75,9 @@ impl Cameras {
         if let Some(kept) = kept.or_else(|| self.views.left_at(view, camera, catalog)) {
             layout.body.passes.resume(&mut table.state, row, kept);
             table.mark(row, Mark::Resuming, true);
+        }
+        if definition.camera.wake == Wake::Moving && !snaps {
+            table.mark(row, Mark::Moving, true);
         }
         let id = RowId::new(definition.table, row);
         if layout.body.hosted || layout.aim.hosted {
@@ -205,11 +208,34 @@ impl Cameras {
         self.views[view].live = NONE;
     }
 
-    /// Remembers the near and far planes of a view that is about to hold its pose.
-    pub fn keep_clipping(&mut self, view: u16, blends: &Blends, catalog: &Catalog) {
-        if self.views[view].row.is_some() {
+    /// Remembers the planes and the orthographic height of a view that is about to hold its pose.
+    pub fn keep_lens(&mut self, view: u16, blends: &Blends, catalog: &Catalog) {
+        if self.views[view].row.is_some() && !self.views[view].has_leftovers {
             self.views.set_override(view, NONE, Override::Clipping(self.clipping(view, blends, catalog)));
+            if catalog.has_orthographic {
+                self.views.set_override(
+                    view,
+                    NONE,
+                    Override::Height(self.orthographic_height(view, blends).unwrap_or(0.0)),
+                );
+            }
         }
+    }
+
+    /// The height of a view's picture if that is orthographic. In a blend it is so only if both ends are.
+    pub fn orthographic_height(&self, view: u16, blends: &Blends) -> Option<f32> {
+        let record = &self.views[view];
+        let of = |row: Option<RowId>| {
+            let held = |item| if let Override::Height(height) = item { Some(height) } else { None };
+            match row.filter(|_| !record.has_leftovers) {
+                Some(row) => self.tables.orthographic_height(row),
+                None => self.views.overrides.find(record.overrides, NONE, held),
+            }
+        };
+        let to = of(record.row).filter(|&height| height > 0.0)?;
+        let Some(timing) = blends.timing(view).filter(|_| !record.has_leftovers) else { return Some(to) };
+        let from = blends.carried(view).map_or_else(|| of(record.source), |carried| Some(carried.height));
+        from.filter(|&height| height > 0.0).map(|from| mix(from, to, timing.weight).max(from.min(to) * 0.05))
     }
 
     /// A view's near and far planes: its camera's, mixed in a blend, or those of the pose that it holds.
@@ -222,7 +248,7 @@ impl Cameras {
                 .or_else(|| self.views.overrides.find(record.overrides, NONE, held))
         };
         let to = of(record.row).unwrap_or_else(|| planes(&Lens::new()));
-        let Some(timing) = blends.timing(view) else { return to };
+        let Some(timing) = blends.timing(view).filter(|_| !record.has_leftovers) else { return to };
         let carried =
             blends.carried(view).filter(|carried| carried.near > 0.0).map(|carried| [carried.near, carried.far]);
         let (from, weight) = (carried.or_else(|| of(record.source)).unwrap_or(to), timing.weight.clamp(0.0, 1.0));

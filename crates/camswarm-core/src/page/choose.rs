@@ -66,7 +66,7 @@ fn review(
     // With no camera enabled the view holds its pose, and this tick's requests lapse.
     cameras.views[view].snap_requested = false;
     cameras.views.take_transition(view, None);
-    cameras.keep_clipping(view, blends, catalog);
+    cameras.keep_lens(view, blends, catalog);
     cameras.sleep_all(view, blends, catalog);
     effects.hold(view);
 }

@@ -2,6 +2,7 @@
 
 use super::cameras::Cameras;
 use super::faults;
+use super::foes::find_foes;
 use super::report::{ReportKind, Reports};
 use super::table::OpenChunk;
 use super::write::PoseWriter;
@@ -10,6 +11,7 @@ use crate::kernel::chunk::Chunk;
 use crate::kernel::flush::flush;
 use crate::kernel::frame::Frame;
 use crate::kernel::layout::Layout;
+use crate::kernel::levelling::{Levelled, place_in_world};
 use crate::kernel::marks::Mark;
 use crate::kernel::passes::aim::{AimCode, Aimed};
 use crate::kernel::passes::body::{Evaluated, Upcoming, spare_bytes};
@@ -51,6 +53,7 @@ pub fn evaluate_cameras(
             let guarded = writer.takes_subjects() && (!chunk.is_uniform() || has_effects());
             (frame.turned, frame.tugged, frame.swinging) = (0, 0, 0);
             frame.needs_subjects = guarded || chunk.marks.blending() != 0;
+            find_foes(&chunk, &layout.body, u64::MAX, &cameras.views, frame, tick);
             let mut run = ChunkRun { chunk: &chunk, layout, frame, writer: &writer, faults: 0, held: 0 };
             let turning =
                 run.evaluate(state, Upcoming { next_chunk, next_page, poses: writer.scattered() }, prefetcher);
@@ -108,11 +111,19 @@ impl ChunkRun<'_> {
         if evaluated == Evaluated::Sighted {
             return self.writer.face_and_write(chunk, self.frame, Aimed::default(), prefetcher);
         }
+        if chunk.levelled_bodies() != 0 {
+            place_in_world(chunk, self.frame);
+        }
         if let Some(pulls) = chunk.pulls() {
             apply_tugs(chunk, pulls, self.frame);
+            body.passes.rein_in(chunk, state, self.frame);
         }
         let (mut state, (before, after)) = (&mut state[body.identity.fields..], self.layout.split_stages());
-        if after.is_empty() {
+        if after.is_empty() && chunk.tilted != 0 {
+            let turning = self.correct_aim_and_face(&mut state, LastRotations { slots, own: None });
+            self.writer.write(chunk, self.frame, u64::MAX, turning);
+            return turning;
+        } else if after.is_empty() {
             let aimed = self.correct_and_aim(&mut state, LastRotations { slots, own: None });
             return self.writer.face_and_write(chunk, self.frame, aimed, prefetcher);
         }
@@ -121,8 +132,7 @@ impl ChunkRun<'_> {
         let (mut state, own) = state.split_last_chunk_mut().expect("the row ends in a rotation");
         self.writer.read_rotations(own, chunk.marks[Mark::Activated]);
         let last = LastRotations { slots, own: Some(own) };
-        let aimed = self.correct_and_aim(&mut state, last);
-        let turning = self.writer.face(chunk, self.frame, aimed, last);
+        let turning = self.correct_aim_and_face(&mut state, last);
         *own = self.frame.rotation;
         self.run_stages(before.len()..self.layout.stages.len(), &mut state, LastRotations { slots, own: None });
         self.frame.focus[0].0.fill(0.0);
@@ -170,6 +180,28 @@ impl ChunkRun<'_> {
     /// Runs the stages before the aim and then the aim, and takes their columns off the front of `state`.
     fn correct_and_aim(&mut self, state: &mut &mut [Column], last: LastRotations<'_>) -> Aimed {
         self.run_stages(0..self.layout.split_stages().0.len(), state, last);
+        self.aim(state, last)
+    }
+
+    /// [`correct_and_aim`](Self::correct_and_aim), which leaves a rotation for every row. Returns those that are turning.
+    fn correct_aim_and_face(&mut self, state: &mut &mut [Column], last: LastRotations<'_>) -> u64 {
+        let chunk = self.chunk;
+        if chunk.tilted == 0 {
+            let aimed = self.correct_and_aim(state, last);
+            return self.writer.face(chunk, self.frame, aimed, last);
+        }
+        self.run_stages(0..self.layout.split_stages().0.len(), state, last);
+        let in_world = (!chunk.traits.aim_is_upright).then(|| self.aim(state, last));
+        let levelled = Levelled::begin(chunk, self.frame, last, in_world.is_some());
+        let last = LastRotations { own: Some(&levelled.last), ..last };
+        let aimed = in_world.unwrap_or_else(|| self.aim(state, last));
+        let turning = self.writer.face(chunk, self.frame, aimed, last);
+        levelled.end(chunk, self.frame);
+        turning
+    }
+
+    #[inline(always)]
+    fn aim(&mut self, state: &mut &mut [Column], last: LastRotations<'_>) -> Aimed {
         let AimCode { identity, pass, .. } = &self.layout.aim;
         let own = state.split_off_mut(..identity.fields).expect("the layout counted them");
         let aimed = pass.evaluate(self.chunk, own, self.frame, last);

@@ -10,8 +10,10 @@ pub mod director;
 pub mod effects;
 mod evaluate;
 mod faults;
+mod foes;
 pub mod handoff;
 mod head_starts;
+pub mod playback;
 pub mod report;
 #[cfg(feature = "save")]
 pub mod saved;
@@ -25,9 +27,13 @@ use self::blends::Blends;
 use self::cameras::Cameras;
 use self::director::Directors;
 use self::effects::Effects;
+use self::playback::Playback;
 use self::report::Reports;
 use crate::base::reuse::reusing_clone;
 use crate::model::input::Controls;
+use crate::model::own::OwnNumber;
+use crate::model::pose::Pose;
+use crate::shared::catalog::Catalog;
 use crate::simd::math::Vec3;
 
 reusing_clone! {
@@ -38,6 +44,7 @@ reusing_clone! {
         pub blends: Blends,
         pub effects: Effects,
         pub directors: Directors,
+        pub playback: Playback,
         pub reports: Reports,
         /// Where its probes start among those of the open round.
         pub first_probe: usize,
@@ -65,10 +72,34 @@ impl Page {
     }
 
     pub fn remove_view(&mut self, view: u16) {
-        self.effects.remove(view);
-        self.controls.head_starts.by_view.remove(view);
+        self.forget_motion(view);
+        self.controls.own.remove(view, |_, _| true);
         self.directors.set(view, None, 0.0);
         self.cameras.views.remove(view);
+    }
+
+    /// `shown` is its pose, which it holds without its shake until it has a camera again.
+    pub fn reset_view(&mut self, view: u16, shown: &mut Pose, catalog: &Catalog) {
+        *shown = self.effects.unshaken(view, *shown);
+        self.cameras.keep_lens(view, &self.blends, catalog);
+        self.forget_motion(view);
+        self.cameras.views.reset(view);
+    }
+
+    fn forget_motion(&mut self, view: u16) {
+        self.effects.remove(view);
+        self.controls.head_starts.by_view.remove(view);
+        self.playback.by_view.remove(view);
+        self.blends.hold(view, None);
+    }
+
+    /// Gives a view a number of its own for a camera, and drops those of removed cameras that it no longer shows.
+    pub fn set_own(&mut self, view: u16, camera: u32, number: OwnNumber, value: Option<f32>, catalog: &Catalog) {
+        let cameras = &self.cameras;
+        self.controls.own.remove(view, |other, _| {
+            catalog.entry(other).removed && cameras.rows_of(view, other, catalog) == [None; 2]
+        });
+        self.controls.set_own(view, camera, number, value);
     }
 
     pub fn set_key(&mut self, view: u16, key: u64) {

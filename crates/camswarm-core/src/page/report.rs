@@ -12,6 +12,7 @@ pub enum ReportKind {
     Cut,
     BlendFinished { camera: u32 },
     Fault { camera: u32 },
+    SequenceFinished,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -30,6 +31,7 @@ impl Report {
                 Event::Handoff(Handoff { view, from, to: cameras.handle(to), matched, inherit, outcome })
             }
             ReportKind::Adoption(outcome) => Event::Adoption { view, outcome },
+            ReportKind::SequenceFinished => Event::SequenceFinished { view },
             ReportKind::Cut => Event::Cut { view },
             ReportKind::BlendFinished { camera } => Event::BlendFinished { view, camera: cameras.handle(camera) },
             ReportKind::Fault { camera } => Event::Fault { view, camera: cameras.handle(camera) },

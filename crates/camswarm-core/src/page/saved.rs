@@ -10,16 +10,21 @@ use crate::base::handle::NONE;
 use crate::base::limits::MAX_VIEW_CAMERAS;
 use crate::kernel::marks::Mark;
 use crate::model::head_start::HeadStart;
-use crate::model::input::{Adjustments, Angles, Steering};
+use crate::model::input::{Adjustments, Angles, Calm, Steering};
+use crate::model::own::OwnNumber;
 use crate::model::snapshot::SnapshotLanes;
 use crate::shared::catalog::Catalog;
+use crate::simd::lanes::to_floats;
 use crate::simd::math::Quat;
 use crate::simd::saved::{is_place, is_rotation, records};
 
-records!(SnapshotLanes<f32>, Steering<f32>, Adjustments<f32>);
+records!(SnapshotLanes<f32>, Steering<f32>, Adjustments<f32>, Calm<f32>);
 
 /// The marks that came with version 2.
 const LATER_MARKS: [Mark; 2] = [Mark::Swinging, Mark::Steered];
+
+/// Each of a view's items is compared with those before it, so their number is bounded.
+const MOST_ITEMS: usize = 16 * MAX_VIEW_CAMERAS;
 
 /// What a view's record may refer to.
 pub struct Known<'a> {
@@ -49,6 +54,8 @@ impl Page {
         self.effects.save_view(view, out);
         self.directors.save_view(view, out);
         out.put(&self.controls.head_starts.by_view.get(view).copied());
+        self.blends.save_hold(view, out);
+        out.put(&self.playback.by_view.get(view).copied());
     }
 
     pub(crate) fn load_view(&mut self, view: u16, input: &mut Reader<'_>, known: &Known<'_>) -> Loaded {
@@ -59,6 +66,7 @@ impl Page {
         let overrides = load_chain(&mut self.cameras.views.overrides, input, |about, item| known.allows(about, item))?;
         let given_poses = load_chain(&mut self.cameras.views.given_poses, input, |about, _| known.cameras.has(about))?;
         self.load_controls(view, input)?;
+        self.load_preferences(view, input, known)?;
         let row = input.maybe(|input| self.load_camera(view, input, known))?;
         let source = input.maybe(|input| self.load_camera(view, input, known))?;
         let live = row.map_or(NONE, |row| self.cameras.definition_of(row, known.catalog).owner);
@@ -91,6 +99,12 @@ impl Page {
             ensure(starts.iter().flatten().all(is_known), "a view's head start is for no target")?;
             self.controls.head_starts.by_view.ensure(view, starts);
         }
+        self.blends.load_hold(view, input)?;
+        if let Some(playing) = input.since(2)? {
+            self.playback.by_view.ensure(view, playing);
+        }
+        let is_playing = self.playback.by_view.row(view).is_some();
+        ensure(is_playing || self.cameras.views.forced(view).is_none(), "a view's camera is forced by no sequence")?;
         Ok(())
     }
 
@@ -98,6 +112,33 @@ impl Page {
         let steering: Steering<f32> = self.controls.steering.get(view);
         let adjustments: Adjustments<f32> = self.controls.adjustments.get(view);
         out.put(&(self.controls.key(view), steering, adjustments));
+        let calm = Some(self.controls.calms.get::<Calm<f32>>(view)).filter(|&calm| calm != Calm::default());
+        out.put(&(calm, self.controls.horizon(view).map(<[f32; 4]>::from)));
+        out.each(self.controls.own.of(view), |out, (camera, number, value)| out.put(&(camera, number as u8, value)));
+    }
+
+    /// A view's limits on shake, its horizon and its own numbers.
+    fn load_preferences(&mut self, view: u16, input: &mut Reader<'_>, known: &Known<'_>) -> Loaded {
+        let (calm, horizon): (Option<Calm<f32>>, Option<[f32; 4]>) = input.since(2)?;
+        if let Some(calm) = calm {
+            ensure(
+                to_floats::<_, 3>(calm).iter().all(|part| (0.0..=2e9).contains(part)),
+                "a view's limits on shake are out of range",
+            )?;
+            self.controls.calms.change(view, |_| calm);
+        }
+        if let Some(horizon) = horizon {
+            ensure(is_rotation(horizon), "a view's horizon is not of unit length")?;
+            self.controls.horizons.change(view, |_| Quat::from(horizon));
+        }
+        let newest_first: Vec<(u32, u8, f32)> = input.since(2)?;
+        ensure(newest_first.len() <= MOST_ITEMS, "a view has too many numbers of its own")?;
+        for (camera, number, value) in newest_first.into_iter().rev() {
+            let number = OwnNumber::ALL.get(usize::from(number)).filter(|number| number.range().contains(&value));
+            ensure(number.is_some() && known.cameras.has(camera), "a view's own number is out of range")?;
+            number.into_iter().for_each(|&number| self.controls.set_own(view, camera, number, Some(value)));
+        }
+        Ok(())
     }
 
     /// Only what differs from the default is set, so that a page without any still pays nothing.
@@ -163,10 +204,8 @@ fn load_chain<T: Saved + Copy>(
     input: &mut Reader<'_>,
     is_allowed: impl Fn(u32, T) -> bool,
 ) -> Loaded<Chain> {
-    /// Each item is compared with those before it, so their number is bounded. A camera has at most five.
-    const MOST: usize = 16 * MAX_VIEW_CAMERAS;
     let (newest_first, mut chain): (Vec<(u32, T)>, _) = (input.get()?, Chain::EMPTY);
-    ensure(newest_first.len() <= MOST, "a view has too many overrides")?;
+    ensure(newest_first.len() <= MOST_ITEMS, "a view has too many overrides")?;
     for (about, item) in newest_first.into_iter().rev() {
         ensure(is_allowed(about, item), "a view's override is about nothing")?;
         overrides.set(&mut chain, about, item);
@@ -179,10 +218,13 @@ impl Known<'_> {
         match item {
             Override::Role(target) => (about as usize) < self.catalog.roles.shared.len() && self.targets.has(target),
             Override::Clipping([near, far]) => about == NONE && 0.0 < near && near < far,
+            Override::Height(height) => about == NONE && height >= 0.0,
             Override::Transition(_) => about == NONE || self.cameras.has(about),
-            Override::Priority(_) | Override::Enabled(_) | Override::Resume(..) | Override::Activated => {
-                self.cameras.has(about)
-            }
+            Override::Priority(_)
+            | Override::Enabled(_)
+            | Override::Resume(..)
+            | Override::Activated
+            | Override::Forced => self.cameras.has(about),
         }
     }
 }
@@ -201,6 +243,8 @@ impl Saved for Override {
             Self::Activated => out.put(&4_u8),
             Self::Transition(transition) => out.put(&(5_u8, transition)),
             Self::Role(target) => out.put(&(6_u8, target)),
+            Self::Forced => out.put(&7_u8),
+            Self::Height(height) => out.put(&(8_u8, height)),
         }
     }
 
@@ -213,6 +257,8 @@ impl Saved for Override {
             4 => Self::Activated,
             5 => Self::Transition(input.get()?),
             6 => Self::Role(input.get()?),
+            7 => Self::Forced,
+            8 => Self::Height(input.get()?),
             _ => return Err(unknown_item()),
         })
     }

@@ -8,7 +8,7 @@ use super::evaluate;
 use super::handoff::HandoffQueue;
 use super::views::PAGE;
 use super::write::PoseWriter;
-use super::{Page, choose, director, effects, handoff, head_starts};
+use super::{Page, choose, director, effects, handoff, head_starts, playback};
 use crate::kernel::frame::Frame;
 use crate::model::pose::Output;
 use crate::model::probe::Hits;
@@ -28,10 +28,11 @@ impl Page {
     /// Advances the page's views. `shown` has their poses.
     pub fn step(&mut self, tick: &Tick<'_>, scratch: &mut Scratch, shown: &mut [Output]) {
         self.prepare(tick, scratch);
-        let Self { cameras, controls, blends, effects, directors, reports, first_probe, .. } = self;
+        let Self { cameras, controls, blends, effects, directors, playback, reports, first_probe, .. } = self;
         let Scratch { queue, frame, ended, prefetcher } = scratch;
 
         head_starts::advance(&mut controls.head_starts, tick);
+        playback::advance(playback, &mut cameras.views, reports, tick);
         director::direct(directors, cameras, controls, *first_probe, tick);
         choose::live_cameras(cameras, blends, effects, queue, tick);
         effects::shake::find_jolted_views(effects, controls, shown, tick);
@@ -43,8 +44,9 @@ impl Page {
             handoff::adopt_snapshots(queue, cameras, blends, raw, tick);
             head_starts::begin(&mut controls.head_starts, cameras, queue.snapped_views(), tick);
             handoff::consume_adoptions(queue, &mut cameras.tables, controls, frame, tick);
-            handoff::gate_and_snap(&mut cameras.tables, controls, frame, tick);
+            handoff::gate_and_snap(cameras, controls, frame, tick);
             handoff::start_blends(queue, cameras, blends, controls, reports, raw, tick);
+            blends.release_holds(queue.changed_views());
             directors.start_shots(queue.changed_views(), tick.time);
         }
         effects::fade::start_fades(effects, Fader { cameras, blends, controls, tick }, queue.changes(), raw);
@@ -54,6 +56,7 @@ impl Page {
         evaluate::evaluate_cameras(cameras, writer, controls, reports, frame, prefetcher, tick);
         blends.evaluate(
             &tick.inputs,
+            controls,
             |view| cameras.bounds_of(cameras.views[view].row?, tick.catalog),
             prefetcher,
             raw,

@@ -20,7 +20,7 @@ use crate::simd::prefetch::{Ahead, Prefetcher, hint};
 use crate::stages::aim::showing::NEAR_VERTICAL;
 use crate::stages::aim::turning::{STEADY, Turner, is_awkward, is_doubtful, is_steep, is_whipped};
 use crate::stages::blend::context::{DESTINATION, SOURCE};
-use crate::stages::blend::keep::CENTRED;
+use crate::stages::blend::keep::{CENTRED, GAZING};
 
 /// Where a chunk's cameras put their poses: in the output, or in their blend.
 ///
@@ -140,7 +140,13 @@ impl<'a> PoseWriter<'a> {
         if rows != 0 {
             self.write_poses(chunk, frame, rows);
         }
-        let leeway = if chunk.traits.composes { 0.0 } else { CENTRED };
+        let leeway = if chunk.traits.composes {
+            0.0
+        } else if chunk.traits.gazes {
+            GAZING
+        } else {
+            CENTRED
+        };
         for row in set_bits(chunk.marks.blending()) {
             let (one, [pivot, subject]) = (Batch::single(row), self.rests[row % CHUNK]);
             let (Vec3 { x, y, z }, focus) = (one.load(&frame.pivot), one.load(&frame.focus));
@@ -205,13 +211,14 @@ impl<'a> PoseWriter<'a> {
 #[cold]
 fn stance_of(chunk: &Chunk<'_>, frame: &Frame, row: usize) -> Stance {
     let one = Batch::single(row);
-    let line = frame.subject(one) - one.load(&frame.position);
+    let level = chunk.to_world(one, chunk.tilted, Vec3::default()).inverse();
+    let line = level.vector(frame.subject(one) - one.load(&frame.position));
     let is_top_down = BatchContext::load(one, chunk, frame, AIM).top_down().is > 0.5;
     // A composer may have to roll, or to face the vertical, while its subject is well clear of that.
-    let rotation: Quat<f32> = one.load(&frame.rotation);
+    let rotation = level.rotation(one.load(&frame.rotation));
     let is_far_from_level = rotation.tilt() > 0.01 || rotation.forward().flat_length() < 2.0 * NEAR_VERTICAL;
     let is_overhead = line.flat_length() < line.length() * STEADY[0];
-    if is_top_down || is_overhead || chunk.traits.composes && is_far_from_level {
+    if chunk.traits.gazes || is_top_down || is_overhead || chunk.traits.composes && is_far_from_level {
         Stance::Steady
     } else {
         Stance::Turning

@@ -6,3 +6,6 @@ pub mod body;
 pub mod camera;
 pub mod correction;
 pub mod effects;
+
+pub mod lens;
+mod wiring;

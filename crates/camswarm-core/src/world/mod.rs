@@ -85,6 +85,11 @@ impl World {
         self.views.release(slot);
     }
 
+    pub fn reset_view(&mut self, slot: u32) {
+        let (page, view) = locate(slot);
+        self.pages[page].reset_view(view, &mut self.output[slot as usize].0, &self.catalog);
+    }
+
     pub fn remove_camera(&mut self, camera: u32) {
         self.catalog.remove(camera);
         self.zones.forget_camera(camera);

@@ -29,12 +29,15 @@ fn marked(referenced: &[bool]) -> impl Iterator<Item = u32> {
 
 impl Referenced {
     fn mark_page(&mut self, page: &Page) {
-        for view in page.cameras.views.iter() {
+        for (place, view) in (0..).zip(page.cameras.views.iter()) {
+            page.controls.own.of(place).for_each(|(camera, ..)| mark(&mut self.cameras, camera));
             mark(&mut self.lists, view.list);
             mark(&mut self.targets, view.target);
-            for (_, item) in page.cameras.views.overrides.iter(view.overrides) {
-                if let Override::Role(target) = item {
-                    mark(&mut self.targets, target);
+            for (about, item) in page.cameras.views.overrides.iter(view.overrides) {
+                match item {
+                    Override::Role(target) => mark(&mut self.targets, target),
+                    Override::Forced => mark(&mut self.cameras, about),
+                    _ => {}
                 }
             }
         }

@@ -13,7 +13,7 @@ use crate::scene::{Action, Scene, ViewAction, ViewSet};
 /// In bytes, as are those below: the engine's scratch space, and its tables' first chunks.
 const FIXED: u64 = 1 << 20;
 /// A view without its cameras' rows.
-const VIEW: u64 = 270;
+const VIEW: u64 = 290;
 /// The row of an awake camera, and what each optional part adds to it.
 const ROW: u64 = 110;
 const ROW_PART: u64 = 40;

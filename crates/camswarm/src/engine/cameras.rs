@@ -29,6 +29,8 @@ impl Engine {
     }
 
     /// Replaces a definition and restarts its cameras, so that even a large change comes without a pop.
+    ///
+    /// With [`Transition::Ease`] they keep their state, and the picture eases from the old numbers to the new.
     pub fn edit_camera_with(
         &mut self,
         camera: CameraId,
@@ -43,6 +45,22 @@ impl Engine {
     pub fn remove_camera(&mut self, camera: CameraId) -> Result<(), Error> {
         self.world.remove_camera(self.camera_slot(camera)?);
         Ok(())
+    }
+
+    /// The length of a track's path, in metres.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] if the camera's body is no [`Track`](crate::Track).
+    pub fn track_length(&self, camera: CameraId) -> Result<f32, Error> {
+        self.path_length(self.camera_slot(camera)?)
+    }
+
+    pub(super) fn path_length(&self, camera: u32) -> Result<f32, Error> {
+        let definition = self.world.catalog.current(camera);
+        let no_track = || {
+            Error::invalid("camera", format!("must have a `track` body, not `{}`", definition.camera.body.type_name()))
+        };
+        definition.path.as_ref().map(|path| path.length()).ok_or_else(no_track)
     }
 
     /// How many definitions there are.

@@ -1,11 +1,13 @@
 use camswarm_core::model::input::{Adjustments, Steering};
 
 use crate::bulk::apply_each;
-use crate::{CameraId, Engine, Error, Rejected, ViewId, checked};
+use crate::{CameraId, Engine, Error, OwnNumber, Rejected, ViewId, checked};
+use camswarm_core::model::horizon::tipped;
+use camswarm_core::simd::math::Quat;
 
 /// What a viewer controls.
 impl Engine {
-    /// Turns the view's live dynamic orbit by this many degrees, as a mouse does. Calls before a step add up.
+    /// Turns the view's live dynamic orbit or third person by this many degrees, as a mouse does. Calls before a step add up.
     ///
     /// A plug-in is told of this and of [`set_orbit_rate`](Self::set_orbit_rate) as its `turn`.
     #[inline]
@@ -21,7 +23,7 @@ impl Engine {
         apply_each(turns, |(view, yaw_deg, pitch_deg)| self.orbit(view, yaw_deg, pitch_deg))
     }
 
-    /// Turns whichever dynamic orbit is live by this many degrees a second, as a stick does, until it is set again.
+    /// Turns whichever steered camera is live by this many degrees a second, as a stick does, until it is set again.
     #[inline]
     pub fn set_orbit_rate(&mut self, view: ViewId, yaw_deg: f32, pitch_deg: f32) -> Result<(), Error> {
         let rate = checked::angles(yaw_deg, pitch_deg)?;
@@ -35,7 +37,8 @@ impl Engine {
         apply_each(rates, |(view, yaw_deg, pitch_deg)| self.set_orbit_rate(view, yaw_deg, pitch_deg))
     }
 
-    /// Multiplies the distance of the view's orbit bodies by 0.001 to 1000, damped by their half-life. At first it is 1.
+    /// Multiplies the distance of the view's orbits, third persons and slides, or their orthographic height, by 0.001 to
+    /// 1000, damped by their half-life. At first it is 1.
     pub fn set_zoom(&mut self, view: ViewId, distance_factor: f32) -> Result<(), Error> {
         let zoom = checked::within("distance_factor", distance_factor, 1e-3..=1e3)?;
         self.adjust(view, |adjustments| Adjustments { zoom, ..adjustments })
@@ -51,6 +54,78 @@ impl Engine {
     pub fn set_aspect(&mut self, view: ViewId, aspect: f32) -> Result<(), Error> {
         let aspect = checked::within("aspect", aspect, 0.01..=100.0)?;
         self.adjust(view, |adjustments| Adjustments { aspect, ..adjustments })
+    }
+
+    /// Gives one view a number of its own for one camera, which it need not list; `None` takes it back.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] if it is outside the number's [`range`](OwnNumber::range), or is a progress and the camera no track.
+    #[inline]
+    pub fn set_own(
+        &mut self,
+        view: ViewId,
+        camera: CameraId,
+        number: OwnNumber,
+        value: impl Into<Option<f32>>,
+    ) -> Result<(), Error> {
+        let (value, camera) = (value.into(), self.camera_slot(camera)?);
+        if let Some(value) = value.filter(|value| !number.range().contains(value)) {
+            checked::within("value", value, number.range())?;
+        }
+        if number == OwnNumber::TrackProgress && value.is_some() {
+            self.path_length(camera)?;
+        }
+        let (page, view, catalog) = self.world.page_mut(self.view_slot(view)?);
+        page.set_own(view, camera, number, value, catalog);
+        Ok(())
+    }
+
+    /// [`set_own`](Self::set_own) for each view and value.
+    pub fn set_own_many(
+        &mut self,
+        camera: CameraId,
+        number: OwnNumber,
+        values: impl IntoIterator<Item = (ViewId, Option<f32>)>,
+    ) -> Result<(), Rejected> {
+        apply_each(values, |(view, value)| self.set_own(view, camera, number, value))
+    }
+
+    /// The number that a view has of its own for a camera, if it has one.
+    pub fn own(&self, view: ViewId, camera: CameraId, number: OwnNumber) -> Result<Option<f32>, Error> {
+        let (page, view) = self.world.page(self.view_slot(view)?);
+        Ok(page.controls.own.get(view, self.camera_slot(camera)?, number))
+    }
+
+    /// Sets which way is up for a view, at any length above 0. At first it is +Z.
+    ///
+    /// Its horizon, its offsets, its headings and its curved blends go by that from the next step on, undamped. Each
+    /// call tips the [horizon](Self::set_horizon) by the least turn, so a walk round a planet never spins the view.
+    #[inline]
+    pub fn set_up(&mut self, view: ViewId, up: impl Into<[f32; 3]>) -> Result<(), Error> {
+        let up = checked::direction("up", up.into())?;
+        let (page, view, _) = self.world.page_mut(self.view_slot(view)?);
+        let horizon = tipped(page.controls.horizons.get(view), up);
+        page.controls.set_horizon(view, horizon);
+        Ok(())
+    }
+
+    /// [`set_up`](Self::set_up) for each view and direction.
+    pub fn set_ups<U: Into<[f32; 3]>>(&mut self, ups: impl IntoIterator<Item = (ViewId, U)>) -> Result<(), Rejected> {
+        apply_each(ups, |(view, up)| self.set_up(view, up))
+    }
+
+    /// Sets a view's up and the direction that its headings count from: where this quaternion turns +Z and +Y to.
+    pub fn set_horizon(&mut self, view: ViewId, rotation: impl Into<[f32; 4]>) -> Result<(), Error> {
+        let horizon = checked::rotation(rotation.into())?;
+        let (page, view, _) = self.world.page_mut(self.view_slot(view)?);
+        page.controls.set_horizon(view, horizon);
+        Ok(())
+    }
+
+    /// The quaternion that turns +Z to a view's up, and +Y to its heading of 0.
+    pub fn horizon(&self, view: ViewId) -> Result<[f32; 4], Error> {
+        let (page, view) = self.world.page(self.view_slot(view)?);
+        Ok(page.controls.horizons.get::<Quat<f32>>(view).into())
     }
 
     pub(super) fn adjust(

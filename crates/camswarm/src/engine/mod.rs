@@ -10,6 +10,7 @@ mod replication;
 mod rollback;
 #[cfg(feature = "save")]
 mod saved;
+mod sequences;
 mod shake;
 mod step;
 mod switching;

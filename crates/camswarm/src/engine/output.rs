@@ -2,7 +2,7 @@ use camswarm_core::model::input::Adjustments;
 use camswarm_core::page::table::RowId;
 use camswarm_core::sight::Viewers;
 
-use crate::{CameraId, Engine, Error, Event, Frustum, Pose, Projection, Sight, TargetId, ViewId};
+use crate::{CameraId, Engine, Error, Event, Frustum, Pose, Projection, SequenceId, Sight, TargetId, ViewId};
 
 /// What a view is doing.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,6 +18,8 @@ pub struct ViewStatus {
     pub target: Option<TargetId>,
     /// The target that its live camera aims at, unless it has none or that was removed.
     pub subject: Option<TargetId>,
+    /// The sequence that it showed in the last step, and the place of its shot.
+    pub shot: Option<(SequenceId, usize)>,
 }
 
 /// Results.
@@ -70,6 +72,11 @@ impl Engine {
             blend_progress: timing.map_or(1.0, |timing| timing.progress() as f32),
             target: self.target_in(record.target),
             subject: header(record.row).and_then(|live| self.target_in(live.aim_target)),
+            shot: page
+                .playback
+                .by_view
+                .get(view)
+                .and_then(|playing| Some((playing.sequence.into(), playing.shot? as usize))),
         })
     }
 
@@ -89,6 +96,8 @@ impl Engine {
         let (page, view) = self.world.page(slot);
         let [near, far] = page.cameras.clipping(view, &page.blends, &self.world.catalog);
         let Adjustments { aspect, .. } = page.controls.adjustments.get(view);
-        Projection { pose: self.poses()[slot as usize], aspect, near, far }
+        let orthographic_height =
+            self.world.catalog.has_orthographic.then(|| page.cameras.orthographic_height(view, &page.blends)).flatten();
+        Projection { pose: self.poses()[slot as usize], aspect, near, far, orthographic_height }
     }
 }

@@ -65,10 +65,19 @@ impl Engine {
         Ok(())
     }
 
-    /// Lands the view's live camera on its authored pose and ends any blend. A dynamic orbit keeps its angles.
+    /// Lands the view's live camera on its authored pose and ends any blend. A steered body keeps its angles.
     pub fn snap(&mut self, view: ViewId) -> Result<(), Error> {
         let (page, view, _) = self.world.page_mut(self.view_slot(view)?);
         page.cameras.views.snap(view);
+        Ok(())
+    }
+
+    /// Starts a view afresh, as for a respawn or a new level: the next step cuts to its best camera as if it were new.
+    ///
+    /// It forgets lags, steered angles, its blend, its sequence, collision and fading shake. It keeps what the host has
+    /// set: its target, cameras, priorities, zoom, up and own numbers.
+    pub fn reset(&mut self, view: ViewId) -> Result<(), Error> {
+        self.world.reset_view(self.view_slot(view)?);
         Ok(())
     }
 

@@ -29,7 +29,8 @@ fn every_body_survives_a_round_trip_under_its_type_name() {
 #[test]
 fn blends_outcomes_and_handles_have_their_plain_forms() {
     let blend = Blend::new().easing(Easing::EaseInOutBack).shape(BlendShape::Spherical).inherit_state(true);
-    let written = json!({ "duration": 1.0, "easing": "ease_in_out_back", "shape": "spherical", "pivot": "shared", "inherit_state": true });
+    let written = json!({ "duration": 1.0, "easing": "ease_in_out_back", "curve": null, "lens": "fov", "shape": "spherical",
+        "pivot": "shared", "inherit_state": true });
     assert_eq!(to_value(blend).unwrap(), written);
     Outcome::ALL.iter().for_each(|outcome| assert_eq!(to_value(outcome).unwrap(), outcome.name()));
     assert_eq!(to_value(ViewId::from_bits(77)).unwrap(), 77);

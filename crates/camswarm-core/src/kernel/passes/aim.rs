@@ -9,11 +9,12 @@ use super::identity::Identity;
 use crate::kernel::aim::{AimKernel, Direction, Facing};
 use crate::kernel::chunk::Chunk;
 use crate::kernel::frame::Frame;
+use crate::kernel::marks::Mark;
 use crate::kernel::pose_slots::LastRotations;
 use crate::kernel::tuning::AIM;
 use crate::model::pose::PoseLanes;
-use crate::simd::columns::{Column, batches};
-use crate::simd::lanes::{Record, SimdLanes, with_lanes};
+use crate::simd::columns::{Batch, Column, batches};
+use crate::simd::lanes::{Record, SimdLanes, set_bits, with_lanes};
 
 /// What an aim left in the frame.
 #[derive(Clone, Copy, Default)]
@@ -28,6 +29,9 @@ pub struct Aimed {
 
 pub trait AimPass: Send + Sync + RefUnwindSafe {
     fn evaluate(&self, chunk: &Chunk<'_>, state: &mut [Column], frame: &mut Frame, last: LastRotations<'_>) -> Aimed;
+
+    /// Masked: gives the rows that wake moving their lag.
+    fn wake_moving(&self, _chunk: &Chunk<'_>, _state: &mut [Column], _frame: &Frame) {}
 }
 
 /// An aim with its types erased.
@@ -54,6 +58,19 @@ struct Pass<K>(PhantomData<fn() -> K>);
 impl<K: AimKernel> AimPass for Pass<K> {
     fn evaluate(&self, chunk: &Chunk<'_>, state: &mut [Column], frame: &mut Frame, last: LastRotations<'_>) -> Aimed {
         with_lanes!(chunk.inputs.level, |lanes| evaluate_aim::<K, _>(lanes, chunk, state, frame, last))
+    }
+
+    fn wake_moving(&self, chunk: &Chunk<'_>, state: &mut [Column], frame: &Frame) {
+        wake_aim_moving::<K>(chunk, state, frame);
+    }
+}
+
+/// Few rows wake in a step, so they are taken one at a time.
+pub fn wake_aim_moving<K: AimKernel>(chunk: &Chunk<'_>, state: &mut [Column], frame: &Frame) {
+    for one in set_bits(chunk.marks[Mark::Moving]).map(Batch::single) {
+        let (mut aim, params) = (one.load(state), one.or_first(chunk.is_uniform()).load(frame.numbers.aim()));
+        K::wake_moving(&mut aim, params, &BatchContext::load(one, chunk, frame, AIM));
+        one.store(state, aim);
     }
 }
 

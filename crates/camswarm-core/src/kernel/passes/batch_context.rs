@@ -5,13 +5,15 @@ use crate::kernel::context::{BuiltInContext, Context};
 use crate::kernel::frame::Frame;
 use crate::kernel::marks::Mark;
 use crate::kernel::tuning::{BODY, HeadingFrom, LensNumbers};
+use crate::model::horizon::{Swivel, up_of};
 use crate::model::input::{Angles, Steering};
 use crate::model::motion::Rotations;
+use crate::model::own::OwnNumber;
 use crate::model::path::{Path, PathPoint, Piece};
-use crate::model::subject::{Subject, TopDown};
+use crate::model::subject::{Foe, Subject, TopDown};
 use crate::simd::columns::{Batch, CHUNK};
-use crate::simd::lanes::{Quad, SimdLanes, record, select};
-use crate::simd::math::{Quat, Vec3, add_scaled};
+use crate::simd::lanes::{Quad, Record, SimdLanes, broadcast, record, select};
+use crate::simd::math::{Quat, Vec3, add_scaled, half_height};
 
 pub struct BatchContext<'a, F> {
     pub batch: Batch<F>,
@@ -26,6 +28,11 @@ pub struct BatchContext<'a, F> {
     unturned: Vec3<F>,
     tugged: u64,
     tug: Vec3<F>,
+    gaze: Quat<F>,
+    locked: u64,
+    foe: Foe<F>,
+    /// The rows that are given the axes of their horizon in place of the world's.
+    levelled: u64,
 }
 
 impl<'a, F: SimdLanes> BatchContext<'a, F> {
@@ -45,6 +52,29 @@ impl<'a, F: SimdLanes> BatchContext<'a, F> {
             unturned: target,
             tugged: 0,
             tug: target,
+            gaze: Record::zeroed(zero),
+            locked: 0,
+            foe: Record::zeroed(zero),
+            levelled: chunk.levelled_bodies(),
+        }
+    }
+
+    /// For a body whose target stands still. Both points are in the world.
+    #[inline(always)]
+    pub fn at_rest(batch: Batch<F>, chunk: &'a Chunk<'a>, mut point: Vec3<F>, target: Vec3<F>) -> Self {
+        if batch.any_of(chunk.levelled_bodies()) {
+            point = chunk.to_world(batch, chunk.levelled_bodies(), target).inverse().point(point);
+        }
+        Self::new(batch, chunk, Subject { point, moved: Vec3::zeroed(batch.lanes) }, target)
+    }
+
+    /// The turn about the target from the axes that the kernel works in to the world's, unless they are the same for every row.
+    #[inline(always)]
+    pub fn to_world(&self) -> Option<Swivel<F>> {
+        if self.batch.any_of(self.levelled) {
+            Some(self.chunk.to_world(self.batch, self.levelled, self.target))
+        } else {
+            None
         }
     }
 
@@ -64,6 +94,10 @@ impl<'a, F: SimdLanes> BatchContext<'a, F> {
             tugged: frame.tugged,
             tug: batch.load(&frame.tug),
             unturned: batch.load(&frame.unturned),
+            gaze: batch.load(&frame.gaze),
+            locked: frame.locked,
+            foe: batch.load(&frame.foe),
+            levelled: if watcher == BODY { chunk.levelled_bodies() } else { frame.levelled_aims },
         }
     }
 
@@ -130,12 +164,17 @@ impl<F: SimdLanes> Context<F> for BatchContext<'_, F> {
 
     #[inline(always)]
     fn zoom(&self) -> F {
-        self.chunk.adjustments(self.batch).zoom
+        self.chunk.zoom(self.batch)
     }
 
     #[inline(always)]
     fn aspect(&self) -> F {
         self.chunk.adjustments(self.batch).aspect
+    }
+
+    #[inline(always)]
+    fn up(&self) -> Vec3<F> {
+        up_of(self.horizon())
     }
 
     #[inline(always)]
@@ -167,7 +206,54 @@ impl<F: SimdLanes> BuiltInContext<F> for BatchContext<'_, F> {
 
     #[inline(always)]
     fn target_rotations(&self) -> Rotations<F> {
-        self.chunk.rotations(self.batch, self.targets)
+        let Rotations { rotation, previous } = self.chunk.rotations(self.batch, self.targets);
+        match self.to_world() {
+            Some(to_world) => Rotations {
+                rotation: to_world.inverse().rotation(rotation),
+                previous: to_world.inverse().rotation(previous),
+            },
+            None => Rotations { rotation, previous },
+        }
+    }
+
+    #[inline(always)]
+    fn horizon(&self) -> Quat<F> {
+        let own = self.chunk.controls.horizons.gather(self.batch, self.chunk.views);
+        select(self.batch.mask(self.levelled), broadcast(self.batch.lanes, Quat::IDENTITY), own)
+    }
+
+    #[inline(always)]
+    fn gaze(&self) -> Quat<F> {
+        self.gaze
+    }
+
+    #[inline(always)]
+    fn fixed_rotation(&self) -> Quat<F> {
+        self.chunk.tuned(self.batch, |tuning| tuning.numbers.aim_quads())
+    }
+
+    #[inline(always)]
+    fn half_height(&self) -> F {
+        if self.chunk.controls.adjustments.any() || Batch::<F>::holds_every_guard(self.chunk.inputs.shortcuts) {
+            return half_height(self.chunk.fov_deg(self.batch));
+        }
+        self.chunk.tuned::<LensNumbers<F>>(self.batch, |tuning| tuning.numbers.lens_quads()).half_height
+    }
+
+    #[inline(always)]
+    fn foe(&self) -> (F::Mask, Foe<F>) {
+        (self.batch.mask(self.locked), self.foe)
+    }
+
+    #[inline(always)]
+    fn own_progress(&self) -> (F::Mask, F) {
+        self.chunk.own(self.batch, OwnNumber::TrackProgress)
+    }
+
+    #[inline(always)]
+    fn keyed_progress(&self, seconds: F) -> F {
+        let Chunk { inputs, definitions, .. } = self.chunk;
+        self.batch.patch(self.all(), seconds, |row, seconds| inputs.tunings.keyed_progress(definitions[row], seconds))
     }
 
     #[inline(always)]

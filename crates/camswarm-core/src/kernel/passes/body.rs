@@ -21,7 +21,7 @@ use crate::model::snapshot::SnapshotLanes;
 use crate::model::subject::{Subject, TOP_DOWN};
 use crate::simd::columns::Batches;
 use crate::simd::columns::{Batch, Column, Columns, batches, batches_with, copy_rows};
-use crate::simd::lanes::{Lanes, Mask, Record, SimdLanes, with_lanes};
+use crate::simd::lanes::{Lanes, Mask, Record, SimdLanes, apart, select, with_lanes};
 use crate::simd::math::{Decay, Vec3};
 use crate::simd::prefetch::Ahead;
 
@@ -82,6 +82,9 @@ pub trait BodyPasses: Send + Sync + RefUnwindSafe {
     /// For a steered body whose state was `before`: fills the frame's `turned` and `unturned`.
     fn find_turns(&self, _chunk: &Chunk<'_>, _before: &[Column], _state: &[Column], _frame: &mut Frame) {}
 
+    /// For a body that composes: takes back as much of the zones' tugs as would cost it its subject.
+    fn rein_in(&self, _chunk: &Chunk<'_>, _state: &[Column], _frame: &mut Frame) {}
+
     /// One row's position and forward, and whatever else it publishes.
     fn read(&self, state: &[Column], cx: &BatchContext<'_, f32>) -> SnapshotLanes<f32>;
 
@@ -107,6 +110,7 @@ pub struct BodyCode {
     pub steered: bool,
     pub hosted: bool,
     pub forgets: bool,
+    pub locks_on: bool,
     /// What it reports for an accepted snapshot without angles, and for one with them.
     pub outcomes: [Outcome; 2],
     pub passes: Arc<dyn BodyPasses>,
@@ -125,6 +129,7 @@ impl BodyCode {
             steered: K::STEERED,
             hosted: K::HOSTED,
             forgets: K::FORGETS,
+            locks_on: K::LOCKS_ON,
             outcomes: [K::outcome(false), K::outcome(true)],
             passes: Arc::new(Passes::<K, S>(PhantomData)),
         }
@@ -180,7 +185,7 @@ impl<K: BodyKernel, S: GoalSearch> BodyPasses for Passes<K, S> {
 
     fn evaluate(&self, chunk: &Chunk<'_>, state: &mut [Column], frame: &mut Frame, upcoming: Upcoming) -> Evaluated {
         let level = chunk.inputs.level;
-        if !S::SEARCHES {
+        if !S::SEARCHES && !K::LOCKS_ON {
             let is_plain = chunk.traits.only_looks_at && chunk.pulls().is_none() && chunk.marks[Mark::Turning] == 0;
             if has_rigid_mounts(chunk) && is_plain {
                 frame.load_numbers(chunk, u64::MAX);
@@ -203,18 +208,28 @@ impl<K: BodyKernel, S: GoalSearch> BodyPasses for Passes<K, S> {
         }
     }
 
+    fn rein_in(&self, chunk: &Chunk<'_>, state: &[Column], frame: &mut Frame) {
+        if K::COMPOSES {
+            // The fused loop leaves no subject of the body's in the frame.
+            let aimed_at = frame.watched[AIM];
+            resolve_targets(chunk, u64::MAX, frame);
+            frame.watched[AIM] = aimed_at;
+            with_lanes!(chunk.inputs.level, |lanes| rein_in::<K, _>(lanes, chunk, state, frame));
+        }
+    }
+
     fn read(&self, state: &[Column], cx: &BatchContext<'_, f32>) -> SnapshotLanes<f32> {
         snapshot::<K, _>(state, cx)
     }
 
     fn place(&self, state: &[Column], cx: &BatchContext<'_, f32>) -> Vec3<f32> {
-        K::place(cx.batch.load(state), body_params(cx), cx).position
+        in_world(K::place(cx.batch.load(state), body_params(cx), cx).position, cx)
     }
 
     fn preview(&self, kept: Option<[f32; 2]>, cx: &BatchContext<'_, f32>) -> Vec3<f32> {
         let (mut state, params) = (K::resume(kept.unwrap_or_default()), body_params(cx));
         K::snap(&mut state, params, cx);
-        K::place(K::settled(state), params, cx).position
+        in_world(K::place(K::settled(state), params, cx).position, cx)
     }
 
     fn keep(&self, state: &Columns, row: usize) -> [f32; 2] {
@@ -236,15 +251,36 @@ fn body_params<R: Record<Lanes: SimdLanes>>(cx: &BatchContext<'_, R::Lanes>) -> 
 fn snapshot<K: BodyKernel, F: SimdLanes>(state: &[Column], cx: &BatchContext<'_, F>) -> SnapshotLanes<F> {
     let (state, params) = (cx.batch.load(state), body_params(cx));
     let Placement { position, pivot } = K::place(state, params, cx);
-    K::publish(SnapshotLanes::towards(position, pivot), state, params, pivot)
+    let snapshot = K::publish(SnapshotLanes::towards(position, pivot), state, params, pivot);
+    match cx.to_world() {
+        Some(to_world) => to_world.snapshot(snapshot),
+        None => snapshot,
+    }
+}
+
+#[inline(always)]
+fn in_world(position: Vec3<f32>, cx: &BatchContext<'_, f32>) -> Vec3<f32> {
+    cx.to_world().map_or(position, |to_world| to_world.point(position))
+}
+
+#[inline(always)]
+fn rein_in<K: BodyKernel, F: SimdLanes>(lanes: F, chunk: &Chunk<'_>, state: &[Column], frame: &mut Frame) {
+    for batch in batches(lanes, chunk.rows) {
+        let (cx, tugged) = (BatchContext::load(batch, chunk, frame, BODY), batch.load(&frame.position));
+        let to_world = chunk.to_world(batch, chunk.levelled_bodies(), cx.target_position());
+        let own = to_world.inverse().point(tugged);
+        let by =
+            K::reined_in(own, batch.load(state), batch.or_first(chunk.is_uniform()).load(frame.numbers.body()), &cx)
+                - own;
+        batch.store_where(by.dot(by).above(0.0), &mut frame.position, tugged + to_world.vector(by));
+    }
 }
 
 /// A batch as the last step left it, which is what snapshots are taken of.
 #[inline(always)]
 pub fn committed_context<'a, F: SimdLanes>(batch: Batch<F>, chunk: &'a Chunk<'a>) -> BatchContext<'a, F> {
     let target = chunk.motions(batch, chunk.body_targets).previous;
-    let subject = Subject { point: committed_point(batch, chunk, target), moved: Vec3::zeroed(batch.lanes) };
-    BatchContext::new(batch, chunk, subject, target)
+    BatchContext::at_rest(batch, chunk, committed_point(batch, chunk, target), target)
 }
 
 #[inline(always)]
@@ -273,7 +309,10 @@ fn consume<K: BodyKernel, F: SimdLanes>(
         if batch.any_of(adopting) {
             let cx = BatchContext::load(batch, chunk, frame, BODY);
             let (mut started, params) = (cx.zero(), batch.or_first(chunk.is_uniform()).load(frame.numbers.body()));
-            let snapshot = snapshots.gather(batch, adopting, chunk.views);
+            let mut snapshot = snapshots.gather(batch, adopting, chunk.views);
+            if let Some(to_world) = cx.to_world() {
+                snapshot = to_world.inverse().snapshot(snapshot);
+            }
             let accepted = K::adopt(&mut started, snapshot, params, &cx) & batch.mask(adopting);
             batch.store_where(accepted, state, started);
             consumed |= batch.rows(accepted);
@@ -288,7 +327,13 @@ fn snap<K: BodyKernel, F: SimdLanes>(lanes: F, chunk: &Chunk<'_>, state: &mut [C
         if batch.any_of(rows) {
             let (mut snapped, params) =
                 (batch.load(state), batch.or_first(chunk.is_uniform()).load(frame.numbers.body()));
-            K::snap(&mut snapped, params, &BatchContext::load(batch, chunk, frame, BODY));
+            let (cx, moving) = (BatchContext::load(batch, chunk, frame, BODY), chunk.marks[Mark::Moving]);
+            K::snap(&mut snapped, params, &cx);
+            if batch.any_of(moving) {
+                let mut lagging = snapped;
+                apart!(lanes, K::wake_moving(&mut lagging, params, &cx));
+                snapped = select(batch.mask(moving), lagging, snapped);
+            }
             batch.store_where(batch.mask(rows), state, snapped);
         }
     }
@@ -341,9 +386,10 @@ fn evaluate<K: BodyKernel, S: GoalSearch, F: SimdLanes>(
     for batch in batches(lanes, chunk.rows).prefetching(next_chunk, 4 * chunk.traits.fields) {
         upcoming.fetch_poses(batch, chunk);
         let params = batch.or_first(uniform).load(frame.numbers.body());
-        let placement = K::place(batch.load(state), params, &BatchContext::load(batch, chunk, frame, BODY));
+        let body = batch.load(state);
+        let placement = K::place(body, params, &BatchContext::load(batch, chunk, frame, BODY));
         batch.store(&mut frame.position, placement.position);
-        note_top_down::<K, F>(batch, state, placement, frame);
+        note_angles::<K, F>(batch, body, placement, frame);
         if blending {
             batch.store(&mut frame.pivot, placement.pivot);
         }
@@ -351,16 +397,18 @@ fn evaluate<K: BodyKernel, S: GoalSearch, F: SimdLanes>(
 }
 
 #[inline(always)]
-fn note_top_down<K: BodyKernel, F: SimdLanes>(
+fn note_angles<K: BodyKernel, F: SimdLanes>(
     batch: Batch<F>,
-    state: &[Column],
+    state: K::State<F>,
     placement: Placement<F>,
     frame: &mut Frame,
 ) {
-    if K::STEERED {
+    if K::GAZES {
+        batch.store(&mut frame.gaze, K::gaze(state, batch.lanes));
+    } else if K::STEERED {
         let Vec3 { x, y, z } = placement.position - placement.pivot;
         batch.store(&mut frame.top_down[..1], z * z * (TOP_DOWN * TOP_DOWN) - (x * x + y * y));
-        batch.store(&mut frame.top_down[1..], K::top_down_heading(batch.load(state), batch.lanes));
+        batch.store(&mut frame.top_down[1..], K::top_down_heading(state, batch.lanes));
     }
 }
 
@@ -407,14 +455,15 @@ fn fused<K: BodyKernel, F: SimdLanes, const SIGHTS: bool>(
         let subject = rigid_subject(target, tuned.load(frame.numbers.mount(BODY)));
         let cx = BatchContext::new(batch, chunk, subject, target.position);
         damp::<K, F>(body, frame, tuned, snapped, &cx);
-        let placement = K::place(batch.load(body), tuned.load(frame.numbers.body()), &cx);
+        let placed = batch.load(body);
+        let placement = K::place(placed, tuned.load(frame.numbers.body()), &cx);
         batch.store(&mut frame.position, placement.position);
-        note_top_down::<K, F>(batch, body, placement, frame);
+        note_angles::<K, F>(batch, placed, placement, frame);
         if marks.blending() != 0 {
             batch.store(&mut frame.pivot, placement.pivot);
         }
         let aimed_at = rigid_subject(target, tuned.load(frame.numbers.mount(AIM)));
-        let aimed_at = fresh_for_aim(batch, marks[Mark::Activated], aimed_at);
+        let aimed_at = fresh_for_aim(batch, marks.starting_at_rest(), aimed_at);
         if SIGHTS {
             let lag = tuned.load::<Decay<F>>(frame.numbers.aim()).step(batch.load(aim), aimed_at.moved);
             batch.store(aim, lag);

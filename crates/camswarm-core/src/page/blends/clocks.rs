@@ -2,15 +2,15 @@
 
 use bytemuck::Zeroable;
 
-use crate::simd::columns::{Bits, CHUNK, Column, batches, bit_range};
+use crate::simd::columns::{Bits, CHUNK, Column, SparseSet, batches, bit_range};
 use crate::simd::lanes::{SimdLanes, set_bits};
 use crate::stages::blend::anchor::{Anchor, BARELY_BEGUN};
 use crate::stages::blend::context::BlendFlag;
 use crate::stages::blend::easing::smoothstep_f64;
-use crate::stages::blend::settings::{BlendPivot, BlendShape};
-use crate::stages::blend::timing::{Origin, Plan, Timing, has_ended, progress};
+use crate::stages::blend::settings::{BlendLens, BlendPivot, BlendShape};
+use crate::stages::blend::timing::{Origin, OwnPace, Plan, Timing, has_ended, progress};
 
-pub type BlendFlags = Bits<BlendFlag, 15>;
+pub type BlendFlags = Bits<BlendFlag, 16>;
 
 /// The rest of a blend, which most ticks do not read.
 #[derive(Clone, Copy, Debug)]
@@ -47,10 +47,11 @@ impl Default for Clocks {
 
 impl Clocks {
     #[inline]
-    pub fn timing(&self, row: usize, entry: &BlendEntry) -> Timing {
+    pub fn timing(&self, row: usize, entry: &BlendEntry, paces: &SparseSet<OwnPace>) -> Timing {
         let at = row % CHUNK;
         Timing {
             plan: entry.plan,
+            own: paces.get(self.views[at]).copied().unwrap_or_default(),
             remaining: self.remaining[at],
             weight: self.weights[0].0[at],
             weight_rate: self.weight_rates[at],
@@ -81,14 +82,21 @@ impl Clocks {
         raise(BlendFlag::Spherical, plan.shape == BlendShape::Spherical);
         raise(BlendFlag::AboutSource, plan.pivot == BlendPivot::Source);
         raise(BlendFlag::AboutDestination, plan.pivot == BlendPivot::Destination);
+        raise(BlendFlag::BySize, plan.lens == BlendLens::Size);
         raise(BlendFlag::Mixture, plan.origin == Origin::Mixture);
         raise(BlendFlag::Confined, plan.confined);
-        raise(BlendFlag::OwnCurve, !plan.is_pure_smoothstep());
+        raise(BlendFlag::OwnCurve, !timing.is_pure_smoothstep());
         raise(BlendFlag::MayKeepSource, anchor.may_keep_source());
         raise(BlendFlag::MayKeepSourceAtFirst, anchor.may_keep_source_at_first());
         raise(BlendFlag::AtSource, anchor.gap_from_source);
         raise(BlendFlag::WasAtSource, anchor.rate_from_source);
         BlendEntry { plan, times_kept: anchor.times_kept }
+    }
+
+    /// Gives a row another timing, whose weight is its own affair.
+    pub fn retime(&mut self, row: usize, entry: &mut BlendEntry, timing: Timing) {
+        (self.remaining[row % CHUNK], entry.plan) = (timing.remaining, timing.plan);
+        self.flags.set(row, BlendFlag::OwnCurve, true);
     }
 
     /// Takes `dt` off every clock, and returns the places that have run out. Some may be past the last row.
@@ -100,7 +108,13 @@ impl Clocks {
 
     /// Works out this tick's weights, and moves the anchors on.
     #[inline(always)]
-    pub fn weigh<F: SimdLanes>(&mut self, lanes: F, entries: &[BlendEntry], per_second: f32) {
+    pub fn weigh<F: SimdLanes>(
+        &mut self,
+        lanes: F,
+        entries: &[BlendEntry],
+        paces: &SparseSet<OwnPace>,
+        per_second: f32,
+    ) {
         let before = self.weights[0].0;
         for batch in 0..entries.len().div_ceil(8).min(CHUNK / 8) {
             for at in batch * 8..batch * 8 + 8 {
@@ -108,7 +122,7 @@ impl Clocks {
             }
         }
         for at in set_bits(self.flags[BlendFlag::OwnCurve]) {
-            self.weights[0].0[at] = self.timing(at, &entries[at]).next_weight();
+            self.weights[0].0[at] = self.timing(at, &entries[at], paces).next_weight();
         }
         if per_second > 0.0 {
             for (at, rate) in self.weight_rates.iter_mut().enumerate() {

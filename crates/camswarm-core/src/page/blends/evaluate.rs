@@ -2,20 +2,23 @@
 
 use bytemuck::Zeroable;
 
-use super::clocks::Clocks;
+use super::clocks::{BlendEntry, Clocks};
+use super::levelling::LevelledBlends;
 use super::{Blends, StoredShot};
 use crate::base::instruction_set::Level;
 use crate::kernel::chunk::Inputs;
 use crate::kernel::passes::body::Upcoming;
 use crate::kernel::pose_slots::PoseSlots;
+use crate::model::input::Controls;
 use crate::model::pose::{Output, Shot};
 use crate::simd::columns::Batches;
-use crate::simd::columns::{Batch, CHUNK, Column, batches, bit_range};
+use crate::simd::columns::{Batch, CHUNK, Column, SparseSet, batches, bit_range};
 use crate::simd::lanes::{Record, SimdLanes, apart, set_bits, with_lanes};
+use crate::simd::math::Vec3;
 use crate::simd::prefetch::Prefetcher;
 use crate::stages::blend::context::{BlendContext, BlendFlag};
 use crate::stages::blend::mix::{Carried, Mix, Running};
-use crate::stages::blend::timing::Fading;
+use crate::stages::blend::timing::{Fading, OwnPace};
 use crate::stages::correction::confiner::Bounds;
 
 impl Blends {
@@ -25,6 +28,9 @@ impl Blends {
         for (chunk, clocks) in self.clocks.iter_mut().enumerate() {
             let rows = with_lanes!(level, |_lanes| clocks.advance(dt)) & bit_range(0, self.columns.rows_in(chunk));
             ended.extend(set_bits(rows).map(|row| clocks.views[row]));
+        }
+        if !self.holds.is_empty() {
+            self.pin_holds(ended);
         }
     }
 
@@ -41,6 +47,7 @@ impl Blends {
     pub fn evaluate(
         &mut self,
         inputs: &Inputs<'_>,
+        controls: &Controls,
         bounds_of: impl Fn(u16) -> Option<Bounds<f32>>,
         prefetcher: &mut Prefetcher,
         output: &mut [Output],
@@ -58,7 +65,7 @@ impl Blends {
             let (clocks, rows) = (&mut self.clocks[chunk], self.columns.rows_in(chunk));
             let (entries, shots) = (&self.entries[chunk * CHUNK..][..rows], &self.shots.as_chunks().0[chunk]);
             with_lanes!(level, |lanes| {
-                clocks.weigh(lanes, entries, per_second);
+                clocks.weigh(lanes, entries, &self.paces, per_second);
                 slots.assign(&clocks.views, rows);
             });
 
@@ -66,21 +73,26 @@ impl Blends {
             for row in set_bits(clocks.flags[BlendFlag::Confined]) {
                 Batch::single(row).store(&mut bounds, bounds_of(clocks.views[row]).unwrap_or(Bounds::ENDLESS));
             }
-            let blends = BlendChunk { rows, clocks, shots, bounds: &bounds, slots: &slots, dt, per_second, shortcuts };
             let next_chunk = self.columns.ahead((chunk + 1).min(self.columns.chunks() - 1));
             let upcoming = Upcoming { next_chunk, next_page: prefetcher.take(CHUNK * SPARE_BYTES), poses: None };
-            let (running, mut left) = (self.columns.chunk_mut(chunk), bit_range(0, rows));
-            if shortcuts {
-                left = with_lanes!(level, |lanes| mix_facing(lanes, &blends, running, upcoming));
-            }
-            if left != 0 {
-                let mut fading = [Column::zeroed(); Fading::<f32>::FIELDS];
-                for row in set_bits(left) {
-                    Batch::single(row).store(&mut fading, clocks.timing(row, &entries[row]).fading());
-                }
-                let offsets =
-                    if clocks.flags[BlendFlag::Mixture] == 0 { &NO_OFFSETS } else { self.offsets.chunk(chunk) };
-                with_lanes!(level, |lanes| mix_by_angles(lanes, &blends, left, &fading, offsets, running));
+            let offsets = if clocks.flags[BlendFlag::Mixture] == 0 { &NO_OFFSETS } else { self.offsets.chunk(chunk) };
+            let blends = BlendChunk {
+                rows,
+                clocks,
+                entries,
+                paces: &self.paces,
+                shots,
+                offsets,
+                bounds: &bounds,
+                levelled: None,
+                slots: &slots,
+                dt,
+                per_second,
+                shortcuts,
+            };
+            match controls.tilted(&clocks.views, rows) {
+                0 => blends.mix(level, self.columns.chunk_mut(chunk), upcoming),
+                tilted => blends.mix_levelled(level, tilted, controls, self.columns.chunk_mut(chunk), upcoming),
             }
             clocks.end_tick();
         }
@@ -96,12 +108,40 @@ static NO_OFFSETS: [Column; Carried::<f32>::FIELDS] = [Column([0.0; CHUNK]); Car
 struct BlendChunk<'a> {
     rows: usize,
     clocks: &'a Clocks,
+    entries: &'a [BlendEntry],
+    paces: &'a SparseSet<OwnPace>,
     shots: &'a [[StoredShot; 2]; CHUNK],
+    offsets: &'a [Column],
+    levelled: Option<&'a LevelledBlends>,
     bounds: &'a [Column; Bounds::<f32>::FIELDS],
     slots: &'a PoseSlots<'a>,
     dt: f32,
     per_second: f32,
     shortcuts: bool,
+}
+
+impl BlendChunk<'_> {
+    fn mix(&self, level: Level, running: &mut [Column], upcoming: Upcoming) {
+        let mut left = bit_range(0, self.rows);
+        if self.shortcuts {
+            left = with_lanes!(level, |lanes| mix_facing(lanes, self, running, upcoming));
+        }
+        if left != 0 {
+            let mut fading = [Column::zeroed(); Fading::<f32>::FIELDS];
+            for row in set_bits(left) {
+                Batch::single(row).store(&mut fading, self.clocks.timing(row, &self.entries[row], self.paces).fading());
+            }
+            with_lanes!(level, |lanes| mix_by_angles(lanes, self, left, &fading, self.offsets, running));
+        }
+    }
+
+    #[inline(never)]
+    fn mix_levelled(&self, level: Level, tilted: u64, controls: &Controls, running: &mut [Column], upcoming: Upcoming) {
+        let own = LevelledBlends::begin(tilted, (&self.clocks.views, controls), self.shots, self.offsets, running);
+        BlendChunk { shots: &own.shots, offsets: &own.offsets, levelled: Some(&own), ..*self }
+            .mix(level, running, upcoming);
+        own.end(self.slots, running);
+    }
 }
 
 struct BlendBatch<'a, F> {
@@ -119,8 +159,11 @@ impl<F: SimdLanes> BlendContext<F> for BlendBatch<'_, F> {
     }
 
     #[inline(always)]
-    fn bounds(&self) -> Bounds<F> {
-        self.batch.load(self.chunk.bounds)
+    fn confine(&self, position: Vec3<F>) -> Vec3<F> {
+        let bounds: Bounds<F> = self.batch.load(self.chunk.bounds);
+        let Some(levelled) = self.chunk.levelled else { return bounds.hold(position) };
+        let to_world = levelled.to_world(self.batch);
+        to_world.inverse().point(bounds.hold(to_world.point(position)))
     }
 
     #[inline(always)]

@@ -2,16 +2,21 @@
 
 mod clocks;
 mod evaluate;
+mod holds;
+mod levelling;
 #[cfg(feature = "save")]
 mod saved;
 
 use std::cell::Cell;
 
 use self::clocks::{BlendEntry, Clocks};
+use self::holds::Hold;
 use crate::base::reuse::reusing_clone;
 use crate::kernel::pose_slots::{PoseSlot, cells};
+use crate::model::horizon::Swivel;
+use crate::model::input::Controls;
 use crate::model::pose::{Output, Pose, Shot};
-use crate::simd::columns::{Batch, CHUNK, Columns, bit_range, grow, grow_by_one};
+use crate::simd::columns::{Batch, CHUNK, Columns, SparseSet, bit_range, grow, grow_by_one};
 use crate::simd::lanes::{Quad, Record, from_floats};
 use crate::simd::math::{Quat, Vec3, mix};
 use crate::simd::prefetch::{Prefetcher, hint, hint_all};
@@ -22,7 +27,7 @@ use crate::stages::blend::look::attitude_of;
 use crate::stages::blend::mix::{Carried, Running};
 use crate::stages::blend::picture::Picture;
 use crate::stages::blend::settings::Blend;
-use crate::stages::blend::timing::{Fading, Origin, Timing};
+use crate::stages::blend::timing::{Fading, Origin, OwnPace, Timing};
 
 const NO_BLEND: u16 = u16::MAX;
 
@@ -38,8 +43,9 @@ pub struct Start<'a> {
     pub origin: Origin,
     /// Whether the camera that it leaves and the one that it leads to have the same confiner.
     pub shares_confiner: bool,
-    /// The view's clipping planes, if it is in a blend.
-    pub planes: [f32; 2],
+    /// The view's clipping planes and its orthographic height or 0, if it is in a blend.
+    pub optics: [f32; 3],
+    pub controls: &'a Controls,
 }
 
 reusing_clone! {
@@ -55,6 +61,8 @@ reusing_clone! {
         /// What each interruption has [`Carried`] over. It is only as long as the last row that has had one.
         offsets: Columns,
         row_of_view: Vec<u16>,
+        holds: SparseSet<Hold>,
+        paces: SparseSet<OwnPace>,
     }
 }
 
@@ -84,7 +92,16 @@ fn hold(shot: &mut StoredShot, shown: &Output) {
 impl Default for Blends {
     fn default() -> Self {
         let (columns, offsets) = (Columns::new(Running::<f32>::FIELDS), Columns::new(Carried::<f32>::FIELDS));
-        Self { entries: Vec::new(), clocks: Vec::new(), shots: Vec::new(), columns, offsets, row_of_view: Vec::new() }
+        Self {
+            entries: Vec::new(),
+            clocks: Vec::new(),
+            shots: Vec::new(),
+            columns,
+            offsets,
+            row_of_view: Vec::new(),
+            holds: SparseSet::default(),
+            paces: SparseSet::default(),
+        }
     }
 }
 
@@ -115,13 +132,22 @@ impl Blends {
     #[inline]
     fn read(&self, row: usize) -> (Timing, Anchor) {
         let (clocks, entry) = (&self.clocks[row / CHUNK], &self.entries[row]);
-        (clocks.timing(row, entry), clocks.anchor(row, entry))
+        (clocks.timing(row, entry, &self.paces), clocks.anchor(row, entry))
     }
 
     fn write(&mut self, row: usize, (timing, anchor): (Timing, Anchor)) {
         let clocks = &mut self.clocks[row / CHUNK];
         clocks.flags.clear(row);
         self.entries[row] = clocks.fill(row, 1, timing, anchor);
+        let view = clocks.views[row % CHUNK];
+        self.keep_pace(view, timing);
+    }
+
+    fn keep_pace(&mut self, view: u16, timing: Timing) {
+        self.paces.remove(view);
+        if timing.own != OwnPace::default() {
+            self.paces.ensure(view, timing.own);
+        }
     }
 
     #[inline]
@@ -197,7 +223,7 @@ impl Blends {
         Start { blend, origin, shares_confiner, .. }: Start<'_>,
         output: &[Output],
     ) {
-        let (mut timing, anchor) = (Timing::new(blend, origin), Anchor::NEW.eased(blend.easing));
+        let (mut timing, anchor) = (Timing::new(blend, origin), Anchor::NEW.eased(blend.pace()));
         timing.plan.confined = shares_confiner;
         while views.len() > 0 {
             let (first, count) = (self.entries.len(), views.len().min(CHUNK - self.entries.len() % CHUNK));
@@ -212,6 +238,10 @@ impl Blends {
                 shots.iter_mut().for_each(|shot| hold(shot, shown));
                 Batch::single(row).store(running, Quat::from(shown.0.rotation));
                 (clocks.views[row % CHUNK], self.row_of_view[usize::from(view)]) = (view, row as u16);
+            }
+            if blend.curve.is_some() {
+                (first..first + count)
+                    .for_each(|row| self.keep_pace(self.clocks[row / CHUNK].views[row % CHUNK], timing));
             }
         }
     }
@@ -235,7 +265,7 @@ impl Blends {
     fn interrupt(
         &mut self,
         view: u16,
-        Start { blend, shares_confiner, planes: [near, far], .. }: Start<'_>,
+        Start { blend, shares_confiner, optics: [near, far, height], controls, .. }: Start<'_>,
         shown: &Output,
     ) {
         let (row, (timing, anchor)) = (self.row(view), self.read(self.row(view)));
@@ -243,13 +273,14 @@ impl Blends {
         let (subject, subject_rate, mut next) =
             (self.subject(view), self.subject_rate(view, timing), timing.interrupted_by(blend));
         next.plan.confined &= shares_confiner;
-        self.write(row, (next, anchor.interrupted().eased(blend.easing)));
+        self.write(row, (next, anchor.interrupted().eased(blend.pace())));
         self.clocks[row / CHUNK].flags.set(row, BlendFlag::TookOver, true);
         let mut running: Running<f32> = self.columns.get(row, 0);
         if measured != kept {
-            let picture = |end: usize| Picture {
-                attitude: attitude_of(self.shot(row, end), running.is_eased()),
-                ..Picture::without_attitude(self.shot(row, end))
+            let level = controls.horizon(view).map(|by| Swivel { by, about: subject, lanes: true }.inverse());
+            let picture = |end: usize| {
+                let shot = level.map_or(self.shot(row, end), |level| level.shot(self.shot(row, end)));
+                Picture { attitude: attitude_of(shot, running.is_eased()), ..Picture::without_attitude(shot) }
             };
             running.on_screen.value = running.on_screen.value.minus(picture(kept).minus(picture(measured)));
         }
@@ -257,7 +288,10 @@ impl Blends {
         let (place, _) = place_of(position.into(), rotation.into(), fov_deg, subject);
         let was_placed = f32::from(!running.has_lost_subject());
         let subject = subject - self.shot(row, kept).subject;
-        self.set_offset(row, Carried { gap: running.on_screen, subject, subject_rate, place, was_placed, near, far });
+        self.set_offset(
+            row,
+            Carried { gap: running.on_screen, subject, subject_rate, place, was_placed, near, far, height },
+        );
         self.columns.set(row, 0, running.interrupted());
         self.shots[row][SOURCE] = self.shots[row][kept];
         hold(&mut self.shots[row][DESTINATION], shown);
@@ -272,7 +306,7 @@ impl Blends {
 
     pub fn reverse(&mut self, view: u16, blend: &Blend, dt: f64) {
         let (row, (timing, anchor)) = (self.row(view), self.read(self.row(view)));
-        self.write(row, (timing.reversed_by(blend, dt), anchor.reversed().eased(blend.easing)));
+        self.write(row, (timing.reversed_by(blend, dt), anchor.reversed().eased(blend.pace())));
         let running: Running<f32> = self.columns.get(row, 0);
         self.columns.set(row, 0, Running { turn: -running.turn, swing: -running.swing, ..running });
         self.shots[row].reverse();
@@ -283,6 +317,7 @@ impl Blends {
     pub fn remove(&mut self, view: u16) {
         if self.has(view) {
             self.swap_remove(self.row(view));
+            self.paces.remove(view);
             self.row_of_view[usize::from(view)] = NO_BLEND;
         }
     }
@@ -292,6 +327,7 @@ impl Blends {
     pub fn retire(&mut self, view: u16) {
         let row = usize::from(std::mem::replace(&mut self.row_of_view[usize::from(view)], NO_BLEND));
         self.clocks[row / CHUNK].flags.set(row, BlendFlag::Spent, true);
+        self.paces.remove(view);
     }
 
     fn swap_remove(&mut self, row: usize) {

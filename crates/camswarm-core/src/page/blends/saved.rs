@@ -5,12 +5,13 @@ use crate::base::codec::{Loaded, Reader, Writer, as_text, ensure};
 use crate::simd::columns::CHUNK;
 use crate::simd::lanes::Quad;
 use crate::simd::saved::{is_rotation, records};
+
 use crate::stages::blend::easing::Easing;
 use crate::stages::blend::mix::{Carried, Gap, Running};
-use crate::stages::blend::settings::{Blend, BlendPivot, BlendShape, Transition};
+use crate::stages::blend::settings::{Blend, BlendLens, BlendPivot, BlendShape, Transition};
 use crate::stages::blend::timing::{Origin, Timing};
 
-as_text!(Blend: problems, Transition: problems, Easing, BlendShape, BlendPivot, Origin);
+as_text!(Blend: problems, Transition: problems, Easing, BlendLens, BlendShape, BlendPivot, Origin);
 records!(Running<f32>, Gap<f32>, Carried<f32>);
 
 impl Blends {
@@ -24,6 +25,14 @@ impl Blends {
         });
     }
 
+    pub(crate) fn save_hold(&self, view: u16, out: &mut Writer) {
+        out.put(&self.holds.get(view).copied());
+    }
+
+    pub(crate) fn load_hold(&mut self, view: u16, input: &mut Reader<'_>) -> Loaded {
+        input.since::<Option<_>>(2).map(|hold| hold.into_iter().for_each(|hold| _ = self.holds.ensure(view, hold)))
+    }
+
     pub(crate) fn load_view(&mut self, view: u16, input: &mut Reader<'_>) -> Loaded {
         let Some((timing, anchor)): Option<(Timing, _)> = input.get()? else { return Ok(()) };
         let (shots, running) = if input.version == 1 { load_version_1(input)? } else { input.get()? };
@@ -33,6 +42,7 @@ impl Blends {
         self.add_rows(1, (timing, anchor));
         (self.shots[row], self.clocks[row / CHUNK].views[row % CHUNK]) = (shots.map(StoredShot), view);
         self.row_of_view[usize::from(view)] = row as u16;
+        self.keep_pace(view, timing);
         self.columns.set::<Running<f32>>(row, 0, running);
         if timing.plan.origin == Origin::Mixture {
             let carried =
@@ -41,6 +51,7 @@ impl Blends {
                 carried.near == 0.0 || 0.0 < carried.near && carried.near <= carried.far,
                 "a blend's planes are out of range",
             )?;
+            ensure(carried.height >= 0.0, "a blend's orthographic height is out of range")?;
             self.set_offset(row, carried);
         }
         Ok(())

@@ -101,7 +101,9 @@ impl Looker<'_> {
         // Each view has its own beat, so that a tick has its share of the looks.
         let (interval, beat) = (f64::from(director.interval), random_share(controls.key(view)));
         directors.next_looks[row] = (libm::floor(time / interval - beat) + 1.0 + beat) * interval;
-        if record.live().is_some() && time - shot_since < f64::from(director.min_shot) {
+        if record.live().is_some() && time - shot_since < f64::from(director.min_shot)
+            || cameras.views.forced(view).is_some()
+        {
             return;
         }
         let Some(best) = cameras.views.best_camera(&record, tick) else { return };
@@ -128,12 +130,17 @@ impl Looker<'_> {
                 continue;
             };
             let (subject, half_height) =
-                (target_point(header, AIM, tick), *catalog.tuning(header.definition).numbers.half_height());
+                (target_point(header, AIM, controls, tick), *catalog.tuning(header.definition).numbers.half_height());
             let (Camera { aim, lens, .. }, line) = (&*catalog.definition(header.definition).camera, subject - position);
             let size = ScreenPoint {
                 right: half_height * controls.adjustments.get::<Adjustments<f32>>(view).aspect,
                 up: half_height,
             };
+            let line = controls.horizon(view).map_or(line, |horizon| horizon.inverse().rotate(line));
+            // An orthographic picture is as high at any depth.
+            let size = lens
+                .orthographic_height
+                .map_or(size, |height| size.times(height / (2.0 * half_height * line.length()).max(1e-9)));
             let score = match (line.dot(line) <= lens.far * lens.far && aim.variant().can_show(line, size), is_live) {
                 (true, true) => director.margin,
                 (true, false) => 0.0,

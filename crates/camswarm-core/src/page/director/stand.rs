@@ -6,7 +6,7 @@ use crate::kernel::marks::{Mark, Marks};
 use crate::kernel::passes::batch_context::BatchContext;
 use crate::kernel::tuning::BODY;
 use crate::model::input::Controls;
-use crate::model::subject::{Subject, mounted_point};
+use crate::model::subject::mounted_point;
 use crate::page::cameras::Cameras;
 use crate::page::table::{Header, RowId};
 use crate::shared::tick::Tick;
@@ -31,10 +31,15 @@ impl Default for PreviewChunk {
 
 /// The target point of the [`BODY`] or the [`AIM`] of the camera with this header.
 #[inline(always)]
-pub fn target_point(header: Header, watcher: usize, Tick { targets, catalog, .. }: &Tick<'_>) -> Vec3<f32> {
+pub fn target_point(
+    header: Header,
+    watcher: usize,
+    controls: &Controls,
+    Tick { targets, catalog, .. }: &Tick<'_>,
+) -> Vec3<f32> {
     let target = if watcher == BODY { header.body_target } else { header.aim_target };
     let mount = catalog.tuning(header.definition).numbers.mount(watcher);
-    mounted_point(mount, targets.position(target), || targets.pose(target).1)
+    mounted_point(mount, targets.position(target), || targets.pose(target).1, controls.horizon(header.view))
 }
 
 /// Where a camera is judged from.
@@ -56,7 +61,7 @@ pub fn would_stand(
     preview: &mut PreviewChunk,
     tick: &Tick<'_>,
 ) -> Option<Stand> {
-    let (point, target) = (target_point(header, BODY, tick), tick.targets.position(header.body_target));
+    let (point, target) = (target_point(header, BODY, controls, tick), tick.targets.position(header.body_target));
     let definition = tick.catalog.definition(header.definition);
     let Layout { body, traits, .. } = tick.catalog.layout(definition);
     let own =
@@ -76,17 +81,18 @@ pub fn would_stand(
             sole_definition: header.definition,
             body_targets: &preview.targets,
             aim_targets: &preview.targets,
+            tilted: controls.tilted(&preview.views, 1),
             table: definition.table,
             traits: *traits,
             marks: &preview.marks,
             inputs: &tick.inputs,
             controls,
         };
-        let subject = Subject { point, moved: Vec3::default() };
-        body.passes.preview(kept, &BatchContext::new(Batch::single(0), &chunk, subject, target))
+
+        body.passes.preview(kept, &BatchContext::at_rest(Batch::single(0), &chunk, point, target))
     };
     let seen_from = own.unwrap_or(at_rest);
-    let confined = |position| definition.camera.confiner.map_or(position, |confiner| confiner.bounds().hold(position));
+    let confined = |position| definition.camera.walls().map_or(position, |walls| walls.hold(position));
     (!body.identity.is_plugin || at_rest.length() + seen_from.length() < SOUND_BELOW)
         .then(|| Stand { at_rest: confined(at_rest), seen_from: confined(seen_from) })
 }

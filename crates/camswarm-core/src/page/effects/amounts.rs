@@ -2,6 +2,7 @@
 
 use super::Effects;
 use super::bounds::Confined;
+use super::gentle::Gentle;
 use super::table::{CollisionRow, Effect, GuardRow, NoiseRow, RollRow};
 use crate::model::pose::Output;
 use crate::simd::columns::{CHUNK, grow};
@@ -32,6 +33,7 @@ impl Effects {
             roll: self.table.get(view, Effect::Roll).map_or(0.0, |row: RollRow<f32>| row.angle),
             noise: self.table.get(view, Effect::Noise).map(|row: NoiseRow<f32>| row.loudness).unwrap_or_default(),
             clearance: self.table.get(view, Effect::Collision).map(|row: CollisionRow<f32>| row.clearance),
+            gentleness: self.gentle.get(view).map(|gentle| gentle.amounts).unwrap_or_default(),
         }
     }
 
@@ -111,6 +113,7 @@ impl Effects {
                 let carried = pull_in.moved * (f32::from(share < 1.0) / clearance.strength.max(1e-3));
                 pull_in = PullIn { carried, ..PullIn::default() };
                 self.confined.get_mut(view).into_iter().for_each(Confined::start_afresh);
+                self.gentle.get_mut(view).into_iter().for_each(Gentle::start_afresh);
             }
         }
         table.set(row, Effect::Collision, CollisionRow { clearance, near: metres(near), pull_in });

@@ -5,6 +5,7 @@ use super::shake::{shake, sway};
 use super::table::{CollisionColumns, CollisionRow, Effect, GuardColumns, GuardRow, RollRow};
 use super::{Effects, Waiting};
 use crate::kernel::pose_slots::PoseSlots;
+use crate::model::horizon::Swivel;
 use crate::model::input::Controls;
 use crate::model::pose::{Output, PoseLanes};
 use crate::model::probe::{Hits, Probe};
@@ -15,7 +16,7 @@ use crate::simd::columns::{Batch, CHUNK, Column, Columns, batches, bit_range, vi
 use crate::simd::lanes::{Quad, SimdLanes, select, set_bits, with_lanes};
 use crate::simd::math::{Quat, Vec3};
 use crate::simd::prefetch::Ahead;
-use crate::stages::effects::collision::{Obstruction, PullIn};
+use crate::stages::effects::collision::{Clearance, Obstruction, PullIn};
 use crate::stages::effects::dutch::{Roll, rolled};
 use crate::stages::effects::guard::Guard;
 use crate::stages::effects::noise::Waves;
@@ -32,7 +33,8 @@ pub fn begin_effects(
     if effects.is_empty() {
         return;
     }
-    effects.waiting = Waiting::ForWalls;
+    effects.forget_detours();
+    effects.waiting = if effects.shoulder_count() > 0 { Waiting::ForShoulders } else { Waiting::ForWalls };
     if tick.sight_lines.is_none() || effects.table.count(Effect::Collision) == 0 {
         while effects.waiting != Waiting::No {
             finish_effects(effects, blends, controls, Hits::default(), output, tick);
@@ -49,8 +51,16 @@ pub fn finish_effects(
     output: &mut [Output],
     tick: &Tick<'_>,
 ) {
+    if effects.waiting == Waiting::ForWalls && !effects.gentle.is_empty() {
+        effects.judge_ways(hits, controls, &tick.inputs);
+    }
     match std::mem::take(&mut effects.waiting) {
         Waiting::No => return,
+        Waiting::ForShoulders => {
+            effects.tuck_shoulders(hits, controls, tick.inputs.dt);
+            effects.waiting = Waiting::ForWalls;
+            return;
+        }
         Waiting::ForWalls if effects.confined.is_empty() => {
             run_passes(effects, controls, Some(hits), Some(output), tick)
         }
@@ -68,6 +78,7 @@ pub fn finish_effects(
             run_passes(effects, controls, None, Some(output), tick);
         }
     }
+    effects.note_places();
     effects.confine_shake(output);
     release_unaffected(effects, blends);
 }
@@ -87,7 +98,16 @@ fn run_passes(
     for chunk in 0..table.chunks.len() {
         table.prefetch(chunk + 1);
         let ((views, count), has) = (table.views(chunk), table.chunks[chunk].has);
-        let rows = EffectRows { count, views: &views, chunk: &table.chunks[chunk], controls, inputs: &tick.inputs };
+        let (tilted, gentle) = (controls.tilted(&views, count), &effects.gentle);
+        let rows = EffectRows {
+            count,
+            views: &views,
+            chunk: &table.chunks[chunk],
+            tilted,
+            gentle,
+            controls,
+            inputs: &tick.inputs,
+        };
         with_lanes!(level, |lanes| {
             from.assign(&views, count);
             read_poses(lanes, &rows, &from, &mut frame);
@@ -96,6 +116,11 @@ fn run_passes(
             let (mut free, collisions) =
                 ([Column([Probe::CLEAR; CHUNK])], &mut table.columns[Effect::Collision as usize]);
             hits.fill(&mut free[0].0[..count], chunk * CHUNK, &effects.places);
+            if !gentle.is_empty() {
+                for (free, &view) in free[0].0.iter_mut().zip(&views[..count]) {
+                    *free = gentle.get(view).map_or(*free, |gentle| gentle.free);
+                }
+            }
             with_lanes!(level, |lanes| pull_in(lanes, &rows, &free, collisions, chunk, &mut frame));
         }
         let Some(to) = &mut to else { continue };
@@ -172,14 +197,21 @@ fn pull_in<F: SimdLanes>(
     let next = table.ahead(chunk + 1);
     let CollisionColumns { clearance, pull_in, .. } = view_as(table.chunk_mut(chunk));
     for batch in batches(lanes, rows.count).prefetching(next, size_of::<CollisionRow<f32>>()) {
-        let end = batch.load::<Vec3<F>>(&frame.raw) + batch.load::<PullIn<F>>(pull_in).carried;
-        let way_in = rows.origin(batch, batch.load(clearance)) - end;
-        batch.store(&mut frame.obstruction, Obstruction::new(way_in, batch.load(free)));
+        let mut end = batch.load::<Vec3<F>>(&frame.raw) + batch.load::<PullIn<F>>(pull_in).carried;
+        let (origin, detour) = rows.origin(batch, batch.load(clearance));
+        if let Some(detour) = detour {
+            end = end + detour;
+        }
+        batch.store(&mut frame.obstruction, Obstruction::new(origin - end, batch.load(free)));
     }
     for batch in batches(lanes, rows.count) {
         let (last, obstruction): (PullIn<F>, _) = (batch.load(pull_in), batch.load(&frame.obstruction));
         let any_easing = batch.any(last.is_easing(obstruction)) || Batch::<F>::holds_every_guard(rows.inputs.shortcuts);
-        let next = last.step(obstruction, batch.load(clearance), lanes.splat(rows.inputs.dt), any_easing);
+        let clearance: Clearance<F> = batch.load(clearance);
+        let mut next = last.step(obstruction, clearance, lanes.splat(rows.inputs.dt), any_easing);
+        if let Some(detour) = rows.detour(batch) {
+            next.moved = next.moved + detour.end * clearance.strength;
+        }
         batch.store(pull_in, next);
     }
 }
@@ -234,7 +266,18 @@ fn guard<F: SimdLanes>(
             let level = Roll { sin: lanes.zero(), cos: lanes.splat(1.0) };
             let roll =
                 if rolls.is_empty() { level } else { select(is_rolled, batch.load::<RollRow<F>>(rolls).roll, level) };
-            let (turned, next) = guard.turned(last, roll, lanes.splat(rows.inputs.dt));
+            let to_world = Swivel {
+                by: rows.controls.horizons.gather(batch, rows.views),
+                about: position,
+                lanes: batch.mask(rows.tilted),
+            };
+            if batch.any_of(rows.tilted) {
+                guard = guard.swivelled(to_world.inverse());
+            }
+            let (mut turned, next) = guard.turned(last, roll, lanes.splat(rows.inputs.dt));
+            if batch.any_of(rows.tilted) {
+                turned = to_world.rotation(turned);
+            }
             batch.store(&mut frame.rotation, select(needed, turned, rotation));
             batch.store(correction, select(needed, next, last));
             correcting |= batch.rows(needed & next.turn.dot(next.turn).above(0.0));

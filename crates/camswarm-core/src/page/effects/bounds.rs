@@ -8,6 +8,7 @@ use super::fade::Fader;
 use super::table::{CollisionRow, Effect, GuardRow};
 use crate::base::limits::MAX_METRES;
 use crate::kernel::chunk::Inputs;
+use crate::model::horizon::up_of;
 use crate::model::input::{Adjustments, Controls};
 use crate::model::pose::Output;
 use crate::model::probe::{Cast, Hits, Probe, ProbeOwners};
@@ -83,7 +84,7 @@ pub fn measure_room(effects: &mut Effects, Fader { cameras, blends, controls, ti
 }
 
 impl Effects {
-    fn raw_position(&self, view: u16) -> Vec3<f32> {
+    pub(super) fn raw_position(&self, view: u16) -> Vec3<f32> {
         self.table.raw[usize::from(view)].0.position.into()
     }
 
@@ -92,10 +93,24 @@ impl Effects {
     }
 
     /// The point that a view's collision casts from.
-    fn origin(&self, view: u16, controls: &Controls, inputs: &Inputs<'_>) -> Option<Vec3<f32>> {
+    pub(super) fn origin(&self, view: u16, controls: &Controls, inputs: &Inputs<'_>) -> Option<Vec3<f32>> {
         let (target, own): (_, CollisionRow<f32>) = (self.cast_target(view)?, self.table.get(view, Effect::Collision)?);
         let ahead = controls.head_starts.get(view, target).map_or_else(Vec3::default, |start| start.lag.centre);
-        Some(own.clearance.origin(Vec3::from(inputs.motions.0[target as usize].position) - ahead))
+        let target = Vec3::from(inputs.motions.0[target as usize].position) - ahead;
+        let upright = |horizon| target + up_of(horizon) * own.clearance.height;
+        Some(controls.horizon(view).map_or_else(|| own.clearance.origin(target), upright))
+    }
+
+    pub(super) fn probe_radius(&self, view: u16, controls: &Controls) -> f32 {
+        let CollisionRow { clearance, near, .. } = self.table.get(view, Effect::Collision).unwrap_or_default();
+        let GuardRow { promise, .. } = self.table.get::<GuardRow<f32>>(view, Effect::Guard).unwrap_or_default();
+        let Adjustments { aspect, .. } = controls.adjustments.get(view);
+        let fov_deg = self.table.raw[usize::from(view)].0.fov_deg.max(promise.widest_deg);
+        f32::min(corner_reach(fov_deg, aspect) * near + clearance.margin, MAX_METRES)
+    }
+
+    pub(super) fn fill_probe(&self, probe: &mut Probe, view: u16, cast: Cast<f32>, owners: ProbeOwners<'_>) {
+        owners.fill(probe, &bytemuck::cast(to_floats::<_, 8>(cast)), view, self.cast_target(view).unwrap_or_default());
     }
 
     /// Lists the views that are out of bounds after their pull, or are still easing back.
@@ -113,7 +128,8 @@ impl Effects {
     /// A stray's subject, the nearest point to that within bounds, and where it should be, from its raw position.
     fn way_back(&self, view: u16, controls: &Controls, inputs: &Inputs<'_>) -> [Vec3<f32>; 3] {
         let room = self.confined.get(view).map_or(Bounds::ENDLESS, |confined| confined.room);
-        let subject = self.origin(view, controls, inputs).unwrap_or_default() - self.raw_position(view);
+        let shoulder = self.gentle.get(view).map_or_else(Vec3::default, |gentle| gentle.detour.origin);
+        let subject = self.origin(view, controls, inputs).unwrap_or_default() + shoulder - self.raw_position(view);
         [subject, room.hold(subject), room.hold(self.moved(view))]
     }
 
@@ -125,16 +141,11 @@ impl Effects {
         probes: &mut [Probe],
     ) {
         for (&view, probes) in self.strays.iter().zip(probes.chunks_mut(PROBES_A_STRAY)) {
-            let CollisionRow { clearance, near, .. } = self.table.get(view, Effect::Collision).unwrap_or_default();
-            let GuardRow { promise, .. } = self.table.get::<GuardRow<f32>>(view, Effect::Guard).unwrap_or_default();
-            let Adjustments { aspect, .. } = controls.adjustments.get(view);
-            let fov_deg = self.table.raw[usize::from(view)].0.fov_deg.max(promise.widest_deg);
-            let radius = f32::min(corner_reach(fov_deg, aspect) * near + clearance.margin, MAX_METRES);
+            let radius = self.probe_radius(view, controls);
             let [subject, inside, goal] =
                 self.way_back(view, controls, inputs).map(|point| point + self.raw_position(view));
             for (probe, (from, to)) in probes.iter_mut().zip([(subject, inside), (inside, goal), (subject, goal)]) {
-                let cast = bytemuck::cast(to_floats::<_, 8>(Cast::between(from, to, radius)));
-                owners.fill(probe, &cast, view, self.cast_target(view).unwrap_or_default());
+                self.fill_probe(probe, view, Cast::between(from, to, radius), owners);
             }
         }
     }

@@ -51,7 +51,7 @@ pub fn start_fades(
     for (view, is_reversed) in changed {
         if !fader.blends.has(view) {
             // After a cut, collision starts fresh.
-            effects.table.take(view, Effect::Collision);
+            effects.take_collision(view);
             effects.start_afresh(view);
         }
         effects.fades.remove(view);
@@ -124,7 +124,7 @@ impl Fader<'_> {
             share,
         );
         if let Some(guarded) = effects.guarded.get_mut(usize::from(view)).filter(|_| blends.has(view)) {
-            let offset = point(camera.aim.variant().tracking().offset);
+            let offset = point(camera.aim_tracking().offset);
             let (Vec3 { x, y, z }, reach) =
                 (blends.subject(view), tick.targets.radius(cameras.tables.header(row).aim_target) + offset.length());
             *guarded = [x, y, z, if is_new { reach } else { mix(guarded[3], reach, share) }];
@@ -157,6 +157,7 @@ impl Fader<'_> {
         } else {
             effects.table.take(view, Effect::Collision);
         }
+        effects.set_gentleness(view, mix(from.gentleness, to.gentleness, weight));
         self.set_guard(effects, view, row, share);
         from
     }

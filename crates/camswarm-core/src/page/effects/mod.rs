@@ -8,6 +8,7 @@ pub mod apply;
 pub mod bounds;
 pub mod fade;
 mod frame;
+mod gentle;
 mod probes;
 mod raw;
 #[cfg(feature = "save")]
@@ -17,6 +18,7 @@ mod table;
 
 use self::bounds::Confined;
 use self::fade::Fade;
+use self::gentle::Gentle;
 use self::table::{CollisionRow, Effect, EffectTable, GuardRow, RollRow};
 use super::blends::Blends;
 use super::views::Views;
@@ -40,6 +42,8 @@ reusing_clone! {
         /// By view, its `Guarded` subject. The list ends with the last view that has had a guard.
         guarded: Vec<Quad>,
         confined: SparseSet<Confined>,
+        /// Each of these has collision.
+        gentle: SparseSet<Gentle>,
         /// The confined views that collision has pulled out of bounds in this step, in order.
         strays: Vec<u16>,
         waiting: Waiting,
@@ -51,6 +55,7 @@ reusing_clone! {
 enum Waiting {
     #[default]
     No,
+    ForShoulders,
     ForWalls,
     ForWayBack,
 }
@@ -61,7 +66,13 @@ impl Effects {
         if !self.is_empty() && self.table.remove(view) {
             self.fades.remove(view);
             self.confined.remove(view);
+            self.gentle.remove(view);
         }
+    }
+
+    fn take_collision(&mut self, view: u16) {
+        self.table.take(view, Effect::Collision);
+        self.gentle.remove(view);
     }
 
     /// After a cut, nothing eases in from where the view was.
@@ -75,6 +86,7 @@ impl Effects {
             self.table.set(row, Effect::Guard, GuardRow { correction: Default::default(), ..own });
         }
         self.confined.get_mut(view).into_iter().for_each(Confined::start_afresh);
+        self.gentle.get_mut(view).into_iter().for_each(Gentle::start_afresh);
     }
 
     /// Starts afresh each view whose collision casts from a target that `has_leapt`, and tells of it.
@@ -113,7 +125,7 @@ impl Effects {
             let moved = self.moved(view);
             self.confined.get_mut(view).into_iter().for_each(|confined| confined.hold_at(moved));
             self.table.raw[usize::from(view)] = Output(self.placed(view));
-            self.table.take(view, Effect::Collision);
+            self.take_collision(view);
             self.table.take(view, Effect::Guard);
             self.fades.remove(view);
         }
@@ -154,6 +166,7 @@ impl Effects {
     }
 
     pub fn shift(&mut self, by: Vec3<f32>) {
+        self.gentle.rows.iter_mut().for_each(|gentle| gentle.shift(by));
         for Output(pose) in &mut self.table.raw {
             pose.position = (Vec3::from(pose.position) + by).bounded().into();
         }
@@ -169,6 +182,7 @@ impl Effects {
         let has_a_camera = |view| table.row(view, Effect::Collision).is_none() || views[view].row.is_some();
         let sound = table.is_sound(|view| views.has(view) && has_a_camera(view))
             && confined.is_sound(|view| table.members.row(view).is_some())
+            && self.gentle.is_sound(|view| table.row(view, Effect::Collision).is_some())
             && fades.is_sound(|view| table.members.row(view).is_some() && blends.has(view));
         verify(sound, "the effects' tables disagree with the views, or are not finite")
     }

@@ -27,7 +27,8 @@ impl Effects {
     pub fn probe_count(&self) -> usize {
         match self.waiting {
             Waiting::No => 0,
-            Waiting::ForWalls => self.table.count(Effect::Collision),
+            Waiting::ForShoulders => self.shoulder_count(),
+            Waiting::ForWalls => self.table.count(Effect::Collision) + self.sweep_count(),
             Waiting::ForWayBack => self.strays.len() * PROBES_A_STRAY,
         }
     }
@@ -42,7 +43,11 @@ impl Effects {
     ) {
         if self.waiting == Waiting::ForWayBack {
             return self.write_way_back(controls, inputs, owners, probes);
+        } else if self.waiting == Waiting::ForShoulders {
+            return self.write_shoulders(controls, inputs, owners, probes);
         }
+        let (probes, sweeps) = probes.split_at_mut(self.table.count(Effect::Collision));
+        self.write_sweeps(controls, inputs, owners, sweeps);
         self.find_places(probes.len(), inputs.shortcuts);
         let mut raw = std::mem::take(&mut self.table.raw);
         let (table, mut slots, mut casts) =
@@ -51,7 +56,15 @@ impl Effects {
             table.prefetch(index + 1);
             let (views, count) = table.views(index);
             owners.prefetch_after(views[count - 1]);
-            let rows = EffectRows { count, views: &views, chunk, controls, inputs };
+            let rows = EffectRows {
+                count,
+                views: &views,
+                chunk,
+                tilted: controls.tilted(&views, count),
+                gentle: &self.gentle,
+                controls,
+                inputs,
+            };
             with_lanes!(inputs.level, |lanes| {
                 slots.assign(&views, count);
                 cast(lanes, &rows, &slots, &table.columns, index, &mut casts);
@@ -101,7 +114,11 @@ fn cast<F: SimdLanes>(
             (lens, reach) = ([poses.fov_deg, aspect], corner_reach(poses.fov_deg, aspect));
         }
         let radius = (near * reach + clearance.margin).at_most(MAX_METRES);
-        batch.store(casts, Cast::between(rows.origin(batch, clearance), poses.position + pull_in.carried, radius));
+        let ((origin, detour), mut end) = (rows.origin(batch, clearance), poses.position + pull_in.carried);
+        if let Some(detour) = detour {
+            end = end + detour;
+        }
+        batch.store(casts, Cast::between(origin, end, radius));
     }
 }
 

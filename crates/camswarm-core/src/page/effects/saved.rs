@@ -28,7 +28,7 @@ impl Effects {
             out.put(&table.get(view, Effect::Roll).map(|row: RollRow<f32>| row.angle));
             out.put(&table.row(view, Effect::Shake).map(|_| (self.unshaken(view, raw), self.amounts(view).noise)));
             out.put(&table.get::<GuardRow<f32>>(view, Effect::Guard).map(|row| (row, self.guarded[usize::from(view)])));
-            out.put(&self.confined.get(view).copied());
+            out.put(&(self.confined.get(view).copied(), self.gentle.get(view).copied()));
         });
     }
 
@@ -77,6 +77,9 @@ impl Effects {
         }
         if let Some(confined) = input.since(2)? {
             self.confined.ensure(view, confined);
+        }
+        if let Some(gentle) = input.since(2)? {
+            self.gentle.ensure(view, gentle);
         }
         Ok(())
     }

@@ -6,13 +6,14 @@ use super::Effects;
 use super::frame::{EffectFrame, EffectRows};
 use super::table::{CollisionRow, Effect, NoiseRow};
 use crate::kernel::pose_slots::poses_in;
-use crate::model::input::{Adjustments, Controls};
+use crate::model::input::{Adjustments, Calm, Controls};
 use crate::model::pose::Output;
 use crate::shared::tick::Tick;
 use crate::simd::columns::Batches;
 use crate::simd::columns::{CHUNK, Column, Columns, batches};
 use crate::simd::lanes::{Record, SimdLanes, broadcast, select, set_bits, with_lanes};
 use crate::simd::math::{Quat, Vec3};
+use crate::stages::effects::calm::{capped, fitted_to_lens};
 use crate::stages::effects::impulse::Jolt;
 use crate::stages::effects::noise::Waves;
 
@@ -81,7 +82,8 @@ pub(super) fn shake<F: SimdLanes>(
     if has[Effect::Noise] == 0 {
         (frame.offset, frame.turn) = (Zeroable::zeroed(), Zeroable::zeroed());
     }
-    let mut jolted = 0;
+    let (mut jolted, calms) = (0, &rows.controls.calms);
+    let noise = if calms.any() { Some((frame.offset, frame.turn)) } else { None };
     for &jolt in jolts {
         let jolt: Jolt<F> = broadcast(lanes, jolt);
         for batch in batches(lanes, rows.count) {
@@ -90,6 +92,15 @@ pub(super) fn shake<F: SimdLanes>(
             batch.store(&mut frame.offset, offset + jolt.offset * share);
             batch.store(&mut frame.turn, turn + jolt.turn * share);
             jolted |= batch.rows(share.above(0.0));
+        }
+    }
+    if let Some((noise_offset, noise_turn)) = &noise {
+        for batch in batches(lanes, rows.count) {
+            let calm: Calm<F> = calms.gather(batch, rows.views);
+            let offset = capped(batch.load(&frame.offset), batch.load(noise_offset), calm.per_metre);
+            let turn = capped(batch.load(&frame.turn), batch.load(noise_turn), calm.per_radian);
+            batch.store(&mut frame.offset, offset);
+            batch.store(&mut frame.turn, fitted_to_lens(turn, batch.load(&frame.fov_deg), calm));
         }
     }
     let mut unfelt = 0;

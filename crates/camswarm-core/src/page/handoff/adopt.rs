@@ -1,5 +1,6 @@
 //! Getting snapshots from the outgoing bodies, and handing them to the incoming ones.
 
+use super::ease::RunningState;
 use super::queue::{Change, HandoffQueue, Request};
 use crate::kernel::marks::Mark;
 use crate::model::input::Controls;
@@ -68,7 +69,7 @@ pub fn adopt_snapshots(
 ) {
     let catalog = tick.catalog;
     for run in queue.runs() {
-        let Request { view, change, to, adopt, in_run, snap, .. } = run[0];
+        let Request { view, change, to, adopt, in_run, snap, eases, .. } = run[0];
         if in_run {
             wake_run(run, cameras, catalog);
             continue;
@@ -86,15 +87,17 @@ pub fn adopt_snapshots(
                 } else {
                     None
                 };
+                let running = if eases && !adopt { RunningState::of(view, to, cameras, catalog) } else { None };
                 if blends.keeps_source(view) {
                     cameras.leave_for_source(view, catalog);
                 } else {
                     cameras.leave(view, catalog);
                 }
                 cameras.wake(
-                    Waking { view, camera: to, kept, adopts: adopt, shown: &output[usize::from(view)].0 },
+                    Waking { view, camera: to, kept, adopts: adopt, snaps: snap, shown: &output[usize::from(view)].0 },
                     catalog,
                 );
+                running.into_iter().for_each(|running| running.hand_over(view, cameras));
             }
         }
         let record = &mut cameras.views[view];
@@ -123,6 +126,7 @@ fn kept_over_restart(view: u16, camera: u32, in_blend: bool, cameras: &Cameras, 
     let (id, next) = (cameras.views[view].row?, catalog.current(camera));
     let (before, after) = (&cameras.tables[id.table()].layout.body, &catalog.layout(next).body);
     let is_unedited = std::ptr::eq(cameras.definition_of(id, catalog), next);
-    (before.identity == after.identity && (after.steered || next.resumes || in_blend && is_unedited))
+    ((before.identity == after.identity || before.steered && after.steered)
+        && (after.steered || next.resumes || in_blend && is_unedited))
         .then(|| cameras.tables.keep(id))
 }

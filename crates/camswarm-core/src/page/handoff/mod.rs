@@ -3,6 +3,7 @@
 //! A step fills the `queue`, and works it off by `adopt`, the masked passes in `gate`, and `start`.
 
 mod adopt;
+mod ease;
 mod finish;
 mod gate;
 mod queue;

@@ -8,8 +8,10 @@ use crate::page::blends::Blends;
 use crate::page::cameras::Cameras;
 use crate::page::views::PAGE;
 use crate::shared::catalog::Catalog;
-use crate::stages::blend::settings::{Blend, Transition};
+use crate::stages::aim::Aim;
+use crate::stages::blend::settings::{Blend, BlendShape, Transition};
 use crate::stages::blend::timing::Origin;
+use crate::stages::camera::Wake;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Change {
@@ -44,8 +46,10 @@ pub struct Request {
     pub adopt: bool,
     /// Its outcome unless the incoming body is handed a snapshot.
     pub outcome: Outcome,
-    /// The view's clipping planes, if it is in a blend.
-    pub planes: [f32; 2],
+    /// Whether its camera was edited, and is to keep its state.
+    pub eases: bool,
+    /// The view's clipping planes and its orthographic height or 0, if it is in a blend.
+    pub optics: [f32; 3],
 }
 
 #[derive(Debug, Default)]
@@ -119,11 +123,16 @@ impl HandoffQueue {
         let transition = given.or(edited.then_some(entry.refresh)).unwrap_or_default();
         let matched = match transition {
             Transition::Blend(blend) => Some(blend),
+            Transition::Ease(seconds) => Some(Blend::new().duration(seconds)),
             _ => catalog.profile.entry(from, to).filter(|_| from != Some(to)),
         };
         let mut blend = matched.unwrap_or(catalog.profile.default);
         if snap || !record.has_shown || transition == Transition::Cut {
             blend = Blend { duration: 0.0, inherit_state: blend.inherit_state && !snap, ..blend };
+        }
+        let eases = edited && !snap && matches!(transition, Transition::Ease(_));
+        if blend.shape != BlendShape::Linear && from.is_some_and(|from| will_gaze_alike([from, to], &blend, catalog)) {
+            blend.shape = BlendShape::Linear;
         }
         let outcome = match (from, change, matched) {
             (None, ..) => Outcome::First,
@@ -147,7 +156,8 @@ impl HandoffQueue {
             get: change == Change::Switch && outcome == Outcome::NoSnapshot && snapshot.is_none(),
             adopt: snapshot.is_some(),
             outcome,
-            planes: if blends.has(view) { cameras.clipping(view, blends, catalog) } else { [0.0; 2] },
+            eases,
+            optics: if blends.has(view) { optics_of(view, cameras, blends, catalog) } else { [0.0; 3] },
         });
     }
 
@@ -159,7 +169,11 @@ impl HandoffQueue {
         let Some(request) = self.requests.last_mut() else { return };
         let definition = catalog.current(request.to);
         let Layout { body, aim, .. } = catalog.layout(definition);
-        let needs_more = definition.roles != [NONE; 2] || definition.resumes || body.hosted || aim.hosted;
+        let needs_more = definition.roles != [NONE; 2]
+            || definition.resumes
+            || body.hosted
+            || aim.hosted
+            || definition.camera.wake == Wake::Moving;
         request.in_run = request.blend.duration > 0.0 && !needs_more;
         self.repeatable = request.in_run.then_some(*request);
     }
@@ -193,5 +207,20 @@ fn change_to(view: u16, to: u32, snap: bool, cameras: &Cameras, blends: &Blends,
         Change::Reversal
     } else {
         Change::Switch
+    }
+}
+
+fn optics_of(view: u16, cameras: &Cameras, blends: &Blends, catalog: &Catalog) -> [f32; 3] {
+    let [near, far] = cameras.clipping(view, blends, catalog);
+    [near, far, catalog.has_orthographic.then(|| cameras.orthographic_height(view, blends)).flatten().unwrap_or(0.0)]
+}
+
+/// Whether two cameras will face the same way throughout a blend. Going round a pivot would then only turn the view off it.
+#[inline]
+fn will_gaze_alike(ends: [u32; 2], blend: &Blend, catalog: &Catalog) -> bool {
+    match ends.map(|camera| &catalog.current(camera).camera.aim) {
+        [Aim::Steered(_), Aim::Steered(_)] => blend.inherit_state,
+        [Aim::Fixed(from), Aim::Fixed(to)] => from == to,
+        _ => false,
     }
 }

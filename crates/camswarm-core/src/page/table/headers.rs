@@ -174,6 +174,7 @@ impl Headers {
             sole_definition: if inputs.shortcuts { self.sole_definition } else { NONE },
             body_targets,
             aim_targets: self.aim_targets.get(index).unwrap_or(body_targets),
+            tilted: controls.tilted(views, rows),
             table,
             traits,
             marks,

@@ -4,6 +4,7 @@ use std::num::NonZeroU32;
 
 use super::Table;
 use super::headers::Header;
+use crate::base::limits::MAX_METRES;
 use crate::base::reuse::reusing_clone;
 use crate::kernel::chunk::Inputs;
 use crate::kernel::marks::Mark;
@@ -11,11 +12,14 @@ use crate::kernel::passes::batch_context::BatchContext;
 use crate::kernel::tuning::BODY;
 use crate::model::input::Controls;
 use crate::model::snapshot::SnapshotLanes;
-use crate::model::subject::{Subject, mounted_point};
+use crate::model::subject::mounted_point;
 use crate::shared::catalog::Catalog;
 use crate::shared::tick::Tick;
 use crate::simd::columns::{Batch, CHUNK};
+use crate::simd::lanes::{Lanes, Record};
 use crate::simd::math::{Quat, Vec3};
+use crate::stages::correction::framing::kernel::Eased;
+use crate::stages::correction::orthographic::LEAST_HALF_HEIGHT;
 
 /// Where an awake camera's row is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -115,6 +119,13 @@ impl Tables {
         table.layout.body.passes.keep(&table.state, row)
     }
 
+    /// The height of a row's picture, if its lens is orthographic.
+    pub fn orthographic_height(&self, id: RowId) -> Option<f32> {
+        let (table, row) = self.find(id);
+        let field = table.layout.traits.is_orthographic.then(|| table.layout.aim_field() - Eased::<f32>::FIELDS)?;
+        Some(2.0 * table.state.get::<Eased<f32>>(row, field).value().between(LEAST_HALF_HEIGHT, MAX_METRES))
+    }
+
     /// The ideal position of a row, with its target point at `point` and its target at `target`.
     #[inline(always)]
     pub fn place(
@@ -127,7 +138,7 @@ impl Tables {
     ) -> Vec3<f32> {
         let (table, row) = self.find(id);
         let chunk = table.chunk(row / CHUNK, inputs, controls);
-        let cx = BatchContext::new(Batch::single(row), &chunk, Subject { point, moved: Vec3::default() }, target);
+        let cx = BatchContext::at_rest(Batch::single(row), &chunk, point, target);
         table.layout.body.passes.place(table.state.chunk(row / CHUNK), &cx)
     }
 
@@ -143,8 +154,8 @@ impl Tables {
         let (table, row) = self.find(id);
         let chunk = table.chunk(row / CHUNK, inputs, controls);
         let mount = &inputs.tunings.get(chunk.definitions[row % CHUNK]).previous_mounts[BODY];
-        let subject = Subject { point: mounted_point(mount, target, || rotation), moved: Vec3::default() };
-        let cx = BatchContext::new(Batch::single(row), &chunk, subject, target);
+        let point = mounted_point(mount, target, || rotation, controls.horizon(chunk.views[row % CHUNK]));
+        let cx = BatchContext::at_rest(Batch::single(row), &chunk, point, target);
         table.layout.body.passes.read(table.state.chunk(row / CHUNK), &cx)
     }
 

@@ -162,11 +162,15 @@ impl Views {
 
     /// The view's own target in each role, else the shared one, else the one that it follows.
     fn targets_in(&self, view: &View, roles: [u32; 2], catalog: &Catalog) -> [u32; 2] {
-        roles.map(|role| {
-            let bound = |item| if let Override::Role(target) = item { Some(target) } else { None };
-            let shared = catalog.roles.shared.get(role as usize).copied().filter(|&target| target != NONE);
-            self.overrides.find(view.overrides, role, bound).or(shared).unwrap_or(view.target)
-        })
+        roles.map(|role| self.bound_to(view, role, catalog).unwrap_or(view.target))
+    }
+
+    /// The view's own target in a role, else the shared one.
+    #[inline]
+    pub fn bound_to(&self, view: &View, role: u32, catalog: &Catalog) -> Option<u32> {
+        let bound = |item| if let Override::Role(target) = item { Some(target) } else { None };
+        let shared = catalog.roles.shared.get(role as usize).copied().filter(|&target| target != NONE);
+        self.overrides.find(view.overrides, role, bound).or(shared)
     }
 
     /// What a sleeping camera would resume from.

@@ -20,6 +20,10 @@ pub enum Override {
     Activated,
     /// How this tick's switch to the camera is shown. With `NONE` for the camera, it is for a change of target.
     Transition(Transition),
+    /// About no camera: the orthographic height of the pose that the view last held.
+    Height(f32),
+    /// The camera is live whatever the priorities say, since a sequence shows it. The view need not list it.
+    Forced,
     /// About a role: the target that this view has in it.
     Role(u32),
 }

@@ -13,6 +13,11 @@ impl Views {
     }
 
     fn rank_cameras(&self, view: &View, tick: &Tick<'_>) -> Option<u32> {
+        let is_forced =
+            |&(camera, item): &(u32, Override)| item == Override::Forced && !tick.catalog.entry(camera).removed;
+        if let Some((camera, _)) = self.overrides.iter(view.overrides).find(is_forced) {
+            return Some(camera);
+        }
         let list = tick.catalog.lists.get(view.list);
         let mut best: Option<(i32, u32)> = None;
         let mut consider = |camera: u32| {

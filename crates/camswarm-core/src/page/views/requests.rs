@@ -46,6 +46,42 @@ impl Views {
         self.request_override(view, role, Override::Role(target.unwrap_or(NONE)), target.is_some());
     }
 
+    /// The camera that a sequence has the view show.
+    #[inline]
+    pub fn forced(&self, view: u16) -> Option<u32> {
+        self.overrides.iter(self[view].overrides).find(|&(_, item)| item == Override::Forced).map(|(camera, _)| camera)
+    }
+
+    /// Has a camera be live whatever the priorities say; `None` ends that.
+    pub fn force(&mut self, view: u16, camera: Option<u32>, transition: Transition) {
+        let mut chain = self.request(view).overrides;
+        self.overrides.remove(&mut chain, |_, item| item == Override::Forced);
+        self[view].overrides = chain;
+        if let Some(camera) = camera {
+            self.set_override(view, camera, Override::Forced);
+            self.request_override(view, camera, Override::Transition(transition), transition != Transition::Profile);
+        }
+    }
+
+    /// Gives this tick's switch to a camera a transition, unless the host has.
+    pub fn suggest_transition(&mut self, view: u16, camera: u32, transition: Transition) {
+        let given = |item| matches!(item, Override::Transition(_)).then_some(());
+        if self.overrides.find(self[view].overrides, camera, given).is_none() {
+            self.set_override(view, camera, Override::Transition(transition));
+        }
+    }
+
+    /// Has the next step drop the view's rows, and all that it remembers of its cameras, and cut to its best one.
+    pub fn reset(&mut self, view: u16) {
+        let mut record = self[view];
+        self.overrides.remove(&mut record.overrides, |_, item| {
+            matches!(item, Override::Resume(..) | Override::Transition(_) | Override::Forced)
+        });
+        self.given_poses.remove(&mut record.given_poses, |_, given| matches!(given, GivenPose::Snapshot(_)));
+        *self.request(view) =
+            View { live: NONE, snap_requested: true, has_shown: false, has_leftovers: true, ..record };
+    }
+
     pub fn snap(&mut self, view: u16) {
         self.request(view).snap_requested = true;
     }

@@ -90,6 +90,7 @@ impl Plugin {
                 let outcomes = [Outcome::Position; 2];
                 Code::Body(BodyCode {
                     forgets: false,
+                    locks_on: false,
                     identity,
                     publishes: true,
                     adopts,

@@ -23,17 +23,21 @@ pub struct Definition {
     pub resumes: bool,
     /// What its body and its aim watch, or `NONE` for the view's target.
     pub roles: [u32; 2],
+    /// The role that its body locks on, or `NONE`.
+    pub foe: u32,
+    /// A keyed track's seconds and shares.
+    pub keys: Option<Arc<[[f32; 2]]>>,
 }
 
 impl Definition {
     /// Its numbers for a step of `dt` seconds.
     fn numbers(&self, dt: f64) -> Numbers<f32> {
         let (body, aim) = (self.camera.body.variant(), self.camera.aim.variant());
-        let mounts = [body.tracking(), aim.tracking()].map(|Tracking { offset, relative, .. }| {
+        let mounts = [body.tracking(), self.camera.aim_tracking()].map(|Tracking { offset, relative, .. }| {
             to_floats(Mount { offset: point(offset), relative: f32::from(relative) })
         });
         let (fov_deg, top_down) = (self.camera.lens.vertical_fov_deg(), self.camera.top_down());
-        Numbers::new(mounts, fov_deg, top_down, aim.packed(dt), body.packed(dt, self.path.as_deref()))
+        Numbers::new(mounts, fov_deg, top_down, aim.packed(dt), self.camera.body_params(dt, self.path.as_deref()))
     }
 
     /// Works out the numbers of the definition in this slot again, its stages' included.
@@ -44,11 +48,12 @@ impl Definition {
 
     /// Gives a slot that has no rows yet all its numbers.
     pub fn install(&self, slot: u32, dt: f64, tunings: &mut Tunings) {
-        tunings.install(slot, self.numbers(dt), self.path.clone());
+        tunings.install(slot, self.owner, self.numbers(dt), self.path.clone());
         self.tune_stages(slot, dt, tunings);
     }
 
     fn tune_stages(&self, slot: u32, dt: f64, tunings: &mut Tunings) {
+        tunings.set_keys(slot, self.keys.clone());
         let mut place = 0;
         self.camera.for_each_stage(|stage| {
             tunings.set_stage(slot, place, stage.packed(dt));
@@ -58,10 +63,15 @@ impl Definition {
 
     /// Whether rows of this version can go on as rows of `next`.
     pub fn continues_as(&self, next: &Self) -> bool {
+        self.table == next.table && self.body_continues_as(next)
+    }
+
+    /// Whether the state of this version's body means the same to that of `next`, if the two have one kernel.
+    pub fn body_continues_as(&self, next: &Self) -> bool {
         let place = |definition: &Self| {
             let route = definition.camera.body.variant().route();
             (definition.path.as_ref().map(Arc::as_ptr), route.map(|route| route.points[0]))
         };
-        self.table == next.table && self.roles == next.roles && place(self) == place(next)
+        self.roles == next.roles && place(self) == place(next)
     }
 }

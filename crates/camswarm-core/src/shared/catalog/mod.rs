@@ -6,6 +6,7 @@ mod profile;
 mod roles;
 #[cfg(feature = "save")]
 mod saved;
+mod sequences;
 
 use std::sync::Arc;
 
@@ -13,6 +14,7 @@ pub use definition::Definition;
 pub use lists::Lists;
 pub use profile::BlendProfile;
 pub use roles::Roles;
+pub use sequences::{Sequence, Sequences, Shot};
 
 use crate::base::error::{Error, room_for_one};
 use crate::base::handle::{NONE, Slots, put};
@@ -26,6 +28,7 @@ use crate::model::path::{Path, PathShape};
 use crate::plugin::registry::Plugins;
 use crate::simd::math::Vec3;
 use crate::stages::blend::settings::Transition;
+use crate::stages::body::Body;
 use crate::stages::camera::Camera;
 
 /// What a handle to a camera names.
@@ -58,12 +61,15 @@ reusing_clone! {
         pub lists: Lists,
         pub roles: Roles,
         pub profile: BlendProfile,
+        pub sequences: Sequences,
         /// Something changed that may matter to any view.
         pub review_all: bool,
         /// Whether any definition has had collision, noise or a Dutch angle.
         pub has_effects: bool,
         /// Whether any definition has had a confiner.
         pub has_confiners: bool,
+        /// Whether any definition has had an orthographic lens.
+        pub has_orthographic: bool,
         /// Whether a definition's effects were edited in place since the last step.
         pub effects_edited: bool,
     }
@@ -129,15 +135,23 @@ impl Catalog {
         }
         self.top_priority = self.top_priority.max(camera.priority);
         self.has_effects |= camera.effects().is_some();
-        self.has_confiners |= camera.confiner.is_some();
+        self.has_confiners |= camera.walls().is_some();
+        self.has_orthographic |= camera.lens.orthographic_height.is_some();
         let mut role = |name: Option<&str>| name.map_or(Ok(NONE), |name| self.roles.intern(name));
-        let roles = [role(body.tracking().role)?, role(camera.aim.variant().tracking().role)?];
+        let roles = [role(body.tracking().role)?, role(camera.aim_tracking().role)?];
+        let foe = role(camera.foe())?;
+        let keys = match &camera.body {
+            Body::Track(track) if !track.keys.is_empty() => {
+                Some(track.keys.iter().map(|key| [key.at, key.progress]).collect())
+            }
+            _ => None,
+        };
         let table = known.unwrap_or_else(|| {
             self.layouts.push(Arc::new(layout));
             self.layouts.len() - 1
         });
         let (path, resumes) = (shape.map(|shape| self.path_of(shape)), body.resumes());
-        Ok(Definition { camera: Arc::new(camera), path, owner: NONE, table: table as u16, resumes, roles })
+        Ok(Definition { camera: Arc::new(camera), path, owner: NONE, table: table as u16, resumes, roles, foe, keys })
     }
 
     fn path_of(&mut self, shape: PathShape) -> Arc<Path> {

@@ -42,6 +42,7 @@ impl Catalog {
         out.put(&(self.review_all, self.has_effects, self.effects_edited));
         self.lists.save(out);
         self.profile.save(out);
+        out.put(&self.sequences);
     }
 
     pub(crate) fn load(input: &mut Reader<'_>, targets: &Targets, plugins: &Plugins) -> Loaded<Self> {
@@ -58,13 +59,23 @@ impl Catalog {
         let cameras = catalog.cameras.occupied();
         catalog.lists = Lists::load(input, &cameras)?;
         catalog.profile = BlendProfile::load(input, &cameras)?;
+        catalog.sequences = input.since(2)?;
         Ok(catalog)
     }
 
     fn load_versions(&mut self, input: &mut Reader<'_>, plugins: &Plugins) -> Loaded {
         let (cameras, occupied) = (self.cameras.occupied(), self.versions.occupied());
         let camera = Arc::new(Camera::new(Body::default()));
-        let unused = Definition { camera, path: None, owner: NONE, table: 0, resumes: false, roles: [NONE; 2] };
+        let unused = Definition {
+            camera,
+            path: None,
+            owner: NONE,
+            table: 0,
+            resumes: false,
+            roles: [NONE; 2],
+            foe: NONE,
+            keys: None,
+        };
         for version in 0..self.versions.span() as u32 {
             let definition = if occupied.has(version) { self.load_definition(input, plugins)? } else { unused.clone() };
             ensure(cameras.has(definition.owner) || !occupied.has(version), "a definition is no camera's")?;

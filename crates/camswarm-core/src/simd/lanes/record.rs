@@ -80,6 +80,34 @@ impl<F: Lanes> Record for Nothing<F> {
     }
 }
 
+/// One record after another, for a kernel that wraps another.
+#[derive(Clone, Copy, Debug)]
+pub struct Both<A, B> {
+    pub inner: A,
+    pub own: B,
+}
+
+impl<A: Record, B: Record<Lanes = A::Lanes>> Record for Both<A, B> {
+    type Lanes = A::Lanes;
+    const FIELDS: usize = A::FIELDS + B::FIELDS;
+
+    #[inline(always)]
+    fn read(source: &mut impl Source<A::Lanes>) -> Self {
+        Self { inner: A::read(source), own: B::read(source) }
+    }
+
+    #[inline(always)]
+    fn write(self, sink: &mut impl Sink<A::Lanes>) {
+        self.inner.write(sink);
+        self.own.write(sink);
+    }
+
+    #[inline(always)]
+    fn zip(self, other: Self, combine: impl Fn(A::Lanes, A::Lanes) -> A::Lanes + Copy) -> Self {
+        Self { inner: self.inner.zip(other.inner, combine), own: self.own.zip(other.own, combine) }
+    }
+}
+
 /// `yes` in the lanes where the mask is set, and `no` in the others. This is how a formula branches.
 #[inline(always)]
 pub fn select<R: Record>(mask: <R::Lanes as Lanes>::Mask, yes: R, no: R) -> R {

@@ -66,6 +66,12 @@ pub fn half_height<F: Lanes>(fov_deg: F) -> F {
     sin / cos
 }
 
+/// The field of view, in degrees, whose picture has this half height at this depth.
+#[inline(always)]
+pub fn fov_of<F: Lanes>(half_height: F, depth: F) -> F {
+    atan2(half_height, depth) * (360.0 / PI)
+}
+
 /// The angle of `(x, y)` in radians, and 0 at the origin.
 #[inline(always)]
 pub fn atan2<F: Lanes>(y: F, x: F) -> F {

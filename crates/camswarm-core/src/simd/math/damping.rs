@@ -70,6 +70,17 @@ impl<F: Lanes> Decay<F> {
         self.step(select(angle.above(PI), left * (wrap(angle) / angle.at_least(TINY)) + turned, lag), turned)
     }
 
+    /// The lag that it settles at behind a goal that has `moved` as far in every step.
+    #[inline(always)]
+    pub fn steady<R: Record<Lanes = F>>(self, moved: R) -> R {
+        let share = -self.trail / self.keep.one_minus().at_least(1e-7);
+        moved.zip(
+            moved,
+            #[inline(always)]
+            move |moved, _| moved * share,
+        )
+    }
+
     /// The lag after a step with a still goal.
     #[inline(always)]
     pub fn fade<R: Record<Lanes = F>>(self, lag: R) -> R {
@@ -141,6 +152,29 @@ impl<F: Lanes> Spring<F> {
     #[inline(always)]
     pub fn step<R: Record<Lanes = F>>(self, lag: R, velocity: R, moved: R) -> (R, R) {
         (self.lag.apply(lag, velocity, moved), self.velocity.apply(lag, velocity, moved))
+    }
+
+    /// The lag and velocity that it settles at behind a goal that has `moved` as far in every step of `dt` seconds.
+    #[inline(always)]
+    pub fn steady<R: Record<Lanes = F>>(self, moved: R, dt: F) -> (R, R) {
+        // For a short step the velocity's row gives the lag with more digits than the lag's own would.
+        let (per_second, own) = (dt.at_least(1e-9).inverse(), self.velocity);
+        let share = (own.velocity.one_minus() * per_second - own.moved) / own.lag.at_most(-TINY);
+        // After a long step the velocity's row is next to nothing, and the lag's own has the digits.
+        let by_lag = (self.lag.velocity * per_second + self.lag.moved) / self.lag.lag.one_minus().at_least(0.5);
+        let share = select(self.lag.lag.below(0.5), by_lag, share);
+        (
+            moved.zip(
+                moved,
+                #[inline(always)]
+                move |moved, _| moved * share,
+            ),
+            moved.zip(
+                moved,
+                #[inline(always)]
+                move |moved, _| moved * per_second,
+            ),
+        )
     }
 }
 

@@ -69,6 +69,11 @@ impl AimKernel for ClampedLook {
     }
 
     #[inline(always)]
+    fn wake_moving<F: Lanes>(lag: &mut Vec3<F>, limits: Limits<F>, cx: &impl Context<F>) {
+        *lag = limits.decay.steady(cx.subject().moved);
+    }
+
+    #[inline(always)]
     fn evaluate<F: Lanes>(lag: &mut Vec3<F>, limits: Limits<F>, pose: PoseLanes<F>, cx: &impl Context<F>) -> Facing<F> {
         *lag = limits.decay.step(*lag, cx.subject().moved);
         let (sight, turner) = (sight_within_picture(*lag, pose, cx), Turner::new(pose.rotation, cx));

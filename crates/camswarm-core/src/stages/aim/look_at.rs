@@ -40,6 +40,11 @@ impl AimKernel for LookAt {
     }
 
     #[inline(always)]
+    fn wake_moving<F: Lanes>(lag: &mut Vec3<F>, decay: Decay<F>, cx: &impl Context<F>) {
+        *lag = decay.steady(cx.subject().moved);
+    }
+
+    #[inline(always)]
     fn evaluate<F: Lanes>(lag: &mut Vec3<F>, decay: Decay<F>, pose: PoseLanes<F>, cx: &impl Context<F>) -> Facing<F> {
         *lag = decay.step(*lag, cx.subject().moved);
         Facing::lagging(*lag, pose, cx)

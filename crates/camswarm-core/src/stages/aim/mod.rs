@@ -3,6 +3,7 @@
 pub mod clamped_look;
 pub mod composer;
 pub mod external;
+pub mod gazing;
 pub mod look_at;
 pub mod matching;
 pub mod showing;
@@ -30,6 +31,18 @@ variants! {
         External(external::ExternalAim) = "external",
         /// A registered plug-in.
         Plugin(Custom) = "plugin",
+        /// Faces along the angles of a `third_person` body.
+        Steered(gazing::Steered) = "steered",
+        /// Always faces one way.
+        Fixed(gazing::FixedAim) = "fixed",
+    }
+}
+
+impl Aim {
+    /// Whether it faces along angles of its own.
+    #[inline]
+    pub(crate) fn gazes(&self) -> bool {
+        matches!(self, Self::Steered(_) | Self::Fixed(_))
     }
 }
 

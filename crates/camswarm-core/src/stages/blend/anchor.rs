@@ -4,7 +4,7 @@
 //! the end with the greater share of the picture is the one that is kept.
 
 use super::context::{DESTINATION, SOURCE};
-use super::easing::Easing;
+use super::pace::Pace;
 
 /// A view that never stops switching must still let go of a camera that it left long ago.
 const MOST_TIMES_KEPT: u8 = 4;
@@ -45,11 +45,11 @@ impl Anchor {
         Self { gap_from_source: !self.gap_from_source, rate_from_source: !self.rate_from_source, ..self }
     }
 
-    /// For a blend with this easing.
+    /// For a blend at this pace.
     #[inline]
-    pub fn eased(self, easing: Easing) -> Self {
+    pub fn eased(self, pace: Pace) -> Self {
         // Each switch would jolt the view the same way from a kept source, where a changing one evens it out.
-        Self { times_kept: if easing.jolts() { MOST_TIMES_KEPT } else { self.times_kept }, ..self }
+        Self { times_kept: if pace.jolts() { MOST_TIMES_KEPT } else { self.times_kept }, ..self }
     }
 
     /// Whether the gap is measured from the source for as long as that has the greater share.

@@ -2,7 +2,7 @@
 
 use crate::model::pose::Shot;
 use crate::simd::lanes::Lanes;
-use crate::stages::correction::confiner::Bounds;
+use crate::simd::math::Vec3;
 
 /// The index of the end that a blend leaves.
 pub const SOURCE: usize = 0;
@@ -18,6 +18,8 @@ pub enum BlendFlag {
     AboutSource,
     /// Goes round the destination's pivot alone.
     AboutDestination,
+    /// Mixes the heights of its pictures, and not their angles.
+    BySize,
     /// Interrupted another blend, and so has an offset that dies out.
     Mixture,
     /// Its cameras share a confiner.
@@ -53,8 +55,8 @@ pub trait BlendContext<F: Lanes> {
     /// What the [`SOURCE`] or the [`DESTINATION`] would show.
     fn shot(&self, end: usize) -> Shot<F>;
 
-    /// For a [confined](BlendFlag::Confined) blend, its confiner's.
-    fn bounds(&self) -> Bounds<F>;
+    /// For a [confined](BlendFlag::Confined) blend, the nearest point within its confiner.
+    fn confine(&self, position: Vec3<F>) -> Vec3<F>;
 
     /// The destination's share.
     fn weight(&self) -> F;

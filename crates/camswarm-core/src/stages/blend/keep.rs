@@ -10,6 +10,16 @@ use crate::stages::aim::showing::{CLOSE, WELL_AHEAD, corrected, spot_of, swung, 
 /// The leeway of an aim that centres its subject, in half heights of the picture.
 pub const CENTRED: f32 = 0.15;
 
+/// The leeway of an aim that gazes along angles of its own, wherever that puts its subject.
+pub const GAZING: f32 = 0.7;
+
+/// Where both ends gaze the same way, to within a degree. The blend then gazes that way too, whatever its subject does.
+#[inline(always)]
+pub fn gaze_alike<F: Lanes>(source: Shot<F>, destination: Shot<F>) -> F::Mask {
+    source.leeway().lesser(destination.leeway()).above(GAZING - 0.01)
+        & source.pose.rotation.dot(destination.pose.rotation).abs().above(0.999_96)
+}
+
 /// Where a pose shows a point, in half heights of its picture, and whether that is ahead of it.
 #[inline(always)]
 pub fn place_of<F: Lanes>(
@@ -64,7 +74,7 @@ impl<F: Lanes> Keep<F> {
             Self {
                 subject,
                 region: Region { low: low.times(height), high: high.times(height) },
-                holds: in_source & in_destination & !subject.is_blind(),
+                holds: in_source & in_destination & !subject.is_blind() & !gaze_alike(source, destination),
             }
         })
     }

@@ -4,9 +4,9 @@ use std::f32::consts::PI;
 
 use super::context::{BlendContext, BlendFlag, DESTINATION, SOURCE};
 use super::curve::curved_position;
-use super::keep::Keep;
+use super::keep::{Keep, gaze_alike};
 use super::look::{self, attitude_of, catch_up, catch_up_level, is_far_over, is_inverted, lead_for, lean_between};
-use super::picture::{Attitude, Picture};
+use super::picture::{Attitude, Picture, fov_by_size};
 use super::timing::Fading;
 use crate::model::pose::{FOV_RANGE_DEG, PoseLanes, Stance};
 use crate::model::screen::{ScreenPoint, Sight};
@@ -34,6 +34,8 @@ record! {
         /// The clipping planes, in metres. With a near of 0, they were its source's.
         near: F,
         far: F,
+        /// The orthographic height, in metres, or 0 for a perspective picture.
+        height: F,
     }
 }
 
@@ -99,7 +101,7 @@ fn confined<F: Lanes>(position: Vec3<F>, cx: &impl BlendContext<F>) -> Vec3<F> {
     if !cx.any_is(BlendFlag::Confined) {
         return position;
     }
-    select(cx.is(BlendFlag::Confined), cx.bounds().hold(position), position)
+    select(cx.is(BlendFlag::Confined), cx.confine(position), position)
 }
 
 /// The two ends of a batch of blends, and what lies between them, without attitudes.
@@ -134,6 +136,11 @@ impl<F: Lanes> Mix<F> {
         let (sight, usual_distance) =
             (picture.look_point - picture.position, mix(source.focus, destination.focus, weight));
         let (flat, distance) = (sight.flat_length(), sight.length());
+        if cx.any_is(BlendFlag::BySize) {
+            std::hint::cold_path();
+            picture.fov_deg =
+                select(cx.is(BlendFlag::BySize), fov_by_size([from, to], weight, distance), picture.fov_deg);
+        }
         // Where both ends are level, their stances add nothing to this.
         let leeway = source.leeway_and_stance.greater(destination.leeway_and_stance);
         let are_level = leeway.below(f32::from(Stance::Turning as u8));
@@ -145,9 +152,10 @@ impl<F: Lanes> Mix<F> {
         let (facing, subject) = (Quat::facing(sight, flat, distance), mix(source.subject, destination.subject, weight));
         let lead = picture.look_point - subject;
         let room = distance * leeway * picture.fov_deg * (0.98 * PI / 360.0);
-        let is_off_centre = only_faces & !lead.dot(lead).less_than(room * room);
+        let mut is_off_centre = only_faces & !lead.dot(lead).less_than(room * room);
         if cx.any(is_off_centre) {
             std::hint::cold_path();
+            is_off_centre = is_off_centre & !gaze_alike(source, destination);
             let keep =
                 Keep::of(subject - picture.position, lens(picture), (ScreenPoint::zeroed(flat), flat.zero()), cx);
             let strays = keep.region.hold(spot_of(facing, keep.subject.direction)).1;

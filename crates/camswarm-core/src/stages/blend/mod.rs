@@ -7,6 +7,7 @@ pub mod easing;
 pub mod keep;
 pub mod look;
 pub mod mix;
+pub mod pace;
 pub mod picture;
 pub mod settings;
 pub mod timing;

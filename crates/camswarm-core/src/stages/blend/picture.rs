@@ -2,7 +2,7 @@
 
 use crate::model::pose::Shot;
 use crate::simd::lanes::{Lanes, Record, record, select};
-use crate::simd::math::{Quat, TINY, Vec3, atan2, half_sin_cos, wrap};
+use crate::simd::math::{Quat, TINY, Vec3, atan2, fov_of, half_height, half_sin_cos, mix, wrap};
 
 record! {
     /// A turn about +Z, then a tilt about a level axis, in radians. A mix of level rotations is level.
@@ -78,4 +78,16 @@ impl<F: Lanes> Picture<F> {
             |own, _| own * scale,
         )
     }
+}
+
+/// The field of view that shows the mix of two pictures' heights at their look points, from a `distance`.
+#[inline(always)]
+pub fn fov_by_size<F: Lanes>([from, to]: [Picture<F>; 2], weight: F, distance: F) -> F {
+    /// A blend that passes through its look point opens no wider than this, unless an end does.
+    const WIDEST_DEG: f32 = 120.0;
+    let (from_depth, to_depth) = ((from.look_point - from.position).length(), (to.look_point - to.position).length());
+    let height = mix(from_depth * half_height(from.fov_deg), to_depth * half_height(to.fov_deg), weight);
+    let by_size = fov_of(height.at_least(0.0), distance).lesser(from.fov_deg.greater(to.fov_deg).at_least(WIDEST_DEG));
+    // A look point at its camera gives a picture no height to go by.
+    mix(mix(from.fov_deg, to.fov_deg, weight), by_size, (from_depth.lesser(to_depth) * 10.0 - 1.0).between(0.0, 1.0))
 }

@@ -1,6 +1,7 @@
 //! A blend as it is authored.
 
 use super::easing::Easing;
+use super::pace::{MOST_OVERSHOOT, Pace, is_curve};
 use crate::base::error::Problem;
 use crate::base::settings::{Checker, choices, settings};
 
@@ -30,6 +31,17 @@ choices! {
     }
 }
 
+choices! {
+    /// What a blend mixes of its two lenses.
+    pub enum BlendLens {
+        /// The field of view, in degrees.
+        #[default]
+        Fov,
+        /// The picture's height at the look point, so that a subject which both ends show at one size keeps it.
+        Size,
+    }
+}
+
 settings! {
     /// How a view gets from one camera to another.
     #[derive(Copy)]
@@ -38,6 +50,10 @@ settings! {
         duration: f32 = 1.0,
         /// How the weight follows the progress.
         easing: Easing = Easing::Smoothstep,
+        /// In place of `easing`: a cubic Bézier as CSS has it, `[x1, y1, x2, y2]`. Each x is 0 to 1, and each y -4 to 5.
+        curve: Option<[f32; 4]> as [f32; 4] = None,
+        /// What it mixes of the two lenses.
+        lens: BlendLens = BlendLens::Fov,
         /// The path that it takes.
         shape: BlendShape = BlendShape::Linear,
         /// What a curved shape goes round.
@@ -55,7 +71,18 @@ impl Blend {
 
     /// Every value that is out of range. An engine takes the blend if there is none.
     pub fn problems(&self) -> Vec<Problem> {
-        Checker::run(|check| check.not_negative("duration", self.duration))
+        Checker::run(|check| {
+            check.not_negative("duration", self.duration);
+            check.require("curve", self.curve.is_none_or(is_curve), || {
+                let (low, high, given) = (-MOST_OVERSHOOT, 1.0 + MOST_OVERSHOOT, self.curve.unwrap_or_default());
+                format!("must have each x from 0 to 1 and each y from {low} to {high}, not {given:?}")
+            });
+        })
+    }
+
+    #[inline(always)]
+    pub(crate) fn pace(&self) -> Pace {
+        self.curve.map_or(Pace::Named(self.easing), Pace::Curve)
     }
 }
 
@@ -73,6 +100,9 @@ pub enum Transition {
     Blend(Blend),
     /// By the profile, but at once if the new camera is more than this many metres from the view.
     CutBeyond(f32),
+    /// By a plain blend of this many seconds. An edited camera keeps its lag and its place through it, unless its
+    /// type of body, its roles or its path have changed.
+    Ease(f32),
 }
 
 impl Transition {
@@ -81,6 +111,7 @@ impl Transition {
         match self {
             Self::Blend(blend) => blend.problems(),
             Self::CutBeyond(metres) => Checker::run(|check| check.not_negative("cut_beyond", *metres)),
+            Self::Ease(seconds) => Checker::run(|check| check.not_negative("ease", *seconds)),
             Self::Profile | Self::Cut => Vec::new(),
         }
     }

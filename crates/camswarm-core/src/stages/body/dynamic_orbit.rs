@@ -3,8 +3,10 @@
 use std::f32::consts::FRAC_PI_2;
 
 use super::BodyVariant;
+use super::assisted::{Assisted, Steerable};
 use super::orbit::Pivot;
 use super::orbit_shape::{OrbitProfile, OrbitShape, Ring};
+use super::steering::PitchRange;
 use crate::base::settings::{Checker, tracker_settings};
 use crate::kernel::body::{BodyKernel, Placement};
 use crate::kernel::context::Context;
@@ -33,16 +35,36 @@ tracker_settings! {
         resume: bool = false,
         /// The surface that it moves on.
         shape: OrbitShape = OrbitShape::new(),
+        /// Swings behind the target after this many seconds without input, 0 or more. The default is never.
+        recenter_after: Option<f32> as f32 = None,
+        /// Seconds to swing half of the way there, 0 or more.
+        recenter_halflife: f32 = 0.5,
+    }
+}
+
+impl DynamicOrbit {
+    fn assisted(&self) -> Option<Assisted<Self>> {
+        // The role is no number, and is left out so that the copy allocates nothing.
+        let body = Self { target: None, ..*self };
+        self.recenter_after.map(|after| Assisted {
+            body,
+            recenter_after: Some(after),
+            halflife: self.recenter_halflife,
+        })
     }
 }
 
 impl BodyVariant for DynamicOrbit {
     fn code(&self) -> BodyCode {
-        BodyCode::of::<Self>()
+        if self.recenter_after.is_some() { BodyCode::of::<Assisted<Self>>() } else { BodyCode::of::<Self>() }
     }
 
     fn packed(&self, dt: f64, _: Option<&Path>) -> PackedParams {
-        pack(self.params(dt))
+        self.assisted().map_or_else(|| pack(self.params(dt)), |assisted| pack(assisted.params(dt)))
+    }
+
+    fn is_upright(&self) -> bool {
+        true
     }
 
     fn check(&self, check: &mut Checker) {
@@ -50,6 +72,8 @@ impl BodyVariant for DynamicOrbit {
         check.finite("pitch_deg", &[self.pitch_deg]);
         check.not_negative("orbit_halflife", self.orbit_halflife.unwrap_or(0.0));
         check.interval("pitch_range_deg", self.pitch_range_deg, -90.0..=90.0);
+        check.not_negative("recenter_after", self.recenter_after.unwrap_or(0.0));
+        check.not_negative("recenter_halflife", self.recenter_halflife);
         check.under("shape", |check| self.shape.check(check));
     }
 
@@ -63,8 +87,7 @@ record! {
         decay: Decay<F>,
         angle_decay: Decay<F>,
         profile: OrbitProfile<F>,
-        lowest: F,
-        highest: F,
+        range: PitchRange<F>,
         authored: Angles<F>,
     }
 }
@@ -80,10 +103,15 @@ record! {
     }
 }
 
-impl<F: Lanes> DynamicOrbitParams<F> {
+impl Steerable for DynamicOrbit {
     #[inline(always)]
-    fn allowed(self, angles: Angles<F>) -> Angles<F> {
-        Angles { yaw: wrap(angles.yaw), pitch: angles.pitch.within(self.lowest, self.highest) }
+    fn goal<F: Lanes>(state: DynamicOrbitState<F>) -> Angles<F> {
+        Angles { yaw: state.goal.yaw + FRAC_PI_2, pitch: -state.goal.pitch }
+    }
+
+    #[inline(always)]
+    fn turn<F: Lanes>(state: &mut DynamicOrbitState<F>, by: Angles<F>, params: DynamicOrbitParams<F>) {
+        state.goal = params.range.allowed(Angles { yaw: state.goal.yaw + by.yaw, pitch: state.goal.pitch - by.pitch });
     }
 }
 
@@ -100,37 +128,29 @@ impl BodyKernel for DynamicOrbit {
             decay: Decay::new(self.halflife, dt),
             angle_decay: Decay::new(self.orbit_halflife.unwrap_or(self.halflife), dt),
             profile: self.shape.profile(),
-            lowest: self.pitch_range_deg[0].to_radians(),
-            highest: self.pitch_range_deg[1].to_radians(),
+            range: PitchRange::from_deg(self.pitch_range_deg),
             authored: Angles { yaw: self.yaw_deg.to_radians(), pitch: self.pitch_deg.to_radians() },
         }
     }
 
     #[inline(always)]
     fn snap<F: Lanes>(state: &mut DynamicOrbitState<F>, params: DynamicOrbitParams<F>, cx: &impl Context<F>) {
-        let (start, turn) = (params.allowed(select(cx.marked(Mark::Resuming), state.goal, params.authored)), cx.turn());
-        let goal = params.allowed(Angles { yaw: start.yaw + turn.yaw, pitch: start.pitch + turn.pitch });
+        let goal = params.range.snapped(select(cx.marked(Mark::Resuming), state.goal, params.authored), cx);
         *state = DynamicOrbitState { pivot: Pivot::at_rest(cx), goal, ..cx.zero() };
     }
 
     #[inline(always)]
+    fn wake_moving<F: Lanes>(state: &mut DynamicOrbitState<F>, params: DynamicOrbitParams<F>, cx: &impl Context<F>) {
+        state.pivot.lag = params.decay.steady(cx.subject().moved);
+    }
+
+    #[inline(always)]
     fn evaluate<F: Lanes>(state: &mut DynamicOrbitState<F>, params: DynamicOrbitParams<F>, cx: &impl Context<F>) {
-        let (mut goal, mut flick, mut turned): (_, F, F) = (state.goal, cx.zero(), cx.zero());
-        if cx.any_steering() {
-            let (input, dt) = (cx.steering(), cx.dt());
-            let turn = add_scaled(input.by, input.rate, dt);
-            goal = Angles { yaw: goal.yaw + turn.yaw, pitch: goal.pitch + turn.pitch };
-            // A flick goes the short way round. A rate does not, or a slow camera would turn against the stick.
-            flick = select(input.by.yaw.abs().above(0.0), state.lag.yaw - wrap(state.lag.yaw - input.by.yaw), flick);
-            turned = input.rate.yaw * dt;
-        }
-        // Adding a zero leaves no negative zero, so a page without input gives the bits that one with it does.
-        let goal = params.allowed(Angles { yaw: goal.yaw + 0.0, pitch: goal.pitch + 0.0 });
-        let moved = Angles { yaw: flick + turned, pitch: goal.pitch - state.goal.pitch };
+        let (goal, lag) = params.range.steered(state.goal, state.lag, params.angle_decay, cx);
         *state = DynamicOrbitState {
             pivot: state.pivot.damped(params.decay, cx),
             goal,
-            lag: params.angle_decay.step(state.lag, moved),
+            lag,
             off_shape: params.decay.fade(state.off_shape),
         };
     }
@@ -176,7 +196,7 @@ impl BodyKernel for DynamicOrbit {
             let pitch = params.profile.pitch_nearest(add_scaled(cx.zero(), seen, zoom.inverse()));
             goal = select(angular, goal, Angles { yaw: seen_yaw, pitch });
         }
-        let goal = params.allowed(goal);
+        let goal = params.range.allowed(goal);
         *state = DynamicOrbitState {
             pivot: Pivot { lag: pivot - cx.previous_point(), zoom },
             goal,

@@ -38,6 +38,10 @@ impl BodyVariant for LeadingFollow {
         pack(self.params(dt))
     }
 
+    fn is_upright(&self) -> bool {
+        true
+    }
+
     fn check(&self, check: &mut Checker) {
         check.not_negative("inner_radius", self.inner_radius);
         check.not_negative("outer_radius", self.outer_radius);
@@ -96,6 +100,14 @@ impl BodyKernel for LeadingFollow {
     #[inline(always)]
     fn snap<F: Lanes>(state: &mut LeashState<F>, leash: Leash<F>, cx: &impl Context<F>) {
         state.arm = cx.target_rotation().flat_forward() * -leash.standoff();
+    }
+
+    #[inline(always)]
+    fn wake_moving<F: Lanes>(state: &mut LeashState<F>, leash: Leash<F>, cx: &impl Context<F>) {
+        let (moved, slow) = (cx.subject().moved, cx.dt() * STILL_SPEED);
+        let lag = leash.decay.steady(moved);
+        let trailing = lag - moved.flat().direction_or(1e-9, cx.zero()) * leash.outer;
+        state.arm = select(slow.less_than(moved.flat_length()), trailing, state.arm.with_z(lag.z));
     }
 
     #[inline(always)]

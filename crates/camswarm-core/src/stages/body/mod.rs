@@ -1,5 +1,6 @@
 //! Bodies: the stage that gives a camera its position. Each variant is one file, and one line in [`Body`].
 
+pub mod assisted;
 pub mod dynamic_orbit;
 pub mod external;
 pub mod fixed;
@@ -7,6 +8,9 @@ pub mod follow;
 pub mod leading_follow;
 pub mod orbit;
 pub mod orbit_shape;
+pub mod slide;
+pub mod steering;
+pub mod third_person;
 pub mod track;
 
 use crate::base::settings::{Checker, Tracker, variants};
@@ -35,6 +39,10 @@ variants! {
         External(external::External) = "external",
         /// A registered plug-in.
         Plugin(Custom) = "plugin",
+        /// Over a shoulder, along angles that the viewer steers.
+        ThirdPerson(third_person::ThirdPerson) = "third_person",
+        /// Keeps the target point at a place in the picture by moving across the line of sight.
+        Slide(slide::Slide) = "slide",
     }
 }
 
@@ -71,6 +79,11 @@ pub trait BodyVariant: Tracker {
     fn packed(&self, dt: f64, path: Option<&Path>) -> PackedParams;
 
     fn check(&self, _check: &mut Checker) {}
+
+    /// Whether it holds no place in the world, and so can work in the axes of its view's horizon.
+    fn is_upright(&self) -> bool {
+        false
+    }
 
     /// Whether it wakes up where it was left.
     fn resumes(&self) -> bool {

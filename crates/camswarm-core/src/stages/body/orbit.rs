@@ -36,6 +36,10 @@ impl BodyVariant for Orbit {
         Some(self.params(0.0).arm)
     }
 
+    fn is_upright(&self) -> bool {
+        true
+    }
+
     fn check(&self, check: &mut Checker) {
         check.finite("yaw_deg", &[self.yaw_deg]);
         check.finite("pitch_deg", &[self.pitch_deg]);
@@ -86,6 +90,11 @@ impl BodyKernel for Orbit {
     #[inline(always)]
     fn snap<F: Lanes>(state: &mut Pivot<F>, _: OrbitParams<F>, cx: &impl Context<F>) {
         *state = Pivot::at_rest(cx);
+    }
+
+    #[inline(always)]
+    fn wake_moving<F: Lanes>(state: &mut Pivot<F>, params: OrbitParams<F>, cx: &impl Context<F>) {
+        state.lag = params.decay.steady(cx.subject().moved);
     }
 
     #[inline(always)]

@@ -21,6 +21,9 @@ settings! {
         max: [f32; 3] as impl Into<[f32; 3]> = [MAX_METRES; 3],
         /// How far from a wall the camera starts to slow down, in metres, 0 or more. At 0 it stops dead.
         softness: f32 = 0.0,
+        /// Keeps the picture's edges within the box and not the camera, and centres on a box that is too small. The aim
+        /// must be `fixed`.
+        picture: bool = false,
     }
 }
 
@@ -77,7 +80,7 @@ record! {
 
 /// Past the start of a cushion a parabola takes over, which comes to rest on the wall.
 #[inline(always)]
-fn confine<F: Lanes>(free: F, min: F, max: F, softness: F) -> F {
+pub fn confine<F: Lanes>(free: F, min: F, max: F, softness: F) -> F {
     let cushion = softness.lesser((max - min) * 0.5);
     let clear = free.within(min + cushion, max - cushion);
     let pressed = (free - clear).within(cushion * -2.0, cushion * 2.0);

@@ -1,7 +1,10 @@
 //! Corrections: the stages between body and aim. They never feed back into the body, so snapshots stay ideal.
 
 pub mod confiner;
+pub mod edges;
 pub mod framing;
+pub mod orthographic;
+pub mod span;
 pub mod tug;
 
 use crate::base::settings::Tracking;

@@ -1,6 +1,7 @@
 //! Collision: pulling a view towards its subject until nothing is between them.
 
-use crate::base::settings::{Checker, Tracking, settings};
+use super::gentle::Gentleness;
+use crate::base::settings::{Checker, settings};
 use crate::simd::lanes::{Lanes, record, select};
 use crate::simd::math::{HALF_WAY, TINY, Vec3, half_sin_cos, metres, mix};
 
@@ -10,7 +11,8 @@ settings! {
     /// The host answers its probes, in a split step.
     #[derive(Copy)]
     pub struct Collision {
-        /// How far above the target the camera is pulled to, in metres. The default is the height of the aim's `offset`.
+        /// How far above the target the camera is pulled to, in metres. The default is the height of its
+        /// shoulder, or else of the aim's `offset`.
         height: Option<f32> as f32 = None,
         /// The room kept around the near plane, in metres, 0 or more. Shake moves the camera by at most this much.
         margin: f32 = 0.1,
@@ -18,6 +20,10 @@ settings! {
         hold: f32 = 0.2,
         /// Seconds after that to get half way out, 0 or more.
         halflife: f32 = 0.25,
+        /// The nearest that it is pulled to the point that it casts from, in metres, 0 or more. That may be in a wall.
+        min_distance: f32 = 0.0,
+        /// Seconds for which something may be in the way before it pulls in, 0 or more, unless it would touch the camera.
+        ignore_for: f32 = 0.0,
     }
 }
 
@@ -26,12 +32,18 @@ impl Collision {
         check.finite("height", self.height.as_slice());
         check.not_negative("margin", self.margin);
         check.not_negative("hold", self.hold);
+        check.not_negative("min_distance", self.min_distance);
+        check.not_negative("ignore_for", self.ignore_for);
         check.not_negative("halflife", self.halflife);
     }
 
-    pub(crate) fn clearance(&self, aim: Tracking<'_>) -> Clearance<f32> {
+    pub(crate) fn gentleness(&self, shoulder: Vec3<f32>) -> Gentleness<f32> {
+        Gentleness { shoulder, min_distance: metres(self.min_distance), ignore_for: self.ignore_for.at_most(1e9) }
+    }
+
+    pub(crate) fn clearance(&self, subject_height: f32) -> Clearance<f32> {
         // Only the height, since a point beside the shoulder may be inside the wall that the target leans on.
-        let height = metres(self.height.unwrap_or(aim.offset[2]));
+        let height = metres(self.height.unwrap_or(subject_height));
         let [hold, halflife] = [self.hold, self.halflife].map(|seconds| seconds.at_most(1e9));
         Clearance { strength: 1.0, margin: metres(self.margin), loyalty: 1.0, height, hold, halflife }
     }

@@ -4,6 +4,7 @@
 use std::f32::consts::PI;
 
 use super::dutch::{Roll, rolled};
+use crate::model::horizon::Swivel;
 use crate::model::pose::PoseLanes;
 use crate::model::screen::{Region, ScreenPoint, Sight};
 use crate::simd::lanes::{Lanes, Record, record, select};
@@ -58,6 +59,12 @@ impl<F: Lanes> Guard<F> {
     fn is_moved(self) -> F::Mask {
         let moved = self.pose.position - self.raw;
         moved.dot(moved).above(0.0)
+    }
+
+    #[inline(always)]
+    pub fn swivelled(self, by: Swivel<F>) -> Self {
+        let subject = Guarded { point: by.point(self.subject.point), ..self.subject };
+        Self { subject, raw: by.point(self.raw), pose: by.pose(self.pose), ..self }
     }
 
     /// Where the lens may have to open.

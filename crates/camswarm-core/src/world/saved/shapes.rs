@@ -4,7 +4,8 @@ use std::fmt::Debug;
 
 use crate::kernel::aim::AimKernel;
 use crate::kernel::body::BodyKernel;
-use crate::model::input::{Adjustments, Steering};
+use crate::kernel::stage::StageKernel;
+use crate::model::input::{Adjustments, Calm, Steering};
 use crate::model::snapshot::SnapshotLanes;
 use crate::shared::groups::Sphere;
 use crate::simd::lanes::Record;
@@ -14,6 +15,7 @@ use crate::stages::aim::external::ExternalAim;
 use crate::stages::aim::look_at::LookAt;
 use crate::stages::aim::matching::Match;
 use crate::stages::blend::mix::{Carried, Running};
+use crate::stages::body::assisted::Assisted;
 use crate::stages::body::dynamic_orbit::DynamicOrbit;
 use crate::stages::body::external::External;
 use crate::stages::body::fixed::Fixed;
@@ -21,9 +23,14 @@ use crate::stages::body::follow::Follow;
 use crate::stages::body::follow::axes::AxisByAxis;
 use crate::stages::body::leading_follow::LeadingFollow;
 use crate::stages::body::orbit::Orbit;
+use crate::stages::body::slide::Sliding;
+use crate::stages::body::third_person::ThirdPerson;
 use crate::stages::body::track::kernel::TrackKernel;
+use crate::stages::body::track::keyed::Keyed;
 use crate::stages::correction::framing::kernel::{DollyState, Eased};
+use crate::stages::correction::orthographic::Orthographic;
 use crate::stages::effects::collision::{Clearance, PullIn};
+use crate::stages::effects::gentle::Gentleness;
 use crate::stages::effects::guard::{Correction, Promise};
 use crate::stages::effects::noise::Loudness;
 
@@ -56,6 +63,12 @@ fn kernels_keep_the_state_that_the_format_documents() {
         ("dynamic_orbit", body::<DynamicOrbit>()),
         ("leading_follow", body::<LeadingFollow>()),
         ("track", body::<TrackKernel<'_>>()),
+        ("track with keys", body::<Keyed<'_>>()),
+        ("dynamic_orbit that recentres", body::<Assisted<DynamicOrbit>>()),
+        ("third_person", body::<ThirdPerson>()),
+        ("third_person that recentres or locks on", body::<Assisted<ThirdPerson>>()),
+        ("slide", body::<Sliding<'_>>()),
+        ("orthographic lens", shape::<<Orthographic as StageKernel>::State<f32>>()),
         ("fixed", body::<Fixed>()),
         ("external", body::<External>()),
         ("framing", shape::<Eased<f32>>()),
@@ -70,6 +83,8 @@ fn kernels_keep_the_state_that_the_format_documents() {
         ("snapshot", shape::<SnapshotLanes<f32>>()),
         ("steering", shape::<Steering<f32>>()),
         ("adjustments", shape::<Adjustments<f32>>()),
+        ("calm", shape::<Calm<f32>>()),
+        ("gentleness", shape::<Gentleness<f32>>()),
         ("sphere", shape::<Sphere<f32>>()),
         ("loudness", shape::<Loudness<f32>>()),
         ("clearance", shape::<Clearance<f32>>()),

@@ -68,6 +68,11 @@ impl AimKernel for Composer {
     }
 
     #[inline(always)]
+    fn wake_moving<F: Lanes>(state: &mut ComposerState<F>, guides: Guides<F>, cx: &impl Context<F>) {
+        state.trail = guides.smoothing.steady(cx.subject().moved);
+    }
+
+    #[inline(always)]
     fn evaluate<F: Lanes>(
         state: &mut ComposerState<F>,
         guides: Guides<F>,

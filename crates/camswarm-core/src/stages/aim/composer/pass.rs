@@ -7,7 +7,7 @@ use super::sighting::{Bearing, LevelRotation};
 use crate::kernel::chunk::Chunk;
 use crate::kernel::frame::Frame;
 use crate::kernel::marks::Mark;
-use crate::kernel::passes::aim::{AimPass, Aimed, evaluate_aim};
+use crate::kernel::passes::aim::{AimPass, Aimed, evaluate_aim, wake_aim_moving};
 use crate::kernel::passes::batch_context::BatchContext;
 use crate::kernel::pose_slots::LastRotations;
 use crate::kernel::tuning::AIM;
@@ -27,6 +27,10 @@ impl AimPass for ComposerPass {
             return Aimed { rotations: u64::MAX, ..Aimed::default() };
         }
         with_lanes!(level, |lanes| evaluate_aim::<Composer, _>(lanes, chunk, state, frame, last))
+    }
+
+    fn wake_moving(&self, chunk: &Chunk<'_>, state: &mut [Column], frame: &Frame) {
+        wake_aim_moving::<Composer>(chunk, state, frame);
     }
 }
 

@@ -17,15 +17,45 @@ record! {
 
 impl<F: Lanes> Axis<F> {
     #[inline(always)]
-    fn step(self, lag: F, velocity: F, moved: F, dt: F) -> (F, F) {
+    fn spring(self, dt: F) -> Spring<F> {
         let coasting = (self.lag + self.velocity.velocity) * (dt * 0.5);
         let shares = Shares { lag: self.lag, velocity: coasting, moved: self.moved };
-        Spring { lag: shares, velocity: self.velocity }.step(lag, velocity, moved)
+        Spring { lag: shares, velocity: self.velocity }
     }
 }
 
 record! {
     pub struct Axes<F> { sideways: Axis<F>, depth: Axis<F>, vertical: Axis<F>, locks: Vec3<F> }
+}
+
+impl<F: Lanes> Axes<F> {
+    #[inline(always)]
+    fn springs(self, dt: F) -> [Spring<F>; 3] {
+        [self.sideways.spring(dt), self.depth.spring(dt), self.vertical.spring(dt)]
+    }
+}
+
+impl<F: Lanes> FollowState<F> {
+    /// With a spring for each axis.
+    #[inline(always)]
+    pub fn step(self, [x, y, z]: [Spring<F>; 3], moved: Vec3<F>) -> Self {
+        let Self { lag, velocity } = self;
+        Self::of_axes([
+            x.step(lag.x, velocity.x, moved.x),
+            y.step(lag.y, velocity.y, moved.y),
+            z.step(lag.z, velocity.z, moved.z),
+        ])
+    }
+
+    #[inline(always)]
+    pub fn steady([x, y, z]: [Spring<F>; 3], moved: Vec3<F>, dt: F) -> Self {
+        Self::of_axes([x.steady(moved.x, dt), y.steady(moved.y, dt), z.steady(moved.z, dt)])
+    }
+
+    #[inline(always)]
+    fn of_axes([x, y, z]: [(F, F); 3]) -> Self {
+        Self { lag: Vec3::new(x.0, y.0, z.0), velocity: Vec3::new(x.1, y.1, z.1) }
+    }
 }
 
 pub struct AxisByAxis<'a>(pub &'a Follow);
@@ -64,17 +94,18 @@ impl BodyKernel for AxisByAxis<'_> {
     }
 
     #[inline(always)]
-    fn evaluate<F: Lanes>(state: &mut FollowState<F>, axes: Axes<F>, cx: &impl Context<F>) {
+    fn wake_moving<F: Lanes>(state: &mut FollowState<F>, axes: Axes<F>, cx: &impl Context<F>) {
         let (Vec3 { x: sin, y: cos, .. }, dt) = (cx.target_rotation().flat_forward(), cx.dt());
-        let (lag, velocity, moved) =
-            (turned(state.lag, sin, cos), turned(state.velocity, sin, cos), turned(cx.subject().moved, sin, cos));
-        let sideways = axes.sideways.step(lag.x, velocity.x, moved.x, dt);
-        let depth = axes.depth.step(lag.y, velocity.y, moved.y, dt);
-        let vertical = axes.vertical.step(lag.z, velocity.z, moved.z, dt);
-        *state = FollowState {
-            lag: turned(Vec3::new(sideways.0, depth.0, vertical.0), -sin, cos),
-            velocity: turned(Vec3::new(sideways.1, depth.1, vertical.1), -sin, cos),
-        };
+        let own = FollowState::steady(axes.springs(dt), turned(cx.subject().moved, sin, cos), dt);
+        *state = FollowState { lag: turned(own.lag, -sin, cos), velocity: turned(own.velocity, -sin, cos) };
+    }
+
+    #[inline(always)]
+    fn evaluate<F: Lanes>(state: &mut FollowState<F>, axes: Axes<F>, cx: &impl Context<F>) {
+        let Vec3 { x: sin, y: cos, .. } = cx.target_rotation().flat_forward();
+        let own = FollowState { lag: turned(state.lag, sin, cos), velocity: turned(state.velocity, sin, cos) };
+        let own = own.step(axes.springs(cx.dt()), turned(cx.subject().moved, sin, cos));
+        *state = FollowState { lag: turned(own.lag, -sin, cos), velocity: turned(own.velocity, -sin, cos) };
     }
 
     #[inline(always)]

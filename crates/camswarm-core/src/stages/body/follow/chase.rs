@@ -6,10 +6,7 @@ use crate::base::limits::MAX_METRES;
 use crate::kernel::body::{BodyKernel, Placement};
 use crate::kernel::context::Context;
 use crate::simd::lanes::{Lanes, record, select};
-use crate::simd::math::{Decay, PackedSpring, Quat, TINY, Vec3, metres};
-
-/// Up to this share of `max_lag`, a lag is shown as it is.
-const FREE_SHARE: f32 = 0.5;
+use crate::simd::math::{Decay, PackedSpring, Quat, Spring, Vec3, metres, softly_within};
 
 record! {
     pub struct ChaseParams<F> {
@@ -67,6 +64,25 @@ impl<F: Lanes> ChaseParams<F> {
         select(is_at_least(self.arm, Arm::Swinging as u8), target, levelled(target))
     }
 
+    /// The move that the springs damp in this step, and the turn that the swing does.
+    #[inline(always)]
+    fn motion(self, cx: &impl Context<F>) -> (Vec3<F>, Vec3<F>) {
+        let (target, offset) = (cx.target_rotations(), own_offset(cx));
+        let (now, before) = (self.carrier(target.rotation), self.carrier(target.previous));
+        let travelled = cx.subject().moved - (target.rotation.rotate(offset) - target.previous.rotate(offset));
+        let swings = is_at_least(self.arm, Arm::LevelSwinging as u8);
+        let moved = select(swings, travelled, travelled + (now.rotate(offset) - before.rotate(offset)));
+        (
+            select(is_at_least(self.arm, Arm::Level as u8), moved, cx.subject().moved),
+            (now * before.inverse()).to_vector(),
+        )
+    }
+
+    #[inline(always)]
+    fn springs(self, dt: F) -> [Spring<F>; 3] {
+        [self.sideways.unpacked(dt), self.depth.unpacked(dt), self.vertical.unpacked(dt)]
+    }
+
     /// The rotation whose axes the half-lives are along.
     #[inline(always)]
     fn frame(self, target: Quat<F>) -> Quat<F> {
@@ -74,18 +90,11 @@ impl<F: Lanes> ChaseParams<F> {
         let own = select(is_at_least(self.axes, FollowAxes::Target as u8), target, levelled(target));
         select(is_at_least(self.axes, FollowAxes::World as u8), world, own)
     }
+}
 
-    /// Only what is shown is bounded and not the lag itself, so damping still does not depend on frame rate.
-    #[inline(always)]
-    fn shown(self, lag: Vec3<F>) -> Vec3<F> {
-        let (length, free, cushion) = (lag.length(), self.max_lag * FREE_SHARE, self.max_lag * (1.0 - FREE_SHARE));
-        let over = (length - free).at_least(TINY);
-        select(
-            free.less_than(length),
-            lag * ((free + cushion * (over / (over + cushion))) / length.at_least(TINY)),
-            lag,
-        )
-    }
+#[inline(always)]
+fn rotated<F: Lanes>(state: FollowState<F>, by: Quat<F>) -> FollowState<F> {
+    FollowState { lag: by.rotate(state.lag), velocity: by.rotate(state.velocity) }
 }
 
 /// The offset along the target's own axes.
@@ -122,34 +131,26 @@ impl BodyKernel for Chase<'_> {
     }
 
     #[inline(always)]
+    fn wake_moving<F: Lanes>(state: &mut ChaseState<F>, params: ChaseParams<F>, cx: &impl Context<F>) {
+        let ((moved, turned), frame) = (params.motion(cx), params.frame(cx.target_rotation()));
+        let own = FollowState::steady(params.springs(cx.dt()), frame.inverse().rotate(moved), cx.dt());
+        *state = ChaseState { travel: rotated(own, frame), swing: params.turn.steady(turned) };
+    }
+
+    #[inline(always)]
     fn evaluate<F: Lanes>(state: &mut ChaseState<F>, params: ChaseParams<F>, cx: &impl Context<F>) {
-        let (target, offset, dt) = (cx.target_rotations(), own_offset(cx), cx.dt());
-        let (now, before) = (params.carrier(target.rotation), params.carrier(target.previous));
-        state.swing = params.turn.step_turn(state.swing, (now * before.inverse()).to_vector());
-
-        let travelled = cx.subject().moved - (target.rotation.rotate(offset) - target.previous.rotate(offset));
-        let swings = is_at_least(params.arm, Arm::LevelSwinging as u8);
-        let moved = select(swings, travelled, travelled + (now.rotate(offset) - before.rotate(offset)));
-        let moved = select(is_at_least(params.arm, Arm::Level as u8), moved, cx.subject().moved);
-
-        let frame = params.frame(target.rotation);
-        let (lag, velocity) = (frame.inverse().rotate(state.travel.lag), frame.inverse().rotate(state.travel.velocity));
-        let moved = frame.inverse().rotate(moved);
-        let sideways = params.sideways.unpacked(dt).step(lag.x, velocity.x, moved.x);
-        let depth = params.depth.unpacked(dt).step(lag.y, velocity.y, moved.y);
-        let vertical = params.vertical.unpacked(dt).step(lag.z, velocity.z, moved.z);
-        state.travel = FollowState {
-            lag: frame.rotate(Vec3::new(sideways.0, depth.0, vertical.0)),
-            velocity: frame.rotate(Vec3::new(sideways.1, depth.1, vertical.1)),
-        };
+        let ((moved, turned), frame) = (params.motion(cx), params.frame(cx.target_rotation()));
+        let own = rotated(state.travel, frame.inverse()).step(params.springs(cx.dt()), frame.inverse().rotate(moved));
+        *state = ChaseState { travel: rotated(own, frame), swing: params.turn.step_turn(state.swing, turned) };
     }
 
     #[inline(always)]
     fn place<F: Lanes>(state: ChaseState<F>, params: ChaseParams<F>, cx: &impl Context<F>) -> Placement<F> {
         let arm = (Quat::from_vector(state.swing) * params.carrier(cx.target_rotation())).rotate(own_offset(cx));
         let point = select(is_at_least(params.arm, Arm::Level as u8), cx.target_position() + arm, cx.subject().point);
+        // Only what is shown is bounded and not the lag itself, so damping still does not depend on frame rate.
         Placement {
-            position: locked(point + params.shown(state.travel.lag), params.locks),
+            position: locked(point + softly_within(state.travel.lag, params.max_lag), params.locks),
             pivot: cx.target_position(),
         }
     }

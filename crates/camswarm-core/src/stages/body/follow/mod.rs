@@ -94,6 +94,10 @@ impl BodyVariant for Follow {
         }
     }
 
+    fn is_upright(&self) -> bool {
+        self.locks() == [None; 3]
+    }
+
     fn rest_arm(&self) -> Option<Vec3<f32>> {
         // A locked height is taken to be over a target on the ground.
         let rise = self.lock_z.map_or(0.0, |height| metres(height) - metres(self.offset[2]));
@@ -139,6 +143,11 @@ impl BodyKernel for Follow {
 
     fn params(&self, dt: f64) -> Spring<f32> {
         Spring::new(self.halflife, dt)
+    }
+
+    #[inline(always)]
+    fn wake_moving<F: Lanes>(state: &mut FollowState<F>, spring: Spring<F>, cx: &impl Context<F>) {
+        (state.lag, state.velocity) = spring.steady(cx.subject().moved, cx.dt());
     }
 
     #[inline(always)]

@@ -77,7 +77,7 @@ fn point_at<F: Lanes>(along: F, rail: Rail<F>, cx: &impl Context<F>) -> Vec3<F> 
 /// At rest at `along`, for the masked rows.
 #[inline(always)]
 fn starting<F: Lanes>(mask: F::Mask, along: F, point: Vec3<F>, rail: Rail<F>, cx: &impl Context<F>) -> TrackState<F> {
-    let rides = rail.rides.is_set();
+    let rides = rail.rides.is_set() | cx.own_progress().0;
     let goal = select(rides, PathPoint { along, piece: cx.zero() }, cx.path_nearest(mask & !rides, point));
     TrackState { goal, lag: rail.shortest(along - goal.along), searched_for: point, ..cx.zero() }
 }
@@ -107,10 +107,32 @@ pub fn slide<F: Lanes>(state: &mut TrackState<F>, rail: Rail<F>, cx: &impl Conte
     let age = select(travel.dot(travel).above(0.0), state.search_age + cx.dt(), state.search_age);
     let stale = allowed.less_than(travel.dot(travel)) | age.above(SEARCH_AFTER_SECONDS);
 
-    let chasing = !rail.rides.is_set();
+    let chasing = !rail.rides.is_set() & !cx.own_progress().0;
     state.goal.along = select(slides & chasing, state.goal.along + step, state.goal.along);
     state.search_age = age;
     Slid { stuck: chasing & !slides, stale: chasing & stale }
+}
+
+/// One step. The masked tracks head for a share of their length, and the others ride or chase.
+#[inline(always)]
+pub fn advance<F: Lanes>(
+    state: &mut TrackState<F>,
+    rail: Rail<F>,
+    (is_led, share): (F::Mask, F),
+    goal_moved: F,
+    cx: &impl Context<F>,
+) {
+    let (rides, mut moved) = (rail.rides.is_set(), rail.shortest(goal_moved));
+    if cx.any(rides | is_led) {
+        let (led, ridden) = (rail.on_path(share * rail.length), rail.on_path(state.goal.along + rail.stride));
+        moved = select(is_led, rail.shortest(led - state.goal.along), moved);
+        state.goal.along = select(is_led, led, select(rides, ridden, state.goal.along));
+        // Once it chases again, the whole path is searched at once.
+        state.search_age = select(rides | is_led, cx.splat(2.0 * SEARCH_AFTER_SECONDS), state.search_age);
+    }
+    let lag = rail.shortest(state.lag - moved) + moved;
+    (state.lag, state.velocity) = rail.spring.step(lag, state.velocity, moved);
+    (state.adrift, state.adrift_rate) = rail.spring.step(state.adrift, state.adrift_rate, cx.zero());
 }
 
 pub struct TrackKernel<'a> {
@@ -133,7 +155,7 @@ impl BodyKernel for TrackKernel<'_> {
             origin: point(track.points[0]),
             length,
             laps_per_metre: if track.closed { 1.0 / length } else { 0.0 },
-            rides: f32::from(track.speed.is_some()),
+            rides: f32::from(track.speed.is_some() || !track.keys.is_empty()),
             spring: Spring::new(track.halflife, dt),
             stride: if track.closed { (stride % f64::from(length)) as f32 } else { metres(stride as f32) },
             start: track.start * length,
@@ -144,21 +166,29 @@ impl BodyKernel for TrackKernel<'_> {
 
     #[inline(always)]
     fn snap<F: Lanes>(state: &mut TrackState<F>, rail: Rail<F>, cx: &impl Context<F>) {
-        let along = rail.on_path(select(cx.marked(Mark::Resuming), state.goal.along, rail.start));
+        let (is_led, share) = cx.own_progress();
+        let along = rail.on_path(select(
+            is_led,
+            share * rail.length,
+            select(cx.marked(Mark::Resuming), state.goal.along, rail.start),
+        ));
         *state = starting(cx.is_snapping(), along, cx.subject().point - rail.origin, rail, cx);
     }
 
     #[inline(always)]
+    fn wake_moving<F: Lanes>(state: &mut TrackState<F>, rail: Rail<F>, cx: &impl Context<F>) {
+        let (piece, along) = (cx.path_piece(state.goal.piece), state.goal.along);
+        let before = rail.on_path(along + piece.step_towards(along - piece.start, cx.previous_point() - rail.origin));
+        // At an open path's end, the nearest point has stood still.
+        let is_inside = rail.laps_per_metre.above(0.0) | along.above(0.0) & along.less_than(rail.length);
+        let is_chasing = !rail.rides.is_set() & !cx.own_progress().0;
+        let moved = select(is_inside & is_chasing & cx.dt().above(0.0), rail.shortest(along - before), cx.zero());
+        (state.lag, state.velocity) = rail.spring.steady(moved, cx.dt());
+    }
+
+    #[inline(always)]
     fn evaluate<F: Lanes>(state: &mut TrackState<F>, rail: Rail<F>, cx: &impl Context<F>) {
-        let (rides, moved) = (rail.rides.is_set(), rail.shortest(cx.goal_moved()));
-        let lag = rail.shortest(state.lag - moved) + moved;
-        if cx.any(rides) {
-            state.goal.along = select(rides, rail.on_path(state.goal.along + rail.stride), state.goal.along);
-            // If an edit takes its speed away, the whole path is searched at once.
-            state.search_age = select(rides, cx.splat(2.0 * SEARCH_AFTER_SECONDS), state.search_age);
-        }
-        (state.lag, state.velocity) = rail.spring.step(lag, state.velocity, moved);
-        (state.adrift, state.adrift_rate) = rail.spring.step(state.adrift, state.adrift_rate, cx.zero());
+        advance(state, rail, cx.own_progress(), cx.goal_moved(), cx);
     }
 
     #[inline(always)]

@@ -73,9 +73,14 @@ record! {
 }
 
 impl<F: Lanes> Eased<F> {
+    #[inline(always)]
+    pub fn value(self) -> F {
+        self.goal + self.lag
+    }
+
     /// Moves on to a new goal, at once after a snap or a warp, and returns the damped value.
     #[inline(always)]
-    fn follow(&mut self, goal: F, decay: Decay<F>, cx: &impl Context<F>) -> F {
+    pub fn follow(&mut self, goal: F, decay: Decay<F>, cx: &impl Context<F>) -> F {
         let fresh = cx.is_fresh() | cx.marked(Mark::Warped);
         *self = Self { goal, lag: select(fresh, goal.zero(), decay.step(self.lag, goal - self.goal)) };
         goal + self.lag

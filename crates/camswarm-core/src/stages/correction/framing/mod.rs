@@ -14,6 +14,9 @@ use crate::model::pose::FOV_RANGE_DEG;
 use crate::simd::lanes::Lanes;
 use crate::simd::math::{Decay, half_height, metres};
 
+/// A subject is taken to rest no further from the middle than this, which leaves some picture beside it.
+pub const FURTHEST_REST: f32 = 0.9;
+
 choices! {
     /// What framing may change.
     pub enum FramingMode {
@@ -39,6 +42,8 @@ settings! {
         distance_range: [f32; 2] as impl Into<[f32; 2]> = [2.0, 100.0],
         /// The narrowest and the widest vertical field of view, 1 to 179 degrees.
         fov_range_deg: [f32; 2] as impl Into<[f32; 2]> = [10.0, 90.0],
+        /// The least and the most height of an orthographic picture, in metres, above 0. That is all that it changes there.
+        height_range: [f32; 2] as impl Into<[f32; 2]> = [2.0, 100.0],
         /// Seconds to make half of a change, 0 or more. 0 is rigid.
         halflife: f32 = 0.3,
     }
@@ -52,6 +57,10 @@ impl Framing {
             format!("must be a low and a high value, finite and 0 or more, not [{least}, {most}]")
         });
         check.interval("fov_range_deg", self.fov_range_deg, FOV_RANGE_DEG[0]..=FOV_RANGE_DEG[1]);
+        let [least, most] = self.height_range;
+        check.require("height_range", 0.0 < least && least <= most && most.is_finite(), || {
+            format!("must be a low and a high value, finite and above 0, not [{least}, {most}]")
+        });
         check.not_negative("halflife", self.halflife);
     }
 }
@@ -77,15 +86,13 @@ impl FramingSetup {
     }
 
     fn fit(&self, dt: f64) -> Fit<f32> {
-        /// Leaves some picture beside a subject at the very edge.
-        const FURTHEST: f32 = 0.9;
         let Self { framing, rests_within: [across, up], body_halflife } = *self;
         Fit {
             decay: Decay::new(framing.halflife, dt),
             body_decay: Decay::new(body_halflife, dt),
             fill: framing.fill,
-            across: across.at_most(FURTHEST),
-            up: up.at_most(FURTHEST),
+            across: across.at_most(FURTHEST_REST),
+            up: up.at_most(FURTHEST_REST),
             nearest: metres(framing.distance_range[0]),
             furthest: metres(framing.distance_range[1]),
             narrowest_deg: framing.fov_range_deg[0],
