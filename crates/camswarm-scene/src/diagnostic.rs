@@ -63,6 +63,10 @@ pub(crate) struct Source {
 }
 
 impl Source {
+    pub fn new(name: &str, text: &str) -> Self {
+        Self { name: name.to_owned(), text: text.trim_start_matches('\u{feff}').to_owned() }
+    }
+
     pub fn error(&self, mut mistakes: Vec<Mistake>) -> SceneError {
         mistakes.sort_by_key(|mistake| mistake.span.as_ref().map(|span| span.start));
         let diagnostics = mistakes.iter().take(MOST_SHOWN).map(|mistake| self.locate(Level::ERROR, mistake)).collect();

@@ -1,6 +1,7 @@
 //! Scene files, trajectory readers and the scene runner for camswarm.
 //!
-//! A [`Scene`] is checked once, and a [`Runner`] plays it tick by tick through a [`camswarm::Engine`].
+//! A [`Scene`] is checked once, and a [`Runner`] plays it tick by tick through a [`camswarm::Engine`]. A
+//! [`CameraSet`] loads only its cameras, into an engine of your own.
 //!
 //! ```
 //! use camswarm_scene::{Overrides, RunOptions, Runner, Scene};
@@ -31,6 +32,7 @@ mod memory;
 mod motion;
 mod parse_error;
 mod random;
+mod reload;
 mod runner;
 mod scene;
 pub mod tracks;
@@ -38,5 +40,6 @@ pub mod tracks;
 pub use diagnostic::{Diagnostic, SceneError};
 pub use format::schema;
 pub use parse_error::ParseError;
+pub use reload::{CameraSet, Changes, Reloaded};
 pub use runner::{Footprint, NetworkSummary, ResumeError, RunOptions, Runner, Shard, Summary, ViewLabel};
-pub use scene::{HeatmapGrid, Obstacle, Overrides, Scene};
+pub use scene::{HeatmapGrid, Obstacle, Overrides, Rigs, Scene};

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use camswarm::limits::{MAX_CAMERAS, MAX_PATH_POINTS, MAX_VIEW_CAMERAS, MAX_ZONES};
+use camswarm::limits::{MAX_CAMERAS, MAX_PATH_POINTS, MAX_SEQUENCES, MAX_SHOTS, MAX_VIEW_CAMERAS, MAX_ZONES};
 use jsonc_parser::tokens::Token as JsonToken;
 use toml_parser::lexer::TokenKind as TomlToken;
 
@@ -14,13 +14,15 @@ use crate::memory;
 /// A smaller text is cheap to parse, and is then refused with all of its mistakes and their whole keys.
 const LARGE_BYTES: usize = 1 << 19;
 /// The keys whose arrays have a limit.
-const LIMITED: [(&str, usize); 8] = [
+const LIMITED: [(&str, usize); 10] = [
     ("camera", MAX_CAMERAS),
     ("cameras", MAX_VIEW_CAMERAS),
     ("event", MAX_EVENTS),
     ("members", MAX_LISTED_MEMBERS),
     ("obstacle", MAX_OBSTACLES),
     ("points", MAX_PATH_POINTS),
+    ("sequence", MAX_SEQUENCES),
+    ("shots", MAX_SHOTS),
     ("view", MAX_VIEW_TABLES),
     ("zone", MAX_ZONES),
 ];

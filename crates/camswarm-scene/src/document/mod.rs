@@ -6,7 +6,7 @@ mod fingerprint;
 mod parse;
 
 pub(crate) use conform::conform;
-pub(crate) use parse::{parse, read_text};
+pub(crate) use parse::{decode, parse, read_text};
 
 use crate::diagnostic::{Mistake, Span};
 

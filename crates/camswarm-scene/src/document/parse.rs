@@ -21,13 +21,18 @@ pub(crate) fn read_text(path: &Path) -> Result<String, Mistake> {
     File::open(path)
         .and_then(|file| file.take(limits::MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
         .map_err(|error| Mistake::new("", None, format!("cannot read the scene: {error}")))?;
-    match (check_is_text(&bytes), check_size(bytes.len())) {
+    decode(&bytes)
+}
+
+/// The same, from the file's bytes.
+pub(crate) fn decode(bytes: &[u8]) -> Result<String, Mistake> {
+    match (check_is_text(bytes), check_size(bytes.len())) {
         (Err(binary), Err(large)) => return Err(binary.help(large.message)),
         (binary, large) => binary.and(large)?,
     }
-    let unmarked: &'static Encoding = if str::from_utf8(&bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
+    let unmarked: &'static Encoding = if str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
     // A byte-order mark overrides the encoding given.
-    Ok(unmarked.decode(&bytes).0.into_owned())
+    Ok(unmarked.decode(bytes).0.into_owned())
 }
 
 /// Text has no zero bytes, unless it is UTF-16.

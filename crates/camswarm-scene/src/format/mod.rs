@@ -5,6 +5,7 @@ mod heatmap;
 mod network;
 mod obstacle;
 mod schema;
+mod sequence;
 mod staging;
 mod targets;
 
@@ -18,6 +19,7 @@ pub(crate) use network::{NetworkTable, PacketTable};
 pub(crate) use obstacle::ObstacleTable;
 pub use schema::schema;
 pub(crate) use schema::shared_schema;
+pub(crate) use sequence::{SequenceTable, ShotTable};
 pub(crate) use staging::{GroupTable, Join, Leave, ZoneTable};
 pub(crate) use targets::{CrowdTable, TargetTable, TracksTable};
 
@@ -69,6 +71,10 @@ pub(crate) struct SceneFile {
     /// Blends for particular switches. The most specific entry wins.
     #[serde(default)]
     pub blend: Vec<BlendTable>,
+    /// Cut-scenes, which `play` events start.
+    #[serde(default)]
+    #[schemars(length(max = camswarm::limits::MAX_SEQUENCES))]
+    pub sequence: Vec<SequenceTable>,
     /// The viewers. Without any, there is one view named `main`.
     #[serde(default)]
     #[schemars(length(max = limits::MAX_VIEW_TABLES))]

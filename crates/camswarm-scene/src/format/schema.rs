@@ -19,10 +19,16 @@ pub(crate) fn shared_schema() -> &'static Json {
         let settings = SchemaSettings::draft07().with(|settings| settings.inline_subschemas = true);
         let generator = settings.with_transform(RecursiveTransform(tidy)).into_generator();
         let mut schema = generator.into_root_schema_for::<SceneFile>().to_value();
-        // An entry's keys default to those of `default_blend`, whatever they are.
-        let entry = schema.pointer_mut("/properties/blend/items/properties").and_then(Json::as_object_mut);
-        for (_, property) in entry.into_iter().flatten().filter(|(key, _)| !["from", "to"].contains(&key.as_str())) {
-            property.as_object_mut().map(|property| property.remove("default"));
+        // These blends' keys default to those of `default_blend`, whatever they are.
+        for blend in [
+            "blend/items",
+            "sequence/items/properties/hand_back",
+            "sequence/items/properties/shots/items/properties/blend",
+        ] {
+            let keys = schema.pointer_mut(&format!("/properties/{blend}/properties")).and_then(Json::as_object_mut);
+            for (_, property) in keys.into_iter().flatten().filter(|(key, _)| !["from", "to"].contains(&key.as_str())) {
+                property.as_object_mut().map(|property| property.remove("default"));
+            }
         }
         // The engine does without a camera's name, but a scene cannot.
         if let Some(Json::Array(required)) = schema.pointer_mut("/properties/camera/items/required") {

@@ -12,6 +12,9 @@ use crate::document::Node;
 use crate::format::{ANY, SceneFile};
 use crate::motion::Roster;
 
+/// The two ways to say how a blend's weight follows its progress.
+pub(super) const PACES: [&str; 2] = ["easing", "curve"];
+
 /// The `[[blend]]` entries by their cameras' numbers, where `None` is any.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct BlendProfile(pub BTreeMap<(Option<usize>, Option<usize>), BlendEntry>);
@@ -34,32 +37,38 @@ impl BlendProfile {
     }
 }
 
-pub(super) fn resolve(
-    check: &mut SceneChecker<'_>,
-    cameras: &mut [Camera],
-    roster: &Roster,
-    plugins: &Plugins,
-) -> Names {
+pub(super) fn resolve(check: &mut SceneChecker<'_>, cameras: &mut [Camera], origin: DVec3, plugins: &Plugins) -> Names {
     check.limit("camera", cameras.len() as u64, camswarm::limits::MAX_CAMERAS, "cameras");
     for (number, camera) in cameras.iter_mut().enumerate() {
         let path = format!("camera[{number}]");
         check.refuse_problems(&path, plugins.bind(camera));
-        if roster.origin != DVec3::ZERO && !check.is_misshapen(&path) {
-            take_off_origin(camera, check.document.get(&path), roster.origin);
-            take_origin_off_plugins(camera, check.document.get(&path), roster.origin, plugins);
+        if !check.is_misshapen(&path) {
+            localize(camera, check.document.get(&path), origin, plugins);
         }
         check.refuse_problems(&path, camera.problems());
-        let focal_length = format!("{path}.lens.focal_length_mm");
-        if check.has(&focal_length) && check.has(&format!("{path}.lens.fov_deg")) {
-            check.refuse(&focal_length, "give `fov_deg` or `focal_length_mm`, not both");
-        }
-        for role in camera.roles() {
-            let names_it = |key: &String| check.document.get(key).and_then(Node::text) == Some(role);
-            let key = ["body", "aim"].map(|stage| format!("{path}.{stage}.target")).into_iter().find(names_it);
-            check.find_target(key.as_ref().unwrap_or(&path), roster, role);
-        }
+        check.at_most_one(&format!("{path}.lens"), &["fov_deg", "focal_length_mm", "orthographic_height"]);
     }
     check.number("camera", cameras.iter().map(|camera| camera.name.as_str()))
+}
+
+/// Refuses each role that is no target's name.
+pub(super) fn check_roles(check: &mut SceneChecker<'_>, cameras: &[Camera], roster: &Roster) {
+    for (number, camera) in cameras.iter().enumerate() {
+        for key in ["body.target", "aim.target", "body.lock_on"].map(|key| format!("camera[{number}].{key}")) {
+            let named = check.document.get(&key).and_then(Node::text);
+            if let Some(role) = camera.roles().find(|role| Some(*role) == named) {
+                check.find_target(&key, roster, role);
+            }
+        }
+    }
+}
+
+/// Takes `origin` off the world positions of the camera that `table` describes.
+pub(super) fn localize(camera: &mut Camera, table: Option<&Node>, origin: DVec3, plugins: &Plugins) {
+    if origin != DVec3::ZERO {
+        take_off_origin(camera, table, origin);
+        take_origin_off_plugins(camera, table, origin, plugins);
+    }
 }
 
 /// Reads a world position from the document again, because the definition has already rounded it to 32 bits.
@@ -116,8 +125,16 @@ fn take_origin_off_plugins(camera: &mut Camera, table: Option<&Node>, origin: DV
     }
 }
 
+/// Checks the keys that a blend gives itself. Those that it takes from `[default_blend]` are blamed there.
+pub(super) fn check_own_blend(check: &mut SceneChecker<'_>, path: &str, blend: &Blend) {
+    let mut problems = blend.problems();
+    problems.retain(|problem| check.has(&format!("{path}.{}", problem.key)));
+    check.refuse_problems(path, problems);
+    check.at_most_one(path, &PACES);
+}
+
 pub(super) fn resolve_blends(check: &mut SceneChecker<'_>, file: &SceneFile, cameras: &Names) -> BlendProfile {
-    check.refuse_problems("default_blend", file.default_blend.problems());
+    check_own_blend(check, "default_blend", &file.default_blend);
     if file.default_blend.inherit_state {
         let help = || Some("put it in a `[[blend]]`, which matches every switch if it names no camera".to_owned());
         check.refuse_with("default_blend.inherit_state", "the default blend never inherits", help);
@@ -125,9 +142,7 @@ pub(super) fn resolve_blends(check: &mut SceneChecker<'_>, file: &SceneFile, cam
     let mut profile = BlendProfile::default();
     for (number, table) in file.blend.iter().enumerate() {
         let path = format!("blend[{number}]");
-        let mut problems = table.blend.problems();
-        problems.retain(|problem| check.has(&format!("{path}.{}", problem.key)));
-        check.refuse_problems(&path, problems);
+        check_own_blend(check, &path, &table.blend);
 
         let [from, to] = [("from", &table.from), ("to", &table.to)].map(|(key, name)| {
             if name == ANY { Some(None) } else { check.find(&format!("{path}.{key}"), cameras, name).map(Some) }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use camswarm::Problem;
 
 use crate::diagnostic::{EMPTY_NAME, Mistake, suggest};
-use crate::document::{Node, paths_overlap};
+use crate::document::{Node, Value, paths_overlap};
 use crate::format::ANY;
 use crate::motion::Roster;
 
@@ -50,6 +50,15 @@ impl<'d> SceneChecker<'d> {
     pub fn refuse_problems(&mut self, table: &str, problems: impl IntoIterator<Item = Problem>) {
         for problem in problems {
             self.refuse(&format!("{table}.{}", problem.key), problem.reason);
+        }
+    }
+
+    /// Refuses a table that gives several of `keys`, which stand in place of each other.
+    pub fn at_most_one(&mut self, table: &str, keys: &[&str]) {
+        let value = |key: &str| self.document.get(&format!("{table}.{key}")).map(|node| &node.value);
+        let mut given = keys.iter().filter(|key| !matches!(value(key), None | Some(Value::Null)));
+        if let Some((first, second)) = given.next().zip(given.next()) {
+            self.refuse(&format!("{table}.{second}"), format!("give `{first}` or `{second}`, not both"));
         }
     }
 

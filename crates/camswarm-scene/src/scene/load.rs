@@ -3,42 +3,36 @@
 use std::path::Path;
 
 use camswarm::Camera;
+use camswarm::plugin::Plugins;
 use serde_json::Value as Json;
 
+use super::cameras::PACES;
 use super::checker::SceneChecker;
 use super::{
-    Overrides, Scene, cameras, cues, groups, heatmap, lint, network, obstacles, roster, sizes, view_sets, zones,
+    Overrides, Scene, cameras, cues, groups, heatmap, lint, network, obstacles, roster, sequences, sizes, view_sets,
+    zones,
 };
 use crate::clock::Clock;
 use crate::diagnostic::{Mistake, SceneError, Source};
-use crate::document::{conform, parse};
+use crate::document::{Node, conform, parse};
 use crate::format::{DEFAULT_DURATION, DEFAULT_RATE, RunTable, SceneFile, shared_schema};
 use crate::limits;
 use crate::tracks::Tracks;
 
 pub(super) fn load(source: Source, folder: &Path, overrides: &Overrides) -> Result<Scene, SceneError> {
     let document = parse(&source).map_err(|mistake| source.error(vec![mistake]))?;
-    let (mut value, mut mistakes) =
-        conform(&document, shared_schema(), &overrides.plugins).map_err(|mistakes| source.error(mistakes))?;
-    fill_blend_entries(&mut value);
-    let mut file: SceneFile = match serde_json::from_value(value) {
-        Ok(file) => file,
-        Err(error) => {
-            if mistakes.is_empty() {
-                mistakes.push(Mistake::new("", None, error.to_string()));
-            }
-            return Err(source.error(mistakes));
-        }
-    };
+    let (mut file, mistakes) = shape(&document, &overrides.plugins).map_err(|mistakes| source.error(mistakes))?;
 
     let mut check = SceneChecker::new(&document, mistakes);
     let (mut roster, tracks_file) = roster::resolve(&mut check, &file, folder, overrides);
     let network = network::resolve(&mut check, &file, &overrides.modes);
     let groups = groups::resolve(&mut check, &file.group, &mut roster);
     let (clock, ticks) = resolve_clock(&mut check, &file.run, roster.tracks.as_deref());
-    let camera_names = cameras::resolve(&mut check, &mut file.camera, &roster, &overrides.plugins);
+    let camera_names = cameras::resolve(&mut check, &mut file.camera, roster.origin, &overrides.plugins);
+    cameras::check_roles(&mut check, &file.camera, &roster);
     let zones = zones::resolve(&mut check, &file.zone, &camera_names, roster.origin);
     let profile = cameras::resolve_blends(&mut check, &file, &camera_names);
+    let (sequences, _) = sequences::resolve(&mut check, &file.sequence, &camera_names);
     let (view_sets, view_names) = view_sets::resolve(&mut check, &file, &camera_names, &roster, overrides);
     let lookup = cues::Lookup { cameras: &camera_names, views: &view_names, view_sets: &view_sets, roster: &roster };
     let cues = cues::resolve(&mut check, &file.event, &clock, &lookup);
@@ -68,6 +62,7 @@ pub(super) fn load(source: Source, folder: &Path, overrides: &Overrides) -> Resu
         plugins: overrides.plugins.clone(),
         default_blend: file.default_blend,
         profile,
+        sequences,
         view_sets,
         cues,
         warnings: Vec::new(),
@@ -76,15 +71,40 @@ pub(super) fn load(source: Source, folder: &Path, overrides: &Overrides) -> Resu
     Ok(scene)
 }
 
-/// Gives each `[[blend]]` the keys of `[default_blend]` that it leaves out.
-fn fill_blend_entries(scene: &mut Json) {
-    let Some(defaults) = scene["default_blend"].as_object().cloned() else { return };
-    let entries = scene.get_mut("blend").and_then(Json::as_array_mut);
-    for entry in entries.into_iter().flatten().filter_map(Json::as_object_mut) {
-        for (key, value) in &defaults {
-            entry.entry(key).or_insert_with(|| value.clone());
+/// The document's tables, and the mistakes in its shape that still leave them to be read.
+pub(super) fn shape(document: &Node, plugins: &Plugins) -> Result<(SceneFile, Vec<Mistake>), Vec<Mistake>> {
+    let (mut value, mistakes) = conform(document, shared_schema(), plugins)?;
+    fill_blends(&mut value);
+    match serde_json::from_value(value) {
+        Ok(file) => Ok((file, mistakes)),
+        Err(error) if mistakes.is_empty() => Err(vec![Mistake::new("", None, error.to_string())]),
+        Err(_) => Err(mistakes),
+    }
+}
+
+/// Gives every other blend the keys of `[default_blend]` that it leaves out.
+fn fill_blends(scene: &mut Json) {
+    let defaults = scene["default_blend"].as_object().cloned().unwrap_or_default();
+    let fill = |blend: &mut Json| {
+        let Some(blend) = blend.as_object_mut() else { return };
+        // The two are one choice, so a blend that makes it takes neither.
+        let is_paced = PACES.iter().any(|key| blend.get(*key).is_some_and(|value| !value.is_null()));
+        for (key, value) in defaults.iter().filter(|(key, _)| !(is_paced && PACES.contains(&key.as_str()))) {
+            blend.entry(key).or_insert_with(|| value.clone());
+        }
+    };
+    items(scene, "blend").for_each(fill);
+    for sequence in items(scene, "sequence") {
+        items(sequence, "shots").filter_map(|shot| shot.get_mut("blend")).for_each(fill);
+        if let Some(hand_back) = sequence.get_mut("hand_back") {
+            hand_back.as_object_mut().map(|blend| blend.entry("inherit_state").or_insert(true.into()));
+            fill(hand_back);
         }
     }
+}
+
+fn items<'j>(table: &'j mut Json, key: &str) -> impl Iterator<Item = &'j mut Json> + use<'j> {
+    table.get_mut(key).and_then(Json::as_array_mut).into_iter().flatten()
 }
 
 fn resolve_clock(check: &mut SceneChecker<'_>, run: &RunTable, tracks: Option<&Tracks>) -> (Clock, u64) {

@@ -10,7 +10,9 @@ mod lint;
 mod load;
 mod network;
 mod obstacles;
+mod rigs;
 mod roster;
+mod sequences;
 mod sizes;
 mod view_sets;
 mod zones;
@@ -28,6 +30,9 @@ pub(crate) use cues::{Action, Cue, ViewAction};
 pub(crate) use groups::{Groups, Members};
 pub use heatmap::HeatmapGrid;
 pub use obstacles::Obstacle;
+pub(crate) use rigs::RigTables;
+pub use rigs::Rigs;
+pub(crate) use sequences::NamedSequence;
 pub(crate) use view_sets::ViewSet;
 pub(crate) use zones::NamedZone;
 
@@ -113,6 +118,7 @@ pub struct Scene {
     pub(crate) roles: BTreeMap<usize, String>,
     pub(crate) default_blend: Blend,
     pub(crate) profile: BlendProfile,
+    pub(crate) sequences: Vec<NamedSequence>,
     pub(crate) view_sets: Vec<ViewSet>,
     pub(crate) cues: Vec<Cue>,
     obstacles: Vec<Obstacle>,
@@ -138,8 +144,7 @@ impl Scene {
     /// # Errors
     /// As for [`Scene::read`].
     pub fn parse(name: &str, text: &str, overrides: &Overrides) -> Result<Self, SceneError> {
-        let text = text.trim_start_matches('\u{feff}').to_owned();
-        load::load(Source { name: name.to_owned(), text }, Path::new(""), overrides)
+        load::load(Source::new(name, text), Path::new(""), overrides)
     }
 
     /// 10,000 spectators who switch between five kinds of camera.
@@ -185,6 +190,11 @@ impl Scene {
     /// The camera definitions, with [`Scene::origin`] taken off their world positions.
     pub fn cameras(&self) -> &[Camera] {
         &self.cameras
+    }
+
+    /// The name of each `[[sequence]]` table.
+    pub fn sequence_names(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.sequences.iter().map(|sequence| sequence.name.as_str())
     }
 
     /// The obstacles, in file order.

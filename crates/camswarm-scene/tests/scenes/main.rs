@@ -4,6 +4,7 @@ mod faults;
 mod network;
 mod obstacles;
 mod plugins;
+mod reload;
 mod running;
 mod saved;
 mod slips;
