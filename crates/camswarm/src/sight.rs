@@ -42,6 +42,8 @@ impl std::fmt::Debug for Sight<'_> {
 impl<'a> Sight<'a> {
     /// Moves each of a frustum's four sides out by 0 to 90 degrees, so that a server can send things just before they
     /// appear. It changes who sees what, and no rectangle or matrix.
+    ///
+    /// The parallel sides of an orthographic view lean out by it, which adds its tangent for each metre of depth.
     pub fn margin_deg(self, margin_deg: f32) -> Self {
         Self(Viewers { margin_deg, ..self.0 })
     }
@@ -92,6 +94,9 @@ impl<'a> Sight<'a> {
     /// Each view's camera matrix for a picture of this width and height in pixels, row by row:
     /// `[[fx, 0, cx], [0, fy, cy], [0, 0, 1]]`. It takes points in [OpenCV's camera axes](Convention::OpenCv) to
     /// pixels from the picture's top left corner.
+    ///
+    /// An orthographic view has no such matrix, and gets `[[sx, 0, cx], [0, sy, cy], [0, 0, 0]]`, in pixels for each
+    /// metre: a point's pixel is `[sx * x + cx, sy * y + cy]` at any depth. The last number tells the two apart.
     ///
     /// `matrices` has a place for each of the [poses](crate::Engine::poses), and holes get zeros.
     pub fn intrinsics(&self, resolution: [u32; 2], matrices: &mut [[[f32; 3]; 3]]) -> Result<(), Error> {

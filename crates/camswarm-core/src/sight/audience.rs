@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::cone::{Cone, Sphere};
+use super::cone::Sphere;
 use super::tree::{Frontier, Tree};
 use super::viewers::{Cones, Viewers, cone_of};
 use crate::simd::columns::{FAN, batches};
@@ -92,7 +92,7 @@ impl Viewers<'_> {
 #[inline(always)]
 fn count_pairs<F: SimdLanes>(lanes: F, rows: usize, cones: &Cones, spheres: &[Sphere<f32>], counts: &mut [u32]) {
     for batch in batches(lanes, rows) {
-        let cone: Cone<F> = batch.load(cones);
+        let cone = cones.load(batch);
         for (&sphere, count) in spheres.iter().zip(&mut *counts) {
             *count += F::WIDTH as u32 - cone.misses(broadcast(lanes, sphere)).bits().count_ones();
         }

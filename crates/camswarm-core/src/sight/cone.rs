@@ -33,8 +33,8 @@ impl<F: Lanes> Angle<F> {
 }
 
 record! {
-    /// A view's frustum. Opposite sides mirror each other, so two tests do for four.
-    pub struct Cone<F> {
+    /// The planes of a frustum whose sides meet in the eye. Opposite sides mirror each other, so two tests do for four.
+    pub struct Planes<F> {
         eye: Vec3<F>,
         /// The picture's right, times the cosine of half its width.
         across: Vec3<F>,
@@ -48,16 +48,35 @@ record! {
     }
 }
 
+record! {
+    /// How far the sides of an orthographic view pass from its eye, in metres. A perspective view has zeros.
+    pub struct Aperture<F> { wide: F, tall: F }
+}
+
+/// A view's frustum.
+#[derive(Clone, Copy)]
+pub struct Cone<F> {
+    pub planes: Planes<F>,
+    /// Only where some view of the chunk is orthographic, so that other chunks do not pay for it.
+    pub aperture: Option<Aperture<F>>,
+}
+
 impl<F: Lanes> Cone<F> {
-    /// With each side moved out by `margin`.
+    /// With each side leaning out by `margin` more. An orthographic picture's `height` is above 0.
     #[inline(always)]
-    pub fn of(pose: PoseLanes<F>, optics: Optics<F>, margin: Angle<F>) -> Self {
-        let (sin, cos) = half_sin_cos(pose.fov_deg * 1.0_f32.to_radians());
+    pub fn of(pose: PoseLanes<F>, optics: Optics<F>, height: Option<F>, margin: Angle<F>) -> Self {
+        let (mut sin, mut cos) = half_sin_cos(pose.fov_deg * 1.0_f32.to_radians());
+        let mut aperture = None;
+        if let Some(height) = height {
+            (sin, cos) = (select(height.above(0.0), sin.zero(), sin), select(height.above(0.0), cos.splat(1.0), cos));
+            let tall = height * 0.5 * margin.cos.at_least(0.0);
+            aperture = Some(Aperture { wide: tall * optics.aspect, tall });
+        }
         let ([right, forward, up], width) = (pose.rotation.axes(), sin * optics.aspect);
         let scale = (width * width + cos * cos).sqrt().inverse();
         let (wide, tall) =
             (Angle { sin: width * scale, cos: cos * scale }.plus(margin), Angle { sin, cos }.plus(margin));
-        Self {
+        let planes = Planes {
             eye: pose.position,
             across: right * wide.cos,
             upward: up * tall.cos,
@@ -66,20 +85,25 @@ impl<F: Lanes> Cone<F> {
             sin_tall: tall.sin,
             near: select(pose.fov_deg.above(0.0), optics.near.at_most(BLIND), sin.splat(BLIND)),
             far: optics.far.at_most(BLIND / 10.0),
-        }
+        };
+        Self { planes, aperture }
     }
 
     /// The metres by which the end of a `line` from the eye is outside the plane that it is furthest outside.
     #[inline(always)]
     pub fn excess(&self, line: Vec3<F>) -> F {
-        let depth = line.dot(self.forward);
-        let aside = line.dot(self.across).abs() - depth * self.sin_wide;
-        let above = line.dot(self.upward).abs() - depth * self.sin_tall;
-        aside.greater(above).greater((self.near - depth).greater(depth - self.far))
+        let Planes { across, upward, forward, sin_wide, sin_tall, near, far, .. } = self.planes;
+        let depth = line.dot(forward);
+        let mut aside = line.dot(across).abs() - depth * sin_wide;
+        let mut above = line.dot(upward).abs() - depth * sin_tall;
+        if let Some(Aperture { wide, tall }) = self.aperture {
+            (aside, above) = (aside - wide, above - tall);
+        }
+        aside.greater(above).greater((near - depth).greater(depth - far))
     }
 
     #[inline(always)]
     pub fn misses(&self, sphere: Sphere<F>) -> F::Mask {
-        sphere.radius.less_than(self.excess(sphere.centre - self.eye))
+        sphere.radius.less_than(self.excess(sphere.centre - self.planes.eye))
     }
 }

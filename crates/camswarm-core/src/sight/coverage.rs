@@ -3,7 +3,7 @@
 //! A frustum is convex, so it sees one interval of each row. A view marks only where that starts and ends, and the rows
 //! are summed once at the end.
 
-use super::cone::Cone;
+use super::cone::{Aperture, Cone, Planes};
 use super::viewers::{Cones, Viewers};
 use crate::base::error::Error;
 use crate::base::limits::{MAX_GRID_CELLS, MAX_GRID_SIDE, MAX_METRES};
@@ -122,7 +122,9 @@ fn mark_intervals<F: SimdLanes>(lanes: F, views: usize, cones: &Cones, grid: &Gr
     let last = lanes.splat(columns as f32);
     let [no_start, no_end] = [Crossing { first: zero, per_row: zero }, Crossing { first: last, per_row: zero }];
     for batch in batches(lanes, views) {
-        let Cone::<F> { eye, across, upward, forward, sin_wide, sin_tall, near, far } = batch.load(cones);
+        let Cone { planes, aperture } = cones.load(batch);
+        let Planes { eye, across, upward, forward, sin_wide, sin_tall, near, far } = planes;
+        let aperture = aperture.unwrap_or(Aperture { wide: zero, tall: zero });
         let (corner, half) = (Vec3::new(lanes.splat(x), lanes.splat(y), lanes.splat(height)), lanes.splat(cell / 2.0));
         let (start, wide, tall) = (corner - eye + Vec3::new(half, half, zero), forward * sin_wide, forward * sin_tall);
 
@@ -131,7 +133,7 @@ fn mark_intervals<F: SimdLanes>(lanes: F, views: usize, cones: &Cones, grid: &Gr
             (Crossing::of(forward, -near, start, cell), Crossing::of(forward, -far, start, cell));
         let (mut starts, mut ends) = ([near.or(near_starts, far); 5], [far.or(near_starts, near); 5]);
         for (side, normal) in [wide + across, wide - across, tall + upward, tall - upward].into_iter().enumerate() {
-            let (crossing, is_start) = Crossing::of(normal, zero, start, cell);
+            let (crossing, is_start) = Crossing::of(normal, [aperture.wide, aperture.tall][side / 2], start, cell);
             (starts[side], ends[side]) = (crossing.or(is_start, no_start), no_end.or(is_start, crossing));
         }
 

@@ -3,7 +3,7 @@
 use super::cone::Optics;
 use super::viewers::{Lenses, Viewers};
 use crate::model::pose::PoseLanes;
-use crate::simd::columns::{Batches, CHUNK};
+use crate::simd::columns::{Batch, Batches, CHUNK};
 use crate::simd::lanes::{Lanes, Quad, SimdLanes, select, with_lanes};
 use crate::simd::math::{Vec3, half_height};
 use crate::simd::prefetch::Ahead;
@@ -54,7 +54,15 @@ impl Viewers<'_> {
     /// `matrices` has a place for each slot, and `size` is the picture's in pixels.
     pub fn intrinsics(&self, size: [f32; 2], matrices: &mut [[[f32; 3]; 3]]) {
         let level = self.execution.effective_level();
-        self.fill(matrices, &|lenses, out| with_lanes!(level, |lanes| intrinsics(lanes, lenses, size, out)));
+        self.fill(matrices, &|lenses, out| {
+            with_lanes!(level, |lanes| intrinsics(lanes, lenses, size, out));
+            if let Some([heights]) = self.heights(lenses) {
+                for (row, &height) in heights.0.iter().enumerate().filter(|(_, height)| **height > 0.0) {
+                    let Optics { aspect, .. } = Batch::single(row).load(lenses.optics);
+                    out[row] = orthographic_intrinsics(size, [height * aspect, height]);
+                }
+            }
+        });
     }
 
     fn fill<T: bytemuck::Pod + Send>(&self, all: &mut [T], write: &(dyn Fn(&Lenses<'_>, &mut [T; CHUNK]) + Sync)) {
@@ -95,6 +103,11 @@ fn transforms<F: SimdLanes, const INVERSE: bool>(
             }
         }
     }
+}
+
+/// Pixels for each metre. The last row is zeros, so that it cannot pass for a pinhole's matrix.
+fn orthographic_intrinsics([width, height]: [f32; 2], [wide, tall]: [f32; 2]) -> [[f32; 3]; 3] {
+    [[width / wide, 0.0, width / 2.0], [0.0, height / tall, height / 2.0], [0.0; 3]]
 }
 
 #[inline(always)]

@@ -33,7 +33,7 @@ impl Nearest {
         open: &mut Frontier,
         ids: &mut Vec<u32>,
     ) {
-        let (lanes, mut reach) = (cone.near, FAR);
+        let (lanes, mut reach) = (cone.planes.near, FAR);
         self.distances.resize(tree.leaves.len(), [0.0; FAN]);
         open.start(tree);
         for (below, level) in tree.levels.iter().enumerate().rev() {
@@ -63,7 +63,7 @@ impl Nearest {
         for (&leaf, squares) in leaves.iter().zip(&mut *distances) {
             for first in (0..FAN).step_by(F::WIDTH) {
                 let sphere: Sphere<F> = tree.leaves[leaf as usize].load(lanes, first);
-                let line = sphere.centre - cone.eye;
+                let line = sphere.centre - cone.planes.eye;
                 select(cone.misses(sphere), lanes.splat(f32::INFINITY), line.dot(line)).store(&mut squares[first..]);
             }
         }

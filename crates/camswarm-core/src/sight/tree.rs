@@ -60,7 +60,7 @@ pub struct Verdict<F: Lanes> {
 impl<F: Lanes> Bound<F> {
     #[inline(always)]
     pub fn judge(self, cone: &Cone<F>) -> Verdict<F> {
-        let line = self.centre - cone.eye;
+        let line = self.centre - cone.planes.eye;
         let (excess, slack) = (cone.excess(line), (line.x.abs() + line.y.abs() + line.z.abs() + self.spread) * SLACK);
         let (sees_any, sees_all) =
             (!self.none_beyond.less_than(excess - slack), (excess + slack).less_than(self.all_within));
@@ -102,7 +102,7 @@ impl Tree {
     /// they name every sphere that it sees, once.
     #[inline(always)]
     pub fn walk<F: SimdLanes>(&self, cone: &Cone<F>, open: &mut Frontier, mut seen: impl FnMut(usize, usize, u8)) {
-        let lanes = cone.near;
+        let lanes = cone.planes.near;
         open.start(self);
         for (below, level) in self.levels.iter().enumerate().rev() {
             let (nodes, mut next) = open.descend();

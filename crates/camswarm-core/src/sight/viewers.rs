@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bytemuck::Zeroable;
 
-use super::cone::{Angle, Cone, Optics, Sphere};
+use super::cone::{Angle, Aperture, Cone, Optics, Planes, Sphere};
 use super::placed::Placed;
 use crate::kernel::marks::Mark;
 use crate::model::input::Adjustments;
@@ -53,12 +53,35 @@ impl Lenses<'_> {
     }
 }
 
-pub type Cones = [Column; Cone::<f32>::FIELDS];
+/// The cones of a chunk.
+pub struct Cones {
+    planes: [Column; Planes::<f32>::FIELDS],
+    /// They count only if there are `heights`.
+    apertures: [Column; Aperture::<f32>::FIELDS],
+    pub heights: Option<Heights>,
+}
+
+/// The height of each orthographic picture of a chunk, in metres, and 0 for the other slots.
+pub type Heights = [Column; 1];
+
+impl Cones {
+    #[inline(always)]
+    pub fn load<F: SimdLanes>(&self, batch: Batch<F>) -> Cone<F> {
+        let aperture = if self.heights.is_some() { Some(batch.load(&self.apertures)) } else { None };
+        Cone { planes: batch.load(&self.planes), aperture }
+    }
+}
 
 /// One row's cone in every lane.
 #[inline(always)]
 pub fn cone_of<F: SimdLanes>(lanes: F, cones: &Cones, row: usize) -> Cone<F> {
-    broadcast(lanes, Batch::single(row).load::<Cone<f32>>(cones))
+    let one = Batch::single(row);
+    let aperture = if cones.heights.is_some() {
+        Some(broadcast(lanes, one.load::<Aperture<f32>>(&cones.apertures)))
+    } else {
+        None
+    };
+    Cone { planes: broadcast(lanes, one.load::<Planes<f32>>(&cones.planes)), aperture }
 }
 
 impl Viewers<'_> {
@@ -153,15 +176,37 @@ impl Viewers<'_> {
         }
     }
 
+    /// `None` if no view of the chunk is orthographic.
+    pub(super) fn heights(&self, lenses: &Lenses<'_>) -> Option<Heights> {
+        if !self.world.catalog.has_orthographic {
+            return None;
+        }
+        let (page, mut heights) = (&self.world.pages[lenses.first / PAGE], Column::zeroed());
+        for (row, view) in (0..lenses.rows).zip((lenses.first % PAGE) as u16..) {
+            if !lenses.poses[row].is_hole() {
+                heights.0[row] = page.cameras.orthographic_height(view, &page.blends).unwrap_or(0.0);
+            }
+        }
+        (!self.execution.shortcuts || heights.0.iter().any(|&height| height > 0.0)).then_some([heights])
+    }
+
     /// [`each_chunk`](Self::each_chunk), with the cones worked out.
     pub(super) fn each_cones(&self, slots: Range<usize>, visit: &mut dyn FnMut(&Lenses<'_>, &Cones)) {
         let (sin, cos) = if self.margin_deg > 0.0 { sin_cos(self.margin_deg.to_radians()) } else { (0.0, 1.0) };
-        let mut cones = [Column::zeroed(); Cone::<f32>::FIELDS];
+        let mut cones = Cones { planes: Zeroable::zeroed(), apertures: Zeroable::zeroed(), heights: None };
         self.each_chunk(slots, true, &mut |lenses| {
+            cones.heights = self.heights(lenses);
             with_lanes!(self.execution.effective_level(), |lanes| for batch in lenses.batches(lanes) {
-                let cone =
-                    Cone::of(lenses.poses(batch), batch.load(lenses.optics), broadcast(lanes, Angle { sin, cos }));
-                batch.store(&mut cones, cone);
+                let height = cones.heights.as_ref().map(
+                    #[inline(always)]
+                    |heights| batch.load(heights),
+                );
+                let margin = broadcast(lanes, Angle { sin, cos });
+                let cone = Cone::of(lenses.poses(batch), batch.load(lenses.optics), height, margin);
+                batch.store(&mut cones.planes, cone.planes);
+                if let Some(aperture) = cone.aperture {
+                    batch.store(&mut cones.apertures, aperture);
+                }
             });
             visit(lenses, &cones);
         });

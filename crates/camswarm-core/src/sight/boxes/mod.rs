@@ -121,7 +121,8 @@ impl Viewers<'_> {
                 for (tree, ids) in [(&scenery.targets, &mut *ids), (&scenery.occluders, &mut *occluder_ids)] {
                     with_lanes!(level, |lanes| tree.list(&cone_of(lanes, cones, row), open, ids));
                 }
-                let eye = Eye::new(&lenses.poses[row], Batch::single(row).load(lenses.optics), scenery.ground);
+                let height = cones.heights.as_ref().map(|[heights]| heights.0[row]).filter(|&height| height > 0.0);
+                let eye = Eye::new(&lenses.poses[row], Batch::single(row).load(lenses.optics), height, scenery.ground);
                 let seen = ids.iter().copied().chain(occluder_ids.iter().map(|id| id + scenery.first_occluder as u32));
                 shapes.clear();
                 shapes

@@ -20,9 +20,11 @@ pub struct Eye {
     axes: [Vec3<f32>; 3],
     /// Half the picture's width and height, a metre ahead.
     pub slopes: [f32; 2],
+    /// Its picture is then as large at any depth, and its rays start all over the plane of the eye.
+    pub is_orthographic: bool,
     pub near: f32,
     pub far: f32,
-    /// The world's up, and how far the eye is above the ground, if there is one below it.
+    /// The world's up, and how far the eye is above the ground, if there is one that rays may start above.
     pub ground: Option<(Vec3<f32>, f32)>,
 }
 
@@ -43,13 +45,15 @@ pub struct Shape {
 }
 
 impl Eye {
-    pub fn new(pose: &Pose, optics: Optics<f32>, ground: Option<f32>) -> Self {
-        let ([right, forward, up], slope) = (Quat::from(pose.rotation).axes(), half_height(pose.fov_deg));
-        let height = ground.map(|ground| pose.position[2] - ground).filter(|&height| height > 0.0);
+    pub fn new(pose: &Pose, optics: Optics<f32>, orthographic_height: Option<f32>, ground: Option<f32>) -> Self {
+        let ([right, forward, up], is_orthographic) = (Quat::from(pose.rotation).axes(), orthographic_height.is_some());
+        let slope = orthographic_height.map_or_else(|| half_height(pose.fov_deg), |height| height / 2.0);
+        let height = ground.map(|ground| pose.position[2] - ground).filter(|&height| height > 0.0 || is_orthographic);
         Self {
             position: pose.position.into(),
             axes: [right, -up, forward],
             slopes: [slope * optics.aspect, slope],
+            is_orthographic,
             near: optics.near,
             far: optics.far,
             ground: height.map(|height| (Vec3::new(right.z, -up.z, forward.z), height)),
@@ -61,10 +65,11 @@ impl Eye {
     }
 
     fn place(&self, point: Vec3<f32>) -> Place {
+        let depth = if self.is_orthographic { 1.0 } else { point.z };
         // The bound keeps what is just ahead of a tiny near plane finite.
         [
-            (point.x / (point.z * self.slopes[0])).between(-1e9, 1e9),
-            (point.y / (point.z * self.slopes[1])).between(-1e9, 1e9),
+            (point.x / (depth * self.slopes[0])).between(-1e9, 1e9),
+            (point.y / (depth * self.slopes[1])).between(-1e9, 1e9),
         ]
     }
 

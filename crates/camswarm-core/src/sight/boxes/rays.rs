@@ -40,8 +40,8 @@ columns! {
 columns! {
     /// One ray in each strip.
     struct Rays {
-        /// The point that it has reached a metre ahead.
-        direction: Vec3<F>,
+        /// The point that it has reached a metre ahead. It comes from the eye, or straight on if that is orthographic.
+        through: Vec3<F>,
         /// The depth within which something hides the box.
         clear_to: F,
     }
@@ -49,7 +49,7 @@ columns! {
 
 /// `others` are the shapes that may hide some of `own`.
 pub fn visible_share(level: Level, eye: &Eye, own: &Shape, others: &mut dyn Iterator<Item = &Shape>) -> f32 {
-    if !own.is_in_picture() || own.holds_eye() {
+    if !own.is_in_picture() || (!eye.is_orthographic && own.holds_eye()) {
         return 0.0;
     }
     let mut others = others.peekable();
@@ -58,7 +58,8 @@ pub fn visible_share(level: Level, eye: &Eye, own: &Shape, others: &mut dyn Iter
         let reach: f32 = own.axes.iter().zip(own.half_size).map(|(axis, half)| axis.dot(up).abs() * half).sum();
         own.centre.dot(up) - reach < -height * (1.0 + TOUCHING)
     });
-    if is_whole && own.depths[1] <= eye.far && ground.is_none() && others.peek().is_none() {
+    let holds_no_start = !eye.is_orthographic || own.depths[0] > 0.0;
+    if is_whole && holds_no_start && own.depths[1] <= eye.far && ground.is_none() && others.peek().is_none() {
         return 1.0;
     }
 
@@ -159,28 +160,34 @@ fn aim<F: SimdLanes>(
     for batch in batches(lanes, CHUNK) {
         let (x, top, bottom): (F, F, F) = (batch.load(&strips.x), batch.load(&strips.top), batch.load(&strips.bottom));
         let (y, is_within) = (top + (bottom - top) * lanes.load(&down[batch.row(0)..]), !bottom.less_than(top));
-        let direction = Vec3::new(x * eye.slopes[0], y * eye.slopes[1], lanes.splat(1.0));
-        let depth =
-            slabs.cross(direction).0.between(own.depths[0], own.depths[1]).at_least(eye.near) * (1.0 - TOUCHING);
-        batch.store(&mut rays.direction, direction);
+        let through = Vec3::new(x * eye.slopes[0], y * eye.slopes[1], lanes.splat(1.0));
+        let entry = slabs.cross(eye, through).0.between(own.depths[0], own.depths[1]);
+        let depth = entry.at_least(eye.near) * (1.0 - TOUCHING);
+        batch.store(&mut rays.through, through);
         batch.store(&mut rays.clear_to, depth);
         let is_within = is_within & !depth.above(eye.far);
+        // What the eye is inside is the same for all rays, unless each has a start of its own.
+        let is_within = if eye.is_orthographic { is_within & entry.above(0.0) } else { is_within };
         clear |= batch.rows(match ground {
-            Some((up, height)) => is_within & !(direction.dot(broadcast(lanes, up)) * depth).below(-height),
+            Some((up, height)) if eye.is_orthographic => {
+                let start = through.x * up.x + through.y * up.y + height;
+                is_within & !(start.above(0.0) & (start + depth * up.z).below(0.0))
+            }
+            Some((up, height)) => is_within & !(through.dot(broadcast(lanes, up)) * depth).below(-height),
             None => is_within,
         });
     }
     clear
 }
 
-/// Which of the `wanted` rays a shape stops. One that the eye is inside stops none, as for a probe.
+/// Which of the `wanted` rays a shape stops. It stops none that starts inside it, as for a probe.
 #[inline(always)]
 fn hidden_by<F: SimdLanes>(lanes: F, eye: &Eye, other: &Shape, slabs: &Slabs<F>, rays: &Rays, wanted: u64) -> u64 {
     let mut hidden = 0;
     for batch in batches(lanes, CHUNK) {
         if batch.any_of(wanted) {
-            let direction = batch.load(&rays.direction);
-            let (entry, exit) = if other.is_ball { cross_ball(other, direction) } else { slabs.cross(direction) };
+            let through = batch.load(&rays.through);
+            let (entry, exit) = if other.is_ball { cross_ball(eye, other, through) } else { slabs.cross(eye, through) };
             let is_before = entry.above(0.0) & entry.less_than(batch.load(&rays.clear_to));
             hidden |= batch.rows(is_before & !exit.less_than(entry) & exit.above(eye.near));
         }
@@ -209,10 +216,15 @@ impl<F: Lanes> Slabs<F> {
 
     /// The depths at which a ray enters and leaves. If it misses, the second is less.
     #[inline(always)]
-    fn cross(&self, direction: Vec3<F>) -> (F, F) {
-        let (mut entry, mut exit) = (direction.z.splat(f32::MIN), direction.z.splat(f32::MAX));
+    fn cross(&self, eye: &Eye, through: Vec3<F>) -> (F, F) {
+        let (mut entry, mut exit) = (through.z.splat(f32::MIN), through.z.splat(f32::MAX));
         for (&axis, &[first, second]) in self.axes.iter().zip(&self.planes) {
-            let rate = direction.dot(axis);
+            let (rate, first, second) = if eye.is_orthographic {
+                let start = through.x * axis.x + through.y * axis.y;
+                (axis.z, first - start, second - start)
+            } else {
+                (through.dot(axis), first, second)
+            };
             let scale = select(rate.abs().below(1e-12), rate.splat(1e-12), rate).inverse();
             let (first, second) = (first * scale, second * scale);
             (entry, exit) = (entry.greater(first.lesser(second)), exit.lesser(first.greater(second)));
@@ -223,8 +235,10 @@ impl<F: Lanes> Slabs<F> {
 
 /// [`Slabs::cross`] for a ball.
 #[inline(always)]
-fn cross_ball<F: Lanes>(ball: &Shape, direction: Vec3<F>) -> (F, F) {
-    let (centre, square): (Vec3<F>, _) = (broadcast(direction.z, ball.centre), direction.dot(direction));
+fn cross_ball<F: Lanes>(eye: &Eye, ball: &Shape, through: Vec3<F>) -> (F, F) {
+    let (centre, start): (Vec3<F>, _) = (broadcast(through.z, ball.centre), through.with_z(through.z.zero()));
+    let (centre, direction) = if eye.is_orthographic { (centre - start, through - start) } else { (centre, through) };
+    let square = direction.dot(direction);
     let middle = centre.dot(direction) / square;
     let aside = centre - direction * middle;
     let chord = (-aside.dot(aside) + ball.half_size[0] * ball.half_size[0]) / square;

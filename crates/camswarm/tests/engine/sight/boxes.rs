@@ -1,6 +1,6 @@
 //! Rectangles and occlusion.
 
-use glam::{DVec3, dvec3};
+use glam::DVec3;
 
 use super::model::*;
 use super::*;
@@ -13,7 +13,10 @@ fn boxes(engine: &Engine, occluders: &[Occluder], view: ViewId) -> Vec<PictureBo
 
 /// The box of a target with this centre and size in the square view.
 fn one(centre: [f32; 3], size: [f32; 3], occluders: &[Occluder]) -> PictureBox {
-    let mut scene = square_view();
+    one_in(square_view(), centre, size, occluders)
+}
+
+pub fn one_in(mut scene: Scene, centre: [f32; 3], size: [f32; 3], occluders: &[Occluder]) -> PictureBox {
     let target = scene.engine.add_target(centre).unwrap();
     scene.engine.set_target_box(target, TargetBox::new(size).centre(Vec3::ZERO)).unwrap();
     let [found] = boxes(&scene.engine, occluders, scene.view)[..] else { panic!("it is not seen") };
@@ -22,7 +25,7 @@ fn one(centre: [f32; 3], size: [f32; 3], occluders: &[Occluder]) -> PictureBox {
 }
 
 #[track_caller]
-fn assert_rectangle(found: PictureBox, wanted: [f32; 4]) {
+pub fn assert_rectangle(found: PictureBox, wanted: [f32; 4]) {
     let edges = [found.left, found.top, found.right, found.bottom];
     assert!(edges.iter().zip(wanted).all(|(edge, wanted)| (edge - wanted).abs() < 1e-4), "{found:?}");
 }
@@ -66,9 +69,8 @@ fn occluders_hide_what_is_behind_them_unless_the_view_is_inside() {
 }
 
 /// The depths at which a ray enters and leaves a box, if it meets it.
-fn cross(eye: &Eye, direction: DVec3, thing: &Thing) -> Option<[f64; 2]> {
-    let (start, direction) =
-        (thing.rotation.inverse() * (eye.position - thing.centre), thing.rotation.inverse() * direction);
+fn cross(eye: &Eye, [start, direction]: [DVec3; 2], thing: &Thing) -> Option<[f64; 2]> {
+    let (start, direction) = (thing.rotation.inverse() * (start - thing.centre), thing.rotation.inverse() * direction);
     let (a, b) = ((-thing.half_size - start) / direction, (thing.half_size - start) / direction);
     let (entry, exit) = (a.min(b).max_element(), a.max(b).min_element());
     (entry < exit && exit > eye.near).then_some([entry, exit])
@@ -78,15 +80,12 @@ fn cross(eye: &Eye, direction: DVec3, thing: &Thing) -> Option<[f64; 2]> {
 fn rectangles_and_shares_are_those_of_many_rays() {
     const RAYS: usize = 40;
     let partly_hidden = std::cell::Cell::new(0);
-    for_each_seed(6, |rng| {
+    for_each_seed(10, |rng| {
         let mut crowd = Crowd::new(rng, 4, 40);
         let things: Vec<_> =
             crowd.targets.iter().map(|&target| (target.slot(), Thing::of(&crowd.engine, target))).collect();
         for view in crowd.views.clone() {
             let eye = Eye::of(&crowd.engine, view, 0.0);
-            let ray = |x: f64, y: f64| {
-                eye.rotation * dvec3((2.0 * x - 1.0) * eye.slopes[0], 1.0, (1.0 - 2.0 * y) * eye.slopes[1])
-            };
             let found = crowd.agreed(|engine| boxes(engine, &[], view));
             let seen: Vec<_> =
                 things.iter().filter(|(slot, _)| found.iter().any(|it| it.target as usize == *slot)).collect();
@@ -101,13 +100,13 @@ fn rectangles_and_shares_are_those_of_many_rays() {
                     .map(|at| (along(found.left, found.right, at % RAYS), along(found.top, found.bottom, at / RAYS)))
                 {
                     let is_in_picture = x.min(y) > 0.0 && x.max(y) < 1.0;
-                    let Some([entry, _]) = cross(&eye, ray(x, y), own).filter(|_| is_in_picture) else { continue };
+                    let Some([entry, _]) = cross(&eye, eye.ray(x, y), own).filter(|_| is_in_picture) else { continue };
                     assert!(
                         (found.left..=found.right).contains(&(x as f32))
                             && (found.top..=found.bottom).contains(&(y as f32))
                     );
                     let mut others =
-                        seen.iter().filter(|it| it.0 != *slot).filter_map(|it| cross(&eye, ray(x, y), &it.1));
+                        seen.iter().filter(|it| it.0 != *slot).filter_map(|it| cross(&eye, eye.ray(x, y), &it.1));
                     hits += 1.0;
                     clear += f32::from(
                         (0.0..eye.far).contains(&entry)

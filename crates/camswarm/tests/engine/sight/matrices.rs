@@ -40,7 +40,7 @@ fn a_ros_camera_or_target_that_faces_east_is_unturned() {
 #[test]
 fn intrinsics_take_a_point_to_its_pixel() {
     let rng = &mut Rng::with_seed(2);
-    let mut crowd = Crowd::new(rng, 150, 9);
+    let (mut crowd, mut kinds) = (Crowd::mixed(rng, 150, 9), [0; 2]);
     let intrinsics = crowd.agreed(|engine| {
         let mut all = vec![[[7.0; 3]; 3]; engine.poses().len()];
         engine.sight().intrinsics([1920, 1080], &mut all).unwrap();
@@ -54,10 +54,12 @@ fn intrinsics_take_a_point_to_its_pixel() {
         };
         let projection = crowd.engine.projection(view).unwrap();
         let point = projection.pose.at() + Vec3::from(projection.pose.forward()) * 9.0 + scatter(rng, 2.0);
-        let (pixel, [x, y]) = (
-            Mat3::from_cols_array_2d(rows).transpose() * inwards[slot].transform_point3(point),
-            projection.screen_position(point).unwrap(),
-        );
-        assert_near(pixel / pixel.z, [(1.0 + x) * 960.0, (1.0 - y) * 540.0, 1.0], 0.1);
+        let (seen, [x, y]) = (inwards[slot].transform_point3(point), projection.screen_position(point).unwrap());
+        let is_pinhole = projection.orthographic_height.is_none();
+        let pixel =
+            Mat3::from_cols_array_2d(rows).transpose() * if is_pinhole { seen / seen.z } else { seen.with_z(1.0) };
+        assert_near(pixel, [(1.0 + x) * 960.0, (1.0 - y) * 540.0, f32::from(is_pinhole)], 0.1);
+        kinds[usize::from(is_pinhole)] += 1;
     }
+    assert!(kinds.iter().all(|&count| count > 10), "{kinds:?}");
 }

@@ -4,6 +4,7 @@ mod boxes;
 mod counts;
 mod matrices;
 mod model;
+mod orthographic;
 mod refusals;
 mod sets;
 
@@ -22,6 +23,16 @@ fn any_rotation(rng: &mut Rng) -> Quat {
 
 impl Crowd {
     fn new(rng: &mut Rng, views: usize, targets: usize) -> Self {
+        let orthographic = pick(rng, &[0, 0, 2, 4]);
+        Self::with_orthographic(rng, views, targets, orthographic)
+    }
+
+    fn mixed(rng: &mut Rng, views: usize, targets: usize) -> Self {
+        Self::with_orthographic(rng, views, targets, 2)
+    }
+
+    /// So many of its four cameras are orthographic.
+    fn with_orthographic(rng: &mut Rng, views: usize, targets: usize, orthographic: usize) -> Self {
         let (mut engine, reach, height) = (Engine::new(), pick(rng, &[4.0, 30.0]), pick(rng, &[0.0, 1.0]));
         let mut target = |rng: &mut Rng| {
             let position = scatter(rng, reach) * vec3(1.0, 1.0, height);
@@ -32,11 +43,12 @@ impl Crowd {
             target
         };
         let mut targets: Vec<_> = (0..targets).map(|_| target(rng)).collect();
-        let cameras = [(); 4].map(|()| {
-            let lens = Lens::new()
+        let cameras = [0, 1, 2, 3].map(|place| {
+            let mut lens = Lens::new()
                 .fov_deg(between(rng, 10.0, 150.0))
                 .near(pick(rng, &[0.1, 2.0]))
                 .far(pick(rng, &[20.0, 1e3]));
+            lens.orthographic_height = (place < orthographic).then(|| between(rng, 2.0, 30.0));
             let (yaw, pitch) = (between(rng, 0.0, 360.0), between(rng, -20.0, 90.0));
             let body = orbit(pick(rng, &[yaw, -90.0]), pick(rng, &[pitch, 0.0]), between(rng, 2.0, 25.0));
             engine.add_camera(Camera::new(body).lens(lens.dutch_deg(pick(rng, &[0.0, 25.0])))).unwrap()
@@ -47,6 +59,7 @@ impl Crowd {
                 match rng.u8(..8) {
                     0 => engine.set_aspect(view, between(rng, 0.5, 3.0)).unwrap(),
                     1 | 2 => engine.activate(view, pick(rng, &cameras)).unwrap(),
+                    3 => engine.set_zoom(view, between(rng, 0.5, 2.0)).unwrap(),
                     _ => {}
                 }
             }
@@ -98,7 +111,11 @@ fn coverage(engine: &Engine, grid: &Grid, margin_deg: f32) -> Vec<u32> {
 
 /// At the origin, facing +Y through a square picture of 90°.
 fn square_view() -> Scene {
-    let camera = Camera::new(Fixed::new()).aim(ExternalAim::new()).lens(Lens::new().fov_deg(90.0).near(1.0).far(100.0));
+    square_view_through(Lens::new().fov_deg(90.0))
+}
+
+fn square_view_through(lens: Lens) -> Scene {
+    let camera = Camera::new(Fixed::new()).aim(ExternalAim::new()).lens(lens.near(1.0).far(100.0));
     let mut scene = Scene::unstarted([camera]);
     scene.engine.set_aspect(scene.view, 1.0).unwrap();
     scene.step(TICK);
@@ -107,9 +124,8 @@ fn square_view() -> Scene {
 
 #[test]
 fn any_number_of_threads_gives_the_same_answers() {
-    let Crowd { engine, .. } = Crowd::new(&mut Rng::with_seed(1), 9000, 12);
-    let few = Crowd::new(&mut Rng::with_seed(2), 400, 250).engine;
-    let sparse = Crowd::new(&mut Rng::with_seed(3), 150, 12).engine;
+    let [engine, few, sparse] = [[9000, 12], [400, 250], [150, 12]]
+        .map(|[views, targets]| Crowd::mixed(&mut Rng::with_seed(1), views, targets).engine);
     let ask = |threads| {
         rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| {
             let (mut sets, mut boxes) = (VisibleSets::new().nearest(5), Boxes::new());

@@ -1,6 +1,6 @@
 //! Sight as it is defined, one pair at a time.
 
-use glam::{DQuat, DVec3};
+use glam::{DQuat, DVec3, dvec3};
 
 use crate::support::*;
 
@@ -9,9 +9,11 @@ const ROUNDING: f64 = 1e-3;
 
 pub struct Eye {
     pub position: DVec3,
-    pub rotation: DQuat,
+    rotation: DQuat,
     /// Half the picture's width and height, a metre ahead.
-    pub slopes: [f64; 2],
+    slopes: [f64; 2],
+    /// The same in the plane of the eye, which only an orthographic view has.
+    aperture: [f64; 2],
     pub near: f64,
     pub far: f64,
     planes: [(DVec3, f64); 6],
@@ -40,22 +42,35 @@ impl Thing {
 
 impl Eye {
     pub fn of(engine: &Engine, view: ViewId, margin_deg: f32) -> Self {
-        let Projection { pose, aspect, near, far, .. } = engine.projection(view).unwrap();
-        let slope = (f64::from(pose.fov_deg).to_radians() / 2.0).tan();
-        let (slopes, rotation) = ([slope * f64::from(aspect), slope], pose.quat().as_dquat().normalize());
+        let Projection { pose, aspect, near, far, orthographic_height, .. } = engine.projection(view).unwrap();
+        let perspective = [(f64::from(pose.fov_deg).to_radians() / 2.0).tan(), 0.0];
+        let heights = orthographic_height.map_or(perspective, |height| [0.0, f64::from(height) / 2.0]);
+        let [slopes, aperture] = heights.map(|height| [height * f64::from(aspect), height]);
+        let rotation = pose.quat().as_dquat().normalize();
         let [wide, tall] =
             slopes.map(|slope| (slope.atan().to_degrees() + f64::from(margin_deg)).min(90.0).to_radians());
-        let side = |axis: DVec3, angle: f64| (DVec3::Y * angle.sin() + axis * angle.cos(), 0.0);
+        let side = |axis: DVec3, angle: f64, edge: f64| {
+            let normal = DVec3::Y * angle.sin() + axis * angle.cos();
+            (normal, normal.dot(axis * edge))
+        };
         let planes = [
-            side(DVec3::X, wide),
-            side(-DVec3::X, wide),
-            side(DVec3::Z, tall),
-            side(-DVec3::Z, tall),
+            side(DVec3::X, wide, aperture[0]),
+            side(-DVec3::X, wide, aperture[0]),
+            side(DVec3::Z, tall, aperture[1]),
+            side(-DVec3::Z, tall, aperture[1]),
             (DVec3::Y, -f64::from(near)),
             (-DVec3::Y, far.into()),
         ];
         let planes = planes.map(|(normal, offset)| (rotation * normal, offset));
-        Self { position: pose.at().as_dvec3(), rotation, slopes, near: near.into(), far: far.into(), planes }
+        Self { position: pose.at().as_dvec3(), rotation, slopes, aperture, near: near.into(), far: far.into(), planes }
+    }
+
+    /// The start of the ray through a place in the picture, from 0 to 1 from the top left, and its way to a depth of 1.
+    pub fn ray(&self, x: f64, y: f64) -> [DVec3; 2] {
+        let at = |[wide, tall]: [f64; 2], depth| {
+            self.rotation * dvec3((2.0 * x - 1.0) * wide, depth, (1.0 - 2.0 * y) * tall)
+        };
+        [self.position + at(self.aperture, 0.0), at(self.slopes, 1.0)]
     }
 
     /// Whether it must see something, and whether it may.
