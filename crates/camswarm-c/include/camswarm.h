@@ -71,6 +71,8 @@ typedef enum CamswarmEventKind {
     CAMSWARM_EVENT_KIND_BLEND_FINISHED = 4,
     // A plug-in of the camera `to` gave a number that is not finite. It was not used.
     CAMSWARM_EVENT_KIND_FAULT = 5,
+    // A sequence ran to its end, and the view goes back to its own cameras. One that is stopped does not.
+    CAMSWARM_EVENT_KIND_SEQUENCE_FINISHED = 6,
 } CamswarmEventKind;
 
 // How a handoff or an adoption went.
@@ -91,11 +93,11 @@ typedef enum CamswarmOutcome {
     CAMSWARM_OUTCOME_NOT_ADOPTABLE = 6,
     // The incoming body refused the snapshot, as a track does one far from its path.
     CAMSWARM_OUTCOME_TOO_FAR = 7,
-    // A dynamic orbit took the snapshot's angles.
+    // A dynamic orbit or a third person took the snapshot's angles.
     CAMSWARM_OUTCOME_ANGULAR = 8,
-    // A dynamic orbit or a plug-in took the snapshot's position.
+    // A dynamic orbit, a slide or a plug-in took the snapshot's position.
     CAMSWARM_OUTCOME_POSITION = 9,
-    // A leading follow took the snapshot's facing.
+    // A leading follow or a third person took the snapshot's facing.
     CAMSWARM_OUTCOME_FACING = 10,
     // A track started at the snapshot's position.
     CAMSWARM_OUTCOME_PATH = 11,
@@ -153,8 +155,22 @@ typedef enum CamswarmVisibleList {
     CAMSWARM_VISIBLE_LIST_LEFT = 2,
 } CamswarmVisibleList;
 
+// A number that one view can have of its own for a camera.
+typedef enum CamswarmOwnNumber {
+    // In place of the lens's field of view, 1 to 179 degrees. The view's offset is still added.
+    CAMSWARM_OWN_NUMBER_FOV_DEG = 1,
+    // A factor on the camera's distance or orthographic height, 0.001 to 1000, on top of the view's zoom.
+    CAMSWARM_OWN_NUMBER_ZOOM = 2,
+    // Where a track heads for, as a share of its length, 0 to 1.
+    CAMSWARM_OWN_NUMBER_TRACK_PROGRESS = 3,
+} CamswarmOwnNumber;
+
 // For each view, a box for each target that it sees. Each query reuses its memory.
 typedef struct CamswarmBoxes CamswarmBoxes;
+
+// The cameras, blends and sequences that one scene's text has put into one engine. A library that was built without
+// its `reload` feature lacks the calls that take or give one.
+typedef struct CamswarmCameraSet CamswarmCameraSet;
 
 // A copy of all of an engine's state, in memory.
 typedef struct CamswarmCheckpoint CamswarmCheckpoint;
@@ -217,6 +233,12 @@ typedef struct CamswarmEvent {
     // Whether that entry asks for inheritance.
     bool inherit;
 } CamswarmEvent;
+
+// A view, and which way is up for it.
+typedef struct CamswarmUp {
+    CamswarmViewId view;
+    struct CamswarmVec3 up;
+} CamswarmUp;
 
 // A view's turn, in degrees or in degrees a second.
 typedef struct CamswarmTurn {
@@ -283,7 +305,7 @@ typedef struct CamswarmMode {
 // A view's output, in 32 bytes. It will not grow.
 typedef struct CamswarmPose {
     struct CamswarmVec3 position;
-    // The vertical field of view, 1 to 179; 0 in a slot without a view.
+    // The vertical field of view, 1 to 179; 0 in a slot without a view. See `camswarm_orthographic_height` too.
     float fov_deg;
     struct CamswarmQuat rotation;
 } CamswarmPose;
@@ -307,7 +329,7 @@ typedef struct CamswarmFrustum {
     float planes[6][4];
 } CamswarmFrustum;
 
-// A view's pose with its blended lens. Matrices are column-major.
+// A view's pose with its blended lens. Matrices are column-major. They and the frustum are orthographic if the lens is.
 typedef struct CamswarmProjection {
     size_t size;
     struct CamswarmPose pose;
@@ -323,6 +345,14 @@ typedef struct CamswarmProjection {
     float projection_matrix[4][4];
     struct CamswarmFrustum frustum;
 } CamswarmProjection;
+
+// A view, and its value for a `CamswarmOwnNumber`.
+typedef struct CamswarmOwnValue {
+    CamswarmViewId view;
+    float value;
+    // Whether the view goes back to the camera's number. `value` is then not read.
+    bool takes_back;
+} CamswarmOwnValue;
 
 // A camera's pose as its body publishes it.
 typedef struct CamswarmSnapshot {
@@ -365,6 +395,8 @@ typedef struct CamswarmRig {
     float zoom;
     // The view's width over its height.
     float aspect;
+    // The view's up, of unit length. All else here is in the world's axes, whatever that is.
+    struct CamswarmVec3 up;
     // A body finds where it last stood; if it is fresh, the snapshot's position or else `point`.
     struct CamswarmVec3 position;
     // An aim finds the last step's. It need not be left at unit length.
@@ -417,6 +449,9 @@ typedef struct CamswarmPlugin {
 // Names a zone.
 typedef uint64_t CamswarmZoneId;
 
+// Names a sequence of shots.
+typedef uint64_t CamswarmSequenceId;
+
 // Names a link, which packets come over.
 typedef uint64_t CamswarmLinkId;
 
@@ -461,6 +496,16 @@ typedef struct CamswarmReplicationEvent {
     // A target whose interpolator gave a value that is not finite, or 0.
     CamswarmTargetId fault;
 } CamswarmReplicationEvent;
+
+// One camera's turn in a sequence.
+typedef struct CamswarmShot {
+    // A view need not list it.
+    CamswarmCameraId camera;
+    // Seconds from its start to the next shot's, above 0.
+    float duration;
+    // How the view gets to it, as in `camswarm_activate`. It may be null.
+    const char *how;
+} CamswarmShot;
 
 // How many views watch one target. It will not grow.
 typedef struct CamswarmAudience {
@@ -589,11 +634,14 @@ enum CamswarmStatus camswarm_camera(const struct CamswarmEngine *engine,
                                     size_t *count);
 
 // Replaces a definition. Its cameras keep their state if `how` is null, and else restart by it, as in
-// `camswarm_activate`.
+// `camswarm_activate`. With `ease = 0.5` they keep it, and the picture takes that many seconds to the new numbers.
 enum CamswarmStatus camswarm_edit_camera(struct CamswarmEngine *engine,
                                          CamswarmCameraId camera,
                                          const char *source,
                                          const char *how);
+
+// The length of the path of a camera whose body is a `track`, in metres.
+enum CamswarmStatus camswarm_track_length(const struct CamswarmEngine *engine, CamswarmCameraId camera, float *out);
 
 // Removes a camera from the engine and from every view.
 enum CamswarmStatus camswarm_remove_camera(struct CamswarmEngine *engine, CamswarmCameraId camera);
@@ -635,7 +683,30 @@ enum CamswarmStatus camswarm_events(const struct CamswarmEngine *engine,
                                     size_t item_size,
                                     size_t *count);
 
-// Turns the view's live dynamic orbit by this many degrees, as a mouse does.
+// Sets which way is up for a view, in the engine's axes and at any length above 0. At first it is +Z. Each call tips
+// the horizon by the least turn.
+enum CamswarmStatus camswarm_set_up(struct CamswarmEngine *engine, CamswarmViewId view, struct CamswarmVec3 up);
+
+// `camswarm_set_up` for each item.
+enum CamswarmStatus camswarm_set_ups(struct CamswarmEngine *engine,
+                                     const struct CamswarmUp *items,
+                                     size_t count,
+                                     size_t item_size);
+
+// Sets a view's up and the direction that its headings count from: where `rotation` turns +Z and +Y to.
+//
+// It has a model's axes and not a camera's. So pass one from glTF or ROS through `camswarm_to_native`, and one from
+// Blender or OpenCV as it is.
+enum CamswarmStatus camswarm_set_horizon(struct CamswarmEngine *engine,
+                                         CamswarmViewId view,
+                                         struct CamswarmQuat rotation);
+
+// The rotation that turns +Z to a view's up, and +Y to its heading of 0.
+enum CamswarmStatus camswarm_horizon(const struct CamswarmEngine *engine,
+                                     CamswarmViewId view,
+                                     struct CamswarmQuat *out);
+
+// Turns the view's live dynamic orbit or third person by this many degrees, as a mouse does.
 enum CamswarmStatus camswarm_orbit(struct CamswarmEngine *engine, CamswarmViewId view, float yaw_deg, float pitch_deg);
 
 // `camswarm_orbit` for each item.
@@ -644,7 +715,7 @@ enum CamswarmStatus camswarm_orbit_many(struct CamswarmEngine *engine,
                                         size_t count,
                                         size_t item_size);
 
-// Turns whichever dynamic orbit is live by this many degrees a second, as a stick does.
+// Turns whichever steered camera is live by this many degrees a second, as a stick does.
 enum CamswarmStatus camswarm_set_orbit_rate(struct CamswarmEngine *engine,
                                             CamswarmViewId view,
                                             float yaw_deg,
@@ -656,7 +727,8 @@ enum CamswarmStatus camswarm_set_orbit_rates(struct CamswarmEngine *engine,
                                              size_t count,
                                              size_t item_size);
 
-// Multiplies the distance of the view's orbit bodies by 0.001 to 1000.
+// Multiplies the distance of the view's orbits, third persons and slides, or their orthographic height, by
+// 0.001 to 1000.
 enum CamswarmStatus camswarm_set_zoom(struct CamswarmEngine *engine, CamswarmViewId view, float distance_factor);
 
 // Adds -178 to 178 degrees to the field of view of all the view's cameras.
@@ -667,6 +739,10 @@ enum CamswarmStatus camswarm_set_aspect(struct CamswarmEngine *engine, CamswarmV
 
 // Multiplies the view's noise and impulses by 0 to 10.
 enum CamswarmStatus camswarm_set_shake_gain(struct CamswarmEngine *engine, CamswarmViewId view, float gain);
+
+// Caps the sum of the impulses that a view feels, and scales its shake to its lens, by a definition such as
+// `{"position": 0.2, "rotation_deg": 3, "for_fov_deg": 60}`. An empty one lifts the limits.
+enum CamswarmStatus camswarm_set_shake_limits(struct CamswarmEngine *engine, CamswarmViewId view, const char *limits);
 
 // Shakes the views near a place, by a definition such as `{"position": [0, 5, 0], "radius": 20}`.
 enum CamswarmStatus camswarm_add_impulse(struct CamswarmEngine *engine, const char *impulse);
@@ -691,6 +767,16 @@ enum CamswarmStatus camswarm_poses(const struct CamswarmEngine *engine, const st
 // One view's pose.
 enum CamswarmStatus camswarm_pose(const struct CamswarmEngine *engine, CamswarmViewId view, struct CamswarmPose *out);
 
+// The height of a view's picture in metres if that is orthographic, and else 0. The pose's field of view then shows as
+// much at the subject.
+enum CamswarmStatus camswarm_orthographic_height(const struct CamswarmEngine *engine, CamswarmViewId view, float *out);
+
+// Lists `camswarm_orthographic_height` for every view by its slot, with 0 in a slot without a view.
+enum CamswarmStatus camswarm_orthographic_heights(const struct CamswarmEngine *engine,
+                                                  float *out,
+                                                  size_t capacity,
+                                                  size_t *count);
+
 // A view's pose without its shake, for aiming and other gameplay.
 enum CamswarmStatus camswarm_unshaken_pose(const struct CamswarmEngine *engine,
                                            CamswarmViewId view,
@@ -711,6 +797,29 @@ enum CamswarmStatus camswarm_frustums(const struct CamswarmEngine *engine,
                                       struct CamswarmFrustum *out,
                                       size_t capacity,
                                       size_t *count);
+
+// Gives one view its own value of a `CamswarmOwnNumber` for one camera. Null takes it back.
+enum CamswarmStatus camswarm_set_own(struct CamswarmEngine *engine,
+                                     CamswarmViewId view,
+                                     CamswarmCameraId camera,
+                                     uint32_t number,
+                                     const float *value);
+
+// `camswarm_set_own` for each item.
+enum CamswarmStatus camswarm_set_own_many(struct CamswarmEngine *engine,
+                                          CamswarmCameraId camera,
+                                          uint32_t number,
+                                          const struct CamswarmOwnValue *items,
+                                          size_t count,
+                                          size_t item_size);
+
+// A view's own value of a `CamswarmOwnNumber` for a camera. If it has none, `found` is false and `out` is 0.
+enum CamswarmStatus camswarm_own(const struct CamswarmEngine *engine,
+                                 CamswarmViewId view,
+                                 CamswarmCameraId camera,
+                                 uint32_t number,
+                                 float *out,
+                                 bool *found);
 
 // Adds a plug-in, which a definition can then name: `body = { type = "plugin", name = "boom", settings = { reach = 8 } }`,
 // likewise for `aim`, or `stages = [{ name = "floor" }]`.
@@ -765,6 +874,52 @@ enum CamswarmStatus camswarm_zones_around(const struct CamswarmEngine *engine,
                                           CamswarmZoneId *out,
                                           size_t capacity,
                                           size_t *count);
+
+// A set that has loaded nothing, for `camswarm_destroy_camera_set` to free.
+struct CamswarmCameraSet *camswarm_create_camera_set(void);
+
+// Frees a set, and leaves its cameras in the engine. It may be null.
+void camswarm_destroy_camera_set(struct CamswarmCameraSet *set);
+
+// Makes `set` a copy of `source`. A set holds handles, so copy it with each checkpoint, and back with each restore.
+enum CamswarmStatus camswarm_camera_set_copy(struct CamswarmCameraSet *set, const struct CamswarmCameraSet *source);
+
+// Brings the engine up to date with the `[[camera]]`, `[default_blend]`, `[[blend]]` and `[[sequence]]` of a scene's
+// text. What keeps its name keeps its handle, and views ease to the new numbers. No view lists a new camera until you
+// add it there. A mistake is `BAD_TEXT`, whose message has its line, with `name` for the file's.
+enum CamswarmStatus camswarm_camera_set_load(struct CamswarmCameraSet *set,
+                                             struct CamswarmEngine *engine,
+                                             const char *name,
+                                             const char *source);
+
+// What the last load that succeeded did, for a log, as a list of characters and a zero. Unless all of it fits, none is
+// copied.
+enum CamswarmStatus camswarm_camera_set_report(const struct CamswarmCameraSet *set,
+                                               char *out,
+                                               size_t capacity,
+                                               size_t *count);
+
+// Lists the set's cameras in the order of its text, as `camswarm_add_view` takes them.
+enum CamswarmStatus camswarm_camera_set_cameras(const struct CamswarmCameraSet *set,
+                                                CamswarmCameraId *out,
+                                                size_t capacity,
+                                                size_t *count);
+
+// The set's camera of that name. An unknown name is `INVALID`.
+enum CamswarmStatus camswarm_camera_set_camera(const struct CamswarmCameraSet *set,
+                                               const char *name,
+                                               CamswarmCameraId *out);
+
+// The set's sequence of that name. An unknown name is `INVALID`.
+enum CamswarmStatus camswarm_camera_set_sequence(const struct CamswarmCameraSet *set,
+                                                 const char *name,
+                                                 CamswarmSequenceId *out);
+
+// Sets the seconds that a picture takes to ease to an edited camera's numbers. At first it is 0.5.
+enum CamswarmStatus camswarm_camera_set_ease(struct CamswarmCameraSet *set, float seconds);
+
+// Says where the engine's origin lies in the text's coordinates: the sum of every `camswarm_shift_origin` so far.
+enum CamswarmStatus camswarm_camera_set_origin(struct CamswarmCameraSet *set, double x, double y, double z);
 
 // Adds a source of packets with one clock: "" for an automatic delay, or such as `delay = 0.1`.
 enum CamswarmStatus camswarm_add_link(struct CamswarmEngine *engine, const char *link, CamswarmLinkId *out);
@@ -847,6 +1002,45 @@ enum CamswarmStatus camswarm_load(struct CamswarmEngine *engine,
                                   const uint8_t **attachment,
                                   size_t *attachment_size);
 
+// Adds a sequence of one or more shots, which any number of views can play. `hand_back` is the blend back to a view's
+// own cameras, or null for the profile's with inheritance.
+enum CamswarmStatus camswarm_add_sequence(struct CamswarmEngine *engine,
+                                          const struct CamswarmShot *items,
+                                          size_t count,
+                                          size_t item_size,
+                                          const char *hand_back,
+                                          CamswarmSequenceId *out);
+
+// A sequence's definition as JSON, in the way of `camswarm_camera`.
+enum CamswarmStatus camswarm_sequence(const struct CamswarmEngine *engine,
+                                      CamswarmSequenceId sequence,
+                                      char *out,
+                                      size_t capacity,
+                                      size_t *count);
+
+// Replaces a sequence. The views that play it go on from the time that they have reached.
+enum CamswarmStatus camswarm_edit_sequence(struct CamswarmEngine *engine,
+                                           CamswarmSequenceId sequence,
+                                           const struct CamswarmShot *items,
+                                           size_t count,
+                                           size_t item_size,
+                                           const char *hand_back);
+
+// Removes a sequence. The views that play it go back to their own cameras.
+enum CamswarmStatus camswarm_remove_sequence(struct CamswarmEngine *engine, CamswarmSequenceId sequence);
+
+// Has a view show a sequence from its start, whatever its priorities say, in place of any that it plays.
+enum CamswarmStatus camswarm_play(struct CamswarmEngine *engine, CamswarmViewId view, CamswarmSequenceId sequence);
+
+// Ends a view's sequence early, if it plays one. It hands back as it would at its end.
+enum CamswarmStatus camswarm_stop(struct CamswarmEngine *engine, CamswarmViewId view);
+
+// The sequence that a view showed in the last step, and the place of its shot from 0. Without one, both are 0.
+enum CamswarmStatus camswarm_view_shot(const struct CamswarmEngine *engine,
+                                       CamswarmViewId view,
+                                       CamswarmSequenceId *sequence,
+                                       size_t *place);
+
 // Gives a target a box for sight queries, which turns with it. A null `centre` stands it on the target's position, and
 // a null `size` makes the target a point again.
 enum CamswarmStatus camswarm_set_target_box(struct CamswarmEngine *engine,
@@ -882,7 +1076,8 @@ enum CamswarmStatus camswarm_coverage(const struct CamswarmEngine *engine,
                                       size_t count);
 
 // Each view's camera matrix for a picture of this many pixels: 9 floats, row by row. `count` must be that of
-// `camswarm_poses`, and slots without a view get zeros.
+// `camswarm_poses`, and slots without a view get zeros. An orthographic view's is in pixels for each metre, and its
+// last row is zeros.
 enum CamswarmStatus camswarm_intrinsics(const struct CamswarmEngine *engine,
                                         uint32_t width,
                                         uint32_t height,
@@ -968,6 +1163,14 @@ enum CamswarmStatus camswarm_set_priority(struct CamswarmEngine *engine,
 
 // Lands the view's live camera on its authored pose, and ends any blend.
 enum CamswarmStatus camswarm_snap(struct CamswarmEngine *engine, CamswarmViewId view);
+
+// Starts a view afresh, as for a respawn: it forgets lags, steered angles, its blend, its sequence, collision and
+// fading shake. It keeps what the host has set.
+enum CamswarmStatus camswarm_reset(struct CamswarmEngine *engine, CamswarmViewId view);
+
+// Holds at a weight from 0 to 1 the blend that the next step starts, or else the one that runs. With null it goes on
+// from there.
+enum CamswarmStatus camswarm_hold_blend(struct CamswarmEngine *engine, CamswarmViewId view, const float *weight);
 
 // A camera's snapshot as of the last step. `found` is false if it is asleep or its body publishes nothing.
 enum CamswarmStatus camswarm_publish(const struct CamswarmEngine *engine,

@@ -34,7 +34,7 @@ pub unsafe extern "C" fn camswarm_camera(
 }
 
 /// Replaces a definition. Its cameras keep their state if `how` is null, and else restart by it, as in
-/// `camswarm_activate`.
+/// `camswarm_activate`. With `ease = 0.5` they keep it, and the picture takes that many seconds to the new numbers.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn camswarm_edit_camera(
     engine: Option<&mut Engine>,
@@ -50,6 +50,16 @@ pub unsafe extern "C" fn camswarm_edit_camera(
             Ok(engine.edit_camera_with(camera, source, unsafe { transition(how) }?)?)
         }
     })
+}
+
+/// The length of the path of a camera whose body is a `track`, in metres.
+#[unsafe(no_mangle)]
+pub extern "C" fn camswarm_track_length(
+    engine: Option<&Engine>,
+    camera: CameraId,
+    out: Option<&mut MaybeUninit<f32>>,
+) -> Status {
+    read(engine, |engine| store(out, || engine.track_length(camera.into())))
 }
 
 /// Removes a camera from the engine and from every view.

@@ -22,6 +22,8 @@ pub enum EventKind {
     BlendFinished = 4,
     /// A plug-in of the camera `to` gave a number that is not finite. It was not used.
     Fault = 5,
+    /// A sequence ran to its end, and the view goes back to its own cameras. One that is stopped does not.
+    SequenceFinished = 6,
 }
 
 /// How a handoff or an adoption went.
@@ -43,11 +45,11 @@ pub enum Outcome {
     NotAdoptable = 6,
     /// The incoming body refused the snapshot, as a track does one far from its path.
     TooFar = 7,
-    /// A dynamic orbit took the snapshot's angles.
+    /// A dynamic orbit or a third person took the snapshot's angles.
     Angular = 8,
-    /// A dynamic orbit or a plug-in took the snapshot's position.
+    /// A dynamic orbit, a slide or a plug-in took the snapshot's position.
     Position = 9,
-    /// A leading follow took the snapshot's facing.
+    /// A leading follow or a third person took the snapshot's facing.
     Facing = 10,
     /// A track started at the snapshot's position.
     Path = 11,
@@ -101,6 +103,7 @@ impl From<&camswarm::Event> for Event {
                 Self { to: camera.into(), ..bare(EventKind::BlendFinished) }
             }
             camswarm::Event::Fault { camera, .. } => Self { to: camera.into(), ..bare(EventKind::Fault) },
+            camswarm::Event::SequenceFinished { .. } => bare(EventKind::SequenceFinished),
             _ => bare(EventKind::Other),
         }
     }

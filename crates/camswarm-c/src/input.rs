@@ -21,7 +21,7 @@ impl Turn {
     }
 }
 
-/// Turns the view's live dynamic orbit by this many degrees, as a mouse does.
+/// Turns the view's live dynamic orbit or third person by this many degrees, as a mouse does.
 #[unsafe(no_mangle)]
 pub extern "C" fn camswarm_orbit(engine: Option<&mut Engine>, view: ViewId, yaw_deg: f32, pitch_deg: f32) -> Status {
     change(engine, |engine| Ok(engine.orbit(view.into(), yaw_deg, pitch_deg)?))
@@ -38,7 +38,7 @@ pub unsafe extern "C" fn camswarm_orbit_many(
     change(engine, |engine| Ok(engine.orbit_many(unsafe { each(items, count, item_size) }?.map(Turn::parts))?))
 }
 
-/// Turns whichever dynamic orbit is live by this many degrees a second, as a stick does.
+/// Turns whichever steered camera is live by this many degrees a second, as a stick does.
 #[unsafe(no_mangle)]
 pub extern "C" fn camswarm_set_orbit_rate(
     engine: Option<&mut Engine>,
@@ -60,7 +60,8 @@ pub unsafe extern "C" fn camswarm_set_orbit_rates(
     change(engine, |engine| Ok(engine.set_orbit_rates(unsafe { each(items, count, item_size) }?.map(Turn::parts))?))
 }
 
-/// Multiplies the distance of the view's orbit bodies by 0.001 to 1000.
+/// Multiplies the distance of the view's orbits, third persons and slides, or their orthographic height, by
+/// 0.001 to 1000.
 #[unsafe(no_mangle)]
 pub extern "C" fn camswarm_set_zoom(engine: Option<&mut Engine>, view: ViewId, distance_factor: f32) -> Status {
     change(engine, |engine| Ok(engine.set_zoom(view.into(), distance_factor)?))
@@ -82,6 +83,17 @@ pub extern "C" fn camswarm_set_aspect(engine: Option<&mut Engine>, view: ViewId,
 #[unsafe(no_mangle)]
 pub extern "C" fn camswarm_set_shake_gain(engine: Option<&mut Engine>, view: ViewId, gain: f32) -> Status {
     change(engine, |engine| Ok(engine.set_shake_gain(view.into(), gain)?))
+}
+
+/// Caps the sum of the impulses that a view feels, and scales its shake to its lens, by a definition such as
+/// `{"position": 0.2, "rotation_deg": 3, "for_fov_deg": 60}`. An empty one lifts the limits.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn camswarm_set_shake_limits(
+    engine: Option<&mut Engine>,
+    view: ViewId,
+    limits: *const c_char,
+) -> Status {
+    change(engine, |engine| Ok(engine.set_shake_limits(view.into(), unsafe { definition("limits", limits) }?)?))
 }
 
 /// Shakes the views near a place, by a definition such as `{"position": [0, 5, 0], "radius": 20}`.

@@ -13,13 +13,18 @@ mod types;
 mod cameras;
 mod collision;
 mod events;
+mod horizon;
 mod input;
 mod interpolator;
 mod output;
+mod own;
 mod plugins;
 mod regions;
+#[cfg(feature = "reload")]
+mod reload;
 mod replication;
 mod rollback;
+mod sequences;
 mod sight;
 mod sight_lists;
 mod switching;

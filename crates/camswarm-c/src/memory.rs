@@ -50,6 +50,11 @@ pub(crate) unsafe fn definition<T: DeserializeOwned>(name: &str, source: *const 
     parsed.map_err(|error| Status::BadText.because(format!("`{name}`: {}", error.trim_end())))
 }
 
+/// A definition that may be left out.
+pub(crate) unsafe fn optional_definition<T: DeserializeOwned>(name: &str, source: *const c_char) -> Result<Option<T>> {
+    if source.is_null() { Ok(None) } else { unsafe { definition(name, source) }.map(Some) }
+}
+
 pub(crate) unsafe fn transition(source: *const c_char) -> Result<camswarm::Transition> {
     if source.is_null() {
         Ok(camswarm::Transition::Profile)
@@ -139,10 +144,13 @@ impl<'a, T> List<'a, T> {
 }
 
 impl List<'_, c_char> {
-    /// Text that does not fit is left out whole, so that nobody reads a string without its end.
     pub(crate) fn fill_json(self, value: &impl serde::Serialize) -> Result {
-        let json = serde_json::to_string(value).map_err(|error| Status::Invalid.because(error))?;
-        let capacity = if json.len() < self.capacity { self.capacity } else { 0 };
-        Self { capacity, ..self }.fill(json.bytes().chain([0]).map(|byte| byte as c_char))
+        self.fill_text(&serde_json::to_string(value).map_err(|error| Status::Invalid.because(error))?)
+    }
+
+    /// Text that does not fit is left out whole, so that nobody reads a string without its end.
+    pub(crate) fn fill_text(self, text: &str) -> Result {
+        let capacity = if text.len() < self.capacity { self.capacity } else { 0 };
+        Self { capacity, ..self }.fill(text.bytes().chain([0]).map(|byte| byte as c_char))
     }
 }

@@ -11,7 +11,7 @@ use crate::types::{CameraId, Quat, TargetId, Vec3, ViewId, or_zero};
 #[repr(C)]
 pub struct Pose {
     position: Vec3,
-    /// The vertical field of view, 1 to 179; 0 in a slot without a view.
+    /// The vertical field of view, 1 to 179; 0 in a slot without a view. See `camswarm_orthographic_height` too.
     fov_deg: f32,
     rotation: Quat,
 }
@@ -58,7 +58,7 @@ pub struct Frustum {
     planes: [[f32; 4]; 6],
 }
 
-/// A view's pose with its blended lens. Matrices are column-major.
+/// A view's pose with its blended lens. Matrices are column-major. They and the frustum are orthographic if the lens is.
 #[repr(C)]
 pub struct Projection {
     size: usize,
@@ -109,6 +109,35 @@ pub extern "C" fn camswarm_poses(
 #[unsafe(no_mangle)]
 pub extern "C" fn camswarm_pose(engine: Option<&Engine>, view: ViewId, out: Option<&mut MaybeUninit<Pose>>) -> Status {
     read(engine, |engine| store(out, || engine.pose(view.into())))
+}
+
+/// The height of a view's picture in metres if that is orthographic, and else 0. The pose's field of view then shows as
+/// much at the subject.
+#[unsafe(no_mangle)]
+pub extern "C" fn camswarm_orthographic_height(
+    engine: Option<&Engine>,
+    view: ViewId,
+    out: Option<&mut MaybeUninit<f32>>,
+) -> Status {
+    read(engine, |engine| store(out, || orthographic_height(engine, view.into())))
+}
+
+/// Lists `camswarm_orthographic_height` for every view by its slot, with 0 in a slot without a view.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn camswarm_orthographic_heights(
+    engine: Option<&Engine>,
+    out: *mut f32,
+    capacity: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+) -> Status {
+    read(engine, |engine| {
+        let height = |slot| engine.view_at(slot).and_then(|view| orthographic_height(engine, view).ok()).unwrap_or(0.0);
+        unsafe { List::new(out, capacity, count) }.fill((0..engine.poses().len()).map(height))
+    })
+}
+
+fn orthographic_height(engine: &camswarm::Engine, view: camswarm::ViewId) -> Result<f32, camswarm::Error> {
+    Ok(engine.projection(view)?.orthographic_height.unwrap_or(0.0))
 }
 
 /// A view's pose without its shake, for aiming and other gameplay.

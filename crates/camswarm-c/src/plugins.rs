@@ -75,6 +75,8 @@ pub struct Rig {
     zoom: f32,
     /// The view's width over its height.
     aspect: f32,
+    /// The view's up, of unit length. All else here is in the world's axes, whatever that is.
+    up: Vec3,
     /// A body finds where it last stood; if it is fresh, the snapshot's position or else `point`.
     position: Vec3,
     /// An aim finds the last step's. It need not be left at unit length.
@@ -159,6 +161,7 @@ impl Rig {
             turn_pitch_deg: camera.turn.pitch.to_degrees(),
             zoom: camera.zoom,
             aspect: camera.aspect,
+            up: vector(camera.up),
             position: vector(camera.pose.position),
             rotation: rotation(camera.pose.rotation),
             fov_deg: camera.pose.fov_deg,

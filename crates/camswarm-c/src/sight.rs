@@ -107,7 +107,8 @@ pub unsafe extern "C" fn camswarm_coverage(
 }
 
 /// Each view's camera matrix for a picture of this many pixels: 9 floats, row by row. `count` must be that of
-/// `camswarm_poses`, and slots without a view get zeros.
+/// `camswarm_poses`, and slots without a view get zeros. An orthographic view's is in pixels for each metre, and its
+/// last row is zeros.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn camswarm_intrinsics(
     engine: Option<&Engine>,

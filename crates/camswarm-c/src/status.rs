@@ -52,6 +52,13 @@ impl Status {
     }
 }
 
+impl Failure {
+    /// Says which part of the call it is about.
+    pub(crate) fn within(self, part: impl std::fmt::Display) -> Self {
+        Self { message: format!("{part}: {}", self.message), ..self }
+    }
+}
+
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         let status = match error {
@@ -59,6 +66,7 @@ impl From<Error> for Failure {
             | Error::NoSuchTarget(_)
             | Error::NoSuchCamera(_)
             | Error::NoSuchLink(_)
+            | Error::NoSuchSequence(_)
             | Error::NoSuchZone(_) => Status::StaleHandle,
             Error::Limit { .. } => Status::Limit,
             _ => Status::Invalid,

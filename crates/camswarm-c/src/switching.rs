@@ -117,6 +117,20 @@ pub extern "C" fn camswarm_snap(engine: Option<&mut Engine>, view: ViewId) -> St
     change(engine, |engine| Ok(engine.snap(view.into())?))
 }
 
+/// Starts a view afresh, as for a respawn: it forgets lags, steered angles, its blend, its sequence, collision and
+/// fading shake. It keeps what the host has set.
+#[unsafe(no_mangle)]
+pub extern "C" fn camswarm_reset(engine: Option<&mut Engine>, view: ViewId) -> Status {
+    change(engine, |engine| Ok(engine.reset(view.into())?))
+}
+
+/// Holds at a weight from 0 to 1 the blend that the next step starts, or else the one that runs. With null it goes on
+/// from there.
+#[unsafe(no_mangle)]
+pub extern "C" fn camswarm_hold_blend(engine: Option<&mut Engine>, view: ViewId, weight: Option<&f32>) -> Status {
+    change(engine, |engine| Ok(engine.hold_blend(view.into(), weight.copied())?))
+}
+
 /// A camera's snapshot as of the last step. `found` is false if it is asleep or its body publishes nothing.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn camswarm_publish(

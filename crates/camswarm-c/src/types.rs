@@ -12,6 +12,8 @@ pub type CameraId = u64;
 pub type LinkId = u64;
 /// Names a zone.
 pub type ZoneId = u64;
+/// Names a sequence of shots.
+pub type SequenceId = u64;
 
 pub(crate) fn optional<H: From<u64>>(handle: u64) -> Option<H> {
     (handle != 0).then(|| handle.into())

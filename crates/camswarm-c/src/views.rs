@@ -4,7 +4,7 @@ use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
 use crate::engine::{Engine, change, read};
-use crate::memory::{List, definition, slice, store, text, transition};
+use crate::memory::{List, optional_definition, slice, store, text, transition};
 use crate::status::Status;
 use crate::types::{CameraId, TargetId, ViewId, optional};
 
@@ -99,7 +99,7 @@ pub unsafe extern "C" fn camswarm_set_director(
     director: *const c_char,
 ) -> Status {
     change(engine, |engine| {
-        let director = if director.is_null() { None } else { Some(unsafe { definition("director", director) }?) };
+        let director = unsafe { optional_definition("director", director) }?;
         Ok(engine.set_director(view.into(), director)?)
     })
 }

@@ -33,7 +33,7 @@ pub trait Driver: Settings {
     fn update(&self, state: &mut Self::State, rig: &mut Rig);
 }
 
-/// One camera, as a [`Driver`] sees it. +Z is up, and unrotated things face +Y.
+/// One camera, as a [`Driver`] sees it, in the world's axes. Unrotated things face +Y, with +Z up.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Rig {
@@ -55,6 +55,8 @@ pub struct Rig {
     pub zoom: f32,
     /// The view's width over its height.
     pub aspect: f32,
+    /// The view's up, of unit length: +Z unless the host has set another. An `offset` that is not relative goes by it.
+    pub up: Vec3,
     /// In metres. A body finds where it last stood, carried along by any warp, or `point` if it is fresh.
     pub position: Vec3,
     /// An aim finds the last step's. It need not be left at unit length.
@@ -181,6 +183,7 @@ impl Rig {
             turn: Vec2::new(turn.yaw, turn.pitch),
             zoom,
             aspect,
+            up: Vec3::from_array(camera.up.into()),
             position: Vec3::from_array(pose.position.into()),
             rotation: Quat::from_array(pose.rotation.into()),
             fov_deg: pose.fov_deg,

@@ -37,6 +37,7 @@ pub struct CallbackCamera {
     pub turn: Angles<f32>,
     pub zoom: f32,
     pub aspect: f32,
+    pub up: Vec3<f32>,
     /// Whether `state` is zeros, and has to be set up.
     pub is_fresh: bool,
     /// What a body is to start from.

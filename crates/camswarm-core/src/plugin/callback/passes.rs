@@ -50,6 +50,7 @@ impl CallbackCamera {
             turn: cx.turn(),
             zoom: cx.zoom(),
             aspect: cx.aspect(),
+            up: cx.up(),
             is_fresh: true,
             pose: PoseLanes { position: cx.subject().point, fov_deg: *numbers(cx).fov_deg(), rotation: Quat::IDENTITY },
             ..Self::default()
