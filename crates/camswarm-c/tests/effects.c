@@ -20,19 +20,6 @@ static CamswarmCameraId live(void) {
     return status_after_a_step().live;
 }
 
-static CamswarmCameraId listed(const char *definition) {
-    CamswarmCameraId camera = 0;
-    GIVES(OK, camswarm_add_camera(engine, definition, &camera));
-    GIVES(OK, camswarm_add_view_camera(engine, view, camera));
-    return camera;
-}
-
-static CamswarmCameraId cut_to(const char *definition) {
-    const CamswarmCameraId camera = listed(definition);
-    GIVES(OK, camswarm_activate(engine, view, camera, "cut"));
-    return camera;
-}
-
 static CamswarmTargetId target_at(float x) {
     CamswarmTargetId target = 0;
     GIVES(OK, camswarm_add_target(engine, (CamswarmVec3){x, 0.0f, 0.0f}, &target));

@@ -41,6 +41,19 @@ static inline bool view_is_at(float x, float y, float z) {
     return is_at(pose.position, x, y, z);
 }
 
+static inline CamswarmCameraId listed(const char *definition) {
+    CamswarmCameraId camera = 0;
+    GIVES(OK, camswarm_add_camera(engine, definition, &camera));
+    GIVES(OK, camswarm_add_view_camera(engine, view, camera));
+    return camera;
+}
+
+static inline CamswarmCameraId cut_to(const char *definition) {
+    const CamswarmCameraId camera = listed(definition);
+    GIVES(OK, camswarm_activate(engine, view, camera, "cut"));
+    return camera;
+}
+
 static inline void run(void (*test)(void)) {
     engine = camswarm_create();
     GIVES(OK, camswarm_add_target(engine, ORIGIN, &hero));

@@ -4,20 +4,6 @@
 
 static const CamswarmVec3 EAST = {1.0f, 0.0f, 0.0f};
 
-static CamswarmCameraId listed(const char *definition) {
-    CamswarmCameraId camera;
-    GIVES(OK, camswarm_add_camera(engine, definition, &camera));
-    GIVES(OK, camswarm_add_view_camera(engine, view, camera));
-    return camera;
-}
-
-static CamswarmCameraId cut_to(const char *definition) {
-    const CamswarmCameraId camera = listed(definition);
-    GIVES(OK, camswarm_activate(engine, view, camera, "cut"));
-    GIVES(OK, camswarm_step(engine, 0.1));
-    return camera;
-}
-
 static CamswarmProjection after(double seconds) {
     CamswarmProjection projection = {.size = sizeof(CamswarmProjection)};
     GIVES(OK, camswarm_step(engine, seconds));
@@ -46,6 +32,7 @@ static void the_crosshair_holds_through_a_change_of_shoulder_until_a_reset(void)
     cut_to("body = { type = 'third_person', shoulder = [0.6, 0, 1.5], halflife = 0 }\naim = { type = 'steered' }");
     const CamswarmCameraId left =
         listed("body = { type = 'third_person', shoulder = [-0.6, 0, 1.5], halflife = 0 }\naim = { type = 'steered' }");
+    CHECK(view_is_at(0.6f, -4.0f, 1.5f));
     GIVES(OK, camswarm_orbit(engine, view, 90.0f, 0.0f));
     CHECK(view_is_at(4.0f, 0.6f, 1.5f));
     GIVES(OK, camswarm_activate(engine, view, left, "blend = { duration = 0.3, inherit_state = true }"));
@@ -67,6 +54,7 @@ static void an_orthographic_slide_moves_only_past_its_dead_zone(void) {
     GIVES(OK, camswarm_set_aspect(engine, view, 2.0f));
     cut_to("body = { type = 'slide', distance = 10, dead_zone = [0.2, 0.2], halflife = 0 }\n"
            "aim = { type = 'fixed' }\nlens = { orthographic_height = 10 }");
+    CHECK(view_is_at(0.0f, -10.0f, 0.0f));
     GIVES(OK, camswarm_set_target(engine, hero, (CamswarmVec3){1.9f, 0.0f, 0.0f}, UNTURNED));
     CHECK(view_is_at(0.0f, -10.0f, 0.0f));
     GIVES(OK, camswarm_set_target(engine, hero, (CamswarmVec3){4.0f, 0.0f, 0.0f}, UNTURNED));
@@ -164,6 +152,7 @@ static void a_track_is_keyed_by_time_or_set_by_the_view(void) {
     const CamswarmCameraId rail = cut_to("body = { type = 'track', points = [[0, -5, 0], [20, -5, 0]], halflife = 0, "
                                          "keys = [{ at = 0, progress = 0 }, { at = 1, progress = 0.5 }] }");
     float length = 0.0f;
+    after(0.1);
     GIVES(OK, camswarm_track_length(engine, rail, &length));
     CHECK(fabsf(length - 20.0f) < 1e-3f && is_at(after(2.0).pose.position, 10.0f, -5.0f, 0.0f));
     GIVES(OK, camswarm_set_own(engine, view, rail, CAMSWARM_OWN_NUMBER_TRACK_PROGRESS, &(const float){0.25f}));
