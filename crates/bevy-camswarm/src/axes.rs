@@ -19,7 +19,11 @@ pub fn from_engine(vector: [f32; 3]) -> Vec3 {
 pub(crate) fn engine_pose(transform: GlobalTransform) -> ([f32; 3], [f32; 4]) {
     // Something scaled to nothing has no rotation left, and can still be watched.
     let rotation = Some(transform.rotation()).filter(|rotation| rotation.is_finite()).unwrap_or_default();
-    (to_engine(transform.translation()), BEVY.rotation_to_native(rotation))
+    (to_engine(transform.translation()), engine_rotation(rotation))
+}
+
+pub(crate) fn engine_rotation(rotation: Quat) -> [f32; 4] {
+    BEVY.rotation_to_native(rotation)
 }
 
 pub(crate) fn bevy_transform(position: [f32; 3], rotation: [f32; 4]) -> Transform {

@@ -53,9 +53,10 @@ impl CameraView {
 #[require(Followed)]
 pub struct Follows(#[entities] pub Entity);
 
-/// A view's blended lens, to copy into its `PerspectiveProjection`. It is marked as changed only when it changes.
+/// A view's blended lens. It is marked as changed only when it changes.
 ///
-/// Copy it in `PostUpdate`, after [`CamswarmSystems::Write`](crate::CamswarmSystems::Write) and before Bevy's
+/// `DrivesProjection`, of the `camera` feature, copies it into a `Projection`. To copy it yourself, do so in
+/// `PostUpdate`, after [`CamswarmSystems::Write`](crate::CamswarmSystems::Write) and before Bevy's
 /// `CameraUpdateSystems`, which makes the frame's projection matrix.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -66,17 +67,20 @@ pub struct ViewLens {
     pub near: f32,
     /// The far clipping plane, in metres, beyond `near`.
     pub far: f32,
+    /// The picture's height in metres, if it is orthographic. `fov` then shows as much at the subject.
+    pub orthographic_height: Option<f32>,
 }
 
 impl ViewLens {
     pub(crate) fn of(projection: &Projection) -> Self {
-        Self { fov: projection.pose.fov_deg.to_radians(), near: projection.near, far: projection.far }
+        let &Projection { pose, near, far, orthographic_height, .. } = projection;
+        Self { fov: pose.fov_deg.to_radians(), near, far, orthographic_height }
     }
 }
 
 impl Default for ViewLens {
     fn default() -> Self {
         let lens = camswarm::Lens::new();
-        Self { fov: lens.fov_deg.to_radians(), near: lens.near, far: lens.far }
+        Self { fov: lens.fov_deg.to_radians(), near: lens.near, far: lens.far, orthographic_height: None }
     }
 }

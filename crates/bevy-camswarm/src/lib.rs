@@ -18,18 +18,51 @@
 //!
 //! `Transform`s are in Bevy's axes. Camera definitions, and whatever goes straight to the engine, are in the engine's:
 //! +Z up and +Y ahead. [`to_engine`] and [`from_engine`] convert.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `asset` | `CamswarmAssetPlugin`: cameras come from a scene file, and follow its edits. |
+//! | `camera` | `DrivesProjection`: Bevy's `Projection` follows the lens. |
+//! | `gizmos` | `CamswarmGizmoPlugin`: views and their casts are drawn. |
+//! | `rayon` | Steps of many views run on rayon's pool. |
 
+#[cfg(feature = "asset")]
+mod asset;
 mod axes;
+mod casts;
+mod commands;
 mod components;
+#[cfg(any(feature = "asset", feature = "gizmos"))]
+mod extras;
+#[cfg(feature = "gizmos")]
+mod gizmos;
 mod messages;
+mod names;
 mod plugin;
+#[cfg(feature = "camera")]
+mod projection;
 mod resource;
+mod roles;
+mod settings;
 mod targets;
 mod views;
 
+#[cfg(feature = "asset")]
+pub use asset::{CameraFile, CameraSets, CamerasFrom, CamerasLoaded, CamswarmAssetPlugin};
 pub use axes::{from_engine, to_engine};
 pub use camswarm;
+#[cfg(feature = "asset")]
+pub use camswarm_scene;
+pub use casts::Cast;
+pub use commands::{CommandsViewExt, ViewCommands};
 pub use components::{CameraTarget, CameraView, FacesPlusZ, Follows, Teleported, ViewLens};
-pub use messages::{Refused, ViewEvent};
+#[cfg(feature = "gizmos")]
+pub use gizmos::{CamswarmGizmoPlugin, CamswarmGizmos, ShowViewGizmos};
+pub use messages::{Refused, SequenceFinished, ViewEvent};
+pub use names::{ViewNames, Which};
 pub use plugin::{CamswarmPlugin, CamswarmSystems};
+#[cfg(feature = "camera")]
+pub use projection::DrivesProjection;
 pub use resource::Camswarm;
+pub use roles::ViewRoles;
+pub use settings::{ViewShakeLimits, ViewUp};

@@ -12,7 +12,15 @@ pub struct ViewEvent {
     pub event: camswarm::Event,
 }
 
-/// The engine refused something of an entity's, such as a stale camera or a `Transform` that is not finite.
+/// A view's sequence ran to its end, and the view goes back to its own cameras. One that is stopped does not.
+#[derive(Message, Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SequenceFinished {
+    /// The view's entity.
+    pub entity: Entity,
+}
+
+/// The engine refused something of an entity's, such as a stale camera, a `Transform` that is not finite or a command.
 ///
 /// A target stays where it was, a view is not made, and no other entity is touched.
 #[derive(Message, Clone, Debug, PartialEq)]

@@ -6,7 +6,8 @@ use bevy_ecs::prelude::*;
 use bevy_time::Time;
 use bevy_transform::TransformSystems;
 
-use crate::{Camswarm, Refused, ViewEvent, targets, views};
+use crate::settings::pass_on;
+use crate::{Camswarm, Refused, SequenceFinished, ViewEvent, ViewShakeLimits, ViewUp, roles, targets, views};
 
 /// Adds the [`Camswarm`] resource and steps it once a frame by virtual time. It needs Bevy's `TimePlugin`.
 #[derive(Clone, Copy, Debug, Default)]
@@ -21,7 +22,7 @@ impl CamswarmPlugin {
     }
 
     /// Leaves [`CamswarmSystems::Step`] to a system of yours, which calls
-    /// [`step_with_collision`](camswarm::Engine::step_with_collision) with `Time::delta_secs_f64`.
+    /// [`step_with_casts`](Camswarm::step_with_casts) with `Time::delta_secs_f64`.
     #[must_use]
     pub fn without_step(self) -> Self {
         Self { host_steps: true }
@@ -33,7 +34,7 @@ impl CamswarmPlugin {
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum CamswarmSystems {
-    /// Gives the engine the targets' poses, and what each view follows. Move targets before this.
+    /// Gives the engine the targets' poses, and each view's settings, roles and what it follows. Move targets before this.
     Read,
     /// Steps the engine.
     Step,
@@ -46,8 +47,10 @@ impl Plugin for CamswarmPlugin {
     fn build(&self, app: &mut App) {
         use CamswarmSystems::{Read, Step, Write};
 
+        let read = (targets::read, views::follow, roles::bind, pass_on::<ViewUp>, pass_on::<ViewShakeLimits>);
         app.init_resource::<Camswarm>()
             .add_message::<ViewEvent>()
+            .add_message::<SequenceFinished>()
             .add_message::<Refused>()
             .add_observer(targets::add)
             .add_observer(targets::remove)
@@ -58,8 +61,10 @@ impl Plugin for CamswarmPlugin {
                 (Read, Step, Write).chain().after(AnimationSystems).before(TransformSystems::Propagate),
             )
             .add_systems(FixedLast, targets::read_fixed)
-            .add_systems(PostUpdate, (targets::read, views::follow).chain().in_set(Read))
+            .add_systems(PostUpdate, read.chain().in_set(Read))
             .add_systems(PostUpdate, (views::write, views::announce).in_set(Write));
+        #[cfg(feature = "camera")]
+        crate::projection::add_systems(app);
         if !self.host_steps {
             app.add_systems(PostUpdate, step.in_set(Step));
         }

@@ -3,11 +3,11 @@
 use bevy_ecs::prelude::*;
 use bevy_transform::components::{GlobalTransform, Transform};
 use bevy_transform::helper::TransformHelper;
-use camswarm::ViewId;
+use camswarm::{Event, ViewId};
 
 use crate::axes::bevy_transform;
 use crate::messages::report;
-use crate::{CameraView, Camswarm, Follows, Refused, ViewEvent, ViewLens};
+use crate::{CameraView, Camswarm, Follows, Refused, SequenceFinished, ViewEvent, ViewLens};
 
 pub(crate) fn add(
     inserted: On<Insert<CameraView>>,
@@ -69,8 +69,16 @@ pub(crate) fn write(
     }
 }
 
-pub(crate) fn announce(swarm: Res<Camswarm>, mut messages: MessageWriter<ViewEvent>) {
-    let events = swarm.events().iter();
-    messages
-        .write_batch(events.filter_map(|&event| Some(ViewEvent { entity: swarm.view_entity(event.view())?, event })));
+pub(crate) fn announce(
+    swarm: Res<Camswarm>,
+    mut messages: MessageWriter<ViewEvent>,
+    mut finished: MessageWriter<SequenceFinished>,
+) {
+    for &event in swarm.events() {
+        let Some(entity) = swarm.view_entity(event.view()) else { continue };
+        messages.write(ViewEvent { entity, event });
+        if let Event::SequenceFinished { .. } = event {
+            finished.write(SequenceFinished { entity });
+        }
+    }
 }

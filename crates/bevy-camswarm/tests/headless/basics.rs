@@ -1,74 +1,13 @@
-//! The plugin in an app without a window.
+//! Targets, views and their messages.
 
 use std::f32::consts::FRAC_PI_2;
-use std::time::Duration;
 
 use bevy_app::AnimationSystems;
-use bevy_app::prelude::*;
-use bevy_camswarm::camswarm::{
-    Blend, Camera, CameraId, Collision, DynamicOrbit, Error, Event, Follow, Lens, Orbit, Outcome, Probe,
-};
-use bevy_camswarm::*;
-use bevy_ecs::prelude::*;
-use bevy_math::{Quat, Vec3};
-use bevy_time::{Fixed, Time, TimePlugin, TimeUpdateStrategy};
-use bevy_transform::prelude::*;
+use bevy_camswarm::camswarm::{Blend, Collision, DynamicOrbit, Error, Event, Orbit, Outcome, Probe};
+use bevy_math::Quat;
+use bevy_time::Fixed;
 
-const FRAME: f64 = 1.0 / 144.0;
-/// Five metres behind and two above something that faces -Z.
-const BEHIND: Vec3 = Vec3::new(0.0, 2.0, 5.0);
-
-struct Game {
-    app: App,
-    hero: Entity,
-    view: Entity,
-    cameras: Vec<CameraId>,
-}
-
-fn chase(halflife: f32) -> Camera {
-    Camera::new(Follow::new().offset(to_engine(BEHIND)).relative(true).halflife(halflife))
-}
-
-impl Game {
-    fn new(camera: Camera) -> Self {
-        Self::with(CamswarmPlugin::new(), CameraTarget::EveryFrame, [camera])
-    }
-
-    fn with(plugin: CamswarmPlugin, target: CameraTarget, cameras: impl IntoIterator<Item = Camera>) -> Self {
-        let mut app = App::new();
-        app.add_plugins((TaskPoolPlugin::default(), TimePlugin, TransformPlugin, plugin))
-            .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs_f64(FRAME)));
-        let world = app.world_mut();
-        let cameras: Vec<_> =
-            cameras.into_iter().map(|camera| world.resource_mut::<Camswarm>().add_camera(camera).unwrap()).collect();
-        let hero = world.spawn(target).id();
-        let view = world.spawn((CameraView::new(cameras.clone()), Follows(hero))).id();
-        Self { app, hero, view, cameras }
-    }
-
-    fn engine(&mut self) -> Mut<'_, Camswarm> {
-        self.app.world_mut().resource_mut()
-    }
-
-    fn put(&mut self, entity: Entity, bundle: impl Bundle) {
-        self.app.world_mut().entity_mut(entity).insert(bundle);
-    }
-
-    /// Where the renderer would find the view after this many more frames.
-    fn after(&mut self, frames: usize) -> GlobalTransform {
-        (0..frames).for_each(|_| self.app.update());
-        *self.app.world().get(self.view).unwrap()
-    }
-
-    fn messages<M: Message>(&mut self) -> Vec<M> {
-        self.app.world_mut().resource_mut::<Messages<M>>().drain().collect()
-    }
-}
-
-#[track_caller]
-fn assert_near(found: Vec3, expected: Vec3) {
-    assert!(found.distance(expected) < 1e-3, "{found} is not {expected}");
-}
+use super::*;
 
 #[test]
 fn a_view_is_behind_its_target_and_looks_at_it_in_bevys_axes() {
