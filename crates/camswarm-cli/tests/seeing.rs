@@ -172,3 +172,45 @@ fn a_clean_change_of_target_has_no_lag_and_a_subject_past_the_far_plane_is_unsee
     assert_near(&row["unseen_s"], 0.0);
     assert_near(&metrics(&scene.replace("1000", "5"), "")[0]["unseen_s"], 2.0);
 }
+
+#[test]
+fn the_scenes_of_five_everyday_jobs_have_no_pop_and_never_lose_their_subject() {
+    for (name, cuts) in [("shooter", 0), ("racer", 3), ("side_scroller", 0), ("planet", 0), ("cut_scene", 2)] {
+        let scene = fs::read_to_string(format!("{}/../../fixtures/{name}.toml", env!("CARGO_MANIFEST_DIR"))).unwrap();
+        let figures = quality(&scene, "--quality");
+        let found = ["pops", "unseen_s", "in_obstacle_s", "in_frame_share", "cuts"].map(|key| figures[key].as_f64());
+        assert_eq!(found, [0, 0, 0, 1, cuts].map(|wanted| Some(f64::from(wanted))), "{name}");
+    }
+}
+
+#[test]
+fn an_orthographic_subject_is_judged_by_its_slides_place_and_along_parallel_lines() {
+    // The subject is 4 m to the right of the camera's axis, and 10 m ahead.
+    let behind_a_ball_at = |x: f32| {
+        let scene = format!(
+            "run.duration = 1\ntarget = [{{ name = 'hero' }}]\nview = [{{ aspect = 1 }}]
+            obstacle = [{{ type = 'sphere', centre = [{x}, -5, 0], radius = 0.5 }}]
+            [[camera]]\nname = 'side'\nbody = {{ type = 'slide', place = [0.4, 0] }}\naim.type = 'fixed'
+            lens.orthographic_height = 20"
+        );
+        metrics(&scene, "").remove(0)
+    };
+    assert_near(&behind_a_ball_at(0.0)["unseen_s"], 1.0);
+    assert_near(&behind_a_ball_at(-2.0)["unseen_s"], 0.0);
+    assert_near(&behind_a_ball_at(-2.0)["worst_lag"], 0.0);
+}
+
+#[test]
+fn a_subjects_offset_goes_by_the_views_up_and_a_steered_camera_has_no_lag() {
+    let row = |body: &str, aim: &str| {
+        let camera = format!("{{ name = 'c', body = {{ {body} }}, aim = {{ {aim} }}, lens.fov_deg = 20 }}");
+        let scene = format!(
+            "run.duration = 1\ntarget = [{{ name = 't' }}]\nview = [{{ up = [1, 0, 0] }}]\ncamera = [{camera}]"
+        );
+        metrics(&scene, "").remove(0)
+    };
+    assert_near(&row("type = 'orbit'", "type = 'look_at', offset = [0, 0, 2]")["worst_lag"], 0.0);
+    // Its feet are out of the picture, and the point between its shoulders is not.
+    let steered = row("type = 'third_person'", "type = 'steered'");
+    assert_eq!([&steered["in_frame_share"], &steered["worst_lag"]], ["1.0", ""]);
+}

@@ -18,6 +18,22 @@ const BODIES: [&str; 5] = [
     "type = 'track', points = [[0, 0, 5], [9, 9, 5]]",
 ];
 const EFFECTS: &str = ", aim.type = 'composer', collision = {}, noise = {}";
+const SHOOTERS: &str = "camera = [
+    { name = 'hip', body.type = 'third_person', aim.type = 'steered', collision.ignore_for = 0.2 },
+    { name = 'aim', body = { type = 'third_person', lock_on = 'foe' }, aim.type = 'steered', collision = {} },
+]
+event = [
+    { at = 0.2, own = { camera = 'hip', fov_deg = 70, zoom = 2 } }, { at = 0.5, activate = 'aim' },
+    { at = 0.6, bind = { role = 'foe', target = 'hero' } }, { at = 1.2, activate = 'hip' }, { at = 2, reset = true },
+]
+";
+const CUT_SCENE: &str = "camera = [
+    { name = 'side', body.type = 'slide', aim.type = 'fixed', lens.orthographic_height = 9 },
+    { name = 'crane', body.type = 'orbit' },
+]
+sequence = [{ name = 'intro', shots = [{ camera = 'crane', duration = 0.8 }] }]
+event = [{ at = 0.5, play = 'intro' }, { at = 0.7, hold_blend = 0.5 }]
+";
 /// Just above a power of two, where buffers that double have the most slack.
 const VIEWS: &str = "view = [{ count = 17000 }]";
 
@@ -46,6 +62,8 @@ fn a_footprint_covers_the_run_and_its_saving() {
         ("quick switches", cameras(5, "") + "view = [{ count = 17000, switch_every = [0.1, 0.2] }]"),
         ("slow switches", cameras(5, "") + "view = [{ count = 17000, switch_every = [0.2, 4] }]"),
         ("directors", cameras(5, "") + "view = [{ count = 17000, director = {} }]"),
+        ("shooters", format!("{SHOOTERS}view = [{{ count = 17000, up = 'target', shake_limits.position = 1 }}]")),
+        ("a cut-scene", format!("{CUT_SCENE}view = [{{ count = 17000, cameras = ['side'] }}]")),
         ("a crowd", cameras(1, "") + "crowd.count = 17000"),
         ("a network", cameras(1, "") + "crowd.count = 4100\nnetwork = {}"),
     ];

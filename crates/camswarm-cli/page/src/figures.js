@@ -1,5 +1,5 @@
 import { ring } from "./painter.js";
-import { add, clamp, distance, facing, rotate } from "./vector.js";
+import { add, clamp, distance, rotate } from "./vector.js";
 /** @import { Painter } from "./painter.js" */
 /** @import { Moment, Person } from "./replay.js" */
 
@@ -10,12 +10,21 @@ const DETAIL_PIXELS = 22;
 /** Seconds from one left step to the next. */
 const GAIT = 1.2;
 
+/**
+ * The point so many metres to a person's right, ahead and up.
+ * @type {(person: Person, place: Vec) => Vec}
+ */
+const on = ({ feet, turn }, place) => add(feet, rotate(turn, place));
+
+/** @type {(person: Person, radius: number, sides?: number) => Vec[]} */
+const ringAround = (person, radius, sides) => ring([0, 0, 0], radius, sides).map((place) => on(person, place));
+
 /** @type {(painter: Painter, moment: Moment) => void} */
 export function queuePeople(painter, { people, subject, replay, time }) {
   const { surface } = painter;
   for (const person of people) {
     if (person.radius !== undefined) continue;
-    const middle = add(person.feet, [0, 0, person.height / 2]);
+    const middle = on(person, [0, 0, person.height / 2]);
     const [x, y, scale] = painter.project(middle);
     const margin = person.height * scale;
     const outside = Math.max(-x, x - surface.width, -y, y - surface.height) > margin;
@@ -36,17 +45,18 @@ export function queuePeople(painter, { people, subject, replay, time }) {
 }
 
 /** @type {(painter: Painter, person: Person, colour: string) => void} */
-function drawPeg(painter, { feet, height }, colour) {
-  const [x, y, scale] = painter.project(add(feet, [0, 0, 0.92 * height]));
+function drawPeg(painter, person, colour) {
+  const { height } = person;
+  const [x, y, scale] = painter.project(on(person, [0, 0, 0.92 * height]));
   painter.surface.ink(colour, 1, Math.max(0.2 * height * scale, 1.5));
-  painter.stroke([add(feet, [0, 0, 0.1 * height]), add(feet, [0, 0, 0.68 * height])]);
+  painter.stroke([on(person, [0, 0, 0.1 * height]), on(person, [0, 0, 0.68 * height])]);
   painter.surface.circle(x, y, Math.max(0.085 * height * scale, 1)).fill();
 }
 
 /** @type {(painter: Painter, person: Person, look: { colour: string, alpha: number, swing: number }) => void} */
-function drawWalker(painter, { feet, height, heading }, { colour, alpha, swing }) {
+function drawWalker(painter, person, { colour, alpha, swing }) {
   const { surface } = painter;
-  const turn = facing(heading, 0);
+  const { feet, height, turn } = person;
   /** @type {(...place: Vec) => Vec} Right, ahead and up, in heights. */
   const joint = (...place) => add(feet, rotate(turn, place), height);
   const [x, y, scale] = painter.project(joint(0, 0.01, 0.92));
@@ -56,7 +66,7 @@ function drawWalker(painter, { feet, height, heading }, { colour, alpha, swing }
     [joint(0.04 * side, 0, 0.77), joint(0.11 * side, 0, 0.76), joint(0.135 * side, -0.09 * side * swing, 0.48)],
   ]);
   surface.ink("shadow", alpha);
-  painter.fill(ring(feet, 0.19 * height, 14));
+  painter.fill(ringAround(person, 0.19 * height, 14));
   // A rim in the ground's colour keeps figures apart in a dense crowd.
   for (const rim of alpha === 1 ? [2, 0] : [0]) {
     const ink = rim ? "ground" : colour;
@@ -72,17 +82,18 @@ function drawWalker(painter, { feet, height, heading }, { colour, alpha, swing }
  * A ring at the subject's feet, with a point where it faces. A group's ring is as wide as the group.
  * @type {(painter: Painter, subject: Person) => void}
  */
-export function drawFootmark(painter, { feet, heading, radius }) {
-  /** @type {(right: number, ahead: number) => Vec} */
-  const on = (right, ahead) => add(feet, rotate(facing(heading, 0), [right, ahead, 0]));
+export function drawFootmark(painter, subject) {
+  const { radius } = subject;
+  /** @type {Vec[]} */
+  const point = [[-0.17, 0.62, 0], [0, 0.9, 0], [0.17, 0.62, 0]];
   painter.surface.ink("subject", 0.9, 1.5);
-  painter.stroke(ring(feet, radius ?? 0.55));
-  if (radius === undefined) painter.fill([on(-0.17, 0.62), on(0, 0.9), on(0.17, 0.62)]);
+  painter.stroke(ringAround(subject, radius ?? 0.55));
+  if (radius === undefined) painter.fill(point.map((place) => on(subject, place)));
 }
 
 /** @type {(painter: Painter, subject: Person) => void} */
-export function drawNameTag(painter, { feet, height, name }) {
-  const top = add(feet, [0, 0, height]);
+export function drawNameTag(painter, subject) {
+  const top = on(subject, [0, 0, subject.height]);
   const [x, y] = painter.project(top);
-  if (painter.depth(top) > FADE[0]) painter.surface.tag(name, [x, y - 15], "subject");
+  if (painter.depth(top) > FADE[0]) painter.surface.tag(subject.name, [x, y - 15], "subject");
 }

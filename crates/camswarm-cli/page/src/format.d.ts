@@ -18,6 +18,8 @@ interface ReplayData {
   outcomes: Record<string, number>;
   /** What was recorded, in words; null if everything was. */
   sample: string | null;
+  /** Whether any view has an up of its own. */
+  sets_up: boolean;
   /** By number in the scene. */
   cameras: Record<number, CameraData>;
   targets: TargetData[];
@@ -55,6 +57,8 @@ interface TargetData {
   frames: Packed;
   /** A group's radius in each frame; empty for any other target. */
   radii: Packed;
+  /** Its quaternion in each frame; empty unless `sets_up`. */
+  rotations: Packed;
 }
 
 interface RunData {
@@ -71,6 +75,7 @@ interface ViewData {
   /**
    * For each frame: position, rotation, field of view, peak speed and turn rate since the frame before, blend progress,
    * the live camera's number and, in the first run, the subject's index in `targets`. -1 is none.
+   * Last, the orthographic height, or 0 in perspective.
    */
   frames: Packed;
   /** Frames. */

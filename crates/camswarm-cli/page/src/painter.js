@@ -4,8 +4,10 @@ import { add, between, dot, rotate } from "./vector.js";
 
 /** Nothing closer than this, in metres, is drawn. */
 const NEAR = 0.05;
+/** An orthographic eye sees things as if from this many metres away. */
+const FLAT_DISTANCE = 1e6;
 
-/** Draws in perspective on a surface. There is no depth buffer: solid things are queued, and drawn far to near. */
+/** Draws through an eye on a surface. There is no depth buffer: solid things are queued, and drawn far to near. */
 export class Painter {
   /** @param {Surface} surface @param {Eye} eye */
   constructor(surface, eye) {
@@ -25,11 +27,16 @@ export class Painter {
     return dot(add(point, this.eye.position, -1), this.forward);
   }
 
+  /** From a point along its line of sight, towards the eye. @param {Vec} point */
+  back(point) {
+    return this.eye.flatHeight ? add([0, 0, 0], this.forward, -FLAT_DISTANCE) : add(this.eye.position, point, -1);
+  }
+
   /** Pixels from the left and the top, and pixels to a metre there. @param {Vec} point @returns {Vec} */
   project(point) {
     const sight = add(point, this.eye.position, -1);
-    const scale = this.focal / Math.max(dot(sight, this.forward), NEAR);
-    const { width, height } = this.surface;
+    const [{ width, height }, { flatHeight }] = [this.surface, this.eye];
+    const scale = flatHeight ? height / flatHeight : this.focal / Math.max(dot(sight, this.forward), NEAR);
     return [width / 2 + dot(sight, this.right) * scale, height / 2 - dot(sight, this.up) * scale, scale];
   }
 

@@ -12,7 +12,7 @@ export function drawPicture(surface, moment, shot) {
   const { replay, subject } = moment;
   surface.begin();
   const painter = new Painter(surface, shot);
-  drawGround(painter, replay.ground, [shot.position[0], shot.position[1], replay.ground]);
+  drawGround(painter, replay, [shot.position[0], shot.position[1], replay.ground]);
   if (subject) drawFootmark(painter, subject);
   queueScenery(painter, replay);
   queuePeople(painter, moment);

@@ -1,13 +1,13 @@
-import { between, clamp, distance, mix, mixRotations } from "./vector.js";
+import { between, clamp, distance, facing, mix, mixRotations } from "./vector.js";
 
 /**
- * @typedef {{ position: Vec, rotation: Quat, fov: number }} Eye
+ * @typedef {{ position: Vec, rotation: Quat, fov: number, flatHeight?: number }} Eye `flatHeight` makes it orthographic.
  * @typedef {Eye & { speed: number, turnRate: number, blend: number, camera: number, subject: number }} Shot
- * @typedef {{ index: number, name: string, position: Vec, feet: Vec, height: number, heading: number }} Figure
+ * @typedef {{ index: number, name: string, position: Vec, feet: Vec, height: number, turn: Quat }} Figure
  * @typedef {Figure & { radius: number | undefined }} Person Only a group has a radius.
  */
 
-const VIEW_FLOATS = 13;
+const VIEW_FLOATS = 14;
 const TARGET_FLOATS = 4;
 const USUAL_HEIGHT = 1.75;
 /** A target that stays this far above the ground, in metres, is taken to be the top of someone's head. */
@@ -51,8 +51,8 @@ export class Reel {
   /** @param {number} frame @returns {Shot} */
   frame(frame) {
     const floats = this.floats.subarray(frame * VIEW_FLOATS, (frame + 1) * VIEW_FLOATS);
-    const [x, y, z, qx, qy, qz, qw, fov, speed, turnRate, blend, camera, subject] = floats;
-    return { position: [x, y, z], rotation: [qx, qy, qz, qw], fov, speed, turnRate, blend, camera, subject };
+    const [x, y, z, qx, qy, qz, qw, fov, speed, turnRate, blend, camera, subject, flatHeight] = floats;
+    return { position: [x, y, z], rotation: [qx, qy, qz, qw], fov, speed, turnRate, blend, camera, subject, flatHeight };
   }
 
   /** @param {number} time @returns {Shot} */
@@ -63,7 +63,8 @@ export class Reel {
     const next = this.frame(frame + 1);
     const position = between(shot.position, next.position, share);
     const rotation = mixRotations(shot.rotation, next.rotation, share);
-    return { ...shot, position, rotation, fov: mix(shot.fov, next.fov, share) };
+    const flatHeight = shot.flatHeight && mix(shot.flatHeight, next.flatHeight || shot.flatHeight, share);
+    return { ...shot, position, rotation, fov: mix(shot.fov, next.fov, share), flatHeight };
   }
 
   /**
@@ -99,11 +100,14 @@ export class Replay {
       const floats = unpack(target.frames);
       const heights = floats.filter((_, index) => index % TARGET_FLOATS === 2);
       const lowest = heights.reduce((low, height) => Math.min(low, height), Infinity);
-      return { name: target.name, first: target.first_frame, floats, lowest, radii: unpack(target.radii) };
+      const [radii, rotations] = [target.radii, target.rotations].map(unpack);
+      return { name: target.name, first: target.first_frame, floats, lowest, radii, rotations };
     });
     const lowest = this.targets.reduce((low, target) => Math.min(low, target.lowest), Infinity);
     const floor = data.obstacles.find((solid) => solid.type === "ground");
     this.ground = floor?.height ?? (lowest < 0 || (lowest > HEAD_HEIGHTS[1] && lowest < Infinity) ? lowest : 0);
+    /** Where up is not +Z, a floor that the scene does not have would mislead. */
+    this.hasFloor = floor !== undefined || !data.sets_up;
   }
 
   /** @param {number} index @param {number} time @returns {Person | undefined} */
@@ -117,10 +121,12 @@ export class Replay {
     const slides = distance([x, y, z], [nextX, nextY, nextZ]) < reach;
     const position = between([x, y, z], [nextX, nextY, nextZ], slides ? share : 0);
     const above = target.lowest - this.ground;
-    const height = above >= HEAD_HEIGHTS[0] && above <= HEAD_HEIGHTS[1] ? above : 0;
+    const height = this.hasFloor && above >= HEAD_HEIGHTS[0] && above <= HEAD_HEIGHTS[1] ? above : 0;
     const feet = /** @type {Vec} */ ([position[0], position[1], position[2] - height]);
     const radius = target.radii.at(frame - target.first);
-    return { index, name: target.name, position, feet, height: height || USUAL_HEIGHT, heading, radius };
+    const own = /** @type {Quat} */ ([...target.rotations.subarray(4 * (frame - target.first)).subarray(0, 4)]);
+    const turn = own.length ? own : facing(heading, 0);
+    return { index, name: target.name, position, feet, height: height || USUAL_HEIGHT, turn, radius };
   }
 
   /** Everyone present. @param {number} time */

@@ -10,13 +10,20 @@ const SUN = [0.36, -0.48, 0.8];
 
 /**
  * The ground, with a grid that fades out around `centre`. Returns the grid's spacing, in metres.
- * @type {(painter: Painter, height: number, centre: Vec) => number}
+ * @type {(painter: Painter, replay: Replay, centre: Vec) => number}
  */
-export function drawGround(painter, height, centre) {
+export function drawGround(painter, { ground: height, hasFloor }, centre) {
   const { surface, eye } = painter;
   surface.ink("sky").fillRect(0, 0, surface.width, surface.height);
+  if (!hasFloor) return 0;
   surface.ink("ground");
   painter.fill(ring([eye.position[0], eye.position[1], height], 2000, 16));
+  if (eye.flatHeight) {
+    // Seen edge-on the ground is a line, so what lies below it is filled too.
+    const ahead = add(eye.position, painter.forward);
+    const ends = [-2000, 2000].map((side) => add([ahead[0], ahead[1], height], painter.right, side));
+    painter.fill([...ends, ...ends.toReversed().map((end) => add(end, painter.up, -2000))]);
+  }
 
   const spacing = roundUp(Math.max(distance(eye.position, centre) / 20, 1));
   const reach = GRID_LINES * spacing;
@@ -40,8 +47,11 @@ export function drawGround(painter, height, centre) {
 }
 
 /** @type {(painter: Painter, replay: Replay) => void} */
-export function queueScenery(painter, { data }) {
-  for (const solid of data.obstacles) queueSolid(painter, solid, false);
+export function queueScenery(painter, { data, hasFloor }) {
+  for (const solid of data.obstacles) {
+    queueSolid(painter, solid, false);
+    if (solid.type === "sphere" && !hasFloor) painter.queue(solid.centre, () => drawGlobe(painter, solid));
+  }
   for (const { shape } of data.zones) queueSolid(painter, shape, true);
 }
 
@@ -64,7 +74,7 @@ function drawBox(painter, { centre, size, rotation }, isZone) {
     const outline = [[-1, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]].map(([along, across]) =>
       add(add(middle, axes[one], (along * size[one]) / 2), axes[other], (across * size[other]) / 2),
     );
-    if (!isZone && side * dot(axes[axis], add(painter.eye.position, middle, -1)) <= 0) continue;
+    if (!isZone && side * dot(axes[axis], painter.back(middle)) <= 0) continue;
     surface.ink(isZone ? "zone" : "obstacle", isZone ? 0.06 : 1);
     painter.fill(outline);
     if (!isZone) {
@@ -78,15 +88,15 @@ function drawBox(painter, { centre, size, rotation }, isZone) {
 
 /** @type {(painter: Painter, sphere: Extract<Solid, { type: "sphere" }>, isZone: boolean) => void} */
 function drawSphere(painter, { centre, radius }, isZone) {
-  const { surface, eye } = painter;
-  const away = distance(eye.position, centre);
+  const { surface } = painter;
+  const away = Math.hypot(...painter.back(centre));
   if (isZone) {
     surface.ink("zone", 0.5);
     painter.stroke(ring(centre, radius));
   }
   if (away <= radius) return;
   // The outline is the circle where lines from the eye touch it, which is an ellipse away from the picture's middle.
-  const sight = add([0, 0, 0], add(centre, eye.position, -1), 1 / away);
+  const sight = add([0, 0, 0], painter.back(centre), -1 / away);
   const flat = Math.hypot(sight[0], sight[1]);
   /** @type {Vec} */
   const level = flat > 0 ? [sight[1] / flat, -sight[0] / flat, 0] : [1, 0, 0];
@@ -108,4 +118,20 @@ function drawSphere(painter, { centre, radius }, isZone) {
   }
   surface.ink(isZone ? "zone" : "shade", 0.4);
   painter.stroke(outline);
+}
+
+/**
+ * The near side of a sphere's meridians and parallels, which show motion where there is no floor with a grid.
+ * @type {(painter: Painter, sphere: Extract<Solid, { type: "sphere" }>) => void}
+ */
+function drawGlobe(painter, { centre, radius }) {
+  /** @type {Vec[][]} */
+  const circles = ring([0, 0, 0], 1, 24).slice(0, 12).flatMap(([cos, sin]) => [
+    ring([0, 0, 0], radius, 96).map(([out, z]) => add(centre, [out * cos, out * sin, z])),
+    ring(add(centre, [0, 0, cos], radius), radius * sin, 96),
+  ]);
+  const isNear = (/** @type {Vec} */ point) => dot(add(point, centre, -1), painter.back(point)) > 0;
+  const pieces = circles.flatMap((circle) => circle.slice(1).map((point, index) => [circle[index], point]));
+  painter.surface.ink("shade", 0.3);
+  painter.stroke(...pieces.filter((piece) => piece.every(isNear)));
 }

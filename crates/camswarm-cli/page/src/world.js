@@ -62,7 +62,7 @@ export class World {
     const position = add(centre, rotate(rotation, [0, 1, 0]), -away);
     const painter = new Painter(surface, { position, rotation, fov: WORLD_FOV });
 
-    const spacing = drawGround(painter, replay.ground, centre);
+    const spacing = drawGround(painter, replay, centre);
     if (subject) {
       const past = timesAcross({ start: time - TRAIL_SECONDS, end: time }, 30);
       const selves = past.flatMap((at) => replay.person(subject.index, at) ?? []);
@@ -84,12 +84,12 @@ export class World {
     for (const [run, reel] of [...reels.entries()].reverse()) {
       const colour = RUN_COLOURS[run];
       drawTrail(painter, reel.trail(time, TRAIL_SECONDS), colour);
-      drawPlumbLine(painter, reel.at(time).position, replay.ground, colour);
+      if (replay.hasFloor) drawPlumbLine(painter, reel.at(time).position, replay.ground, colour);
       drawFrustum(painter, reel, time, { colour, length: away / 11, alpha: 1 });
     }
     if (subject) drawNameTag(painter, subject);
     surface.ink("muted");
-    surface.write(`Grid ${figure(spacing)} m`, 14, surface.height - 16);
+    if (replay.hasFloor) surface.write(`Grid ${figure(spacing)} m`, 14, surface.height - 16);
   }
 }
 
@@ -143,17 +143,18 @@ function drawPlumbLine(painter, position, ground, colour) {
 
 /** @type {(painter: Painter, reel: Reel, time: number, look: { colour: string, length: number, alpha: number }) => void} */
 function drawFrustum(painter, reel, time, { colour, length, alpha }) {
-  const { position, rotation, fov } = reel.at(time);
+  const { position, rotation, fov, flatHeight } = reel.at(time);
   const half = (fov * Math.PI) / 360;
-  const [up, right] = [Math.sin(half), Math.sin(half) * reel.data.aspect];
+  const [up, ahead] = flatHeight ? [flatHeight / 2 / length, 1] : [Math.sin(half), Math.cos(half)];
   const corners = [[-1, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]].map(([x, z]) =>
-    add(position, rotate(rotation, [x * right, Math.cos(half), z * up]), length),
+    add(position, rotate(rotation, [x * up * reel.data.aspect, ahead, z * up]), length),
   );
   const { surface } = painter;
-  surface.ink(colour, 0.2 * alpha);
+  surface.ink(colour, (flatHeight ? 0.05 : 0.2) * alpha);
   painter.fill(corners);
   surface.ink(colour, alpha, 1.5 * alpha);
-  painter.stroke(corners, ...corners.slice(1).map((corner) => [position, corner]));
+  const start = (/** @type {Vec} */ corner) => (flatHeight ? add(corner, rotate(rotation, [0, 1, 0]), -length) : position);
+  painter.stroke(corners, ...corners.slice(1).map((corner) => [start(corner), corner]));
   const [x, y] = painter.project(position);
   if (painter.depth(position) > 0) surface.circle(x, y, 4.5 * alpha).fill();
 }

@@ -21,6 +21,8 @@ const SHOOT = {
   event: [{ at: 1, activate: "chase" }, { at: 3, activate: "tower" }],
 };
 
+const MAP = { name: "tower", body: { type: "slide", place: [0.5, -0.25] }, aim: { type: "fixed", pitch_deg: -90 }, lens: { orthographic_height: 8 } };
+
 const near = (found, wanted, within = 1e-3) => assert.ok(Math.abs(found - wanted) <= within, `${found} is not ${wanted}`);
 
 async function load(...args) {
@@ -36,6 +38,8 @@ async function load(...args) {
 
 for (const [name, args] of Object.entries({
   "blends, cuts and lenses": [scene(SHOOT)],
+  "an orthographic zoom": [fixture("side_scroller.toml")],
+  "both kinds of lens": [scene({ ...SHOOT, camera: [...SHOOT.camera.slice(0, 2), MAP] })],
   "a single tick": [scene(SHOOT), "--until", "0"],
   "steps of no length": [scene({ ...SHOOT, run: { duration: 4, steps: [0.1, 0, 0.03] } })],
   "a shard without views": [scene(SHOOT), "--shard", "0/2"],
@@ -83,6 +87,14 @@ test("lenses are kept, and the field of view is animated", async () => {
   const zoom = channels.find((it) => it.target.extensions?.KHR_animation_pointer.pointer === "/cameras/0/perspective/yfov");
   const { array } = await gltf.parser.getDependency("accessor", samplers[zoom.sampler].output);
   [[0, 70], [44, 55], [80, 40], [-1, 20]].forEach(([key, degrees]) => near((array.at(key) * 180) / Math.PI, degrees));
+});
+
+test("three.js finds an orthographic subject at its place", async () => {
+  const { gltf, seek } = await load(scene({ run: { duration: 1 }, target: [{ name: "hero", position: [1, 2, 3] }], camera: [MAP] }));
+  seek(0.5);
+  assert.ok(gltf.cameras[0].isOrthographicCamera);
+  const place = gltf.scene.getObjectByName("hero").position.clone().project(gltf.cameras[0]);
+  near(Math.hypot(place.x - 0.5, place.y + 0.25), 0);
 });
 
 test("a big run says what its sample is", async () => {

@@ -162,3 +162,21 @@ test("it draws obstacles, zones and composition guides", async () => {
   }
   assert.equal(pictures.size, edits.length);
 });
+
+/** The subject of a still scene, as one camera and one view draw it. */
+async function subjectThrough(camera, { target, view } = {}) {
+  const tables = { run: { duration: 1 }, target: [{ name: "t", ...target }], camera: [{ name: "c", ...camera }], view: [view ?? {}] };
+  return visit(report(scene(tables)), "#t=0.5", (page) => subjectIn(page, ON));
+}
+
+test("an orthographic picture draws its subject in its place, at one size from any distance", async () => {
+  const from = (distance) => ({ body: { type: "slide", distance, place: [0.5, 0] }, aim: { type: "fixed" }, lens: { orthographic_height: 5 } });
+  const [close, far] = [await subjectThrough(from(4)), await subjectThrough(from(400))];
+  assert.ok(Math.abs(close.across - 0.75) < 0.01 && close.count > 100, JSON.stringify(close));
+  assert.ok(Math.abs(far.count / close.count - 1) < 0.02, `${far.count} and ${close.count}`);
+});
+
+test("a subject on its side stands upright in a view that takes its up", async () => {
+  const found = await subjectThrough({ body: { type: "orbit" } }, { target: { roll_deg: 90 }, view: { up: "target" } });
+  assert.ok(Math.abs(found.across - 0.5) < 0.01 && found.count > 100, JSON.stringify(found));
+});

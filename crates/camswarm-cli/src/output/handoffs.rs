@@ -3,18 +3,22 @@
 use std::io;
 use std::path::Path;
 
-use camswarm::{CameraId, Outcome};
+use camswarm::{CameraId, Event, Outcome};
 use camswarm_scene::Scene;
 
 use super::table::{Cell, Column, Kind, Table, Text};
 use super::{OutputFile, Recorder, Tick};
 
-pub struct Handoffs(Table);
+pub struct Handoffs {
+    table: Table,
+    /// The last column is only for scenes with sequences.
+    columns: usize,
+}
 
 impl Handoffs {
     pub fn new(path: &Path, scene: &Scene) -> io::Result<Self> {
         let cameras = || scene.cameras().iter().map(|camera| &camera.name);
-        let columns = vec![
+        let mut columns = vec![
             Column::new("tick", Kind::Whole),
             Column::new("time", Kind::Double),
             Column::of_names("view", scene.view_names()),
@@ -23,34 +27,51 @@ impl Handoffs {
             Column::of_names("to", cameras()).or_empty(),
             Column::new("matched", Kind::Flag),
             Column::new("inherit", Kind::Flag),
-            Column::of_names("outcome", Outcome::ALL.iter().map(|outcome| outcome.name())),
         ];
-        Table::new(path, Text::JsonLines, columns).map(Self)
+        let outcome = Column::of_names("outcome", Outcome::ALL.iter().map(|outcome| outcome.name()));
+        if scene.sequence_count() == 0 {
+            columns.push(outcome);
+        } else {
+            columns.extend([outcome.or_empty(), Column::new("sequence_finished", Kind::Flag)]);
+        }
+        Ok(Self { columns: columns.len(), table: Table::new(path, Text::JsonLines, columns)? })
     }
 }
 
 impl Recorder for Handoffs {
     fn record(&mut self, &Tick { runner, .. }: &Tick<'_>, out: &mut OutputFile) -> io::Result<()> {
         let camera = |id: Option<CameraId>| id.and_then(|id| runner.camera_number(id)).map_or(Cell::Empty, Cell::Name);
-        for handoff in runner.handoffs() {
-            let Some(view) = runner.view(handoff.view) else { continue };
-            let row = [
-                Cell::Whole(runner.tick()),
-                Cell::Double(runner.time()),
-                Cell::Name(view.table),
-                Cell::Whole(view.index as u64),
-                camera(handoff.from),
-                camera(Some(handoff.to)),
-                Cell::Flag(handoff.matched),
-                Cell::Flag(handoff.inherit),
-                Cell::Name(handoff.outcome as usize),
-            ];
-            self.0.push(&row, out)?;
+        for events in runner.engine().events().chunk_by(|a, b| a.view() == b.view()) {
+            let finished = events.iter().any(|event| matches!(event, Event::SequenceFinished { .. }));
+            let mut handoffs = events
+                .iter()
+                .filter_map(|event| if let Event::Handoff(it) = event { Some(it) } else { None })
+                .peekable();
+            // A sequence can end on the camera that its view goes back to.
+            let unchanged = (finished && handoffs.peek().is_none()).then_some(None);
+            for handoff in handoffs.map(Some).chain(unchanged) {
+                let Some(view) = runner.view(events[0].view()) else { continue };
+                let live = || runner.engine().status(view.id).ok()?.live;
+                let (from, to) = handoff.map_or_else(|| (live(), live()), |handoff| (handoff.from, Some(handoff.to)));
+                let row = [
+                    Cell::Whole(runner.tick()),
+                    Cell::Double(runner.time()),
+                    Cell::Name(view.table),
+                    Cell::Whole(view.index as u64),
+                    camera(from),
+                    camera(to),
+                    Cell::Flag(handoff.is_some_and(|handoff| handoff.matched)),
+                    Cell::Flag(handoff.is_some_and(|handoff| handoff.inherit)),
+                    handoff.map_or(Cell::Empty, |handoff| Cell::Name(handoff.outcome as usize)),
+                    Cell::Flag(finished),
+                ];
+                self.table.push(&row[..self.columns], out)?;
+            }
         }
         Ok(())
     }
 
     fn end(&mut self, _last: &Tick<'_>, out: &mut OutputFile) -> io::Result<()> {
-        self.0.finish(out)
+        self.table.finish(out)
     }
 }

@@ -13,6 +13,8 @@ use crate::args::Outputs;
 pub struct Poses {
     axes: Axes,
     table: Table,
+    /// Whether there is a column for the orthographic height.
+    has_heights: bool,
 }
 
 impl Poses {
@@ -27,7 +29,9 @@ impl Poses {
             Column::new("blend", Kind::Float),
         ];
         columns.extend(axes.position_columns().chain(Column::of_floats(&["qx", "qy", "qz", "qw", "fov_deg"])));
-        Ok(Self { axes, table: Table::new(path, Text::Csv, columns)? })
+        let has_heights = scene.cameras().iter().any(|camera| camera.lens.orthographic_height.is_some());
+        columns.extend(has_heights.then(|| Column::new("orthographic_height", Kind::Float).or_empty()));
+        Ok(Self { axes, table: Table::new(path, Text::Csv, columns)?, has_heights })
     }
 }
 
@@ -46,7 +50,11 @@ impl Recorder for Poses {
             let [x, y, z] = self.axes.position(pose.position);
             let rotation = signs.of_view(view.id.slot()).unwrap_or(pose.rotation);
             let [qx, qy, qz, qw] = self.axes.convention.rotation_from_native(rotation).map(Cell::Float);
-            self.table.push(&[tick, time, name, index, camera, blend, x, y, z, qx, qy, qz, qw, fov], out)?;
+            let projection =
+                self.has_heights.then(|| engine.projection(view.id)).transpose().map_err(io::Error::other)?;
+            let height = projection.and_then(|it| it.orthographic_height).map_or(Cell::Empty, Cell::Float);
+            let row = [tick, time, name, index, camera, blend, x, y, z, qx, qy, qz, qw, fov, height];
+            self.table.push(&row[..row.len() - usize::from(!self.has_heights)], out)?;
         }
         Ok(())
     }

@@ -14,6 +14,8 @@ const INSTANT: f32 = 1e-6;
 #[derive(Clone, Copy)]
 pub struct Sighting {
     pub pose: Pose,
+    /// The view's own, of length 1.
+    pub up: Vec3,
     pub cut: bool,
     /// Whether a blend ran during the step.
     pub blending: bool,
@@ -101,7 +103,7 @@ impl Meter {
                 (self.steps, self.popping) = ([None; 2], false);
             }
             Some(_) if seconds < INSTANT => return,
-            Some(last) => self.take_step(step_between(last, &seen.pose, seconds), seen.blending),
+            Some(last) => self.take_step(step_between(last, seen, seconds), seen.blending),
             None => {}
         }
         (self.last_pose, self.last_tick) = (Some((seen.pose.position, seen.pose.rotation)), tick);
@@ -137,7 +139,11 @@ impl Meter {
     }
 }
 
-fn step_between((position, rotation): ([f32; 3], [f32; 4]), pose: &Pose, seconds: f32) -> Step {
+fn step_between(
+    (position, rotation): ([f32; 3], [f32; 4]),
+    &Sighting { pose, up, .. }: &Sighting,
+    seconds: f32,
+) -> Step {
     let (from, to) = (Quat::from_array(rotation), Quat::from_array(pose.rotation));
     let turn = to * from.conjugate();
     let (axis, sine) = turn.xyz().normalize_and_length();
@@ -147,7 +153,7 @@ fn step_between((position, rotation): ([f32; 3], [f32; 4]), pose: &Pose, seconds
         seconds,
         velocity: (Vec3::from(pose.position) - Vec3::from(position)) / seconds,
         spin: axis * angle / seconds,
-        steep: [from, to].iter().any(|rotation| (*rotation * Vec3::Y).z.abs() > FRAC_1_SQRT_2),
+        steep: [from, to].iter().any(|rotation| (*rotation * Vec3::Y).dot(up).abs() > FRAC_1_SQRT_2).then_some(up),
     }
 }
 

@@ -5,11 +5,11 @@ mod pops;
 #[cfg(test)]
 mod tests;
 
-use camswarm::{Aim, Camera, Event, ViewId};
+use camswarm::{Aim, Body, Camera, Event, ViewId};
 use camswarm_scene::Runner;
 use glam::{Quat, Vec2, Vec3};
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 pub use meter::{Meter, Sighting, Tally};
 
@@ -60,26 +60,27 @@ impl From<Tally> for Figures {
     }
 }
 
-/// The settings that every kind of aim shares.
-#[derive(Clone, Copy, Default, Deserialize)]
-#[serde(default)]
+/// What a camera means to show.
+#[derive(Clone, Copy, Default)]
 struct AimPoint {
     offset: [f32; 3],
     relative: bool,
+    /// Whether a blend keeps its subject in the picture.
+    is_kept: bool,
     /// Where it means its subject to be in the picture, if anywhere.
-    #[serde(skip)]
     place: Option<[f32; 2]>,
 }
 
 impl AimPoint {
-    /// Read from the aim's written form, so that a new kind of aim needs no line here.
     fn of(camera: &Camera) -> Self {
-        let place = match &camera.aim {
-            Aim::Composer(composer) => Some(composer.place),
-            Aim::Match(_) | Aim::External(_) => None,
+        let place = match (&camera.body, &camera.aim) {
+            (Body::Slide(slide), _) => Some(slide.place),
+            (_, Aim::Composer(composer)) => Some(composer.place),
+            (_, Aim::Match(_) | Aim::External(_) | Aim::Steered(_) | Aim::Fixed(_)) => None,
             _ => Some([0.0; 2]),
         };
-        Self { place, ..serde_json::to_value(&camera.aim).and_then(serde_json::from_value).unwrap_or_default() }
+        let (offset, relative) = camera.subject_offset();
+        Self { offset, relative, is_kept: !matches!(camera.aim, Aim::Match(_) | Aim::External(_)), place }
     }
 }
 
@@ -146,24 +147,35 @@ fn sight(runner: &Runner<'_>, slot: usize, happened: Happened, aim_points: &[Aim
     let (aim, pose) = (aim_of(status.live).unwrap_or_default(), projection.pose);
     let blending = status.blend_progress < 1.0 || happened.blend_finished;
     let in_obstacle = runner.is_in_obstacle(pose.position);
-    let seen = Sighting { pose, cut: happened.cut, blending, in_frame: None, unseen: false, lag: None, in_obstacle };
+    let horizon = Quat::from_array(engine.horizon(view).ok()?);
+    let seen = Sighting {
+        pose,
+        up: horizon * Vec3::Z,
+        cut: happened.cut,
+        blending,
+        in_frame: None,
+        unseen: false,
+        lag: None,
+        in_obstacle,
+    };
     let Some(subject) = status.subject.and_then(|subject| engine.target(subject).ok()) else { return Some(seen) };
 
-    let turn = if aim.relative { Quat::from_array(subject.rotation) } else { Quat::IDENTITY };
+    let turn = if aim.relative { Quat::from_array(subject.rotation) } else { horizon };
     let point = (Vec3::from(subject.position) + turn * Vec3::from(aim.offset)).to_array();
     let is_inside = |place: Option<[f32; 2]>| place.is_some_and(|place| place.iter().all(|part| part.abs() <= 1.0));
     let in_frame = Some(is_inside(projection.screen_position(point)));
 
     // A blend between two looks is judged by the point that it keeps, and one from anything else has no place for it.
-    let from =
-        if status.blend_progress < 1.0 { aim_of(status.blending_from).and_then(|aim| aim.place) } else { aim.place };
-    let places = from.zip(aim.place);
-    let kept = places.and_then(|_| engine.blend_subject(view).ok()?).unwrap_or(point);
-    let (place, depth) =
-        (projection.screen_position(kept), (Vec3::from(kept) - Vec3::from(pose.position)).dot(pose.forward().into()));
+    let from = if status.blend_progress < 1.0 { aim_of(status.blending_from).unwrap_or_default() } else { aim };
+    let places = from.place.zip(aim.place);
+    let kept = (from.is_kept && aim.is_kept).then(|| engine.blend_subject(view).ok()?).flatten().unwrap_or(point);
+    let (place, forward) = (projection.screen_position(kept), Vec3::from(pose.forward()));
+    let depth = (Vec3::from(kept) - Vec3::from(pose.position)).dot(forward);
+    // An orthographic picture's lines of sight are parallel.
+    let eye = projection.orthographic_height.map_or(pose.position, |_| (Vec3::from(kept) - forward * depth).into());
     Some(Sighting {
         in_frame,
-        unseen: !is_inside(place) || depth > projection.far || runner.is_hidden(kept, pose.position),
+        unseen: !is_inside(place) || depth > projection.far || runner.is_hidden(kept, eye),
         lag: places.map(|(from, to)| place.map_or(LAG_OF_LOST, |place| lag(place, from, to))),
         ..seen
     })

@@ -22,8 +22,8 @@ pub struct Step {
     pub velocity: Vec3,
     /// The axis of its turn, times radians a second.
     pub spin: Vec3,
-    /// Whether it looked within 45° of straight up or down.
-    pub steep: bool,
+    /// The view's up, if it looked within 45° of straight up or down.
+    pub steep: Option<Vec3>,
 }
 
 pub fn is_pop(before: &Step, step: &Step, after: &Step) -> bool {
@@ -32,8 +32,8 @@ pub fn is_pop(before: &Step, step: &Step, after: &Step) -> bool {
     };
     let jump = beyond(before.velocity, after.velocity, step.velocity);
     let mut twist = beyond(before.spin, after.spin, step.spin);
-    if step.steep {
-        twist.z -= twist.z.clamp(-OVERHEAD_TURN_RATE, OVERHEAD_TURN_RATE);
+    if let Some(up) = step.steep {
+        twist -= up * twist.dot(up).clamp(-OVERHEAD_TURN_RATE, OVERHEAD_TURN_RATE);
     }
     stands_out(jump, before.velocity, after.velocity, LEAST_JUMP)
         || stands_out(twist, before.spin, after.spin, LEAST_TWIST)

@@ -1,7 +1,7 @@
 use std::f32::consts::TAU;
 
 use camswarm::Pose;
-use glam::Quat;
+use glam::{Quat, Vec3};
 
 use super::{Figures, Meter, Sighting};
 
@@ -23,11 +23,16 @@ fn jump(time: f32, size: f32) -> f32 {
 }
 
 fn watch(steps: &[f32], cut_at: Option<u64>, motion: impl Fn(f32) -> Pose) -> Meter {
+    watch_with_up(Vec3::Z, steps, cut_at, motion)
+}
+
+fn watch_with_up(up: Vec3, steps: &[f32], cut_at: Option<u64>, motion: impl Fn(f32) -> Pose) -> Meter {
     let (mut meter, mut time) = (Meter::default(), 0.0);
     for (tick, seconds) in (0..=120).zip([0.0].iter().chain(steps.iter().cycle())) {
         time += seconds;
         let seen = Sighting {
             pose: motion(time),
+            up,
             cut: cut_at == Some(tick),
             blending: true,
             in_frame: Some(tick > 30),
@@ -58,6 +63,19 @@ fn a_twist_is_a_pop() {
     assert_eq!(pops(|time| pose([0.0; 3], jump(time, 3.0), 0.0)), [1, 1]);
     assert_eq!(pops(|time| pose([0.0; 3], 90.0 * time, jump(time, 5.0))), [1, 1]);
     assert_eq!(pops(|time| pose([0.0; 3], jump(time, 180.0), -89.0)), [1, 1], "a flip overhead");
+}
+
+#[test]
+fn overhead_is_along_the_views_own_up() {
+    let pops = |up, turn: Quat| {
+        let motion = |time: f32| {
+            let overhead = pose([0.0; 3], 720.0 * time.clamp(0.5, 0.516), -85.0);
+            Pose { rotation: (turn * Quat::from_array(overhead.rotation)).to_array(), ..overhead }
+        };
+        watch_with_up(up, EVEN, None, motion).tally.pops
+    };
+    let z_to_x = Quat::from_rotation_y(TAU / 4.0);
+    assert_eq!([pops(Vec3::X, z_to_x), pops(Vec3::Z, z_to_x), pops(Vec3::X, Quat::IDENTITY)], [0, 1, 1]);
 }
 
 #[test]

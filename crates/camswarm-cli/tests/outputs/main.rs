@@ -5,6 +5,7 @@ mod destinations;
 mod gltf;
 #[cfg(target_os = "linux")]
 mod memory;
+mod orthographic;
 mod sight;
 mod signals;
 mod tables;

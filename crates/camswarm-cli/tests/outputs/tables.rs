@@ -101,3 +101,19 @@ fn a_model_on_a_target_stands_upright_and_faces_its_way() {
         assert!((rotation * up).abs_diff_eq(up, 1e-5) && (rotation * front).abs_diff_eq(heading, 1e-5), "{flags}");
     }
 }
+
+#[test]
+fn handoffs_say_where_a_sequence_finished_even_without_a_change_of_camera() {
+    let folder = Folder::with_scene(
+        "run = { duration = 6, rate = 1 }\ncamera = [{ name = 'a', body.type = 'orbit' }, { name = 'b', body.type = 'orbit' }]
+        sequence = [{ name = 'b', shots = [{ camera = 'b', duration = 1 }] }, { name = 'a', shots = [{ camera = 'a', duration = 1 }] }]
+        event = [{ at = 1, play = 'b' }, { at = 4, play = 'a' }]",
+    );
+    let rows = folder.succeed("run --handoffs -");
+    let rows = rows.lines().map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap());
+    let rows = rows
+        .map(|row| format!("{} {} {} {}", row["tick"], row["to"], row["outcome"].is_null(), row["sequence_finished"]));
+    let wanted = [r#"0 "a" false false"#, r#"1 "b" false false"#, r#"2 "a" false true"#, r#"5 "a" true true"#];
+    assert_eq!(Vec::from_iter(rows), wanted);
+    assert!(!Folder::with_scene(SCENE).succeed("run --handoffs -").contains("sequence_finished"));
+}

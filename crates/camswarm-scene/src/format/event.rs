@@ -4,7 +4,7 @@ use camswarm::Impulse;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Join, Leave};
+use super::{Join, Leave, ViewUp};
 
 /// A time, as `at` or `tick`, and exactly one action.
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -34,7 +34,7 @@ pub(crate) struct EventTable {
     pub orbit: Option<Turn>,
     /// Turns whichever camera is live by these degrees a second until changed, as a stick would.
     pub orbit_rate: Option<Turn>,
-    /// Multiplies the distance of orbit bodies by this until changed.
+    /// Multiplies the distance of orbits, third persons and slides, or their orthographic height, by this until changed.
     #[schemars(range(min = 0.001, max = 1000))]
     pub zoom: Option<f32>,
     /// Has a target join a group.
@@ -56,6 +56,54 @@ pub(crate) struct EventTable {
     pub score: Option<ScoreChange>,
     /// `true`: the live camera lands on its authored pose, and any blend ends.
     pub snap: Option<bool>,
+    /// `true`: the views start afresh, and forget their lags, angles, blend, sequence, collision and shake.
+    pub reset: Option<bool>,
+    /// Has the views show the named sequence from its start.
+    pub play: Option<String>,
+    /// `true`: the views' sequence ends early, and hands back.
+    pub stop: Option<bool>,
+    /// Holds at this weight the blend that this tick starts, or else the one that runs.
+    #[schemars(range(min = 0, max = 1))]
+    pub hold_blend: Option<f32>,
+    /// `true`: a held blend goes on from its weight.
+    pub release_blend: Option<bool>,
+    /// Sets which way is up for the views: a direction, or `target` for their target's on every tick.
+    pub up: Option<ViewUp>,
+    /// Gives the views numbers of their own for one camera.
+    pub own: Option<OwnTable>,
+    /// Takes back the views' own numbers for the named camera.
+    pub clear_own: Option<String>,
+    /// Says whom a role stands for in the views.
+    pub bind: Option<Binding>,
+    /// Leaves the named role empty: a lock-on ends, and a body or an aim watches the view's target.
+    pub unbind: Option<String>,
+}
+
+/// A view's own numbers. Those left out stay as they are.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct OwnTable {
+    /// The camera's name. The views need not list it.
+    pub camera: String,
+    /// In place of the lens's field of view.
+    #[schemars(range(min = 1, max = 179))]
+    pub fov_deg: Option<f32>,
+    /// A factor on its distance or orthographic height, on top of the view's `zoom`.
+    #[schemars(range(min = 0.001, max = 1000))]
+    pub zoom: Option<f32>,
+    /// Where a `track` body heads for, as a share of its length.
+    #[schemars(range(min = 0, max = 1))]
+    pub track_progress: Option<f32>,
+}
+
+/// A target in a role.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Binding {
+    /// A name that a camera has in `target` or `lock_on`, and that is no target's.
+    pub role: String,
+    /// The target's name.
+    pub target: String,
 }
 
 /// A camera's new priority.
@@ -79,7 +127,7 @@ pub(crate) struct ScoreChange {
     pub value: f32,
 }
 
-/// Input for a `dynamic_orbit` body.
+/// Input for a `dynamic_orbit` or `third_person` body.
 #[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Turn {

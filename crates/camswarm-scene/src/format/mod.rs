@@ -9,11 +9,11 @@ mod sequence;
 mod staging;
 mod targets;
 
-use camswarm::{Blend, Camera, Director};
+use camswarm::{Blend, Camera, Director, ShakeLimits};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use event::{EventTable, Turn};
+pub(crate) use event::{EventTable, OwnTable, Turn};
 pub(crate) use heatmap::HeatmapTable;
 pub(crate) use network::{NetworkTable, PacketTable};
 pub(crate) use obstacle::ObstacleTable;
@@ -144,6 +144,23 @@ pub(crate) struct ViewTable {
     /// The factor on noise and impulses. 0 turns them off. The default is 1.
     #[schemars(range(min = 0, max = 10))]
     pub shake_gain: Option<f32>,
+    /// Caps the sum of the impulses that a view feels, and scales its shake to its lens.
+    pub shake_limits: Option<ShakeLimits>,
+    /// Which way is up: a direction, or `target` for that of the view's target on every tick. The default is +Z.
+    pub up: Option<ViewUp>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, Serialize, JsonSchema)]
+#[serde(untagged)]
+pub(crate) enum ViewUp {
+    Along([f32; 3]),
+    Of(Whose),
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Whose {
+    Target,
 }
 
 impl Default for ViewTable {
@@ -157,6 +174,8 @@ impl Default for ViewTable {
             aspect: None,
             director: None,
             shake_gain: None,
+            shake_limits: None,
+            up: None,
         }
     }
 }

@@ -19,6 +19,12 @@ pub(crate) struct PacketTable {
     /// Degrees about +Z.
     #[serde(default)]
     pub heading_deg: f64,
+    /// Degrees about its own right. Positive lifts its nose.
+    #[serde(default)]
+    pub pitch_deg: f64,
+    /// Degrees about its own forward. Positive leans its top to the right.
+    #[serde(default)]
+    pub roll_deg: f64,
     /// Carried, and never interpolated.
     #[serde(default = "unit_scale")]
     pub scale: [f32; 3],

@@ -24,6 +24,12 @@ pub(crate) struct TargetTable {
     /// Degrees about +Z: 0 faces +Y, and positive is counter-clockwise.
     #[serde(default)]
     pub heading_deg: f64,
+    /// Degrees about its own right, after the heading. Positive lifts its nose.
+    #[serde(default)]
+    pub pitch_deg: f64,
+    /// Degrees about its own forward, after the pitch. Positive leans its top to the right.
+    #[serde(default)]
+    pub roll_deg: f64,
     /// Its box for sight: metres along its right, forward and up, 0 or more. Without one it is a point.
     pub size: Option<[f32; 3]>,
     /// The box's middle, in metres from its position along those axes. The default is half its height up.
@@ -55,6 +61,10 @@ pub(crate) struct KeyTable {
     pub position: Option<[f64; 3]>,
     /// Degrees about +Z, reached the short way round.
     pub heading_deg: Option<f64>,
+    /// Degrees about its own right, likewise.
+    pub pitch_deg: Option<f64>,
+    /// Degrees about its own forward, likewise.
+    pub roll_deg: Option<f64>,
 }
 
 /// A trajectory file. Its first sample is time 0. Give the other keys only where the file does not say.

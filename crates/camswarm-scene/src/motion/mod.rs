@@ -10,7 +10,7 @@ use std::sync::Arc;
 use glam::{DVec2, DVec3, Vec3};
 
 pub(crate) use crowd::Crowd;
-pub(crate) use script::Script;
+pub(crate) use script::{Script, rotation_of};
 
 use crate::tracks::Tracks;
 

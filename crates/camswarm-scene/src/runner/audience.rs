@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use camswarm::{CameraId, Engine, Error, ViewId};
+use camswarm::{CameraId, Engine, Error, SequenceId, ViewId};
 use serde::{Deserialize, Serialize};
 
 use super::targets::{LiveTargets, Turnover};
 use crate::random::Key;
-use crate::scene::{Action, Scene, ViewAction};
+use crate::scene::{Action, OWN_NUMBERS, Scene, ViewAction};
 
 /// Stands for the target of views that wait for one to arrive.
 const NOBODY: usize = u32::MAX as usize;
@@ -83,6 +83,7 @@ impl Audience {
                 view_set.aspect.map_or(Ok(()), |aspect| engine.set_aspect(view, aspect))?;
                 view_set.director.map_or(Ok(()), |director| engine.set_director(view, director))?;
                 view_set.shake_gain.map_or(Ok(()), |gain| engine.set_shake_gain(view, gain))?;
+                view_set.shake_limits.map_or(Ok(()), |limits| engine.set_shake_limits(view, limits))?;
                 audience.handles.push(view);
             }
             audience.sections.push(section);
@@ -102,6 +103,10 @@ impl Audience {
             && self.sections.iter().map(place).eq(known.sections.iter().map(place))
             && self.sections.iter().flat_map(|section| &section.cameras).all(|&camera| camera < scene.cameras.len())
             && self.watchers.iter().all(are_seated)
+    }
+
+    pub fn views(&self, view_set: usize) -> impl Iterator<Item = ViewId> {
+        self.handles[self.sections[view_set].seats.clone()].iter().copied()
     }
 
     pub fn view_set_of(&self, seat: usize) -> usize {
@@ -161,7 +166,7 @@ impl Audience {
     pub fn apply(
         &mut self,
         engine: &mut Engine,
-        (cameras, targets): (&[CameraId], &LiveTargets),
+        (cameras, sequences, targets): (&[CameraId], &[SequenceId], &LiveTargets),
         view_set: usize,
         action: ViewAction,
         times: u64,
@@ -201,6 +206,19 @@ impl Audience {
             }
             ViewAction::ShakeGain(gain) => views.try_for_each(|view| engine.set_shake_gain(view, gain)),
             ViewAction::Snap => views.try_for_each(|view| engine.snap(view)),
+            ViewAction::Reset => views.try_for_each(|view| engine.reset(view)),
+            ViewAction::Play(sequence) => views.try_for_each(|view| engine.play(view, sequences[sequence])),
+            ViewAction::Stop => views.try_for_each(|view| engine.stop(view)),
+            ViewAction::HoldBlend(weight) => views.try_for_each(|view| engine.hold_blend(view, weight)),
+            ViewAction::Own(camera, values) => views.try_for_each(|view| {
+                let mut given = OWN_NUMBERS.into_iter().zip(values).filter(|(_, value)| value.is_some());
+                given.try_for_each(|(number, value)| engine.set_own(view, cameras[camera], number, value))
+            }),
+            ViewAction::ClearOwn(camera) => views.try_for_each(|view| {
+                OWN_NUMBERS.into_iter().try_for_each(|number| engine.set_own(view, cameras[camera], number, None))
+            }),
+            // These last beyond their tick, so `Stances` takes them.
+            ViewAction::Up(_) | ViewAction::Bind(..) => Ok(()),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The memory that a run will take, worked out before it starts. `tests/footprint.rs` holds it against the allocator.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::mem::discriminant;
 
 use camswarm::{Aim, Body, Camera};
@@ -28,6 +28,10 @@ const COLLISION: u64 = 260;
 const SHAKE: u64 = 80;
 const DIRECTOR: u64 = 100;
 const INPUT: u64 = 60;
+/// A view's up, its shake limits, and its place in a sequence.
+const HORIZON: u64 = 30;
+const SHAKE_LIMITS: u64 = 30;
+const PLAYING: u64 = 60;
 const TARGET: u64 = 280;
 const MEMBER: u64 = 150;
 
@@ -51,10 +55,11 @@ impl Footprint {
     pub fn of(scene: &Scene, options: &RunOptions) -> Self {
         let share = options.shard.share_of(scene.view_count());
         let demands = Demands::of_each_view_set(scene);
+        let filmed = scene.sequences.iter().flat_map(|sequence| &sequence.shots).map(|shot| shot.camera).collect();
         let (mut before, mut of_views) = (0, 0);
         for (view_set, demands) in scene.view_sets.iter().zip(demands) {
             let views = share.end.min(before + view_set.count).saturating_sub(share.start.max(before));
-            of_views += views as u64 * bytes_a_view(scene, view_set, demands);
+            of_views += views as u64 * bytes_a_view(scene, view_set, demands, &filmed);
             before += view_set.count;
         }
         let of_targets = scene.roster.len() as u64 * (TARGET + scene.network.bytes_a_target() as u64);
@@ -72,6 +77,10 @@ struct Demands {
     overrides: usize,
     input: bool,
     shake: bool,
+    /// Own numbers and bound roles.
+    own: usize,
+    up: bool,
+    plays: bool,
 }
 
 impl Demands {
@@ -105,32 +114,46 @@ impl Demands {
             ViewAction::Orbit(_) | ViewAction::OrbitRate(_) | ViewAction::Zoom(_) | ViewAction::ShakeGain(_) => {
                 self.input = true;
             }
-            ViewAction::Snap => {}
+            ViewAction::Reset | ViewAction::HoldBlend(_) => self.switches = true,
+            ViewAction::Play(_) => (self.switches, self.plays) = (true, true),
+            ViewAction::Up(_) => self.up = true,
+            ViewAction::Own(_, values) => self.own += values.iter().flatten().count(),
+            ViewAction::Bind(_, target) => {
+                self.switches = true;
+                self.own += usize::from(target.is_some());
+            }
+            ViewAction::Snap | ViewAction::Stop | ViewAction::ClearOwn(_) => {}
         }
     }
 }
 
-fn bytes_a_view(scene: &Scene, view_set: &ViewSet, demands: Demands) -> u64 {
-    let cameras = || view_set.cameras.iter().map(|camera| &scene.cameras[*camera]);
+fn bytes_a_view(scene: &Scene, view_set: &ViewSet, demands: Demands, filmed: &BTreeSet<usize>) -> u64 {
+    let unlisted = || filmed.iter().filter(|camera| demands.plays && !view_set.cameras.contains(camera));
+    let cameras = || view_set.cameras.iter().chain(unlisted()).map(|camera| &scene.cameras[*camera]);
+    let count = cameras().count();
     let all_at_once = demands.switches || view_set.director.is_some();
     let blending_share = if all_at_once { 1.0 } else { randomly_blending_share(scene, view_set) };
 
     // Each layout has its own table, which keeps its size after the views have moved on.
     let rows: HashMap<_, _> = cameras().map(|camera| (layout(camera), row_bytes(camera))).collect();
     let widest = rows.values().copied().max().unwrap_or(0);
-    let other_rows = if rows.len() < cameras().len() || rows.len() == 1 { widest } else { 0 };
+    let other_rows = if rows.len() < count || rows.len() == 1 { widest } else { 0 };
     let switching = SWITCH + rows.values().sum::<u64>() - widest + other_rows;
 
-    let resumable = cameras().filter(|camera| matches!(camera.body, Body::DynamicOrbit(_))).count();
-    let ordered = if cameras().len() > SHORT_LIST { cameras().len() } else { 0 };
+    let resumable =
+        cameras().filter(|camera| matches!(camera.body, Body::DynamicOrbit(_) | Body::ThirdPerson(_))).count();
+    let ordered = if count > SHORT_LIST { count } else { 0 };
     let remembered = if blending_share > 0.0 { resumable + ordered } else { 0 };
-    let overrides = remembered + demands.overrides.min(2 * cameras().len());
+    let overrides = remembered + demands.overrides.min(2 * count) + demands.own.min(3 * count + scene.parts.len());
 
     let features = [
         (cameras().any(|camera| camera.collision.is_some()), COLLISION),
         (demands.shake || cameras().any(|camera| camera.noise.is_some()), SHAKE),
         (view_set.director.is_some(), DIRECTOR),
         (demands.input || view_set.aspect.is_some() || view_set.shake_gain.is_some(), INPUT),
+        (demands.up || view_set.up.is_some(), HORIZON),
+        (view_set.shake_limits.is_some(), SHAKE_LIMITS),
+        (demands.plays, PLAYING + OVERRIDE),
     ];
     let of_features: u64 = features.iter().filter(|(used, _)| *used).map(|(_, bytes)| bytes).sum();
     VIEW + widest + (blending_share * switching as f64) as u64 + overrides as u64 * OVERRIDE + of_features
@@ -146,8 +169,18 @@ fn randomly_blending_share(scene: &Scene, view_set: &ViewSet) -> f64 {
 
 /// What sets a camera's table apart.
 fn layout(camera: &Camera) -> impl Eq + std::hash::Hash {
-    let parts = [camera.framing.is_some(), camera.confiner.is_some(), camera.tuggable];
+    let is_orthographic = camera.lens.orthographic_height.is_some();
+    let parts =
+        [camera.framing.is_some(), camera.confiner.is_some(), camera.tuggable, is_orthographic, is_assisted(camera)];
     (discriminant(&camera.body), discriminant(&camera.aim), parts, plugins(camera).collect::<Vec<_>>())
+}
+
+fn is_assisted(camera: &Camera) -> bool {
+    match &camera.body {
+        Body::ThirdPerson(third) => third.recenter_after.is_some() || third.lock_on.is_some(),
+        Body::DynamicOrbit(orbit) => orbit.recenter_after.is_some(),
+        _ => false,
+    }
 }
 
 fn plugins(camera: &Camera) -> impl Iterator<Item = &str> {
@@ -157,7 +190,8 @@ fn plugins(camera: &Camera) -> impl Iterator<Item = &str> {
 }
 
 fn row_bytes(camera: &Camera) -> u64 {
-    let parts = u64::from(matches!(camera.aim, Aim::Composer(_))) + u64::from(camera.framing.is_some());
+    let composes = matches!(camera.aim, Aim::Composer(_)) || matches!(camera.body, Body::Slide(_));
+    let parts = u64::from(composes) + u64::from(camera.framing.is_some());
     ROW + parts * ROW_PART + plugins(camera).count() as u64 * ROW_PLUGIN
 }
 

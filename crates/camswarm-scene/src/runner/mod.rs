@@ -6,6 +6,7 @@ mod options;
 mod physics;
 mod saved;
 mod setup;
+mod stances;
 mod summary;
 mod switcher;
 mod targets;
@@ -15,7 +16,7 @@ mod wire;
 use std::collections::BTreeMap;
 use std::time::Instant;
 
-use camswarm::{CameraId, Engine, Error, Event, Handoff, Outcome, Rejected, TargetId, ViewId};
+use camswarm::{CameraId, Engine, Error, Event, Handoff, Outcome, Rejected, SequenceId, TargetId, ViewId};
 use serde::{Deserialize, Serialize};
 
 use audience::Audience;
@@ -23,6 +24,7 @@ pub use footprint::Footprint;
 pub use options::{RunOptions, Shard};
 use physics::Physics;
 pub use saved::ResumeError;
+use stances::Stances;
 use summary::StepTimes;
 pub use summary::Summary;
 use switcher::Switcher;
@@ -32,7 +34,7 @@ pub use wire::NetworkSummary;
 use wire::{Arrival, Wire};
 
 use crate::diagnostic::{Diagnostic, Mistake, SceneError};
-use crate::scene::{Action, Scene};
+use crate::scene::{Action, Scene, ViewAction};
 
 /// One run of a scene. Call [`step`](Self::step) until it returns `false`, and read what you need after each tick.
 ///
@@ -41,7 +43,10 @@ pub struct Runner<'s> {
     scene: &'s Scene,
     engine: Engine,
     physics: Physics,
+    /// By sequence number.
+    sequences: Vec<SequenceId>,
     state: State,
+    stances: Stances,
     options: RunOptions,
     /// The tick that is not run.
     end: u64,
@@ -96,11 +101,13 @@ impl<'s> Runner<'s> {
 
     fn set_up(scene: &'s Scene, options: &RunOptions) -> Result<Self, Error> {
         let (mut engine, cameras) = setup::define(scene, options)?;
+        let sequences = setup::add_sequences(scene, options, &mut engine, &cameras)?;
         let (mut targets, mut samples) = (LiveTargets::new(scene, &mut engine)?, vec![None; scene.roster.len()]);
         targets.sample_all(scene, 0.0, &mut samples);
         targets.turn_over(scene, &mut engine, &samples)?;
         let audience =
             Audience::new(scene, options.shard.share_of(scene.view_count()), &mut engine, &cameras, &targets)?;
+        let stances = Stances::new(scene, &mut engine, &audience)?;
         let state = State {
             next_tick: 0,
             cameras,
@@ -117,7 +124,9 @@ impl<'s> Runner<'s> {
             scene,
             engine,
             physics: Physics::new(scene.obstacles()),
+            sequences,
             state,
+            stances,
             options: options.clone(),
             end,
             step_times: StepTimes::default(),
@@ -164,17 +173,19 @@ impl<'s> Runner<'s> {
         while let Some((cue, times)) = self.state.timeline.next_due(self.scene, tick) {
             self.apply(self.scene.cues[cue].action, times, time)?;
         }
-        let State { targets, wire, .. } = &mut self.state;
+        let State { targets, wire, audience, .. } = &mut self.state;
         if self.scene.network.simulated.is_none() {
             targets.send(&mut self.engine, &self.samples)?;
         }
         wire.deliver(self.scene, &mut self.engine, targets, (time, &self.samples, &self.arrivals))?;
+        self.stances.ride(&mut self.engine, audience)?;
         self.physics.step(&mut self.engine, self.scene.clock.step(tick))
     }
 
     fn turn_over(&mut self, time: f64) -> Result<(), Error> {
         let State { targets, audience, .. } = &mut self.state;
         let turnover = targets.turn_over(self.scene, &mut self.engine, &self.samples)?;
+        self.stances.welcome((self.scene, &mut self.engine), (audience, targets), &turnover.arrived)?;
         audience.respond(self.scene, &mut self.engine, targets, &turnover, time)
     }
 
@@ -183,7 +194,16 @@ impl<'s> Runner<'s> {
         match action {
             Action::Views(view_set, action) => view_set
                 .map_or(0..self.scene.view_sets.len(), |view_set| view_set..view_set + 1)
-                .try_for_each(|view_set| audience.apply(&mut self.engine, (cameras, targets), view_set, action, times)),
+                .try_for_each(|view_set| {
+                    let engine = &mut self.engine;
+                    match action {
+                        ViewAction::Up(up) => self.stances.set_up(engine, audience, view_set, up),
+                        ViewAction::Bind(role, target) => {
+                            self.stances.bind((self.scene, engine), (audience, targets), (view_set, role), target)
+                        }
+                        _ => audience.apply(engine, (cameras, &self.sequences, targets), view_set, action, times),
+                    }
+                }),
             Action::Warp(target, by) => {
                 targets.warp(&mut self.engine, target, by * times as f64)?;
                 self.samples[target] = targets.sample(self.scene, target, time);

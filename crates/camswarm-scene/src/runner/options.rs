@@ -47,7 +47,7 @@ impl RunOptions {
         Self { simd, ..self }
     }
 
-    /// With `false`, every blend entry runs as if its `inherit_state` were off, for comparison.
+    /// With `false`, every blend entry and sequence runs as if its `inherit_state` were off, for comparison.
     #[must_use]
     pub fn inheritance(self, inheritance: bool) -> Self {
         Self { inheritance, ..self }

@@ -5,7 +5,7 @@ use std::fmt;
 use camswarm::LoadError;
 use serde::{Deserialize, Serialize};
 
-use super::{Runner, State};
+use super::{Runner, Stances, State};
 use crate::random::Key;
 use crate::scene::Scene;
 
@@ -88,6 +88,9 @@ impl Runner<'_> {
     /// As [`Runner::save`], with bytes of your own that [`Runner::resume_with`] gives back.
     pub fn save_with(&self, attachment: &[u8]) -> Vec<u8> {
         let mut own = postcard::to_allocvec(&(Identity::of(self), &self.state)).expect("the state is plain data");
+        if Stances::can_change(self.scene) {
+            own.extend(postcard::to_allocvec(&self.stances).expect("they are plain data"));
+        }
         own.extend_from_slice(attachment);
         self.engine.save(&own)
     }
@@ -120,9 +123,14 @@ impl Runner<'_> {
         if let Some(difference) = saved.difference(&now) {
             return Err(ResumeError::OtherRun(difference));
         }
-        let (state, attachment): (State, _) = postcard::take_from_bytes(own).map_err(|_| damaged())?;
+        let (state, own): (State, _) = postcard::take_from_bytes(own).map_err(|_| damaged())?;
+        let (stances, attachment) = if Stances::can_change(self.scene) {
+            postcard::take_from_bytes(own).map_err(|_| damaged())?
+        } else {
+            (self.stances.clone(), own)
+        };
         let has_the_views = engine.views().eq(self.engine.views()) && engine.poses().len() == self.engine.poses().len();
-        if !(has_the_views && state.fits(self.scene, &self.state)) {
+        if !(has_the_views && state.fits(self.scene, &self.state) && stances.fits(self.scene)) {
             return Err(damaged());
         }
         // Boxes change no pose, so this run's own hold, whatever was saved.
@@ -131,7 +139,7 @@ impl Runner<'_> {
             engine.set_target_box(handle, self.scene.target_box(target)).map_err(|_| damaged())?;
         }
         engine.set_simd(self.engine.simd()).expect("it is in use already");
-        (self.engine, self.state) = (engine, state);
+        (self.engine, self.state, self.stances) = (engine, state, stances);
         Ok(attachment)
     }
 }

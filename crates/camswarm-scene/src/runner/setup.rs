@@ -1,9 +1,9 @@
 //! Gives an engine a scene's definitions.
 
-use camswarm::{CameraId, Engine, Error};
+use camswarm::{CameraId, Engine, Error, SequenceId, Transition};
 
 use super::RunOptions;
-use crate::scene::Scene;
+use crate::scene::{NamedSequence, Scene};
 
 /// An engine with only the modes and the plug-ins that the scene may name.
 pub(super) fn empty_engine(scene: &Scene) -> Engine {
@@ -29,4 +29,30 @@ pub(super) fn define(scene: &Scene, options: &RunOptions) -> Result<(Engine, Vec
         named.boosts.iter().try_for_each(|&(camera, by)| engine.set_zone_boost(zone, cameras[camera], by))?;
     }
     Ok((engine, cameras))
+}
+
+pub(super) fn add_sequences(
+    scene: &Scene,
+    options: &RunOptions,
+    engine: &mut Engine,
+    cameras: &[CameraId],
+) -> Result<Vec<SequenceId>, Error> {
+    let defined = |named: &NamedSequence| {
+        if options.inheritance { named.with(cameras) } else { without_inheritance(scene, named).with(cameras) }
+    };
+    scene.sequences.iter().map(|named| engine.add_sequence(defined(named))).collect()
+}
+
+fn without_inheritance(scene: &Scene, named: &NamedSequence) -> NamedSequence {
+    let mut plain = named.clone();
+    for shot in &mut plain.shots {
+        if let Transition::Blend(blend) = &mut shot.transition {
+            blend.inherit_state = false;
+        }
+    }
+    // Left to the profile, a hand-back always inherits. So it is spelt out, before the camera that it leads to is known.
+    let entry = named.shots.last().and_then(|last| scene.profile.entry_towards(last.camera, None));
+    let blend = named.hand_back.or(entry.map(|entry| entry.blend)).unwrap_or(scene.default_blend);
+    plain.hand_back = Some(blend.inherit_state(false));
+    plain
 }

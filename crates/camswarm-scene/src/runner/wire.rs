@@ -4,7 +4,7 @@
 
 use std::ops::RangeInclusive;
 
-use camswarm::{Engine, Error, LinkId, LinkStatus, Packet, ReplicationEvent, TargetId, heading_rotation};
+use camswarm::{Engine, Error, LinkId, LinkStatus, Packet, ReplicationEvent, TargetId};
 use glam::DVec3;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::targets::{LiveTargets, Sample};
 use crate::clock::SLACK;
 use crate::format::NetworkTable;
+use crate::motion::rotation_of;
 use crate::random::Key;
 use crate::scene::Scene;
 
@@ -125,7 +126,7 @@ impl Wire {
             let Some(handle) = targets.handle(script.target) else { continue };
             for (_, packet) in script.packets[*delivered..].iter().take_while(|(arrive, _)| *arrive <= time + SLACK) {
                 let position = targets.shifted(script.target, DVec3::from(packet.position) - scene.roster.origin);
-                let rotation = heading_rotation(libm::remainder(packet.heading_deg, 360.0) as f32);
+                let rotation = rotation_of([packet.heading_deg, packet.pitch_deg, packet.roll_deg]);
                 let pose = Packet::new(packet.stamp, position).rotation(rotation);
                 engine.receive(handle, pose.scale(packet.scale).teleport(packet.teleport))?;
                 *delivered += 1;

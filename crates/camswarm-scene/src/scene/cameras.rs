@@ -10,7 +10,6 @@ use super::checker::{Names, SceneChecker};
 use crate::diagnostic::Span;
 use crate::document::Node;
 use crate::format::{ANY, SceneFile};
-use crate::motion::Roster;
 
 /// The two ways to say how a blend's weight follows its progress.
 pub(super) const PACES: [&str; 2] = ["easing", "curve"];
@@ -32,7 +31,12 @@ pub(crate) struct BlendEntry {
 impl BlendProfile {
     /// The most specific entry for a switch.
     pub fn entry(&self, from: usize, to: usize) -> Option<&BlendEntry> {
-        let (from, to) = (Some(from), Some(to));
+        self.entry_towards(from, Some(to))
+    }
+
+    /// The same, where `None` is a camera that no entry names.
+    pub fn entry_towards(&self, from: usize, to: Option<usize>) -> Option<&BlendEntry> {
+        let from = Some(from);
         [(from, to), (None, to), (from, None), (None, None)].iter().find_map(|pair| self.0.get(pair))
     }
 }
@@ -49,18 +53,6 @@ pub(super) fn resolve(check: &mut SceneChecker<'_>, cameras: &mut [Camera], orig
         check.at_most_one(&format!("{path}.lens"), &["fov_deg", "focal_length_mm", "orthographic_height"]);
     }
     check.number("camera", cameras.iter().map(|camera| camera.name.as_str()))
-}
-
-/// Refuses each role that is no target's name.
-pub(super) fn check_roles(check: &mut SceneChecker<'_>, cameras: &[Camera], roster: &Roster) {
-    for (number, camera) in cameras.iter().enumerate() {
-        for key in ["body.target", "aim.target", "body.lock_on"].map(|key| format!("camera[{number}].{key}")) {
-            let named = check.document.get(&key).and_then(Node::text);
-            if let Some(role) = camera.roles().find(|role| Some(*role) == named) {
-                check.find_target(&key, roster, role);
-            }
-        }
-    }
 }
 
 /// Takes `origin` off the world positions of the camera that `table` describes.

@@ -121,3 +121,10 @@ pub(super) struct Names {
     kind: &'static str,
     pub numbers: BTreeMap<String, usize>,
 }
+
+impl Names {
+    /// Numbers names that are known to be distinct.
+    pub fn in_order<'n>(kind: &'static str, names: impl IntoIterator<Item = &'n str>) -> Self {
+        Self { kind, numbers: names.into_iter().map(str::to_owned).zip(0..).collect() }
+    }
+}

@@ -1,14 +1,15 @@
 //! Resolves `[[event]]`. They are cues here, since events are what the engine reports.
 
-use camswarm::{Impulse, Member};
+use camswarm::{Body, Camera, Impulse, Member, OwnNumber};
 use glam::DVec3;
 
 use super::ViewSet;
 use super::cameras::local_point;
 use super::checker::{Names, SceneChecker};
 use super::groups::find_member;
+use super::view_sets::check_up;
 use crate::clock::Clock;
-use crate::format::{EventTable, Turn};
+use crate::format::{EventTable, OwnTable, Turn, ViewUp};
 use crate::motion::Roster;
 
 #[derive(Clone, Debug)]
@@ -45,9 +46,23 @@ pub(crate) enum ViewAction {
     Follow(usize),
     ShakeGain(f32),
     Snap,
+    Reset,
+    Play(usize),
+    Stop,
+    /// `None` releases it.
+    HoldBlend(Option<f32>),
+    Up(ViewUp),
+    /// A camera's number, and the values to set, in the order of [`OWN_NUMBERS`].
+    Own(usize, [Option<f32>; 3]),
+    ClearOwn(usize),
+    /// A part's number, and its target's or `None` to leave it empty.
+    Bind(usize, Option<usize>),
 }
 
+pub(crate) const OWN_NUMBERS: [OwnNumber; 3] = [OwnNumber::FovDeg, OwnNumber::Zoom, OwnNumber::TrackProgress];
+
 impl ViewAction {
+    /// The camera whose standing in a view's list it changes.
     pub fn camera(self) -> Option<usize> {
         match self {
             Self::Activate(camera)
@@ -55,15 +70,16 @@ impl ViewAction {
             | Self::Disable(camera)
             | Self::RemoveCamera(camera)
             | Self::Priority(camera, _) => Some(camera),
-            Self::Orbit(_) | Self::OrbitRate(_) | Self::Zoom(_) | Self::Follow(_) | Self::ShakeGain(_) | Self::Snap => {
-                None
-            }
+            _ => None,
         }
     }
 }
 
 pub(super) struct Lookup<'a> {
     pub cameras: &'a Names,
+    pub definitions: &'a [Camera],
+    pub sequences: &'a Names,
+    pub parts: &'a Names,
     pub views: &'a Names,
     pub view_sets: &'a [ViewSet],
     pub roster: &'a Roster,
@@ -124,12 +140,27 @@ fn resolve_action(check: &mut SceneChecker<'_>, path: &str, table: &EventTable, 
             .as_ref()
             .map(|score| Some(Action::Score(event.target("score.target", &score.target)?, score.value))),
         (table.snap == Some(true)).then_some(Some(views(ViewAction::Snap))),
+        (table.reset == Some(true)).then_some(Some(views(ViewAction::Reset))),
+        table.play.as_ref().map(|name| event.find("play", lookup.sequences, name).map(ViewAction::Play).map(views)),
+        (table.stop == Some(true)).then_some(Some(views(ViewAction::Stop))),
+        table.hold_blend.map(|weight| Some(views(ViewAction::HoldBlend(Some(weight))))),
+        (table.release_blend == Some(true)).then_some(Some(views(ViewAction::HoldBlend(None)))),
+        table.up.inspect(|up| check_up(event.check, path, *up)).map(|up| Some(views(ViewAction::Up(up)))),
+        table.own.as_ref().map(|own| event.own(own).map(views)),
+        (table.clear_own.as_ref())
+            .map(|name| event.find("clear_own", lookup.cameras, name).map(ViewAction::ClearOwn).map(views)),
+        table.bind.as_ref().map(|bind| {
+            let (part, target) = (event.part("bind.role", &bind.role), event.target("bind.target", &bind.target));
+            Some(views(ViewAction::Bind(part?, Some(target?))))
+        }),
+        table.unbind.as_ref().map(|role| Some(views(ViewAction::Bind(event.part("unbind", role)?, None)))),
     ];
     let given: Vec<Option<Action>> = given.into_iter().flatten().collect();
     let [action] = given[..] else {
         let help = "the actions are `activate`, `enable`, `disable`, `remove_camera`, `priority`, `orbit`, \
                     `orbit_rate`, `zoom`, `join`, `leave`, `follow`, `remove_target`, `warp`, `impulse`, \
-                    `shake_gain`, `score` and `snap = true`";
+                    `shake_gain`, `score`, `play`, `hold_blend`, `up`, `own`, `clear_own`, `bind`, `unbind`, \
+                    `snap = true`, `reset = true`, `stop = true` and `release_blend = true`";
         check.refuse_with(path, format!("needs exactly one action, and has {}", given.len()), || Some(help.to_owned()));
         return None;
     };
@@ -156,6 +187,37 @@ impl Event<'_, '_> {
             self.check.refuse(&path, format!("view `{}` does not list the camera `{name}`", view_set.name));
         }
         Some(camera)
+    }
+
+    fn find(&mut self, key: &str, names: &Names, name: &str) -> Option<usize> {
+        self.check.find(&format!("{}.{key}", self.path), names, name)
+    }
+
+    fn own(&mut self, own: &OwnTable) -> Option<ViewAction> {
+        let (path, values) = (format!("{}.own", self.path), [own.fov_deg, own.zoom, own.track_progress]);
+        if values == [None; 3] {
+            self.check.refuse(&path, "needs `fov_deg`, `zoom` or `track_progress`");
+        }
+        let camera = self.find("own.camera", self.lookup.cameras, &own.camera)?;
+        let body = &self.lookup.definitions[camera].body;
+        let is_known = !self.check.is_misshapen(&format!("camera[{camera}].body"));
+        if own.track_progress.is_some() && is_known && !matches!(body, Body::Track(_)) {
+            let message = format!("needs a `track` body, and that of `{}` is `{}`", own.camera, body.type_name());
+            self.check.refuse(&format!("{path}.track_progress"), message);
+        }
+        Some(ViewAction::Own(camera, values))
+    }
+
+    /// A role that events may fill.
+    fn part(&mut self, key: &str, role: &str) -> Option<usize> {
+        if self.lookup.roster.find(role).is_none() {
+            return self.find(key, self.lookup.parts, role);
+        }
+        let message = format!("`{role}` is a target, so a camera that names it always has it");
+        let help =
+            || Some("give the camera's `target` or `lock_on` a name that is no target's, and bind that".to_owned());
+        self.check.refuse_with(&format!("{}.{key}", self.path), message, help);
+        None
     }
 
     /// A target that is not a group.

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use camswarm::{Body, Transition};
+
 use super::{Action, Scene, ViewAction, ViewSet};
 use crate::diagnostic::Mistake;
 use crate::document::Node;
@@ -11,12 +13,22 @@ const MOST_PAIRS: u64 = 4_000_000;
 
 pub(super) fn slips(scene: &Scene, document: &Node) -> Vec<Mistake> {
     let mut slips = Vec::new();
+    let plays = scene.cues.iter().filter_map(|cue| match cue.action {
+        Action::Views(_, ViewAction::Play(sequence)) => Some(sequence),
+        _ => None,
+    });
+    let played: BTreeSet<usize> = plays.collect();
     if scene.view_sets.iter().map(|view_set| view_set.cameras.len().pow(2) as u64).sum::<u64>() <= MOST_PAIRS {
         let changes = camera_changes(scene);
         let view_sets = scene.view_sets.iter().enumerate();
         let live = view_sets.map(|(number, view_set)| can_be_live(scene, number, view_set, &changes)).collect();
         slips.extend(unreachable_cameras(scene, document, &live));
-        slips.extend(blend_slips(scene, document, &live));
+        slips.extend(blend_slips(scene, document, &live, &played));
+        slips.extend(lost_crosshair(scene, document, &live));
+    }
+    for (number, sequence) in scene.sequences.iter().enumerate().filter(|(number, _)| !played.contains(number)) {
+        let help = format!("add an `[[event]]` with `play = \"{}\"`", sequence.name);
+        slips.push(document.mistake(format!("sequence[{number}].name"), "this sequence is never played").help(help));
     }
     for (number, view_set) in scene.view_sets.iter().enumerate() {
         if view_set.switch_every.is_some() && view_set.cameras.len() == 1 {
@@ -133,7 +145,8 @@ fn can_be_live(scene: &Scene, number: usize, view_set: &ViewSet, all: &ChangesBy
 }
 
 fn unreachable_cameras(scene: &Scene, document: &Node, live: &BTreeSet<Vec<usize>>) -> Vec<Mistake> {
-    let reached: BTreeSet<&usize> = live.iter().flatten().collect();
+    let filmed = scene.sequences.iter().flat_map(|sequence| &sequence.shots).map(|shot| &shot.camera);
+    let reached: BTreeSet<&usize> = live.iter().flatten().chain(filmed).collect();
     let listed: BTreeSet<&usize> = scene.view_sets.iter().flat_map(|view_set| &view_set.cameras).collect();
     let unreached = scene.cameras.iter().enumerate().filter(|(number, _)| !reached.contains(number));
     let slips = unreached.map(|(number, camera)| {
@@ -148,12 +161,68 @@ fn unreachable_cameras(scene: &Scene, document: &Node, live: &BTreeSet<Vec<usize
     slips.collect()
 }
 
-fn blend_slips(scene: &Scene, document: &Node, live: &BTreeSet<Vec<usize>>) -> Vec<Mistake> {
+/// Every switch between two cameras of one view's list.
+fn switches(live: &BTreeSet<Vec<usize>>) -> impl Iterator<Item = (usize, usize)> {
+    let pairs = live.iter().flat_map(|list| list.iter().flat_map(move |from| list.iter().map(move |to| (*from, *to))));
+    pairs.filter(|(from, to)| from != to)
+}
+
+/// A switch that takes the default blend never inherits, which between steered cameras throws the viewer's aim away.
+fn lost_crosshair(scene: &Scene, document: &Node, live: &BTreeSet<Vec<usize>>) -> Option<Mistake> {
+    let (from, to) = switches(live).find(|&(from, to)| {
+        let are_steered = match (&scene.cameras[from].body, &scene.cameras[to].body) {
+            (Body::ThirdPerson(_) | Body::DynamicOrbit(_), Body::ThirdPerson(third)) => !third.resume,
+            (Body::ThirdPerson(_), Body::DynamicOrbit(orbit)) => !orbit.resume,
+            _ => false,
+        };
+        are_steered && scene.profile.entry(from, to).is_none()
+    })?;
+    let (from_name, to_name) = (&scene.cameras[from].name, &scene.cameras[to].name);
+    let message =
+        format!("no `[[blend]]` leads from `{from_name}` to `{to_name}`, so the viewer's angles are lost there");
+    let help = "add one with `inherit_state = true`, or `inherit_state = false` if the swing is meant".to_owned();
+    Some(document.mistake(format!("camera[{to}].name"), message).help(help))
+}
+
+/// The switches that sequences may leave to the profile. Those with `true` are hand-backs, which inherit regardless.
+fn sequence_switches(
+    scene: &Scene,
+    live: &BTreeSet<Vec<usize>>,
+    played: &BTreeSet<usize>,
+) -> Vec<((usize, usize), bool)> {
+    let (mut switches, mut firsts, mut lasts) = (Vec::new(), BTreeSet::new(), BTreeSet::new());
+    for sequence in played.iter().map(|number| &scene.sequences[*number]) {
+        for (place, shot) in sequence.shots.iter().enumerate() {
+            match (shot.transition, place.checked_sub(1)) {
+                (Transition::Blend(_), _) => {}
+                (_, Some(before)) => switches.push(((sequence.shots[before].camera, shot.camera), false)),
+                (_, None) => drop(firsts.insert(shot.camera)),
+            }
+        }
+        // A sequence can be stopped in any shot.
+        lasts.extend(sequence.shots.iter().filter(|_| sequence.hand_back.is_none()).map(|shot| shot.camera));
+    }
+    let own: BTreeSet<usize> = live.iter().flatten().copied().collect();
+    let across = own.iter().flat_map(|&own| {
+        let entering = firsts.iter().map(move |&first| ((own, first), false));
+        entering.chain(lasts.iter().map(move |&last| ((last, own), true)))
+    });
+    switches.extend(across.take(MOST_PAIRS as usize));
+    switches.retain(|((from, to), _)| from != to);
+    switches
+}
+
+fn blend_slips(scene: &Scene, document: &Node, live: &BTreeSet<Vec<usize>>, played: &BTreeSet<usize>) -> Vec<Mistake> {
     // For each entry in use, a switch that it serves: one that can inherit, if there is any.
     let mut served: BTreeMap<usize, (usize, usize)> = BTreeMap::new();
-    let pairs = live.iter().flat_map(|list| list.iter().flat_map(move |from| list.iter().map(move |to| (*from, *to))));
-    for (from, to) in pairs.filter(|(from, to)| from != to) {
+    let mut handing_back = BTreeSet::new();
+    let all = switches(live).map(|pair| (pair, false)).chain(sequence_switches(scene, live, played));
+    for ((from, to), hands_back) in all {
         let Some(entry) = scene.profile.entry(from, to) else { continue };
+        if hands_back {
+            handing_back.insert(entry.number);
+            continue;
+        }
         let example = served.entry(entry.number).or_insert((from, to));
         if !scene.can_inherit(example.0, example.1) && scene.can_inherit(from, to) {
             *example = (from, to);
@@ -163,7 +232,8 @@ fn blend_slips(scene: &Scene, document: &Node, live: &BTreeSet<Vec<usize>>) -> V
     let slips = entries.take_while(|(_, path)| document.get(path).is_some()).filter_map(|(number, path)| {
         let Some(&(from, to)) = served.get(&number) else {
             let help = "no view can make a switch that it matches, or another entry wins every time".to_owned();
-            return Some(document.mistake(path, "this entry is never used").help(help));
+            return (!handing_back.contains(&number))
+                .then(|| document.mistake(path, "this entry is never used").help(help));
         };
         if scene.can_inherit(from, to) || !scene.profile.entry(from, to)?.blend.inherit_state {
             return scene.undecided_inheritance(from, to);

@@ -9,8 +9,8 @@ use serde_json::Value as Json;
 use super::cameras::PACES;
 use super::checker::SceneChecker;
 use super::{
-    Overrides, Scene, cameras, cues, groups, heatmap, lint, network, obstacles, roster, sequences, sizes, view_sets,
-    zones,
+    Overrides, Scene, cameras, cues, groups, heatmap, lint, network, obstacles, roles, roster, sequences, sizes,
+    view_sets, zones,
 };
 use crate::clock::Clock;
 use crate::diagnostic::{Mistake, SceneError, Source};
@@ -29,12 +29,20 @@ pub(super) fn load(source: Source, folder: &Path, overrides: &Overrides) -> Resu
     let groups = groups::resolve(&mut check, &file.group, &mut roster);
     let (clock, ticks) = resolve_clock(&mut check, &file.run, roster.tracks.as_deref());
     let camera_names = cameras::resolve(&mut check, &mut file.camera, roster.origin, &overrides.plugins);
-    cameras::check_roles(&mut check, &file.camera, &roster);
+    let parts = roles::resolve(&mut check, &file, &roster);
     let zones = zones::resolve(&mut check, &file.zone, &camera_names, roster.origin);
     let profile = cameras::resolve_blends(&mut check, &file, &camera_names);
-    let (sequences, _) = sequences::resolve(&mut check, &file.sequence, &camera_names);
+    let (sequences, sequence_names) = sequences::resolve(&mut check, &file.sequence, &camera_names);
     let (view_sets, view_names) = view_sets::resolve(&mut check, &file, &camera_names, &roster, overrides);
-    let lookup = cues::Lookup { cameras: &camera_names, views: &view_names, view_sets: &view_sets, roster: &roster };
+    let lookup = cues::Lookup {
+        cameras: &camera_names,
+        definitions: &file.camera,
+        sequences: &sequence_names,
+        parts: &parts,
+        views: &view_names,
+        view_sets: &view_sets,
+        roster: &roster,
+    };
     let cues = cues::resolve(&mut check, &file.event, &clock, &lookup);
     let sizes = sizes::resolve(&mut check, &file, overrides);
     let heatmap = heatmap::resolve(&mut check, &file, &roster, clock.time(ticks.saturating_sub(1)));
@@ -45,6 +53,7 @@ pub(super) fn load(source: Source, folder: &Path, overrides: &Overrides) -> Resu
     let roles = file.camera.iter().flat_map(Camera::roles);
     let mut scene = Scene {
         roles: roles.filter_map(|role| Some((roster.find(role)?, role.to_owned()))).collect(),
+        parts: parts.numbers.into_keys().collect(),
         obstacles: obstacles::resolve(&file.obstacle, roster.origin),
         sizes,
         heatmap,

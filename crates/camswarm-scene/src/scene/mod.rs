@@ -11,6 +11,7 @@ mod load;
 mod network;
 mod obstacles;
 mod rigs;
+mod roles;
 mod roster;
 mod sequences;
 mod sizes;
@@ -26,7 +27,7 @@ use camswarm::plugin::Plugins;
 use camswarm::{Blend, Camera, Modes, TargetBox, Zone};
 
 pub(crate) use cameras::BlendProfile;
-pub(crate) use cues::{Action, Cue, ViewAction};
+pub(crate) use cues::{Action, Cue, OWN_NUMBERS, ViewAction};
 pub(crate) use groups::{Groups, Members};
 pub use heatmap::HeatmapGrid;
 pub use obstacles::Obstacle;
@@ -116,6 +117,8 @@ pub struct Scene {
     pub(crate) plugins: Plugins,
     /// The targets that cameras name, by number.
     pub(crate) roles: BTreeMap<usize, String>,
+    /// The roles that `bind` events fill, by number.
+    pub(crate) parts: Vec<String>,
     pub(crate) default_blend: Blend,
     pub(crate) profile: BlendProfile,
     pub(crate) sequences: Vec<NamedSequence>,
@@ -192,9 +195,15 @@ impl Scene {
         &self.cameras
     }
 
-    /// The name of each `[[sequence]]` table.
-    pub fn sequence_names(&self) -> impl ExactSizeIterator<Item = &str> {
-        self.sequences.iter().map(|sequence| sequence.name.as_str())
+    /// The number of `[[sequence]]` tables.
+    pub fn sequence_count(&self) -> usize {
+        self.sequences.len()
+    }
+
+    /// Whether a `[[view]]` or an event sets `up`.
+    pub fn sets_up(&self) -> bool {
+        self.view_sets.iter().any(|view_set| view_set.up.is_some())
+            || self.cues.iter().any(|cue| matches!(cue.action, Action::Views(_, ViewAction::Up(_))))
     }
 
     /// The obstacles, in file order.

@@ -1,11 +1,11 @@
 //! Resolves `[[view]]`. Each table is a set of like views.
 
-use camswarm::Director;
+use camswarm::{Director, ShakeLimits};
 
 use super::Overrides;
 use super::checker::{Names, SceneChecker};
 use crate::diagnostic::{Mistake, Span};
-use crate::format::{ANY, SceneFile, ViewTable};
+use crate::format::{ANY, SceneFile, ViewTable, ViewUp};
 use crate::limits;
 use crate::motion::Roster;
 use crate::random::Key;
@@ -25,6 +25,8 @@ pub(crate) struct ViewSet {
     pub aspect: Option<f32>,
     pub director: Option<Director>,
     pub shake_gain: Option<f32>,
+    pub shake_limits: Option<ShakeLimits>,
+    pub up: Option<ViewUp>,
 }
 
 pub(super) fn resolve(
@@ -47,6 +49,8 @@ pub(super) fn resolve(
             check.refuse(&format!("{path}.switch_every"), "must be [least, most] seconds, with the most above 0");
         }
         check.refuse_problems(&format!("{path}.director"), table.director.iter().flat_map(Director::problems));
+        let limits = table.shake_limits.iter().flat_map(ShakeLimits::problems);
+        check.refuse_problems(&format!("{path}.shake_limits"), limits);
         let count_node = check.document.get(&format!("{path}.count")).filter(|_| overrides.views.is_none());
         let named_target = Some(&table.target).filter(|name| *name != ANY);
         ViewSet {
@@ -59,12 +63,21 @@ pub(super) fn resolve(
             aspect: table.aspect,
             director: table.director,
             shake_gain: table.shake_gain,
+            shake_limits: table.shake_limits,
+            up: table.up.inspect(|up| check_up(check, &path, *up)),
             name,
         }
     };
     let view_sets: Vec<ViewSet> = tables.iter().enumerate().map(resolve_one).collect();
     let names = check.number("view", view_sets.iter().map(|view_set| view_set.name.as_str()));
     (view_sets, names)
+}
+
+/// Checks the `up` of a view or an event.
+pub(super) fn check_up(check: &mut SceneChecker<'_>, table: &str, up: ViewUp) {
+    if matches!(up, ViewUp::Along(parts) if parts.iter().all(|part| part.abs() < f32::MIN_POSITIVE)) {
+        check.refuse(&format!("{table}.up"), "must be a direction, and this has no length");
+    }
 }
 
 fn check_counts(check: &mut SceneChecker<'_>, tables: &[ViewTable], overrides: &Overrides) {

@@ -5,6 +5,7 @@ mod network;
 mod obstacles;
 mod plugins;
 mod reload;
+mod rigs;
 mod running;
 mod saved;
 mod slips;

@@ -100,3 +100,29 @@ fn each_inheritance_fixture_shows_its_outcome_unless_inheritance_is_off() {
         }
     }
 }
+
+#[test]
+fn a_sequence_makes_its_cameras_and_blends_reachable_once_it_is_played() {
+    let sequence =
+        "sequence = [{ name = 's', shots = [{ camera = 'lead', duration = 1 }, { camera = 'chase', duration = 1 }] }]";
+    let played = format!("{sequence}\nevent = [{{ at = 1, play = 's' }}]");
+    assert_eq!(warned(sequence), ["sequence[0].name"]);
+    for (entry, keys) in [
+        ("from = 'wide', to = 'lead', inherit_state = true", &[][..]),
+        ("from = 'wide', to = 'lead'", &["blend[0]"]),
+        ("from = 'lead', to = 'chase'", &[]),
+        ("from = 'chase', to = 'wide'", &[]),
+        ("from = 'chase', to = 'lead'", &["blend[0]"]),
+    ] {
+        assert_eq!(warned(&format!("{played}\nblend = [{{ {entry} }}]")), keys, "{entry}");
+    }
+}
+
+#[test]
+fn steered_cameras_without_an_entry_between_them_lose_the_viewers_angles() {
+    let text = "target = [{ name = 'hero' }]\nevent = [{ at = 1, activate = 'aim' }]
+        camera = [{ name = 'hip', body.type = 'third_person' }, { name = 'aim', body.type = 'third_person' }]";
+    assert_eq!(Vec::from_iter(scene(text).warnings().iter().map(|it| it.key())), ["camera[1].name"]);
+    assert_eq!(scene(&format!("{text}\nblend = [{{ inherit_state = true }}]")).warnings(), []);
+    assert_eq!(scene(&text.replace("third_person", "dynamic_orbit")).warnings(), []);
+}

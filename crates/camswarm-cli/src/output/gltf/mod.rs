@@ -2,31 +2,28 @@
 
 mod container;
 mod keys;
+mod lens;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 
-use camswarm::{Convention, Projection};
+use camswarm::Convention;
 use camswarm_scene::Runner;
 use serde_json::{Value, json};
 
 use super::axes::Axes;
 use super::{OutputFile, Recorder, Tick};
 use crate::args::{GltfLens, Outputs};
-use crate::take::{Appearance, Budget, Plan, Reel, Take};
+use crate::take::{Appearance, Budget, Frame, Plan, Reel, Take};
 use crate::terminal::tell;
 use container::Container;
 use keys::Key;
+use lens::{ASPECT, Kind, ORTHOGRAPHIC, PERSPECTIVE};
 
 const AXES: Convention = Convention::Gltf;
 pub const BUDGET: Budget = Budget { views: 32, targets: 256, bytes: 48_000_000, view_bytes: 44, target_bytes: 32 };
 /// Core glTF cannot animate a lens. The `gltf` crate, and so Bevy, refuses a file that has this extension's channels.
 const POINTER: &str = "KHR_animation_pointer";
-
-/// A perspective camera's properties that can change.
-type LensPart = (&'static str, fn(&Projection) -> f32);
-const LENS: [LensPart; 3] =
-    [("yfov", |lens| lens.pose.fov_deg.to_radians()), ("znear", |lens| lens.near), ("zfar", |lens| lens.far)];
 
 pub struct Gltf {
     take: Take,
@@ -55,6 +52,7 @@ impl Recorder for Gltf {
             lens: *lens,
             container: Container::default(),
             nodes: vec![],
+            carried: BTreeSet::new(),
             cameras: vec![],
             zooms: false,
         };
@@ -95,6 +93,8 @@ struct Builder<'a> {
     lens: GltfLens,
     container: Container,
     nodes: Vec<Value>,
+    /// The nodes that are another's child, and so not the root's.
+    carried: BTreeSet<usize>,
     cameras: Vec<Value>,
     zooms: bool,
 }
@@ -112,31 +112,53 @@ impl Builder<'_> {
         self.take.times[frame] as f32
     }
 
-    fn add_view(&mut self, reel: &Reel) {
-        let Some(first) = reel.frames.first().map(|frame| frame.projection) else { return };
-        let (camera, times) = (self.cameras.len(), &self.take.times);
-        let mut perspective = json!({ "aspectRatio": first.aspect });
-        let mut extras = json!({});
-        for (name, part) in LENS {
-            perspective[name] = part(&first).into();
-            if reel.frames.iter().all(|frame| part(&frame.projection) == part(&first)) {
+    /// Adds a camera of one kind for a view, and notes in `extras` what a fixed lens leaves out.
+    fn add_camera(&mut self, reel: &Reel, kind: &Kind, extras: &mut Value) -> usize {
+        let (camera, mut lens) = (self.cameras.len(), json!({}));
+        for &(name, part) in kind.parts {
+            let frames = reel.frames.iter().zip(&self.take.times);
+            let keys = frames.filter_map(|(frame, time)| {
+                Some(Key { time: *time as f32, value: [part(&frame.projection)?], cut: frame.cut })
+            });
+            let Some(first) = keys.clone().next() else { continue };
+            lens[name] = first.value[0].into();
+            if name == ASPECT || keys.clone().all(|key| key.value == first.value) {
                 continue;
             }
-            let keys = reel.frames.iter().zip(times).map(|(frame, time)| Key {
-                time: *time as f32,
-                value: [part(&frame.projection)],
-                cut: frame.cut,
-            });
             match self.lens {
                 GltfLens::Animated => {
-                    let pointer = json!({ "pointer": format!("/cameras/{camera}/perspective/{name}") });
+                    let pointer = json!({ "pointer": format!("/cameras/{camera}/{}/{name}", kind.name) });
                     self.container.animate(json!({ "path": "pointer", "extensions": { POINTER: pointer } }), keys);
                     self.zooms = true;
                 }
                 GltfLens::Fixed => extras["lens"][name] = corners(keys),
             }
         }
-        self.cameras.push(json!({ "name": reel.name, "type": "perspective", "perspective": perspective }));
+        self.cameras.push(json!({ "name": reel.name, "type": kind.name, kind.name: lens }));
+        camera
+    }
+
+    fn add_view(&mut self, reel: &Reel) {
+        if reel.frames.is_empty() {
+            return;
+        }
+        let (times, is_flat) = (&self.take.times, |frame: &Frame| frame.projection.orthographic_height.is_some());
+        let (mut node, mut extras) = (json!({ "name": reel.name }), json!({}));
+        let is_always_flat = reel.frames.iter().all(is_flat);
+        node["camera"] =
+            self.add_camera(reel, if is_always_flat { &ORTHOGRAPHIC } else { &PERSPECTIVE }, &mut extras).into();
+        // A glTF camera cannot change its kind, so a view that does carries a second one.
+        if !is_always_flat && reel.frames.iter().any(is_flat) {
+            let mut last = None;
+            let changes =
+                reel.frames.iter().map(is_flat).zip(times).filter(|(flat, _)| last.replace(*flat) != Some(*flat));
+            extras["orthographic"] = changes.map(|(flat, time)| json!([time, flat])).collect();
+            let mut own = json!({});
+            let camera = self.add_camera(reel, &ORTHOGRAPHIC, &mut own);
+            node["children"] = json!([self.nodes.len()]);
+            self.carried.insert(self.nodes.len());
+            self.nodes.push(json!({ "name": format!("{} orthographic", reel.name), "camera": camera, "extras": own }));
+        }
 
         let cameras = self.runner.scene().cameras();
         let shots = reel.switches.iter().map(|it| json!({ "time": it.time, "to": it.to.map(|to| &cameras[to].name) }));
@@ -146,7 +168,8 @@ impl Builder<'_> {
             let pose = AXES.pose_from_native(shown.projection.pose);
             Placing { frame, position: pose.position, rotation: pose.rotation, cut: shown.cut }
         });
-        self.add_node(json!({ "name": reel.name, "camera": camera, "extras": extras }), placings.collect());
+        node["extras"] = extras;
+        self.add_node(node, placings.collect());
     }
 
     /// One node for all of a target's appearances, which are in order of time.
@@ -187,7 +210,7 @@ impl Builder<'_> {
         self.nodes.push(if root == 0 {
             json!({ "name": "run" })
         } else {
-            json!({ "name": "run", "children": Vec::from_iter(0..root) })
+            json!({ "name": "run", "children": Vec::from_iter((0..root).filter(|node| !self.carried.contains(node))) })
         });
         let name_of = |node: &Value| node["name"].as_str().unwrap_or_default().to_owned();
         let (mut taken, mut seen): (BTreeSet<_>, _) = (self.nodes.iter().map(name_of).collect(), BTreeSet::new());

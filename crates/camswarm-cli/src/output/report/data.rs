@@ -11,7 +11,7 @@ use super::scenery::{self, Guides, Scenery};
 use crate::quality::{Figures, Quality};
 use crate::take::{Appearance, Frame, Reel, Switch, Take};
 
-pub const VIEW_FLOATS: usize = 13;
+pub const VIEW_FLOATS: usize = 14;
 pub const TARGET_FLOATS: usize = 4;
 /// Longer names are cut, so that they cannot swell the page.
 const NAME_LENGTH: usize = 80;
@@ -26,6 +26,7 @@ pub struct Replay<'a> {
     target_count: usize,
     duration: f64,
     sample: Option<String>,
+    sets_up: bool,
     outcomes: BTreeMap<camswarm::Outcome, u64>,
     /// Those that the recorded views show, by number.
     cameras: BTreeMap<usize, Camera>,
@@ -50,6 +51,7 @@ struct Target {
     first_frame: usize,
     frames: String,
     radii: String,
+    rotations: String,
 }
 
 #[derive(Serialize)]
@@ -79,6 +81,7 @@ pub fn replay<'a>(runner: &Runner<'a>, runs: &[(&'a Take, &Quality)]) -> Replay<
         target_count: scene.target_count(),
         duration: runner.time(),
         sample: take.sample(runner),
+        sets_up: scene.sets_up(),
         outcomes: runner.summary().outcomes,
         cameras: cameras(runner, take),
         targets: take.appearances().iter().map(|appearance| target(runner, appearance)).collect(),
@@ -95,7 +98,7 @@ fn cameras(runner: &Runner<'_>, take: &Take) -> BTreeMap<usize, Camera> {
         let camera = &runner.scene().cameras()[number];
         let path = if paths < MOST_PATHS { scenery::path_of(&camera.body) } else { Vec::new() };
         paths += usize::from(!path.is_empty());
-        let guides = scenery::guides_of(&camera.aim);
+        let guides = scenery::guides_of(camera);
         (number, Camera { name: shortened(&camera.name), body: camera.body.type_name(), path, guides })
     };
     shown.into_iter().map(describe).collect()
@@ -106,12 +109,14 @@ fn target(runner: &Runner<'_>, appearance: &Appearance) -> Target {
         let ([x, y, z], facing) = (pose.position, Quat::from_array(pose.rotation) * Vec3::Y);
         [x, y, z, (-facing.x).atan2(facing.y)]
     });
+    let tilted = appearance.poses.iter().take(if runner.scene().sets_up() { usize::MAX } else { 0 });
     let name = runner.scene().target_name(appearance.target).unwrap_or_default();
     Target {
         name: shortened(&name),
         first_frame: appearance.first_frame,
         frames: packed(floats),
         radii: packed(appearance.radii.iter().copied()),
+        rotations: packed(tilted.flat_map(|pose| pose.rotation)),
     }
 }
 
@@ -133,7 +138,8 @@ fn view_floats(frame: &Frame) -> [f32; VIEW_FLOATS] {
     let (pose, [speed, turn_rate]) = (frame.projection.pose, frame.rates);
     let ([x, y, z], [qx, qy, qz, qw]) = (pose.position, pose.rotation);
     let [camera, subject] = [frame.camera, frame.subject].map(|index| index.map_or(-1.0, |index| index as f32));
-    [x, y, z, qx, qy, qz, qw, pose.fov_deg, speed, turn_rate, frame.blend_progress, camera, subject]
+    let height = frame.projection.orthographic_height.unwrap_or_default();
+    [x, y, z, qx, qy, qz, qw, pose.fov_deg, speed, turn_rate, frame.blend_progress, camera, subject, height]
 }
 
 /// Little-endian floats in base64, whose size is known beforehand as that of decimal text is not.

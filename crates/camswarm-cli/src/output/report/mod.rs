@@ -42,7 +42,9 @@ struct Twin<'s> {
 
 impl<'s> Report<'s> {
     pub fn new(runner: &Runner<'s>, options: &RunOptions) -> Self {
-        let take = Take::new(runner, Plan::new(runner, &BUDGET, None));
+        // With another up a target has its rotation too, which is as many floats again.
+        let target_bytes = if runner.scene().sets_up() { 2 * BUDGET.target_bytes } else { BUDGET.target_bytes };
+        let take = Take::new(runner, Plan::new(runner, &Budget { target_bytes, ..BUDGET }, None));
         Self {
             take,
             options: options.clone().inheritance(false),

@@ -72,11 +72,13 @@ pub fn zones_of(scene: &Scene) -> Vec<Zone> {
     zones.collect()
 }
 
-pub fn guides_of(aim: &Aim) -> Option<Guides> {
-    let Aim::Composer(composer) = aim else { return None };
-    let (place, limit) = (composer.place, composer.hard_limit);
-    let edge =
-        |side: f32, axis: usize| (place[axis] + side * composer.dead_zone[axis]).clamp(-limit[axis], limit[axis]);
+pub fn guides_of(camera: &Camera) -> Option<Guides> {
+    let (place, reach, limit) = match (&camera.body, &camera.aim) {
+        (Body::Slide(slide), _) => (slide.place, slide.dead_zone, slide.hard_limit),
+        (_, Aim::Composer(composer)) => (composer.place, composer.dead_zone, composer.hard_limit),
+        _ => return None,
+    };
+    let edge = |side: f32, axis: usize| (place[axis] + side * reach[axis]).clamp(-limit[axis], limit[axis]);
     let dead_zone = [edge(-1.0, 0), edge(-1.0, 1), edge(1.0, 0), edge(1.0, 1)];
     Some(Guides { place, dead_zone, hard_limit: [-limit[0], -limit[1], limit[0], limit[1]] })
 }
