@@ -12,7 +12,9 @@ export function drawPicture(surface, moment, shot) {
   const { replay, subject } = moment;
   surface.begin();
   const painter = new Painter(surface, shot);
-  drawGround(painter, replay, [shot.position[0], shot.position[1], replay.ground]);
+  // An orthographic camera may stand far from all that it shows.
+  const [x, y] = shot.flatHeight && subject ? subject.position : shot.position;
+  drawGround(painter, replay, [x, y, replay.ground]);
   if (subject) drawFootmark(painter, subject);
   queueScenery(painter, replay);
   queuePeople(painter, moment);

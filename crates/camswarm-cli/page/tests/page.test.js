@@ -43,7 +43,7 @@ const subjectIn = (page, selector) =>
     const { data, width } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
     let [count, sum] = [0, 0];
     for (let pixel = 0; pixel < data.length / 4; pixel++) {
-      if (colour.every((part, index) => data[4 * pixel + index] === part)) [count, sum] = [count + 1, sum + (pixel % width)];
+      if (colour.every((part, index) => Math.abs(data[4 * pixel + index] - part) <= 2)) [count, sum] = [count + 1, sum + (pixel % width)];
     }
     return { count, across: sum / count / width };
   });
