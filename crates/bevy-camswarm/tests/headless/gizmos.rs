@@ -2,18 +2,18 @@
 
 use std::any::TypeId;
 
-use bevy_asset::{AssetApp, AssetPlugin, Assets};
+use bevy_asset::{AssetPlugin, Assets};
 use bevy_camswarm::camswarm::Collision;
 use bevy_color::Color;
-use bevy_gizmos::GizmoHandles;
 use bevy_gizmos::prelude::*;
+use bevy_gizmos::{GizmoHandles, GizmoPlugin};
 
 use super::*;
 
-/// With a wall at z = 3. Of `GizmoPlugin` it has only the asset, since the rest needs meshes.
+/// With a wall at z = 3. Bevy's plugins come last, which must not matter.
 fn drawing(camera: Camera) -> Game {
     let mut game = Game::with(CamswarmPlugin::new().without_step(), CameraTarget::EveryFrame, [camera]);
-    game.app.add_plugins((CamswarmGizmoPlugin, AssetPlugin::default())).init_asset::<GizmoAsset>().finish();
+    game.app.add_plugins((CamswarmGizmoPlugin, AssetPlugin::default(), GizmoPlugin)).finish();
     game.build_wall(Vec3::Z, 3.0);
     game.put(game.view, ShowViewGizmos);
     game
