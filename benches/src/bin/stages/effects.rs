@@ -47,7 +47,7 @@ fn directed(views: usize) -> Fallible<Workload> {
 }
 
 /// A split step whose answers are ready, so that none of the host's casts is timed.
-fn in_rounds(workload: &mut Workload) -> Fallible<Duration> {
+pub fn in_rounds(workload: &mut Workload) -> Fallible<Duration> {
     let (hits, mut outcome) = (vec![0.5; CANDIDATES * workload.views.len()], Ok(()));
     workload.prepare();
     let took = time(|| outcome = answer_all(workload, &hits));

@@ -2,6 +2,7 @@
 
 mod composition;
 mod effects;
+mod rigs;
 
 use std::time::Duration;
 
@@ -22,7 +23,7 @@ impl Stage {
     }
 }
 
-const STAGES: &[&[Stage]] = &[composition::STAGES, effects::STAGES];
+const STAGES: &[&[Stage]] = &[composition::STAGES, effects::STAGES, rigs::STAGES];
 const WARM_UP_TICKS: usize = 60;
 /// The two sides take turns, so that a change in the machine's speed reaches both.
 const ROUNDS: usize = 8;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::base::handle::{CameraId, ViewId};
+use crate::base::handle::{CameraId, SequenceId, ViewId};
 
 /// How a handoff went. Of those that apply, the first listed is reported.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -140,6 +140,8 @@ pub enum Event {
     SequenceFinished {
         /// The view that played it.
         view: ViewId,
+        /// The sequence. It may have been removed since.
+        sequence: SequenceId,
     },
 }
 
@@ -152,7 +154,7 @@ impl Event {
             | Self::Cut { view }
             | Self::BlendFinished { view, .. }
             | Self::Fault { view, .. }
-            | Self::SequenceFinished { view } => view,
+            | Self::SequenceFinished { view, .. } => view,
         }
     }
 }

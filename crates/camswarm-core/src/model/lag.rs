@@ -54,7 +54,9 @@ fn reined_in<F: Lanes>(Sight { direction, distance }: Sight<F>, lag: Vec3<F>, he
     let (flat, square) = (direction.flat_length(), across.dot(across));
     let level = smoothstep((flat - 0.6) * (1.0 / 0.3));
     let wide = (aspect.between(1.0, 1.8) - 1.0) * level + 1.0;
-    let tall = (aspect.inverse().between(1.0, 1.8) - 1.0) * level + 1.0;
+    // Through a wide lens, a pan that is tilted at all turns some of a tall picture's room into its narrow side.
+    let leak = direction.z * direction.z * height * height * 3.0 + 1.0;
+    let tall = (aspect.inverse().between(1.0, 1.8) - 1.0) * level / leak + 1.0;
     let sideways = (across.x * direction.y - across.y * direction.x) / flat.at_least(0.5);
     let sideways = (sideways * sideways).lesser(square);
     let off = (sideways / (wide * wide) + (square - sideways) / (tall * tall)).sqrt();

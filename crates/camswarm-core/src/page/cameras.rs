@@ -34,8 +34,8 @@ pub struct Waking<'a> {
     pub kept: Option<[f32; 2]>,
     /// Whether a snapshot waits for it.
     pub adopts: bool,
-    /// Whether the host asked for a snap, which starts at rest.
-    pub snaps: bool,
+    /// Whether it starts at rest, whatever its `wake`.
+    pub is_still: bool,
     /// The view's pose, where an external camera starts until the host places it.
     pub shown: &'a Pose,
 }
@@ -67,7 +67,7 @@ impl Cameras {
 
     /// Adds a row for a camera, as its view's live one.
     #[inline(always)]
-    pub fn wake(&mut self, Waking { view, camera, kept, adopts, snaps, shown }: Waking<'_>, catalog: &Catalog) {
+    pub fn wake(&mut self, Waking { view, camera, kept, adopts, is_still, shown }: Waking<'_>, catalog: &Catalog) {
         let header = self.views.fresh_header(view, camera, catalog);
         let definition = catalog.definition(header.definition);
         let (layout, table) = (catalog.layout(definition), &mut self.tables[usize::from(definition.table)]);
@@ -76,7 +76,7 @@ impl Cameras {
             layout.body.passes.resume(&mut table.state, row, kept);
             table.mark(row, Mark::Resuming, true);
         }
-        if definition.camera.wake == Wake::Moving && !snaps {
+        if definition.camera.wake == Wake::Moving && !is_still {
             table.mark(row, Mark::Moving, true);
         }
         let id = RowId::new(definition.table, row);

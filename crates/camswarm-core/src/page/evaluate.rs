@@ -49,8 +49,7 @@ pub fn evaluate_cameras(
                 flush(tick.inputs.level, state, chunk.rows);
             }
 
-            let has_effects = || tick.catalog.definition(chunk.sole_definition).camera.effects().is_some();
-            let guarded = writer.takes_subjects() && (!chunk.is_uniform() || has_effects());
+            let guarded = writer.takes_subjects(&chunk, tick.catalog);
             (frame.turned, frame.tugged, frame.swinging) = (0, 0, 0);
             frame.needs_subjects = guarded || chunk.marks.blending() != 0;
             find_foes(&chunk, &layout.body, u64::MAX, &cameras.views, frame, tick);

@@ -61,7 +61,8 @@ pub fn advance(Playback { by_view }: &mut Playback, views: &mut Views, reports: 
             (playing.shot, playing.elapsed) = (Some(place as u32), playing.elapsed + tick.dt);
         } else {
             hand_back(view, timeline.and_then(|timeline| timeline.sequence.hand_back), views, tick);
-            running.inspect(|_| reports.push(view, ReportKind::SequenceFinished));
+            let (slot, generation) = (playing.sequence as u32, (playing.sequence >> 32) as u32);
+            running.inspect(|_| reports.push(view, ReportKind::SequenceFinished { slot, generation }));
             by_view.remove(view);
         }
     }

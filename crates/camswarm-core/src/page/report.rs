@@ -1,18 +1,32 @@
 //! A page's events, kept small until they are handed out.
 
-use crate::base::handle::{NONE, Slots};
+use crate::base::handle::{NONE, Slots, bits};
 use crate::base::reuse::reusing_clone;
 use crate::model::event::{Event, Handoff, Outcome};
 
 /// In the order in which one view's events are listed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum ReportKind {
-    Handoff { from: u32, to: u32, matched: bool, inherit: bool, outcome: Outcome },
+    Handoff {
+        from: u32,
+        to: u32,
+        matched: bool,
+        inherit: bool,
+        outcome: Outcome,
+    },
     Adoption(Outcome),
     Cut,
-    BlendFinished { camera: u32 },
-    Fault { camera: u32 },
-    SequenceFinished,
+    BlendFinished {
+        camera: u32,
+    },
+    Fault {
+        camera: u32,
+    },
+    /// With the two halves of its handle, since a 64-bit number would make every report larger.
+    SequenceFinished {
+        slot: u32,
+        generation: u32,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,7 +45,9 @@ impl Report {
                 Event::Handoff(Handoff { view, from, to: cameras.handle(to), matched, inherit, outcome })
             }
             ReportKind::Adoption(outcome) => Event::Adoption { view, outcome },
-            ReportKind::SequenceFinished => Event::SequenceFinished { view },
+            ReportKind::SequenceFinished { slot, generation } => {
+                Event::SequenceFinished { view, sequence: bits(slot, generation).into() }
+            }
             ReportKind::Cut => Event::Cut { view },
             ReportKind::BlendFinished { camera } => Event::BlendFinished { view, camera: cameras.handle(camera) },
             ReportKind::Fault { camera } => Event::Fault { view, camera: cameras.handle(camera) },

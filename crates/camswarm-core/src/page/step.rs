@@ -52,7 +52,7 @@ impl Page {
         effects::fade::start_fades(effects, Fader { cameras, blends, controls, tick }, queue.changes(), raw);
         handoff::finish_blends(cameras, blends, reports, ended, tick);
         handoff::report_warps(&mut cameras.tables, blends, effects, reports, tick);
-        let writer = PoseWriter::new(raw, blends, effects.subjects_to_keep());
+        let writer = PoseWriter::new(raw, blends, effects);
         evaluate::evaluate_cameras(cameras, writer, controls, reports, frame, prefetcher, tick);
         blends.evaluate(
             &tick.inputs,

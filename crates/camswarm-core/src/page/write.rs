@@ -3,6 +3,7 @@
 use std::cell::Cell;
 
 use super::blends::{BlendShots, Blends};
+use super::effects::Effects;
 use crate::kernel::chunk::Chunk;
 use crate::kernel::context::BuiltInContext;
 use crate::kernel::frame::{Frame, Watched};
@@ -12,6 +13,7 @@ use crate::kernel::passes::batch_context::BatchContext;
 use crate::kernel::pose_slots::{LastRotations, PoseSlot, PoseSlots};
 use crate::kernel::tuning::AIM;
 use crate::model::pose::{Output, PoseLanes, Stance};
+use crate::shared::catalog::Catalog;
 use crate::simd::columns::Batches;
 use crate::simd::columns::{Batch, CHUNK, Column, batches, bit_range};
 use crate::simd::lanes::{Quad, SimdLanes, set_bits, with_lanes};
@@ -32,15 +34,17 @@ pub struct PoseWriter<'a> {
     rests: [&'a PoseSlot; CHUNK],
     /// By view, the subject that its effects keep in the picture and how far that reaches. It ends with the last such view.
     subjects: &'a [Cell<Quad>],
+    any_guard_lingers: bool,
     /// Whether the rows are in the order of the output, as those of views that have never switched are.
     in_order: bool,
 }
 
 impl<'a> PoseWriter<'a> {
     #[inline]
-    pub fn new(output: &'a mut [Output], blends: &'a mut Blends, subjects: &'a mut [Quad]) -> Self {
+    pub fn new(output: &'a mut [Output], blends: &'a mut Blends, effects: &'a mut Effects) -> Self {
+        let (any_guard_lingers, subjects) = (effects.any_guard_lingers(), effects.subjects_to_keep());
         let (slots, subjects) = (PoseSlots::new(output), Cell::from_mut(subjects).as_slice_of_cells());
-        Self { rests: [slots.any(); CHUNK], slots, shots: blends.shots(), subjects, in_order: false }
+        Self { rests: [slots.any(); CHUNK], slots, shots: blends.shots(), subjects, any_guard_lingers, in_order: false }
     }
 
     #[inline(always)]
@@ -74,10 +78,11 @@ impl<'a> PoseWriter<'a> {
         (!self.in_order).then(|| self.slots.start())
     }
 
-    /// Whether any view of the page has effects that need its subject.
+    /// Whether any of a chunk's views may have effects that need its subject.
     #[inline(always)]
-    pub fn takes_subjects(&self) -> bool {
-        !self.subjects.is_empty()
+    pub fn takes_subjects(&self, chunk: &Chunk<'_>, catalog: &Catalog) -> bool {
+        let has_effects = || catalog.definition(chunk.sole_definition).camera.effects().is_some();
+        !self.subjects.is_empty() && (self.any_guard_lingers || !chunk.is_uniform() || has_effects())
     }
 
     /// Hands the subjects of the rows that are in no blend to the effects.

@@ -245,6 +245,9 @@ impl Camera {
         check.require("confiner.picture", is_fixed || self.confiner.is_none_or(|confiner| !confiner.picture), || {
             format!("needs the aim `fixed`, not `{aim}`")
         });
+        check.require("collision", self.collision.is_none() || self.lens.orthographic_height.is_none(), || {
+            "needs a perspective lens, since pulling an orthographic camera in does not clear its picture".into()
+        });
         let zooms = self.framing.is_some_and(|framing| framing.mode != FramingMode::Distance);
         check.require("framing.mode", !(slides && zooms) || self.lens.orthographic_height.is_some(), || {
             "must be `distance` for a `slide` body with a perspective lens".into()

@@ -181,9 +181,13 @@ impl Camera {
         let (aim, point) = (self.aim.variant(), |[right, up]: [f32; 2]| ScreenPoint { right, up });
         let zooming =
             self.staged_framing().map(|setup| setup.framing).filter(|framing| framing.mode != FramingMode::Distance);
+        let limit = match &self.body {
+            Body::Slide(slide) => Some(slide.hard_limit),
+            _ => aim.keeps_within(),
+        };
         Promise {
-            grip: f32::from(aim.keeps_within().is_some()),
-            limit: point(aim.keeps_within().unwrap_or([1.0; 2])),
+            grip: f32::from(limit.is_some()),
+            limit: point(limit.unwrap_or([1.0; 2])),
             room: point(aim.rests_within().map(|off| (1.0 - off) * zooming.map_or(1.0, |framing| framing.fill))),
             widest_deg: zooming.map_or(0.0, |framing| framing.fov_range_deg[1]),
         }

@@ -14,6 +14,7 @@ pub struct Player {
     pub cameras: Vec<CameraId>,
     pub zones: Vec<ZoneId>,
     pub links: Vec<LinkId>,
+    pub sequences: Vec<SequenceId>,
 }
 
 impl Player {
@@ -39,6 +40,33 @@ impl Player {
 
     pub fn link(&mut self) -> LinkId {
         Self::handle(&mut self.rng, &self.links)
+    }
+
+    pub fn sequence(&mut self) -> SequenceId {
+        Self::handle(&mut self.rng, &self.sequences)
+    }
+
+    pub fn shots(&mut self) -> Sequence {
+        let mut sequence = Sequence::new(
+            [(); 2].map(|()| Shot::new(self.camera(), self.number(0.01, 0.5)).transition(self.transition())),
+        );
+        sequence.hand_back = self.maybe(Self::blend);
+        sequence
+    }
+
+    fn third_person(&mut self) -> ThirdPerson {
+        let body = ThirdPerson::new().distance(self.number(0.0, 9.0)).shoulder(self.point()).resume(self.rng.bool());
+        let body = body.heading_deg(self.signed(400.0)).pitch_deg(self.signed(99.0)).pitch_range_deg([-89.0, 89.0]);
+        let mut body = body.turn_halflife(self.number(0.0, 1.0)).recenter_halflife(self.number(0.0, 1.0));
+        [body.max_lag, body.recenter_after] = [3.0, 0.3].map(|most| self.maybe(|player| player.number(0.0, most)));
+        body.lock_on = self.maybe(Self::role).map(String::from);
+        body
+    }
+
+    fn slide(&mut self) -> Slide {
+        let Composer { place, dead_zone, hard_limit, look_ahead, look_ahead_halflife, .. } = self.composer();
+        let body = Slide::new().place(place).dead_zone(dead_zone).hard_limit(hard_limit).look_ahead(look_ahead);
+        body.look_ahead_halflife(look_ahead_halflife).distance(self.number(0.01, 20.0))
     }
 
     pub fn replication(&mut self) -> Replication {
@@ -78,11 +106,16 @@ impl Player {
                 .fill(player.number(0.01, 2.0))
                 .distance_range([player.number(0.0, 5.0), player.number(5.0, 50.0)])
                 .fov_range_deg([player.number(1.0, 50.0), player.number(50.0, 179.0)])
+                .height_range([player.number(0.1, 5.0), player.number(5.0, 50.0)])
                 .halflife(player.number(0.0, 1.0))
         });
         camera.confiner = self.maybe(|player| {
             let (min, max) = (player.point().map(|part| -part.abs()), player.point().map(f32::abs));
-            Confiner::new().min(min).max(max).softness(player.number(0.0, 3.0))
+            Confiner::new()
+                .min(min)
+                .max(max)
+                .softness(player.number(0.0, 3.0))
+                .picture(matches!(camera.aim, Aim::Fixed(_)) && player.rng.bool())
         });
         let lift =
             self.maybe(|player| Lift::new().metres_a_second(player.signed(2.0)).lens_factor(player.number(0.0, 4.0)));
@@ -133,8 +166,12 @@ impl Player {
     }
 
     pub fn blend(&mut self) -> Blend {
-        let (blend, rng) = (Blend::new().duration(self.number(0.0, 1.5)), &mut self.rng);
+        let (mut blend, curve) =
+            (Blend::new().duration(self.number(0.0, 1.5)), [0.0, -4.0, 0.0, -4.0].map(|low| self.number(low, 1.0)));
+        let rng = &mut self.rng;
+        blend.curve = (rng.u8(..4) == 0).then_some(curve);
         blend
+            .lens(pick(rng, &[BlendLens::Fov, BlendLens::Size]))
             .easing(pick(rng, Easing::ALL))
             .shape(pick(rng, &SHAPES))
             .pivot(pick(rng, &PIVOTS))
@@ -142,8 +179,9 @@ impl Player {
     }
 
     pub fn transition(&mut self) -> Transition {
-        match self.rng.u32(..4) {
+        match self.rng.u32(..5) {
             0 => Transition::Cut,
+            2 => Transition::Ease(self.number(0.0, 1.0)),
             1 => Transition::CutBeyond(self.number(0.0, 20.0)),
             _ => Transition::Blend(self.blend()),
         }
@@ -164,7 +202,7 @@ impl Player {
                 stage.into()
             }};
         }
-        let body: Body = match self.rng.u32(..10) {
+        let body: Body = match self.rng.u32(..13) {
             0 if self.rng.bool() => watching!(Follow::new()),
             0 => {
                 let mut body = Follow::new().sideways_halflife(self.number(0.0, 1.0));
@@ -183,6 +221,7 @@ impl Player {
                 let [low, mid, high] = [(); 3].map(|()| Band::new(self.signed(5.0), self.number(0.0, 5.0)));
                 let shape = OrbitShape::new().low(low).mid(mid).high(high).roundness(self.number(0.0, 1.0));
                 let mut body = DynamicOrbit::new().shape(shape).yaw_deg(self.signed(400.0)).resume(self.rng.bool());
+                body.recenter_after = self.maybe(|player| player.number(0.0, 0.3));
                 body.orbit_halflife = self.maybe(|player| player.number(0.0, 1.0));
                 watching!(body.pitch_range_deg([self.number(-90.0, 0.0), self.number(0.0, 90.0)]))
             }
@@ -196,6 +235,11 @@ impl Player {
                 let mut body = Track::new().points(points).closed(self.rng.bool()).resume(self.rng.bool());
                 body.curve = pick(&mut self.rng, &[Curve::Smooth, Curve::Straight]);
                 body.speed = self.maybe(|player| player.signed(20.0));
+                if body.speed.is_none() && self.rng.bool() {
+                    body.keys = [0.0, 1.0]
+                        .map(|from| TrackKey::new(self.number(from, from + 0.9), self.number(0.0, 1.0)))
+                        .into();
+                }
                 watching!(body.start(self.number(0.0, 1.0)).adopt_within(self.number(0.0, 30.0)))
             }
             7 => watching!(Fixed::new().position(self.point())),
@@ -203,9 +247,15 @@ impl Player {
                 let body = Tether::new().arm(self.point()).within(self.number(0.0, 30.0)).edge(self.number(0.0, 30.0));
                 watching!(body.yaw_squared(self.number(-1.0, 9.0)).is_posted(self.rng.bool()))
             }
+            9 | 10 => watching!(self.third_person()),
+            11 => watching!(self.slide()),
             _ => watching!(External::new()),
         };
-        let aim: Aim = match self.rng.u32(..8) {
+        let aim: Aim = match self.rng.u32(..9) {
+            kind if kind == 8 || matches!(body, Body::Slide(_)) => {
+                FixedAim::new().heading_deg(self.signed(400.0)).pitch_deg(self.signed(90.0)).into()
+            }
+            _ if matches!(body, Body::ThirdPerson(_)) && self.rng.bool() => Steered::new().into(),
             0 => {
                 let aim = ClampedLook::new().heading_deg(self.signed(400.0));
                 watching!(aim.yaw_limit_deg(self.number(0.0, 180.0)).pitch_limit_deg(self.number(0.0, 90.0)))
@@ -218,15 +268,28 @@ impl Player {
             _ => watching!(LookAt::new()),
         };
         let lens = Lens::new().fov_deg(self.number(1.0, 179.0)).near(self.number(0.01, 1.0));
-        let lens = lens.dutch_deg(self.maybe(|player| player.signed(180.0)).unwrap_or(0.0));
+        let mut lens = lens.dutch_deg(self.maybe(|player| player.signed(180.0)).unwrap_or(0.0));
+        lens.orthographic_height = (self.rng.u32(..4) == 0).then(|| self.number(0.01, 30.0));
         let collision = self.maybe(|player| {
             let collision = Collision::new().margin(player.number(0.0, 1.0)).hold(player.number(0.0, 0.3));
-            collision.halflife(player.number(0.0, 1.0)).height(player.signed(2.0))
+            let [min_distance, ignore_for] =
+                [2.0, 0.3].map(|most| player.maybe(|player| player.number(0.0, most)).unwrap_or(0.0));
+            collision
+                .halflife(player.number(0.0, 1.0))
+                .height(player.signed(2.0))
+                .min_distance(min_distance)
+                .ignore_for(ignore_for)
         });
+        lens.orthographic_height = lens.orthographic_height.filter(|_| collision.is_none());
         let noise =
             self.maybe(|player| Noise::new().position(player.number(0.0, 1.0)).rotation_deg(player.number(0.0, 45.0)));
-        let camera =
-            Camera::new(body).aim(aim).lens(lens).collision(collision).noise(noise).enabled(self.rng.u32(..8) > 0);
+        let camera = Camera::new(body)
+            .aim(aim)
+            .lens(lens)
+            .collision(collision)
+            .noise(noise)
+            .enabled(self.rng.u32(..8) > 0)
+            .wake(pick(&mut self.rng, &[Wake::Still, Wake::Moving]));
         if self.rng.u32(..3) == 0 { self.corrected(camera) } else { camera }
     }
 }
@@ -242,6 +305,7 @@ pub fn populated(seed: u64, wild_odds: u32) -> (Engine, Player) {
         cameras: Vec::new(),
         zones: Vec::new(),
         links: Vec::new(),
+        sequences: Vec::new(),
     };
     player.zones.push(engine.add_zone(Zone::new().radius(5.0)).unwrap());
     while player.cameras.len() < 5 {
@@ -255,6 +319,7 @@ pub fn populated(seed: u64, wild_odds: u32) -> (Engine, Player) {
     }
     player.targets.push(engine.add_group(Vec3::ZERO, Group::new()).unwrap());
     engine.set_member(player.targets[3], player.targets[0], Member::new()).unwrap();
+    player.sequences.push(engine.add_sequence(Sequence::new([Shot::new(player.cameras[4], 0.3)])).unwrap());
     player.links.push(engine.add_link(Link::new()).unwrap());
     engine.replicate(player.targets[2], player.links[0], &Replication::new()).unwrap();
     (engine, player)

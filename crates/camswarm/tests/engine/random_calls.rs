@@ -142,6 +142,36 @@ const CALLS: &[(&str, usize, Call)] = &[
     }),
     ("set_zoom", 1, |engine, player| engine.set_zoom(player.view(), player.number(1e-3, 5.0))),
     ("set_fov_offset_deg", 1, |engine, player| engine.set_fov_offset_deg(player.view(), player.signed(178.0))),
+    ("set_up", 2, |engine, player| engine.set_up(player.view(), player.point())),
+    ("set_ups", 1, |engine, player| in_part(engine.set_ups([(); 2].map(|()| (player.view(), player.point()))))),
+    ("set_horizon", 1, |engine, player| engine.set_horizon(player.view(), player.rotation())),
+    ("set_own", 3, |engine, player| {
+        let number = pick(&mut player.rng, OwnNumber::ALL);
+        engine.set_own(
+            player.view(),
+            player.camera(),
+            number,
+            player.maybe(|player| player.number(*number.range().start(), *number.range().end())),
+        )
+    }),
+    ("set_shake_limits", 1, |engine, player| {
+        let limits = ShakeLimits::new().position(player.number(0.0, 1.0)).rotation_deg(player.number(0.0, 9.0));
+        engine.set_shake_limits(player.view(), limits.for_fov_deg(player.number(1.0, 179.0)))
+    }),
+    ("add_sequence", 1, |engine, player| engine.add_sequence(player.shots()).map(|new| player.sequences.push(new))),
+    ("edit_sequence", 1, |engine, player| engine.edit_sequence(player.sequence(), player.shots())),
+    ("remove_sequence", 1, |engine, player| engine.remove_sequence(player.sequence())),
+    ("play", 3, |engine, player| engine.play(player.view(), player.sequence())),
+    ("stop", 1, |engine, player| engine.stop(player.view())),
+    ("hold_blend", 3, |engine, player| {
+        engine.hold_blend(player.view(), player.maybe(|player| player.number(0.0, 1.0)))
+    }),
+    ("reset", 1, |engine, player| engine.reset(player.view())),
+    ("ease an edit", 2, |engine, player| {
+        let camera = player.camera();
+        let edited = engine.camera(camera)?.clone().confiner(Confiner::new().softness(player.number(0.0, 1.0)));
+        engine.edit_camera_with(camera, edited, Transition::Ease(player.number(0.0, 1.0)))
+    }),
     ("set_aspect", 1, |engine, player| engine.set_aspect(player.view(), player.number(0.01, 3.0))),
     ("set_external_pose", 2, |engine, player| {
         engine.set_external_pose(player.view(), player.camera(), player.point(), player.rotation())
@@ -186,6 +216,15 @@ fn replace_by_a_copy(engine: &mut Engine, by_checkpoint: bool) -> Result<(), Str
     }
     *engine = copy;
     Ok(())
+}
+
+/// The first view whose pose is not its twin's, with its cameras.
+fn difference(engine: &Engine, twin: &Engine) -> String {
+    let poses = |view| [engine, twin].map(|engine| engine.pose(view).unwrap());
+    let view = engine.views().find(|&view| bits(&poses(view)[..1]) != bits(&poses(view)[1..])).unwrap();
+    let status = engine.status(view).unwrap();
+    let cameras = [status.blending_from, status.live].map(|camera| engine.camera(camera?).ok());
+    format!("{:?} with {status:?}, a horizon of {:?} and {cameras:?}", poses(view), engine.horizon(view))
 }
 
 fn nth_call(mut ticket: usize) -> (&'static str, Call) {
@@ -238,7 +277,7 @@ proptest! {
                 prop_assert_eq!(call(&mut twin, &mut twins_player), Ok(()), "after {:?}", history);
             }
             prop_assert_eq!(engine.validate(), Ok(()), "after {:?}", history);
-            prop_assert!(bits(engine.poses()) == bits(twin.poses()), "{:?} and {:?} after {history:?}", engine.poses(), twin.poses());
+            prop_assert!(bits(engine.poses()) == bits(twin.poses()), "{} after {history:?}", difference(&engine, &twin));
             prop_assert_eq!((engine.time(), &player.targets), (twin.time(), &twins_player.targets));
             if !(is_step && accepted) {
                 continue;
@@ -251,6 +290,7 @@ proptest! {
                 prop_assert!(sound, "{pose:?} after {history:?}");
                 prop_assert!(pose.quat().dot(before[view.slot()].quat()) >= -1e-6, "a sign flipped after {history:?}");
                 prop_assert_eq!(engine.status(view), twin.status(view));
+                prop_assert_eq!(engine.projection(view), twin.projection(view));
                 let planes = engine.projection(view).unwrap().frustum().planes;
                 prop_assert!(planes.as_flattened().iter().all(|part| part.is_finite()), "{planes:?} after {history:?}");
             }

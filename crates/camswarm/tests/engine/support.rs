@@ -77,6 +77,16 @@ impl Scene {
         self.engine.status(self.view).unwrap()
     }
 
+    pub fn projection(&self) -> Projection {
+        self.engine.projection(self.view).unwrap()
+    }
+
+    /// Where the hero is in the picture, as x and y.
+    pub fn place_of_hero(&self) -> Vec3 {
+        let [right, up] = self.projection().screen_position(self.hero_position()).unwrap_or([f32::MAX; 2]);
+        vec3(right, up, 0.0)
+    }
+
     pub fn live(&self) -> Option<usize> {
         self.cameras.iter().position(|&camera| Some(camera) == self.status().live)
     }
@@ -128,6 +138,17 @@ impl Scene {
         }
     }
 
+    /// What the view is doing, for a failure's message.
+    pub fn describe(&self) -> String {
+        let ViewStatus { live, blending_from, blend_progress, .. } = self.status();
+        let kind = |camera: Option<CameraId>| {
+            let camera = self.engine.camera(camera?).ok()?;
+            let lens = camera.lens.orthographic_height.map_or("", |_| " orthographic");
+            Some(format!("{} {}{lens}", camera.body.type_name(), camera.aim.type_name()))
+        };
+        format!("{blend_progress:.3} of the way from {:?} to {:?}", kind(blending_from), kind(live))
+    }
+
     pub fn was_cut(&self) -> bool {
         self.engine.events().iter().any(|event| matches!(event, Event::Cut { .. }))
     }
@@ -149,6 +170,16 @@ pub fn orbit(yaw_deg: f32, pitch_deg: f32, radius: f32) -> Orbit {
 /// A dynamic orbit at yaw 0 and pitch 0, and so at 5 m along +X.
 pub fn free_orbit() -> DynamicOrbit {
     DynamicOrbit::new().yaw_deg(0.0).pitch_deg(0.0)
+}
+
+/// Half a metre to the right of the target and 4 m behind it, at a height of 1.5 m.
+pub fn over_shoulder(body: ThirdPerson) -> Camera {
+    Camera::new(body).aim(Steered::new())
+}
+
+/// It faces +Y, so the world's x runs to the right of its picture.
+pub fn side_on(body: Slide) -> Camera {
+    Camera::new(body).aim(FixedAim::new())
 }
 
 /// 40 m along +X, passing 8 m behind the origin.

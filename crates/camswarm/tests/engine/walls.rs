@@ -34,17 +34,23 @@ impl Solid {
     }
 }
 
-/// Steps among these solids, and returns every probe that was asked.
-pub fn step_among(engine: &mut Engine, dt: f64, solids: &[Solid]) -> Vec<(ProbeKind, Probe)> {
-    let (mut step, mut asked) = (engine.begin_step(dt).unwrap(), Vec::new());
+/// Steps among these solids, and returns each round's probes.
+pub fn rounds_among(engine: &mut Engine, dt: f64, solids: &[Solid]) -> Vec<(ProbeKind, Vec<Probe>)> {
+    let (mut step, mut rounds) = (engine.begin_step(dt).unwrap(), Vec::new());
     while let Some(kind) = step.round() {
         let nearest = |probe| solids.iter().map(|solid| solid.cast(probe)).fold(Probe::CLEAR, f32::min);
         let hits: Vec<f32> = step.probes().iter().map(nearest).collect();
-        asked.extend(step.probes().iter().map(|&probe| (kind, probe)));
+        rounds.push((kind, step.probes().to_vec()));
         step.answer(&hits).unwrap();
     }
     step.finish().validate().unwrap();
-    asked
+    rounds
+}
+
+/// The same, with all rounds' probes in one list.
+pub fn step_among(engine: &mut Engine, dt: f64, solids: &[Solid]) -> Vec<(ProbeKind, Probe)> {
+    let rounds = rounds_among(engine, dt, solids).into_iter();
+    rounds.flat_map(|(kind, probes)| probes.into_iter().map(move |probe| (kind, probe))).collect()
 }
 
 impl Scene {

@@ -76,6 +76,10 @@ impl Effects {
         let promise = if share < 1.0 { mix(own.promise, to, share) } else { to };
         self.table.give(row, Effect::Guard);
         self.table.set(row, Effect::Guard, GuardRow { promise, ..own });
+        self.make_room_for_subject(view);
+    }
+
+    pub(super) fn make_room_for_subject(&mut self, view: u16) {
         let missing = (usize::from(view) + 1).saturating_sub(self.guarded.len());
         grow(&mut self.guarded, missing, [0.0; 4]);
     }

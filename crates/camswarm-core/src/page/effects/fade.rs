@@ -96,6 +96,10 @@ impl Fader<'_> {
         effects.table.ensure(view, &output[usize::from(view)]);
         let Some(timing) = self.blends.timing(view) else { return self.settle(effects, view) };
         effects.fades.ensure(view, Fade { from: effects.amounts(view), span: (1.0 - timing.weight).at_least(1e-6) });
+        // A blend that ends in this very step gets its guard only after its camera has run.
+        if self.live_amounts(view).is_some_and(|amounts| amounts.roll != 0.0 || amounts.clearance.is_some()) {
+            effects.make_room_for_subject(view);
+        }
     }
 
     /// A reversed blend mixes its two cameras' own amounts, as it did before, whichever way its weight is going.

@@ -25,7 +25,7 @@ use super::views::Views;
 use crate::base::error::verify;
 use crate::base::reuse::reusing_clone;
 use crate::model::pose::{Output, Pose};
-use crate::simd::columns::SparseSet;
+use crate::simd::columns::{Bits, SparseSet};
 use crate::simd::lanes::{Quad, set_bits};
 use crate::simd::math::{Quat, Vec3};
 use crate::simd::prefetch::Prefetcher;
@@ -98,6 +98,14 @@ impl Effects {
                 tell(view);
             }
         }
+    }
+
+    /// Whether any view's guard may still be turning back, though its camera has no effect that needs one.
+    #[inline]
+    pub fn any_guard_lingers(&self) -> bool {
+        let lingering = |has: &Bits<Effect, 5>| has[Effect::Guard] & !has[Effect::Collision] & !has[Effect::Roll];
+        // A fade that ends in this step takes its effects off only after the cameras have run.
+        !self.fades.is_empty() || self.table.chunks.iter().any(|chunk| lingering(&chunk.has) != 0)
     }
 
     /// Where cameras leave the subjects that guards keep.

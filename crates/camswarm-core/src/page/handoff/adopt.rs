@@ -13,6 +13,9 @@ use crate::shared::catalog::Catalog;
 use crate::shared::tick::Tick;
 use crate::simd::columns::CHUNK;
 
+/// A step that is shorter than this, in seconds, is too short to measure a velocity over.
+const SHORTEST_MOVE: f64 = 1e-4;
+
 /// A masked pass that runs before any row changes, so that every snapshot is of the last tick.
 #[inline(never)]
 pub fn get_snapshots(
@@ -94,7 +97,14 @@ pub fn adopt_snapshots(
                     cameras.leave(view, catalog);
                 }
                 cameras.wake(
-                    Waking { view, camera: to, kept, adopts: adopt, snaps: snap, shown: &output[usize::from(view)].0 },
+                    Waking {
+                        view,
+                        camera: to,
+                        kept,
+                        adopts: adopt,
+                        is_still: snap || tick.dt < SHORTEST_MOVE,
+                        shown: &output[usize::from(view)].0,
+                    },
                     catalog,
                 );
                 running.into_iter().for_each(|running| running.hand_over(view, cameras));

@@ -9,9 +9,10 @@ use crate::page::cameras::Cameras;
 use crate::page::views::PAGE;
 use crate::shared::catalog::Catalog;
 use crate::stages::aim::Aim;
-use crate::stages::blend::settings::{Blend, BlendShape, Transition};
+use crate::stages::blend::settings::{Blend, BlendLens, BlendShape, Transition};
 use crate::stages::blend::timing::Origin;
-use crate::stages::camera::Wake;
+use crate::stages::body::Body;
+use crate::stages::camera::{Camera, Wake};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Change {
@@ -131,8 +132,8 @@ impl HandoffQueue {
             blend = Blend { duration: 0.0, inherit_state: blend.inherit_state && !snap, ..blend };
         }
         let eases = edited && !snap && matches!(transition, Transition::Ease(_));
-        if blend.shape != BlendShape::Linear && from.is_some_and(|from| will_gaze_alike([from, to], &blend, catalog)) {
-            blend.shape = BlendShape::Linear;
+        if let Some(from) = from {
+            blend = fitted(blend, [from, to].map(|camera| &*catalog.current(camera).camera));
         }
         let outcome = match (from, change, matched) {
             (None, ..) => Outcome::First,
@@ -215,12 +216,21 @@ fn optics_of(view: u16, cameras: &Cameras, blends: &Blends, catalog: &Catalog) -
     [near, far, catalog.has_orthographic.then(|| cameras.orthographic_height(view, blends)).flatten().unwrap_or(0.0)]
 }
 
-/// Whether two cameras will face the same way throughout a blend. Going round a pivot would then only turn the view off it.
+/// A blend with the shape and the lens that its two cameras need.
 #[inline]
-fn will_gaze_alike(ends: [u32; 2], blend: &Blend, catalog: &Catalog) -> bool {
-    match ends.map(|camera| &catalog.current(camera).camera.aim) {
-        [Aim::Steered(_), Aim::Steered(_)] => blend.inherit_state,
-        [Aim::Fixed(from), Aim::Fixed(to)] => from == to,
+fn fitted(blend: Blend, ends @ [from, to]: [&Camera; 2]) -> Blend {
+    let face_alike = match (&from.aim, &to.aim) {
+        (Aim::Steered(_), Aim::Steered(_)) => blend.inherit_state,
+        (Aim::Fixed(from), Aim::Fixed(to)) => from == to,
         _ => false,
+    };
+    // Two slides cannot turn to keep their subject, and an orthographic field of view must keep step with its height.
+    let go_by_size = face_alike && ends.iter().all(|end| matches!(end.body, Body::Slide(_)))
+        || ends.iter().all(|end| end.lens.orthographic_height.is_some());
+    Blend {
+        // Going round a pivot would only turn the view off the way that both face.
+        shape: if face_alike { BlendShape::Linear } else { blend.shape },
+        lens: if go_by_size { BlendLens::Size } else { blend.lens },
+        ..blend
     }
 }

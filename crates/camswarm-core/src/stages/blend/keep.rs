@@ -10,14 +10,20 @@ use crate::stages::aim::showing::{CLOSE, WELL_AHEAD, corrected, spot_of, swung, 
 /// The leeway of an aim that centres its subject, in half heights of the picture.
 pub const CENTRED: f32 = 0.15;
 
-/// The leeway of an aim that gazes along angles of its own, wherever that puts its subject.
-pub const GAZING: f32 = 0.7;
+/// The leeway of an aim that gazes along angles of its own. It is as good as none, and tells such an aim from a composer.
+pub const GAZING: f32 = 1.0 / 4096.0;
 
-/// Where both ends gaze the same way, to within a degree. The blend then gazes that way too, whatever its subject does.
+/// Where both ends gaze the same way. The blend then gazes that way too, whatever its subject does.
 #[inline(always)]
 pub fn gaze_alike<F: Lanes>(source: Shot<F>, destination: Shot<F>) -> F::Mask {
-    source.leeway().lesser(destination.leeway()).above(GAZING - 0.01)
-        & source.pose.rotation.dot(destination.pose.rotation).abs().above(0.999_96)
+    ((source.leeway() - GAZING).abs() + (destination.leeway() - GAZING).abs()).below(GAZING / 2.0)
+        & faces_alike(source.pose.rotation, destination.pose.rotation)
+}
+
+/// To within a degree.
+#[inline(always)]
+pub fn faces_alike<F: Lanes>(one: Quat<F>, other: Quat<F>) -> F::Mask {
+    one.dot(other).abs().above(0.999_96)
 }
 
 /// Where a pose shows a point, in half heights of its picture, and whether that is ahead of it.
@@ -74,7 +80,7 @@ impl<F: Lanes> Keep<F> {
             Self {
                 subject,
                 region: Region { low: low.times(height), high: high.times(height) },
-                holds: in_source & in_destination & !subject.is_blind() & !gaze_alike(source, destination),
+                holds: in_source & in_destination & !subject.is_blind(),
             }
         })
     }

@@ -4,7 +4,7 @@ use std::f32::consts::PI;
 
 use super::context::{BlendContext, BlendFlag, DESTINATION, SOURCE};
 use super::curve::curved_position;
-use super::keep::{Keep, gaze_alike};
+use super::keep::{Keep, faces_alike, gaze_alike};
 use super::look::{self, attitude_of, catch_up, catch_up_level, is_far_over, is_inverted, lead_for, lean_between};
 use super::picture::{Attitude, Picture, fov_by_size};
 use super::timing::Fading;
@@ -302,7 +302,10 @@ impl<F: Lanes> Mix<F> {
     ) {
         let (picture, last, was_lost) = (self.picture, state.rotation, state.lost.is_set());
         let keep = Keep::of(self.subject - picture.position, lens(picture), start, cx);
-        let (holds, bounded) = (keep.holds & picture.looking.above(0.9999), unsteady | state.trailing.is_set());
+        let (source, destination) = (cx.shot(SOURCE), cx.shot(DESTINATION));
+        let only_gazes = gaze_alike(source, destination) & faces_alike(wanted, destination.pose.rotation);
+        let (holds, bounded) =
+            (keep.holds & !only_gazes & picture.looking.above(0.9999), unsteady | state.trailing.is_set());
         let lets_go = !was_lost & !cx.is(BlendFlag::Begun);
         let (mut rotation, mut short) = catch_up_level(last, wanted, bounded | lets_go, most);
         let upside_down = is_far_over(last) | is_far_over(wanted);

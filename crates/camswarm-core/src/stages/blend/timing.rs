@@ -168,8 +168,11 @@ impl Timing {
 
     /// Stopped at a weight from 0 to 1.
     pub fn held(self, weight: f32) -> Self {
-        let (plan, own) =
-            (Plan { lead: 0.0, lead_rate: 0.0, ..self.plan }, OwnPace { held_at: weight, is_held: true, ..self.own });
+        let Plan { duration, horizon, .. } = self.plan;
+        // A reversal has only part of its duration left, and perhaps none.
+        let horizon = if self.plan.origin == Origin::Mixture { horizon } else { duration };
+        let plan = Plan { span: duration, horizon, lead: 0.0, lead_rate: 0.0, ..self.plan };
+        let own = OwnPace { held_at: weight, is_held: true, ..self.own };
         Self { plan, own, remaining: remaining_at(weight, plan.duration), ..self }
     }
 

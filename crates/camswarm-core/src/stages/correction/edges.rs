@@ -1,6 +1,6 @@
 //! Keeping the edges of a picture within a box, for a camera that does not turn.
 //!
-//! The picture is taken where it falls on the *stage*: the plane through the subject that lies across the world's axis
+//! The picture is taken where it falls on the *stage*: the plane through the subject that lies across the axis
 //! nearest to the line of sight. The camera moves along that plane, which carries the picture along exactly.
 
 use super::StageVariant;
@@ -11,12 +11,14 @@ use crate::kernel::passes::stage::StageCode;
 use crate::kernel::stage::{StageKernel, StagePoint};
 use crate::kernel::tuning::{PackedParams, pack};
 use crate::model::pose::PoseLanes;
-use crate::simd::lanes::{Lanes, Nothing, apart, select};
+use crate::simd::lanes::{Lanes, Nothing, Record, apart};
 use crate::simd::math::{Quat, Vec3, half_height};
 
 /// What a camera sees: a picture of `half_height` at the camera, which grows by `spread` with each metre of depth.
 #[derive(Clone, Copy)]
 pub struct Beam<F: Lanes> {
+    pub horizon: Quat<F>,
+    /// In the horizon's axes.
     pub rotation: Quat<F>,
     pub half_height: F,
     pub spread: F,
@@ -28,12 +30,8 @@ impl<F: Lanes> Beam<F> {
     #[inline(always)]
     pub fn confined(self, position: Vec3<F>, subject: Vec3<F>, Walls { min, max, softness }: Walls<F>) -> Vec3<F> {
         apart!(softness, {
-            let [right, forward, up] = self.rotation.axes();
-            let (x, y, z) = (forward.x.abs(), forward.y.abs(), forward.z.abs());
-            // A view at 45° down is a view of the ground.
-            let is_z = x.greater(y).less_than(z + 1e-3);
-            let (is_x, is_y) = (!is_z & y.less_than(x), !is_z & !y.less_than(x));
-            let normal = Vec3::new(forward.x * x.flag(is_x), forward.y * x.flag(is_y), forward.z * x.flag(is_z));
+            let (normal, [right, forward, up]) =
+                (self.horizon.rotate(nearest_axis(self.rotation.forward())), (self.horizon * self.rotation).axes());
             let (line, across) = (subject - position, right * self.aspect);
             let first = self.corner(across + up, forward, line, normal);
             let mut seen = Bounds { min: first, max: first };
@@ -41,11 +39,13 @@ impl<F: Lanes> Beam<F> {
                 seen = seen.including(self.corner(corner, forward, line, normal));
             }
             let (low, high) = (min - seen.min, max - seen.max);
-            Vec3::new(
-                select(is_x, position.x, within_or_between(position.x, low.x, high.x, softness)),
-                select(is_y, position.y, within_or_between(position.y, low.y, high.y, softness)),
-                select(is_z, position.z, within_or_between(position.z, low.z, high.z, softness)),
-            )
+            // Where the horizon has tipped the stage off the world's axes, each counts as far as it lies in the stage.
+            let by = Vec3::new(
+                way_in(position.x, low.x, high.x, softness) * (normal.x * normal.x).one_minus(),
+                way_in(position.y, low.y, high.y, softness) * (normal.y * normal.y).one_minus(),
+                way_in(position.z, low.z, high.z, softness) * (normal.z * normal.z).one_minus(),
+            );
+            position + (by - normal * by.dot(normal))
         })
     }
 
@@ -58,10 +58,19 @@ impl<F: Lanes> Beam<F> {
     }
 }
 
+/// The unit vector along the axis that is nearest to a direction. A view at 45° down is a view of the ground.
 #[inline(always)]
-fn within_or_between<F: Lanes>(free: F, low: F, high: F, softness: F) -> F {
+fn nearest_axis<F: Lanes>(Vec3 { x, y, z }: Vec3<F>) -> Vec3<F> {
+    let is_z = x.abs().greater(y.abs()).less_than(z.abs() + 1e-3);
+    let is_x = !is_z & y.abs().less_than(x.abs());
+    Vec3::new(x * x.flag(is_x), y * x.flag(!is_z & !is_x), z * x.flag(is_z)).direction_or(0.1, Vec3::zeroed(x))
+}
+
+/// The move that brings a coordinate from `low` to `high`, or half way between them if they have crossed.
+#[inline(always)]
+fn way_in<F: Lanes>(free: F, low: F, high: F, softness: F) -> F {
     let middle = (low + high) * 0.5;
-    confine(free, low.lesser(middle), high.greater(middle), softness)
+    confine(free, low.lesser(middle), high.greater(middle), softness) - free
 }
 
 /// The confiner of a perspective picture's edges.
@@ -94,8 +103,8 @@ impl StageKernel for Edges {
         pose: PoseLanes<F>,
         cx: &impl Context<F>,
     ) -> PoseLanes<F> {
-        let (rotation, spread) = (cx.horizon() * cx.fixed_rotation(), half_height(pose.fov_deg));
-        let beam = Beam { rotation, half_height: cx.zero(), spread, aspect: cx.aspect() };
+        let (horizon, rotation, spread) = (cx.horizon(), cx.fixed_rotation(), half_height(pose.fov_deg));
+        let beam = Beam { horizon, rotation, half_height: cx.zero(), spread, aspect: cx.aspect() };
         PoseLanes { position: beam.confined(pose.position, untugged(cx), walls), ..pose }
     }
 }

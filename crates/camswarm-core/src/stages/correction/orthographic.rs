@@ -68,16 +68,16 @@ impl StageKernel for Orthographic {
             || cx.splat(1.0),
             cx,
         );
-        let (subject, rotation, mut position) = (untugged(cx), cx.horizon() * cx.fixed_rotation(), pose.position);
+        let (subject, horizon, rotation, mut position) =
+            (untugged(cx), cx.horizon(), cx.fixed_rotation(), pose.position);
         if cx.any(lens.has_walls.is_set()) {
-            let beam = Beam { rotation, half_height, spread: cx.zero(), aspect: cx.aspect() };
+            let beam = Beam { horizon, rotation, half_height, spread: cx.zero(), aspect: cx.aspect() };
             position = select(lens.has_walls.is_set(), beam.confined(position, subject, lens.walls), position);
         }
-        let (line, is_fixed) = (subject - position, lens.has_fixed_aim.is_set());
-        let mut depth = line.dot(rotation.forward());
-        if cx.any(!is_fixed) {
-            depth = select(is_fixed, depth, line.length());
-        }
+        let line = subject - position;
+        // A subject that is beside the camera, or behind it, says little of what the picture should stand for.
+        let ahead = line.dot(horizon.rotate(rotation.forward())).greater(line.length() * 0.25);
+        let depth = select(lens.has_fixed_aim.is_set(), ahead, line.length());
         PoseLanes { position, fov_deg: fov_of(half_height, depth).between(FOV_RANGE_DEG[0], FOV_RANGE_DEG[1]), ..pose }
     }
 }

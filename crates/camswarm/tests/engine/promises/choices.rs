@@ -4,12 +4,6 @@ use super::{cameras, for_each_seed, require};
 use crate::support::*;
 use crate::walls::wall_behind;
 
-fn place_of_hero(scene: &Scene) -> Vec3 {
-    let projection = scene.engine.projection(scene.view).unwrap();
-    let [right, up] = projection.screen_position(scene.hero_position().to_array()).unwrap_or([f32::MAX; 2]);
-    vec3(right, up, 0.0)
-}
-
 #[test]
 fn a_wall_holds_the_view_at_one_distance_whatever_the_arm_does_behind_it() {
     for_each_seed(|seed| {
@@ -52,11 +46,13 @@ fn framing_holds_from_where_a_wall_puts_the_view() {
 fn a_composer_does_not_lag_the_viewers_own_turn() {
     for_each_seed(|seed| {
         let rng = &mut Rng::with_seed(seed);
-        let mut camera = Camera::new(cameras::steered(rng)).aim(cameras::composer(rng)).lens(cameras::lens(rng));
+        let mut camera = Camera::new(cameras::steered(rng))
+            .aim(cameras::composer(rng))
+            .lens(Lens::new().fov_deg(between(rng, 15.0, 100.0)));
         camera.confiner = rng.bool().then(|| cameras::confiner(rng).min([-4.0, -4.0, 1.5]).max([4.0; 3]));
         camera.framing = rng.bool().then(|| cameras::framing(rng).mode(FramingMode::Distance).halflife(0.0));
         let mut scene = Scene::new([camera]);
-        let placed = place_of_hero(&scene);
+        let placed = scene.place_of_hero();
         (0..90).try_for_each(|tick| {
             if tick % 20 == 0 {
                 scene
@@ -66,7 +62,7 @@ fn a_composer_does_not_lag_the_viewers_own_turn() {
                 scene.orbit(between(rng, -90.0, 90.0), between(rng, -20.0, 20.0));
             }
             scene.step(TICK);
-            let strayed = place_of_hero(&scene).distance(placed);
+            let strayed = scene.place_of_hero().distance(placed);
             require(strayed < 5e-3, || format!("the hero has strayed by {strayed} at tick {tick}"))
         })
     });
@@ -76,7 +72,10 @@ fn a_composer_does_not_lag_the_viewers_own_turn() {
 fn no_input_is_lost_in_any_sequence_of_inheriting_blends() {
     for_each_seed(|seed| {
         let rng = &mut Rng::with_seed(seed);
-        let mut scene = Scene::new([(); 3].map(|()| Camera::new(cameras::steered(rng).yaw_deg(0.0).pitch_deg(10.0))));
+        let shoulder =
+            over_shoulder(ThirdPerson::new().shoulder(Vec3::Z).heading_deg(90.0).turn_halflife(cameras::halflife(rng)));
+        let [first, second] = [(); 2].map(|()| Camera::new(cameras::steered(rng).yaw_deg(0.0).pitch_deg(10.0)));
+        let mut scene = Scene::new([first, second, shoulder]);
         let (mut rate, mut turned) = (0.0, 0.0);
         for _ in 0..120 {
             scene.engine.set_blend(None, None, cameras::blend(rng).inherit_state(true)).unwrap();

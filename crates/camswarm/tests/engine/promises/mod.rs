@@ -5,6 +5,7 @@ mod cameras;
 mod choices;
 mod script;
 mod shown;
+mod turned;
 
 fn seeds() -> std::ops::Range<u64> {
     let read = |name, usual| std::env::var(name).map_or(usual, |number| number.parse().unwrap());

@@ -2,7 +2,7 @@
 
 use super::cameras;
 use crate::support::*;
-use crate::walls::{Solid, step_among};
+use crate::walls::{Solid, rounds_among};
 
 pub const TICKS: usize = 240;
 
@@ -38,6 +38,15 @@ impl Walk {
     }
 }
 
+/// What one view's collision asked in a step.
+#[derive(Clone, Default)]
+pub struct Probes {
+    pub shoulder: Option<Probe>,
+    pub way: Option<Probe>,
+    /// Three if it was pulled out of its confiner.
+    pub way_back: Vec<Probe>,
+}
+
 pub struct Script {
     pub scene: Scene,
     pub solids: Vec<Solid>,
@@ -45,13 +54,15 @@ pub struct Script {
     /// The target that all aims watch, and their offset from it, if they have a subject in common.
     pub subject: (Option<TargetId>, Vec3),
     pub time: f64,
-    /// The last step's probes.
-    pub probes: Vec<Probe>,
+    pub probes: Probes,
     rng: Rng,
     common: Common,
     /// The hero and the foe, each with its walk and how far it has been warped.
     walkers: [(TargetId, Walk, Vec3); 2],
     group: TargetId,
+    sequence: SequenceId,
+    /// How its horizon sways, as an axis times an angle.
+    sway: Vec3,
 }
 
 impl Script {
@@ -91,8 +102,24 @@ impl Script {
             matches!(solid, Solid::Beyond(..)) || !walkers.iter().any(|&walker| on_the_way(solid, walker))
         });
         let subject = (role.map(|_| foe), offset);
-        let mut script =
-            Self { scene, solids, confiner, subject, time: 0.0, probes: Vec::new(), rng, common, walkers, group };
+        let sequence =
+            Sequence::new([1, 2].map(|camera| Shot::new(scene.cameras[camera], between(&mut rng, 0.2, 1.0))));
+        let sequence = scene.engine.add_sequence(sequence).unwrap();
+        let sway = if rng.u8(..4) == 0 { scatter(&mut rng, 0.3) } else { Vec3::ZERO };
+        let mut script = Self {
+            scene,
+            solids,
+            confiner,
+            subject,
+            time: 0.0,
+            probes: Probes::default(),
+            rng,
+            common,
+            walkers,
+            group,
+            sequence,
+            sway,
+        };
         script.step(0.0);
         script
     }
@@ -123,6 +150,15 @@ impl Script {
             30 if !self.common.places => engine.add_impulse(Impulse::new().kick(scatter(rng, 1.0))),
             31 => engine.remove_member(self.group, foe),
             32 => engine.set_member(self.group, foe, Member::new().weight(2.0)),
+            33..35 => engine.play(view, self.sequence),
+            35 => engine.stop(view),
+            36 => engine.reset(view),
+            37 => engine.set_own(view, camera, OwnNumber::Zoom, between(rng, 0.7, 1.5)),
+            38 => {
+                let mut edited = engine.camera(camera).unwrap().clone();
+                edited.lens.fov_deg = between(rng, 15.0, 100.0);
+                engine.edit_camera_with(camera, edited, Transition::Ease(0.5))
+            }
             _ => Ok(()),
         }
         .unwrap();
@@ -134,7 +170,15 @@ impl Script {
             let (position, rotation) = walk.at(self.time);
             self.scene.engine.set_target(target, position + warped, rotation).unwrap();
         }
-        self.probes = step_among(&mut self.scene.engine, dt, &self.solids).into_iter().map(|asked| asked.1).collect();
+        self.scene
+            .engine
+            .set_up(self.scene.view, Quat::from_scaled_axis(self.sway * self.time.cos() as f32) * Vec3::Z)
+            .unwrap();
+        let mut rounds: Vec<_> =
+            rounds_among(&mut self.scene.engine, dt, &self.solids).into_iter().map(|round| round.1).collect();
+        let way_back = rounds.pop_if(|round| round.len() == 3).unwrap_or_default();
+        let [way, shoulder] = [(); 2].map(|()| rounds.pop().map(|round| round[0]));
+        self.probes = Probes { shoulder, way, way_back };
         self.projection()
     }
 
@@ -152,35 +196,44 @@ impl Script {
     }
 
     pub fn describe(&self) -> String {
-        let ViewStatus { live, blending_from, blend_progress, .. } = self.scene.status();
-        let kind = |camera: Option<CameraId>| {
-            let camera = self.scene.engine.camera(camera?).ok()?;
-            Some(format!("{} {}", camera.body.type_name(), camera.aim.type_name()))
-        };
-        format!(
-            "at {:.4} s, {blend_progress:.3} of the way from {:?} to {:?}",
-            self.time,
-            kind(blending_from),
-            kind(live)
-        )
+        format!("at {:.4} s, {}", self.time, self.scene.describe())
     }
 }
 
 fn camera(rng: &mut Rng, common: Common, confiner: Confiner, (offset, role): (Vec3, Option<&str>)) -> Camera {
-    let mut camera = Camera::new(cameras::body(rng)).lens(cameras::lens(rng));
-    camera.aim = if common.subject { cameras::keeping_aim(rng, offset, role) } else { cameras::any_aim(rng) };
+    let mut camera = cameras::any_rig(rng);
+    // A confiner outranks a slide's hard limit, since it cannot turn.
+    if common.subject && !common.places && rng.u8(..6) == 0 {
+        return cameras::slide(rng, offset, role).lens(cameras::lens(rng));
+    } else if common.subject {
+        (camera.body, camera.aim) = (cameras::body(rng), cameras::keeping_aim(rng, offset, role));
+    }
     camera.confiner = match rng.u8(..6) {
         kind if kind == 0 || common.confiner => Some(confiner),
         1 => Some(cameras::confiner(rng)),
         _ => None,
     };
     camera.framing = (rng.u8(..5) == 0).then(|| cameras::framing(rng));
+    // A zoom of the viewer's own must not be a jump.
+    if matches!(&camera.body, Body::Follow(follow) if follow.halflife == 0.0) {
+        camera.lens.orthographic_height = None;
+    }
+    if camera.lens.orthographic_height.is_some() || matches!(camera.body, Body::Slide(_)) {
+        camera.framing = camera.framing.map(|framing| framing.halflife(framing.halflife + 0.03));
+    }
+    if let Body::Slide(_) = camera.body {
+        camera.framing = camera.framing.map(|framing| framing.mode(FramingMode::Distance));
+        camera.confiner = camera.confiner.map(|confiner| confiner.picture(!common.confiner));
+    }
     if common.places {
         let mut aim = cameras::composer(rng).dead_zone([0.0; 2]).halflife(0.0).look_ahead(0.0).offset(offset);
         aim.target = role.map(Into::into);
+        // An orthographic composer puts its subject only near its place.
+        camera.lens.orthographic_height = None;
         return camera.aim(aim);
     }
     camera.lens.dutch_deg = if rng.u8(..4) == 0 { between(rng, -60.0, 60.0) } else { 0.0 };
     camera.collision = (common.collision || rng.bool()).then(|| cameras::collision(rng));
+    camera.lens.orthographic_height = camera.lens.orthographic_height.filter(|_| camera.collision.is_none());
     camera.noise((rng.u8(..5) == 0).then(|| Noise::new().position(0.2).rotation_deg(2.0)))
 }

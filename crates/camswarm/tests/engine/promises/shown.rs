@@ -1,6 +1,6 @@
 //! The first four promises, which are about each pose that is shown.
 
-use super::script::{Common, Script, TICKS};
+use super::script::{Common, Probes, Script, TICKS};
 use super::{for_each_seed, require};
 use crate::support::*;
 
@@ -22,9 +22,11 @@ fn the_near_plane_is_clear() {
     play(Common { collision: true, ..Common::default() }, |script, (): &mut ()| {
         let Projection { pose, aspect, near, .. } = script.projection();
         let half_height = (pose.fov_deg / 2.0).to_radians().tan();
-        let (corner, probe) = (near * vec3(half_height * aspect, 1.0, half_height).length(), script.probes[0]);
+        let (corner, probe) =
+            (near * vec3(half_height * aspect, 1.0, half_height).length(), script.probes.way.unwrap());
         // A subject that has no room itself leaves none for the camera.
-        let is_excused = script.room_at(probe.origin) < probe.radius;
+        let is_excused =
+            script.probes.shoulder.iter().chain([&probe]).any(|probe| script.room_at(probe.origin) < probe.radius);
         require(is_excused || script.room_at(pose.position) > corner - 1e-3, || format!("in a wall: {pose:?}"))
     });
 }
@@ -33,7 +35,8 @@ fn the_near_plane_is_clear() {
 fn a_view_stays_in_the_confiner_that_its_cameras_share() {
     play(Common { confiner: true, ..Common::default() }, |script, walled_until: &mut f64| {
         // Walls come first: where one is between the subject and the confiner, and until the view has eased back.
-        if script.probes.len() == 4 && script.is_blocked(&script.probes[1]) && script.is_blocked(&script.probes[3]) {
+        if matches!(&script.probes.way_back[..], [first, _, last] if script.is_blocked(first) && script.is_blocked(last))
+        {
             *walled_until = script.time + 2.5;
         }
         let (position, Confiner { min, max, .. }) = (script.scene.pose().at(), script.confiner);
@@ -42,29 +45,36 @@ fn a_view_stays_in_the_confiner_that_its_cameras_share() {
     });
 }
 
-/// The changes of position, rotation, lens and planes, each over the least that is a jump.
-fn changes(from: &Projection, to: &Projection) -> [f32; 5] {
+/// The changes of position, rotation, lens, planes and height, each over the least that is a jump.
+fn changes(from: &Projection, to: &Projection) -> [f32; 6] {
     [
         from.pose.at().distance(to.pose.at()) / 0.01,
         turn_deg(from.pose.quat(), to.pose.quat()) / 0.3,
         (from.pose.fov_deg - to.pose.fov_deg).abs() / 0.1,
         (from.near - to.near).abs() / 1e-3,
         (from.far - to.far).abs() / 10.0,
+        from.orthographic_height.zip(to.orthographic_height).map_or(0.0, |(from, to)| (from - to).abs() / 0.02),
     ]
 }
 
 /// Whether walls account for a jump: they pull a view in at once, and they outrank its confiner, which outranks
 /// smoothness. `probes` are those of the steps that led to each pose.
-fn is_for_a_wall(script: &Script, [from, to]: [Vec3; 2], probes: [&[Probe]; 2]) -> bool {
-    let is_nearer = |probe: &Probe| to.distance(probe.origin.into()) < from.distance(probe.origin.into()) - 1e-4;
-    let is_pull_in = probes[1].first().is_some_and(|probe| script.is_blocked(probe) && is_nearer(probe));
-    let blocks_way_back = probes.iter().any(|probes| probes.iter().skip(1).any(|probe| script.is_blocked(probe)));
-    let pulls_out_of_bounds = probes[1].len() > 1 && script.is_blocked(&probes[1][0]);
-    is_pull_in || (blocks_way_back || pulls_out_of_bounds) && from.distance(to) > 1e-4
+fn is_for_a_wall(script: &Script, [from, to]: [Vec3; 2], probes: [&Probes; 2]) -> bool {
+    // A pull that is fading in or out leaves the view beside its probe.
+    let is_nearer = |probe: &Probe| {
+        to.distance(probe.origin.into()) < from.distance(probe.origin.into()) - 1e-4
+            || (from - to).dot(probe.direction.into()) > 0.99 * from.distance(to) + 1e-4
+    };
+    let is_pull_in = probes[1].way.as_ref().is_some_and(|probe| script.is_blocked(probe) && is_nearer(probe));
+    let blocks_way_back = probes.iter().any(|probes| probes.way_back.iter().any(|probe| script.is_blocked(probe)));
+    let pulls_out_of_bounds =
+        !probes[1].way_back.is_empty() && probes[1].way.iter().any(|probe| script.is_blocked(probe));
+    let tucks_shoulder = probes[1].shoulder.iter().any(|probe| script.is_blocked(probe));
+    is_pull_in || (blocks_way_back || pulls_out_of_bounds || tucks_shoulder) && from.distance(to) > 1e-4
 }
 
 /// Takes a step in ever smaller parts, going on with the half that changes more. A jump keeps its size.
-fn find_jump(script: &mut Script, part: usize, mut earlier: Vec<Probe>) -> Result<(), String> {
+fn find_jump(script: &mut Script, part: usize, mut earlier: Probes) -> Result<(), String> {
     const HALVINGS: usize = 20;
     let (mut start, mut sizes, mut dt) = (Checkpoint::new(), Vec::new(), TICK);
     loop {
@@ -80,9 +90,9 @@ fn find_jump(script: &mut Script, part: usize, mut earlier: Vec<Probe>) -> Resul
         }
         if sizes.len() == HALVINGS {
             let (from, to, probes) = if first > second {
-                (before, middle, [&earlier[..], &middle_probes])
+                (before, middle, [&earlier, &middle_probes])
             } else {
-                (middle, after, [&middle_probes[..], &script.probes])
+                (middle, after, [&middle_probes, &script.probes])
             };
             // The circular easings start and end infinitely fast, and shrink only by the root of the step.
             let shrinks = first.max(second) < 0.4 * sizes[HALVINGS - 7];
@@ -103,7 +113,7 @@ fn find_jump(script: &mut Script, part: usize, mut earlier: Vec<Probe>) -> Resul
 #[test]
 fn nothing_jumps_but_a_cut_or_a_pull_in() {
     for_each_seed(|seed| {
-        let (mut script, mut start, mut usual) = (Script::new(seed, Common::default()), Checkpoint::new(), [0.0; 5]);
+        let (mut script, mut start, mut usual) = (Script::new(seed, Common::default()), Checkpoint::new(), [0.0; 6]);
         for _ in 0..TICKS {
             script.act();
             let (time, before, probes) = (script.time, script.projection(), script.probes.clone());
@@ -111,7 +121,7 @@ fn nothing_jumps_but_a_cut_or_a_pull_in() {
             let changed = changes(&before, &script.step(TICK));
             let is_cut = script.scene.was_cut();
             // A jump stands out from the step before it.
-            for part in (0..5).filter(|&part| !is_cut && changed[part] > 1.15 * usual[part] + 1.0) {
+            for part in (0..6).filter(|&part| !is_cut && changed[part] > 1.15 * usual[part] + 1.0) {
                 script.scene.engine.restore(&start);
                 script.time = time;
                 find_jump(&mut script, part, probes.clone())?;
@@ -119,7 +129,7 @@ fn nothing_jumps_but_a_cut_or_a_pull_in() {
                 script.time = time;
                 script.step(TICK);
             }
-            usual = if is_cut { [0.0; 5] } else { changed };
+            usual = if is_cut { [0.0; 6] } else { changed };
         }
         Ok(())
     });
@@ -148,7 +158,8 @@ impl Watch {
         self.mixed.extend(status.live);
         let mut projection = script.projection();
         projection.pose = engine.unshaken_pose(*view).unwrap();
-        let point = Vec3::from(engine.target(script.subject.0.unwrap_or(*hero)).unwrap().position) + script.subject.1;
+        let offset = Quat::from_array(engine.horizon(*view).unwrap()) * script.subject.1;
+        let point = Vec3::from(engine.target(script.subject.0.unwrap_or(*hero)).unwrap().position) + offset;
         let distance = projection.pose.at().distance(point);
         let ends = engine.blend_ends(*view).unwrap().map(|ends| ends.map(|end| end.at().distance(point)));
         // A damped look point, or the path between two ticks, can be this much closer than the subject is seen to be.
@@ -163,8 +174,8 @@ impl Watch {
         (!is_excused).then(|| projection.screen_position(point.to_array()).unwrap_or([f32::INFINITY; 2]))
     }
 
-    fn aims<'a>(&'a self, script: &'a Script) -> impl Iterator<Item = &'a Aim> {
-        self.mixed.iter().map(|&camera| &script.scene.engine.camera(camera).unwrap().aim)
+    fn cameras<'a>(&'a self, script: &'a Script) -> impl Iterator<Item = &'a Camera> {
+        self.mixed.iter().map(|&camera| script.scene.engine.camera(camera).unwrap())
     }
 }
 
@@ -172,9 +183,16 @@ impl Watch {
 fn the_subject_stays_in_the_picture_and_within_hard_limits() {
     play(Common { subject: true, ..Common::default() }, |script, watch: &mut Watch| {
         let Some(place) = watch.place(script) else { return Ok(()) };
-        let limit = |aim: &Aim, axis: usize| if let Aim::Composer(aim) = aim { aim.hard_limit[axis] } else { 1.0 };
+        let limit = |camera: &Camera, axis: usize| match (&camera.body, &camera.aim) {
+            (Body::Slide(Slide { hard_limit, .. }), _) | (_, Aim::Composer(Composer { hard_limit, .. })) => {
+                hard_limit[axis]
+            }
+            _ => 1.0,
+        };
+        // After an interruption, an orthographic height and the field of view that stands for it differ a little.
+        let slack = script.projection().orthographic_height.map_or(2e-3, |_| 2e-2);
         let is_within =
-            |axis: usize| place[axis].abs() < largest(watch.aims(script).map(|aim| limit(aim, axis))) + 2e-3;
+            |axis: usize| place[axis].abs() < largest(watch.cameras(script).map(|camera| limit(camera, axis))) + slack;
         require(is_within(0) && is_within(1), || format!("the subject is at {place:?}"))
     });
 }
@@ -185,9 +203,9 @@ fn a_blend_shows_its_subject_between_the_places_of_its_ends() {
         let Some(place) = watch.place(script) else { return Ok(()) };
         let is_between = |axis: usize| {
             let places = || {
-                watch
-                    .aims(script)
-                    .filter_map(|aim| if let Aim::Composer(aim) = aim { Some(aim.place[axis]) } else { None })
+                watch.cameras(script).filter_map(|camera| {
+                    if let Aim::Composer(aim) = &camera.aim { Some(aim.place[axis]) } else { None }
+                })
             };
             places().any(|end| end < place[axis] + 2e-3) && places().any(|end| end > place[axis] - 2e-3)
         };

@@ -12,7 +12,7 @@ use crate::model::screen::{BESIDE, NO_SIGHT, Region, ScreenPoint, Sight};
 use crate::simd::columns::columns;
 use crate::simd::lanes::{Lanes, Record, record, select};
 use crate::simd::math::{Decay, TINY, Vec3};
-use crate::stages::aim::showing::{CLOSE, NEAR_VERTICAL, showing, spot_of};
+use crate::stages::aim::showing::{CLOSE, MAX_TURN_RATE, NEAR_VERTICAL, showing, spot_of, swung};
 use crate::stages::aim::turning::{Faced, Turner};
 
 /// In seconds: so short that nothing is left after a frame.
@@ -154,7 +154,20 @@ impl<F: Lanes> Composing<F> {
         let Straying { wanted, excess, turns } = guides
             .leave_dead_zone((ScreenPoint::of(seen), seen.y.below(BESIDE)), last_excess)
             .restarted(turner.fresh, guides);
-        let mut faced = turner.show(Sight { direction: goal, ..self.seen }, select(turns, wanted.spot(), seen), cx);
+        let (mut spot, is_astern) = (select(turns, wanted.spot(), seen), seen.y.below(BESIDE) & !turner.fresh);
+        if cx.any(is_astern) {
+            // A tug and a look-ahead together can put the goal behind a camera that still has its subject.
+            let is_led_astern = is_astern & spot_of(head, subject).y.above(BESIDE);
+            spot = swung(
+                seen,
+                spot,
+                is_led_astern,
+                #[inline(always)]
+                |_| cx.dt() * MAX_TURN_RATE,
+            )
+            .0;
+        }
+        let mut faced = turner.show(Sight { direction: goal, ..self.seen }, spot, cx);
         let (allowed, beyond) = Region::around_middle(guides.limit).hold(spot_of(faced.rotation, subject));
         if cx.any(beyond) {
             let turner = Turner { turning: turner.turning | faced.turning, ..turner };
