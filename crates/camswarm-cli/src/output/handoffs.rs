@@ -29,10 +29,11 @@ impl Handoffs {
             Column::new("inherit", Kind::Flag),
         ];
         let outcome = Column::of_names("outcome", Outcome::ALL.iter().map(|outcome| outcome.name()));
-        if scene.sequence_count() == 0 {
+        if scene.sequence_names().len() == 0 {
             columns.push(outcome);
         } else {
-            columns.extend([outcome.or_empty(), Column::new("sequence_finished", Kind::Flag)]);
+            columns
+                .extend([outcome.or_empty(), Column::of_names("sequence_finished", scene.sequence_names()).or_empty()]);
         }
         Ok(Self { columns: columns.len(), table: Table::new(path, Text::JsonLines, columns)? })
     }
@@ -42,13 +43,16 @@ impl Recorder for Handoffs {
     fn record(&mut self, &Tick { runner, .. }: &Tick<'_>, out: &mut OutputFile) -> io::Result<()> {
         let camera = |id: Option<CameraId>| id.and_then(|id| runner.camera_number(id)).map_or(Cell::Empty, Cell::Name);
         for events in runner.engine().events().chunk_by(|a, b| a.view() == b.view()) {
-            let finished = events.iter().any(|event| matches!(event, Event::SequenceFinished { .. }));
+            let finished = events.iter().find_map(|event| match event {
+                Event::SequenceFinished { sequence, .. } => runner.sequence_number(*sequence),
+                _ => None,
+            });
             let mut handoffs = events
                 .iter()
                 .filter_map(|event| if let Event::Handoff(it) = event { Some(it) } else { None })
                 .peekable();
             // A sequence can end on the camera that its view goes back to.
-            let unchanged = (finished && handoffs.peek().is_none()).then_some(None);
+            let unchanged = (finished.is_some() && handoffs.peek().is_none()).then_some(None);
             for handoff in handoffs.map(Some).chain(unchanged) {
                 let Some(view) = runner.view(events[0].view()) else { continue };
                 let live = || runner.engine().status(view.id).ok()?.live;
@@ -63,7 +67,7 @@ impl Recorder for Handoffs {
                     Cell::Flag(handoff.is_some_and(|handoff| handoff.matched)),
                     Cell::Flag(handoff.is_some_and(|handoff| handoff.inherit)),
                     handoff.map_or(Cell::Empty, |handoff| Cell::Name(handoff.outcome as usize)),
-                    Cell::Flag(finished),
+                    finished.map_or(Cell::Empty, Cell::Name),
                 ];
                 self.table.push(&row[..self.columns], out)?;
             }

@@ -113,7 +113,7 @@ fn handoffs_say_where_a_sequence_finished_even_without_a_change_of_camera() {
     let rows = rows.lines().map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap());
     let rows = rows
         .map(|row| format!("{} {} {} {}", row["tick"], row["to"], row["outcome"].is_null(), row["sequence_finished"]));
-    let wanted = [r#"0 "a" false false"#, r#"1 "b" false false"#, r#"2 "a" false true"#, r#"5 "a" true true"#];
+    let wanted = [r#"0 "a" false null"#, r#"1 "b" false null"#, r#"2 "a" false "b""#, r#"5 "a" true "a""#];
     assert_eq!(Vec::from_iter(rows), wanted);
     assert!(!Folder::with_scene(SCENE).succeed("run --handoffs -").contains("sequence_finished"));
 }

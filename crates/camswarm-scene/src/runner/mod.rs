@@ -296,6 +296,11 @@ impl<'s> Runner<'s> {
         place_of(&self.state.cameras, id, id.slot())
     }
 
+    /// The place of one of the engine's sequences in [`Scene::sequence_names`].
+    pub fn sequence_number(&self, id: SequenceId) -> Option<usize> {
+        place_of(&self.sequences, id, id.slot())
+    }
+
     /// The targets present, in order: the number of each in the scene, and its handle in the engine.
     pub fn targets(&self) -> impl Iterator<Item = (usize, TargetId)> {
         let targets = &self.state.targets;

@@ -195,9 +195,9 @@ impl Scene {
         &self.cameras
     }
 
-    /// The number of `[[sequence]]` tables.
-    pub fn sequence_count(&self) -> usize {
-        self.sequences.len()
+    /// The name of each `[[sequence]]` table.
+    pub fn sequence_names(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.sequences.iter().map(|sequence| sequence.name.as_str())
     }
 
     /// Whether a `[[view]]` or an event sets `up`.
