@@ -18,6 +18,8 @@ pub struct ViewEvent {
 pub struct SequenceFinished {
     /// The view's entity.
     pub entity: Entity,
+    /// Which it was. [`ViewNames::sequence`](crate::ViewNames::sequence) gives the handle for a name.
+    pub sequence: camswarm::SequenceId,
 }
 
 /// The engine refused something of an entity's, such as a stale camera, a `Transform` that is not finite or a command.

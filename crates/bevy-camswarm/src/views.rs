@@ -77,8 +77,8 @@ pub(crate) fn announce(
     for &event in swarm.events() {
         let Some(entity) = swarm.view_entity(event.view()) else { continue };
         messages.write(ViewEvent { entity, event });
-        if let Event::SequenceFinished { .. } = event {
-            finished.write(SequenceFinished { entity });
+        if let Event::SequenceFinished { sequence, .. } = event {
+            finished.write(SequenceFinished { entity, sequence });
         }
     }
 }

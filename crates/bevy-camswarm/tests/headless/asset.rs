@@ -154,6 +154,16 @@ fn a_new_camera_reaches_the_view_and_a_removed_one_leaves_it() {
 }
 
 #[test]
+fn a_view_outlasts_an_editor_that_empties_the_file_before_it_writes() {
+    let mut editing = Editing::loaded();
+    // Whether that counts as a mistake or as no cameras, the picture must hold.
+    _ = editing.edit("");
+    assert_near(editing.game.after(10).translation(), 4.0 * Vec3::Z);
+    editing.edit(&CAMERAS.replace("distance = 4", "distance = 8")).unwrap();
+    assert_near(editing.game.after(200).translation(), 8.0 * Vec3::Z);
+}
+
+#[test]
 fn a_view_of_a_loaded_file_takes_commands_at_once() {
     let mut editing = Editing::loaded();
     let (file, game) = (editing.file(), &mut editing.game);

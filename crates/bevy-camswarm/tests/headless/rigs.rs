@@ -98,6 +98,23 @@ fn a_lock_ends_with_its_foe_and_takes_no_newcomer() {
 }
 
 #[test]
+fn a_lock_on_what_is_straight_ahead_leaves_a_lagging_view_as_it_was() {
+    let [locked, free] = [true, false].map(|locks| {
+        let mut game = Game::new(steered(shoulder().halflife(0.5).lock_on("foe")));
+        let foe = game.app.world_mut().spawn((CameraTarget::EveryFrame, Transform::from_xyz(0.0, 0.0, -50.0))).id();
+        for frame in 0..60 {
+            if locks && frame == 20 {
+                game.put(game.view, ViewRoles::new().with("foe", foe));
+            }
+            game.put(game.hero, Transform::from_xyz(0.0, 0.0, -0.02 * frame as f32));
+            game.after(1);
+        }
+        game.after(0).translation()
+    });
+    assert_near(locked, free);
+}
+
+#[test]
 fn roles_reach_a_new_view() {
     let (mut game, _) = locked_on_plus_x();
     game.put(game.view, CameraView::new(game.cameras.clone()));
@@ -116,7 +133,7 @@ fn a_sequence_says_when_it_has_finished_unless_it_is_stopped() {
     assert_near(game.after(70).translation(), Vec3::splat(9.0));
     assert_eq!(game.messages::<SequenceFinished>(), []);
     let finished: Vec<SequenceFinished> = (0..4).flat_map(|_| (game.after(1), game.messages()).1).collect();
-    assert_eq!(finished.iter().map(|finished| finished.entity).collect::<Vec<_>>(), [game.view]);
+    assert_eq!(finished.iter().map(|it| (it.entity, it.sequence)).collect::<Vec<_>>(), [(game.view, scene)]);
     assert_near(game.after(1).translation(), BEHIND);
 
     game.tell(|view| view.play(scene));
