@@ -45,6 +45,7 @@ impl Effects {
         let row = self.table.ensure(view, &Output(raw));
         if let Some(fade) = fade {
             self.fades.ensure(view, fade);
+            self.make_room_for_subject(view);
         }
         if let Some(subject) = input.get()? {
             ensure(targets.has(subject), "a view's collision casts from no target")?;

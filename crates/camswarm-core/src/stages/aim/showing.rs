@@ -70,10 +70,10 @@ pub fn corrected<F: Lanes>(base: Quat<F>, direction: Vec3<F>, spot: Vec3<F>) -> 
     (select(is_level, level_showing(direction, spot), showing(base, direction, spot)), is_level)
 }
 
-/// Where the top of the picture points below the horizon.
+/// Where the top of the picture points below the horizon, or along it, so that rounding does not decide for straight down.
 #[inline(always)]
 pub fn is_upside_down<F: Lanes>(Quat { axis, .. }: Quat<F>) -> F::Mask {
-    (axis.x * axis.x + axis.y * axis.y).above(0.5)
+    (axis.x * axis.x + axis.y * axis.y).above(0.4999)
 }
 
 /// The level rotation that shows a unit direction at a spot, or near the vertical one that is nearly level.
