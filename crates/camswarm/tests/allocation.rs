@@ -20,7 +20,8 @@ const CYCLE: usize = 12;
 struct Crowd {
     engine: Engine,
     targets: [TargetId; 2],
-    cameras: [CameraId; 7],
+    cameras: [CameraId; 9],
+    sequence: SequenceId,
     views: Vec<ViewId>,
     hits: Vec<f32>,
 }
@@ -38,9 +39,18 @@ impl Crowd {
             Camera::new(Track::new().points([[-9.0, -4.0, 1.0], [0.0, -5.0, 1.0], [9.0, 0.0, 1.0]])),
             Camera::new(Fixed::new().position([9.0; 3])).aim(ClampedLook::new()),
             Camera::new(Tether::new().edge(9.0)).aim(LookAtCopy::new()).stage(Lift::new()).stage(Bank::new()),
+            Camera::new(ThirdPerson::new().lock_on("foe"))
+                .aim(Steered::new())
+                .collision(Collision::new().ignore_for(0.1)),
+            Camera::new(Slide::new())
+                .aim(FixedAim::new())
+                .lens(Lens::new().orthographic_height(9.0))
+                .wake(Wake::Moving),
         ]
         .map(|camera| engine.add_camera(camera).unwrap());
         engine.set_blend(None, None, Blend::new().duration(0.05).shape(BlendShape::Spherical).inherit_state(true))?;
+        let sequence = engine.add_sequence(Sequence::new([0, 8].map(|nth| Shot::new(cameras[nth], 0.02))))?;
+        engine.bind_shared_role("foe", targets[1])?;
         let group = engine.add_group([0.0; 3], Group::new())?;
         targets.iter().try_for_each(|&target| engine.set_member(group, target, Member::new()))?;
         let zone = engine.add_zone(Zone::new().radius(5.0).aim_tug(Tug::new()))?;
@@ -56,7 +66,7 @@ impl Crowd {
         for &view in views.iter().step_by(7) {
             engine.set_director(view, Director::new().min_shot(0.0).interval(0.001))?;
         }
-        Ok(Self { engine, targets, cameras, views, hits: vec![2.0; 7 * slots] })
+        Ok(Self { engine, targets, cameras, sequence, views, hits: vec![2.0; 7 * slots] })
     }
 
     /// Switches, interrupts, steers, warps and changes targets, with whole and split steps of two lengths.
@@ -67,9 +77,12 @@ impl Crowd {
             engine.warp_target(self.targets[1], [0.1, 0.0, 0.0])?;
             for (index, &view) in self.views.iter().enumerate() {
                 match (index + tick) % CYCLE {
-                    phase @ (0 | 1 | 6) => engine.activate(view, self.cameras[(index / CYCLE + phase) % 7])?,
-                    2 => engine.activate_with(view, self.cameras[index % 7], Transition::CutBeyond(6.0))?,
+                    phase @ (0 | 1 | 6) => engine.activate(view, self.cameras[(index / CYCLE + phase) % 9])?,
+                    2 => engine.activate_with(view, self.cameras[index % 9], Transition::CutBeyond(6.0))?,
                     phase @ (4 | 9) => engine.follow(view, self.targets[phase % 2])?,
+                    3 if index % 5 == 0 => engine.set_up(view, [0.1, 0.0, 1.0])?,
+                    7 if index % 3 == 0 => engine.play(view, self.sequence)?,
+                    8 => engine.set_own(view, self.cameras[7], OwnNumber::FovDeg, Some(50.0))?,
                     _ => engine.orbit(view, 3.0, 0.0)?,
                 }
             }

@@ -49,7 +49,7 @@ pub fn rigid_subject<F: Lanes>(target: MotionLanes<F>, mount: Mount<F>) -> Subje
 }
 
 #[inline(always)]
-fn resolve_rigid<F: SimdLanes>(lanes: F, chunk: &Chunk<'_>, rows: u64, frame: &mut Frame) {
+pub fn resolve_rigid<F: SimdLanes>(lanes: F, chunk: &Chunk<'_>, rows: u64, frame: &mut Frame) {
     let (motions, targets, uniform) = (chunk.inputs.motions, chunk.body_targets, chunk.is_uniform());
     let activated = chunk.marks.starting_at_rest();
     for batch in batches_with(lanes, chunk.rows, rows) {

@@ -198,7 +198,9 @@ impl<'a> PoseWriter<'a> {
 
     #[inline(always)]
     fn write_rotations<F: SimdLanes>(&self, lanes: F, chunk: &Chunk<'_>, frame: &Frame, rows: u64) {
-        for batch in batches(lanes, chunk.rows) {
+        let (ahead, bytes) =
+            (self.slots.after(chunk.views[CHUNK - 1]), if self.in_order { size_of::<Output>() } else { 0 });
+        for batch in batches(lanes, chunk.rows).prefetching(ahead, bytes) {
             if batch.any_of(rows) {
                 let slots = self.slots.of(batch);
                 let rotation = batch.load::<Quat<F>>(&frame.rotation).aligned(slots.rotations());

@@ -13,6 +13,8 @@ fn film(seed: u64, shortcuts: bool) -> (Vec<u32>, Vec<Event>) {
     engine.set_shortcuts(shortcuts);
     // Without a lens, a tug or an effect of its own, a camera takes the fastest path of all.
     player.cameras.extend(every_body().map(|body| engine.add_camera(Camera::new(body)).unwrap()));
+    let gazing = [over_shoulder(ThirdPerson::new()), side_on(Slide::new().place([0.3, 0.1]).look_ahead(0.2))];
+    player.cameras.extend(gazing.map(|camera| engine.add_camera(camera).unwrap()));
     let views: Vec<_> =
         (0..90).map(|view| engine.add_view(player.targets[view % 4], &player.cameras).unwrap()).collect();
     let (mut poses, mut events) = (Vec::new(), Vec::new());

@@ -180,3 +180,18 @@ fn a_zone_tugs_it_only_as_far_as_its_hard_limit() {
         .unwrap();
     assert_near(scene.settle().position, [8.0, -10.0, 1.0], 2e-3);
 }
+
+#[test]
+fn a_framed_slide_starts_alike_whatever_tugged_the_cameras_before_it() {
+    let [alone, after_a_tug] = [false, true].map(|is_tugged| {
+        let framed = side_on(Slide::new()).framing(Framing::new().halflife(5.0)).tuggable(false);
+        let mut scene = wide([Camera::new(Follow::new()), framed.enabled(false)]);
+        if is_tugged {
+            scene.engine.add_zone(Zone::new().radius(9.0).aim_tug(Tug::new().point([8.0, 0.0, 0.0]))).unwrap();
+        }
+        scene.settle();
+        scene.engine.activate_with(scene.view, scene.cameras[1], Transition::Cut).unwrap();
+        scene.step(TICK).position
+    });
+    assert_eq!(alone, after_a_tug);
+}

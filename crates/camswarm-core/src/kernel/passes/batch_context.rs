@@ -33,9 +33,31 @@ pub struct BatchContext<'a, F> {
     foe: Foe<F>,
     /// The rows that are given the axes of their horizon in place of the world's.
     levelled: u64,
+    alike: Option<Alike<F>>,
+}
+
+/// What every row of an [unadjusted](Chunk::is_unadjusted) chunk has, so that a loop can work with it once.
+#[derive(Clone, Copy)]
+pub struct Alike<F> {
+    zoom: F,
+    aspect: F,
+    half_height: F,
+    fixed_rotation: Quat<F>,
 }
 
 impl<'a, F: SimdLanes> BatchContext<'a, F> {
+    #[inline(always)]
+    pub fn alike(&self) -> Alike<F> {
+        let (half_height, fixed_rotation) = (self.half_height(), self.fixed_rotation());
+        Alike { zoom: self.zoom(), aspect: self.aspect(), half_height, fixed_rotation }
+    }
+
+    /// For a chunk that is unadjusted and upright, and in which no view has a zoom of its own.
+    #[inline(always)]
+    pub fn among(self, alike: Alike<F>) -> Self {
+        Self { alike: Some(alike), levelled: 0, ..self }
+    }
+
     /// For a body, with its target at `target`.
     #[inline(always)]
     pub fn new(batch: Batch<F>, chunk: &'a Chunk<'a>, subject: Subject<F>, target: Vec3<F>) -> Self {
@@ -56,6 +78,7 @@ impl<'a, F: SimdLanes> BatchContext<'a, F> {
             locked: 0,
             foe: Record::zeroed(zero),
             levelled: chunk.levelled_bodies(),
+            alike: None,
         }
     }
 
@@ -90,14 +113,16 @@ impl<'a, F: SimdLanes> BatchContext<'a, F> {
             target: batch.load(&watched.target),
             goal_moved: batch.load(&frame.goal_moved),
             steered_top_down: [batch.load(&frame.top_down[..1]), batch.load(&frame.top_down[1..])],
-            turned: frame.turned,
-            tugged: frame.tugged,
+            // A body runs before its chunk's turns and tugs are found, when the frame still has another's.
+            turned: if watcher == BODY { 0 } else { frame.turned },
+            tugged: if watcher == BODY { 0 } else { frame.tugged },
             tug: batch.load(&frame.tug),
             unturned: batch.load(&frame.unturned),
             gaze: batch.load(&frame.gaze),
             locked: frame.locked,
             foe: batch.load(&frame.foe),
             levelled: if watcher == BODY { chunk.levelled_bodies() } else { frame.levelled_aims },
+            alike: None,
         }
     }
 
@@ -164,12 +189,18 @@ impl<F: SimdLanes> Context<F> for BatchContext<'_, F> {
 
     #[inline(always)]
     fn zoom(&self) -> F {
-        self.chunk.zoom(self.batch)
+        match self.alike {
+            Some(alike) => alike.zoom,
+            None => self.chunk.zoom(self.batch),
+        }
     }
 
     #[inline(always)]
     fn aspect(&self) -> F {
-        self.chunk.adjustments(self.batch).aspect
+        match self.alike {
+            Some(alike) => alike.aspect,
+            None => self.chunk.adjustments(self.batch).aspect,
+        }
     }
 
     #[inline(always)]
@@ -229,12 +260,17 @@ impl<F: SimdLanes> BuiltInContext<F> for BatchContext<'_, F> {
 
     #[inline(always)]
     fn fixed_rotation(&self) -> Quat<F> {
-        self.chunk.tuned(self.batch, |tuning| tuning.numbers.aim_quads())
+        match self.alike {
+            Some(alike) => alike.fixed_rotation,
+            None => self.chunk.tuned(self.batch, |tuning| tuning.numbers.aim_quads()),
+        }
     }
 
     #[inline(always)]
     fn half_height(&self) -> F {
-        if self.chunk.controls.adjustments.any() || Batch::<F>::holds_every_guard(self.chunk.inputs.shortcuts) {
+        if let Some(alike) = self.alike {
+            return alike.half_height;
+        } else if self.chunk.controls.adjustments.any() || Batch::<F>::holds_every_guard(self.chunk.inputs.shortcuts) {
             return half_height(self.chunk.fov_deg(self.batch));
         }
         self.chunk.tuned::<LensNumbers<F>>(self.batch, |tuning| tuning.numbers.lens_quads()).half_height

@@ -11,11 +11,13 @@ use crate::kernel::chunk::Chunk;
 use crate::kernel::context::Context;
 use crate::kernel::frame::Frame;
 use crate::kernel::marks::Mark;
+use crate::kernel::resolve::resolve_rigid;
 use crate::kernel::resolve::{committed_point, fresh_for_aim, has_rigid_mounts, resolve_targets, rigid_subject};
 use crate::kernel::snapshot_store::SnapshotStore;
 use crate::kernel::tuning::{AIM, BODY};
 use crate::model::event::Outcome;
 use crate::model::lag::{free_lag, is_long, lagging_sight};
+use crate::model::own::OwnNumber;
 use crate::model::pose::Output;
 use crate::model::snapshot::SnapshotLanes;
 use crate::model::subject::{Subject, TOP_DOWN};
@@ -185,7 +187,14 @@ impl<K: BodyKernel, S: GoalSearch> BodyPasses for Passes<K, S> {
 
     fn evaluate(&self, chunk: &Chunk<'_>, state: &mut [Column], frame: &mut Frame, upcoming: Upcoming) -> Evaluated {
         let level = chunk.inputs.level;
-        if !S::SEARCHES && !K::LOCKS_ON {
+        // These formulas are too long for one loop to overlap its rounds.
+        if const { K::GAZES || K::COMPOSES } {
+            if has_rigid_mounts(chunk) && chunk.is_unadjusted() && !chunk.controls.own.any(OwnNumber::Zoom) {
+                frame.load_numbers(chunk, u64::MAX);
+                with_lanes!(level, |lanes| evaluate_alike::<K, _>(lanes, chunk, state, frame, upcoming));
+                return Evaluated::Placed;
+            }
+        } else if !S::SEARCHES {
             let is_plain = chunk.traits.only_looks_at && chunk.pulls().is_none() && chunk.marks[Mark::Turning] == 0;
             if has_rigid_mounts(chunk) && is_plain {
                 frame.load_numbers(chunk, u64::MAX);
@@ -353,12 +362,12 @@ fn keep_snapped(chunk: &Chunk<'_>, state: &[Column], frame: &mut Frame) -> u64 {
 fn damp<K: BodyKernel, F: SimdLanes>(
     state: &mut [Column],
     frame: &mut Frame,
-    tuned: Batch<F>,
+    params: K::Params<F>,
     snapped: u64,
     cx: &BatchContext<'_, F>,
 ) {
     let mut damped = cx.batch.load(state);
-    K::evaluate(&mut damped, tuned.load(frame.numbers.body()), cx);
+    K::evaluate(&mut damped, params, cx);
     cx.batch.store(state, damped);
     if cx.batch.any_of(snapped) {
         std::hint::cold_path();
@@ -381,13 +390,43 @@ fn evaluate<K: BodyKernel, S: GoalSearch, F: SimdLanes>(
     let spare = if S::SEARCHES { 0 } else { spare_bytes(K::State::<F>::FIELDS) };
     for batch in batches(lanes, chunk.rows).prefetching(next_page, spare) {
         let cx = BatchContext::load(batch, chunk, frame, BODY);
-        damp::<K, F>(state, frame, batch.or_first(uniform), snapped, &cx);
+        let params = batch.or_first(uniform).load(frame.numbers.body());
+        damp::<K, F>(state, frame, params, snapped, &cx);
     }
     for batch in batches(lanes, chunk.rows).prefetching(next_chunk, 4 * chunk.traits.fields) {
         upcoming.fetch_poses(batch, chunk);
         let params = batch.or_first(uniform).load(frame.numbers.body());
         let body = batch.load(state);
         let placement = K::place(body, params, &BatchContext::load(batch, chunk, frame, BODY));
+        batch.store(&mut frame.position, placement.position);
+        note_angles::<K, F>(batch, body, placement, frame);
+        if blending {
+            batch.store(&mut frame.pivot, placement.pivot);
+        }
+    }
+}
+
+/// [`evaluate`] for rows that differ only in their targets and their state.
+#[inline(always)]
+fn evaluate_alike<K: BodyKernel, F: SimdLanes>(
+    lanes: F,
+    chunk: &Chunk<'_>,
+    state: &mut [Column],
+    frame: &mut Frame,
+    upcoming: Upcoming,
+) {
+    let state = &mut state[..K::State::<F>::FIELDS];
+    let (snapped, blending) = (keep_snapped(chunk, state, frame), chunk.marks.blending() != 0);
+    resolve_rigid(lanes, chunk, u64::MAX, frame);
+    let first = Batch::leading(lanes);
+    let (params, alike) = (first.load(frame.numbers.body()), BatchContext::load(first, chunk, frame, BODY).alike());
+    for batch in batches(lanes, chunk.rows).prefetching(upcoming.next_chunk, 4 * chunk.traits.fields) {
+        damp::<K, F>(state, frame, params, snapped, &BatchContext::load(batch, chunk, frame, BODY).among(alike));
+    }
+    for batch in batches(lanes, chunk.rows) {
+        upcoming.fetch_poses(batch, chunk);
+        let body = batch.load(state);
+        let placement = K::place(body, params, &BatchContext::load(batch, chunk, frame, BODY).among(alike));
         batch.store(&mut frame.position, placement.position);
         note_angles::<K, F>(batch, body, placement, frame);
         if blending {
@@ -454,7 +493,8 @@ fn fused<K: BodyKernel, F: SimdLanes, const SIGHTS: bool>(
         let (target, tuned) = (motions.gather(batch, targets), batch.or_first(uniform));
         let subject = rigid_subject(target, tuned.load(frame.numbers.mount(BODY)));
         let cx = BatchContext::new(batch, chunk, subject, target.position);
-        damp::<K, F>(body, frame, tuned, snapped, &cx);
+        let params = tuned.load(frame.numbers.body());
+        damp::<K, F>(body, frame, params, snapped, &cx);
         let placed = batch.load(body);
         let placement = K::place(placed, tuned.load(frame.numbers.body()), &cx);
         batch.store(&mut frame.position, placement.position);

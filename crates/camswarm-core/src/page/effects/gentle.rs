@@ -28,7 +28,7 @@ pub struct Gentle {
     /// The pull on its shoulder.
     tuck: PullIn<f32>,
     blocked_for: f32,
-    /// Where collision last left it, unless it has started afresh.
+    /// Where collision last left it, if it is patient and has not started afresh.
     stood_at: Option<Vec3<f32>>,
     /// The rest is of this step.
     pub detour: Detour<f32>,
@@ -162,10 +162,16 @@ impl Effects {
         let mut sweep = self.table.count(Effect::Collision);
         for view in 0..self.table.raw.len() as u16 {
             let Some((row, member)) = self.gentle.row(view).zip(self.table.members.row(view)) else { continue };
+            let free = hits.get(self.places.get(member).map_or(member, |&place| place.into()));
+            let Gentleness { min_distance, ignore_for, .. } = self.gentle.rows[row].amounts;
+            if min_distance == 0.0 && ignore_for == 0.0 {
+                (self.gentle.rows[row].free, self.gentle.rows[row].blocked_for) = (free, 0.0);
+                continue;
+            }
             let sweeps = self.gentle.rows[row].sweeps();
             let way = Way {
                 length: self.way(row, controls, inputs).1.length(),
-                free: hits.get(self.places.get(member).map_or(member, |&place| place.into())),
+                free,
                 would_touch: !sweeps || hits.get(sweep) < self.sweep(row, controls, inputs).length,
             };
             let (pull_in, gentle) = (self.collision_of(view).pull_in, &mut self.gentle.rows[row]);
@@ -179,7 +185,8 @@ impl Effects {
     pub(super) fn note_places(&mut self) {
         for row in 0..self.gentle.rows.len() {
             let view = self.gentle.views()[row];
-            self.gentle.rows[row].stood_at = Some(self.raw_position(view) + self.moved(view));
+            let is_patient = self.gentle.rows[row].amounts.ignore_for > 0.0;
+            self.gentle.rows[row].stood_at = is_patient.then(|| self.raw_position(view) + self.moved(view));
         }
     }
 }

@@ -151,7 +151,7 @@ impl EffectTable {
     }
 
     /// The view's columns of an effect, if it has that.
-    #[inline]
+    #[inline(always)]
     pub fn get<R: Record<Lanes = f32>>(&self, view: u16, effect: Effect) -> Option<R> {
         self.row(view, effect).map(|row| self.columns[effect as usize].get(row, 0))
     }

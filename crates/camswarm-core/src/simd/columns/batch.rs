@@ -98,6 +98,12 @@ impl Batch<f32> {
 }
 
 impl<F: SimdLanes> Batch<F> {
+    /// A chunk's first batch, for numbers that all of its rows share.
+    #[inline(always)]
+    pub fn leading(lanes: F) -> Self {
+        Self { lanes, first: 0, valid: 1 }
+    }
+
     /// The row of the chunk that a lane holds.
     #[inline(always)]
     pub fn row(self, lane: usize) -> usize {

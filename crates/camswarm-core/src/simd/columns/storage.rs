@@ -116,7 +116,7 @@ impl Columns {
     }
 
     /// Reads the record that starts at `field` of a row.
-    #[inline]
+    #[inline(always)]
     pub fn get<R: Record<Lanes = f32>>(&self, row: usize, field: usize) -> R {
         Batch::single(row).load(&self.chunk(row / CHUNK)[field..])
     }

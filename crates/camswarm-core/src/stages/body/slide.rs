@@ -106,14 +106,31 @@ struct Plane<F> {
 }
 
 impl<F: Lanes> Rails<F> {
+    /// The subject's depth as a fraction, so that its inverse takes one division too.
+    #[inline(always)]
+    fn depth(self, state: SlideState<F>) -> (F, F) {
+        let distance = select(self.distance.above(0.0), self.distance, state.span.value());
+        // However fast the subject comes, it keeps half of its distance.
+        let divisor = (distance + state.lag.abs() * 2.0).at_least(1e-9);
+        ((divisor - state.lag) * distance, divisor)
+    }
+
     #[inline(always)]
     fn plane(self, state: SlideState<F>, cx: &impl Context<F>) -> Plane<F> {
-        let (span, is_orthographic) = (state.span.value(), self.distance.above(0.0));
-        let distance = select(is_orthographic, self.distance, span);
-        // However fast the subject comes, it keeps half of its distance.
-        let depth = distance - state.lag * distance / (distance + state.lag.abs() * 2.0).at_least(1e-9);
-        let up = select(is_orthographic, span, depth * cx.half_height()).at_least(LEAST_HALF_HEIGHT);
+        let (dividend, divisor) = self.depth(state);
+        let depth = dividend / divisor;
+        let up = select(self.distance.above(0.0), state.span.value(), depth * cx.half_height());
+        let up = up.at_least(LEAST_HALF_HEIGHT);
         Plane { depth, size: ScreenPoint { right: up * cx.aspect(), up } }
+    }
+
+    /// The share of the picture that a metre is, in the subject's plane.
+    #[inline(always)]
+    fn per_metre(self, state: SlideState<F>, cx: &impl Context<F>) -> ScreenPoint<F> {
+        let (dividend, divisor) = self.depth(state);
+        let height = select(self.distance.above(0.0), state.span.value() * divisor, dividend * cx.half_height());
+        let up = divisor / height.greater(divisor * LEAST_HALF_HEIGHT);
+        ScreenPoint { right: up * cx.aspect().inverse(), up }
     }
 
     #[inline(always)]
@@ -138,7 +155,10 @@ impl<F: Lanes> Rails<F> {
     /// The nearest place in the dead zone.
     #[inline(always)]
     fn edge(self, place: ScreenPoint<F>) -> ScreenPoint<F> {
-        self.within_limit(place.within(self.place.minus(self.dead_zone), self.place.plus(self.dead_zone)))
+        place.within(
+            self.within_limit(self.place.minus(self.dead_zone)),
+            self.within_limit(self.place.plus(self.dead_zone)),
+        )
     }
 }
 
@@ -153,15 +173,6 @@ fn parts<F: Lanes>(vector: Vec3<F>, cx: &impl Context<F>) -> (ScreenPoint<F>, F)
 fn from_parts<F: Lanes>(across: ScreenPoint<F>, depth: F, cx: &impl Context<F>) -> Vec3<F> {
     let [right, forward, up] = cx.fixed_rotation().axes();
     right * across.right + up * across.up + forward * depth
-}
-
-impl<F: Lanes> Plane<F> {
-    /// The share of the picture that a metre is.
-    #[inline(always)]
-    fn per_metre(&self) -> ScreenPoint<F> {
-        let per_area = (self.size.right * self.size.up).inverse();
-        ScreenPoint { right: self.size.up * per_area, up: self.size.right * per_area }
-    }
 }
 
 impl BodyKernel for Sliding<'_> {
@@ -196,7 +207,7 @@ impl BodyKernel for Sliding<'_> {
     fn wake_moving<F: Lanes>(state: &mut SlideState<F>, rails: Rails<F>, cx: &impl Context<F>) {
         let (moved, deeper) = parts(cx.subject().moved, cx);
         (state.trail, state.lag) = (rails.smoothing.steady(moved), rails.decay.steady(deeper));
-        let per_metre = rails.plane(*state, cx).per_metre();
+        let per_metre = rails.per_metre(*state, cx);
         // Along each axis that it moves on, it has long since crossed the dead zone.
         let crossing = moved.scaled(per_metre).times(cx.dt().at_least(1e-9).inverse() * 1e3);
         let goal = rails.edge(rails.place.plus(crossing)).minus(rails.decay.steady(moved).scaled(per_metre));
@@ -208,7 +219,7 @@ impl BodyKernel for Sliding<'_> {
         let ((moved, deeper), last_trail) = (parts(cx.subject().moved, cx), state.trail);
         (state.trail, state.lag) = (rails.smoothing.step(last_trail, moved), rails.decay.step(state.lag, deeper));
         rails.follow_span(state, cx);
-        let per_metre = rails.plane(*state, cx).per_metre();
+        let per_metre = rails.per_metre(*state, cx);
         let (per_trail, place) = (per_metre.times(rails.lead), state.place.plus(moved.scaled(per_metre)));
         let (before, goal) =
             (state.place.plus(last_trail.scaled(per_trail)), place.plus(state.trail.scaled(per_trail)));
@@ -255,7 +266,7 @@ impl BodyKernel for Sliding<'_> {
     ) -> F::Mask {
         rails.follow_span(state, cx);
         let (across, depth) = parts(cx.previous_point() - snapshot.position, cx);
-        let place = across.scaled(rails.plane(*state, cx).per_metre());
+        let place = across.scaled(rails.per_metre(*state, cx));
         state.place = rails.within_limit(place);
         state.place.minus(place).square().below(1e-6) & depth.above(0.0)
     }
