@@ -71,7 +71,7 @@ typedef enum CamswarmEventKind {
     CAMSWARM_EVENT_KIND_BLEND_FINISHED = 4,
     // A plug-in of the camera `to` gave a number that is not finite. It was not used.
     CAMSWARM_EVENT_KIND_FAULT = 5,
-    // A sequence ran to its end, and the view goes back to its own cameras. One that is stopped does not.
+    // The sequence in `from` ran to its end, and the view goes back to its own cameras. One that is stopped does not.
     CAMSWARM_EVENT_KIND_SEQUENCE_FINISHED = 6,
 } CamswarmEventKind;
 

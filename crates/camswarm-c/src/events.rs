@@ -22,7 +22,7 @@ pub enum EventKind {
     BlendFinished = 4,
     /// A plug-in of the camera `to` gave a number that is not finite. It was not used.
     Fault = 5,
-    /// A sequence ran to its end, and the view goes back to its own cameras. One that is stopped does not.
+    /// The sequence in `from` ran to its end, and the view goes back to its own cameras. One that is stopped does not.
     SequenceFinished = 6,
 }
 
@@ -103,7 +103,9 @@ impl From<&camswarm::Event> for Event {
                 Self { to: camera.into(), ..bare(EventKind::BlendFinished) }
             }
             camswarm::Event::Fault { camera, .. } => Self { to: camera.into(), ..bare(EventKind::Fault) },
-            camswarm::Event::SequenceFinished { .. } => bare(EventKind::SequenceFinished),
+            camswarm::Event::SequenceFinished { sequence, .. } => {
+                Self { from: sequence.into(), ..bare(EventKind::SequenceFinished) }
+            }
             _ => bare(EventKind::Other),
         }
     }

@@ -69,6 +69,8 @@ struct AimPoint {
     is_kept: bool,
     /// Where it means its subject to be in the picture, if anywhere.
     place: Option<[f32; 2]>,
+    /// Whether it looks out of its subject's eyes, and so does not mean to show it.
+    is_first_person: bool,
 }
 
 impl AimPoint {
@@ -80,7 +82,14 @@ impl AimPoint {
             _ => Some([0.0; 2]),
         };
         let (offset, relative) = camera.subject_offset();
-        Self { offset, relative, is_kept: !matches!(camera.aim, Aim::Match(_) | Aim::External(_)), place }
+        let is_first_person = matches!(&camera.body, Body::ThirdPerson(third) if third.distance == 0.0);
+        Self {
+            offset,
+            relative,
+            is_first_person,
+            is_kept: !matches!(camera.aim, Aim::Match(_) | Aim::External(_)),
+            place,
+        }
     }
 }
 
@@ -158,7 +167,10 @@ fn sight(runner: &Runner<'_>, slot: usize, happened: Happened, aim_points: &[Aim
         lag: None,
         in_obstacle,
     };
-    let Some(subject) = status.subject.and_then(|subject| engine.target(subject).ok()) else { return Some(seen) };
+    let Some(subject) = status.subject.filter(|_| !aim.is_first_person).and_then(|subject| engine.target(subject).ok())
+    else {
+        return Some(seen);
+    };
 
     let turn = if aim.relative { Quat::from_array(subject.rotation) } else { horizon };
     let point = (Vec3::from(subject.position) + turn * Vec3::from(aim.offset)).to_array();

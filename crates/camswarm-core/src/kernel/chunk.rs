@@ -1,6 +1,6 @@
 //! What a pass can read about the rows in hand.
 
-use super::marks::Marks;
+use super::marks::{Mark, Marks};
 use super::tuning::Tuning;
 use super::tunings::Tunings;
 use crate::base::handle::NONE;
@@ -54,6 +54,8 @@ pub struct Traits {
     pub body_is_upright: bool,
     /// The same for its aim.
     pub aim_is_upright: bool,
+    /// Whether its body never moves.
+    pub body_stands_still: bool,
     /// Whether its last stage before the aim is an orthographic lens.
     pub is_orthographic: bool,
     /// Whether a stage may change the field of view in the frame.
@@ -192,6 +194,12 @@ impl<'a> Chunk<'a> {
             *value = self.controls.own.get(self.views[row], camera, number).unwrap_or(-1.0);
         }
         values
+    }
+
+    /// The rows that wake moving on a body that stands still.
+    #[inline(always)]
+    pub fn waking_beside(&self) -> u64 {
+        if self.traits.body_stands_still { self.marks[Mark::Moving] } else { 0 }
     }
 
     /// The rows whose body is given the axes of their horizon in place of the world's.

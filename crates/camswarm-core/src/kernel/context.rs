@@ -31,7 +31,7 @@ pub trait Context<F: Lanes>: BuiltInContext<F> {
     /// unless the blend inherits and leads to another that takes input.
     fn turn(&self) -> Angles<F>;
 
-    /// The factor on its distance that the viewer asks for, 1 by default.
+    /// The factor on its distance that the viewer asks for, 1 by default. An orthographic lens takes that itself, and leaves 1.
     fn zoom(&self) -> F;
 
     /// The view's width over its height.
@@ -103,8 +103,15 @@ pub trait BuiltInContext<F: Lanes> {
     /// For an aim: the rotation that its body's angles give, if that [gazes](super::body::BodyKernel::GAZES).
     fn gaze(&self) -> Quat<F>;
 
-    /// For a body or a stage whose camera's aim is `fixed`: that aim's rotation, in the axes of the view's horizon.
+    /// For a body or a stage whose camera's aim is `fixed`: that aim's rotation with the lens's roll, in the axes of
+    /// the view's horizon.
     fn fixed_rotation(&self) -> Quat<F>;
+
+    /// The factor on its distance or its orthographic height that the viewer asks for.
+    fn any_zoom(&self) -> F;
+
+    /// For an aim: the cameras that wake moving on a body that stands still, so that their subject passes by.
+    fn wakes_beside(&self) -> F::Mask;
 
     /// Half the height of the view's picture at a depth of one metre, before any stage.
     fn half_height(&self) -> F;

@@ -33,6 +33,7 @@ pub struct Wiring {
     pub composes: bool,
     pub gazes: bool,
     pub body_is_upright: bool,
+    pub body_stands_still: bool,
     pub aim_is_upright: bool,
     pub is_orthographic: bool,
 }
@@ -51,6 +52,7 @@ impl Layout {
             composes,
             gazes,
             body_is_upright,
+            body_stands_still,
             aim_is_upright,
             is_orthographic,
         } = wiring;
@@ -67,6 +69,7 @@ impl Layout {
             composes,
             gazes,
             body_is_upright,
+            body_stands_still,
             aim_is_upright,
             is_orthographic,
             changes_lens: stages.iter().any(|stage| stage.changes_lens),

@@ -3,6 +3,7 @@
 use crate::model::snapshot::SnapshotLanes;
 use crate::simd::columns::{Batch, CHUNK};
 use crate::simd::lanes::{Quad, SimdLanes, from_floats, set_bits, to_floats, to_quads};
+use crate::simd::math::Vec3;
 
 #[derive(Debug, Default)]
 pub struct SnapshotStore {
@@ -23,6 +24,11 @@ impl SnapshotStore {
 
     pub fn store(&mut self, view: u16, snapshot: SnapshotLanes<f32>) {
         self.push(view, bytemuck::cast(to_floats::<_, 16>(snapshot)));
+    }
+
+    pub fn set_forward(&mut self, view: u16, forward: Vec3<f32>) {
+        let turned = to_floats::<_, 16>(SnapshotLanes { forward, ..self.of(view) });
+        self.snapshots[usize::from(self.of_view[usize::from(view)])] = bytemuck::cast(turned);
     }
 
     #[inline(always)]

@@ -33,7 +33,8 @@ fn quads(tuning: &Tuning) -> &[[u32; 4]] {
 impl Varying {
     pub fn update(&mut self, table_count: usize, tables: impl Iterator<Item = u16> + Clone, tunings: &[Tuning]) {
         self.by_table.clear();
-        self.by_table.resize(table_count, None);
+        // A free definition names the first table, even if there is none.
+        self.by_table.resize(table_count.max(1), None);
         for ((table, tuning), slot) in tables.clone().zip(tunings).zip(0..) {
             let (sample, differing) = self.by_table[usize::from(table)].get_or_insert((slot, 0));
             for (quad, (own, other)) in quads(tuning).iter().zip(quads(&tunings[*sample as usize])).enumerate() {

@@ -1,7 +1,7 @@
 //! Waking a view's cameras and putting them to sleep. Only awake cameras have rows.
 
 use super::blends::Blends;
-use super::table::{RowId, Tables};
+use super::table::{Header, RowId, Tables};
 use super::views::Views;
 use super::views::overrides::{GivenPose, Override};
 use super::views::view::View;
@@ -63,6 +63,14 @@ impl Cameras {
     #[inline]
     pub fn is_current(&self, row: Option<RowId>, view: u16, camera: u32, catalog: &Catalog) -> bool {
         row.is_some_and(|row| self.tables.header(row) == self.views.fresh_header(view, camera, catalog))
+    }
+
+    /// Whether the view's live row watches the targets that it would if it woke now.
+    pub fn has_same_targets(&self, view: u16, catalog: &Catalog) -> bool {
+        let fresh = self.views.fresh_header(view, self.views[view].live, catalog);
+        self.views[view]
+            .row
+            .is_some_and(|row| Header { definition: fresh.definition, ..self.tables.header(row) } == fresh)
     }
 
     /// Adds a row for a camera, as its view's live one.

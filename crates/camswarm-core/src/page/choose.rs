@@ -4,6 +4,7 @@ use super::blends::Blends;
 use super::cameras::Cameras;
 use super::effects::Effects;
 use super::handoff::HandoffQueue;
+use super::playback::Playback;
 use crate::shared::tick::Tick;
 
 #[inline(never)]
@@ -11,6 +12,7 @@ pub fn live_cameras(
     cameras: &mut Cameras,
     blends: &mut Blends,
     effects: &mut Effects,
+    playback: &Playback,
     queue: &mut HandoffQueue,
     tick: &Tick<'_>,
 ) {
@@ -32,11 +34,11 @@ pub fn live_cameras(
             Some(to) if to == record.live => {}
             Some(to) if !blends.has(view) => {
                 if !queue.repeat(view, record.live, to) {
-                    queue.push(view, to, cameras, blends, tick.catalog);
+                    queue.push(view, to, false, cameras, blends, tick.catalog);
                     queue.start_run(tick.catalog);
                 }
             }
-            _ => review(view, cameras, blends, effects, queue, tick),
+            _ => review(view, cameras, blends, effects, playback, queue, tick),
         }
     });
 }
@@ -47,6 +49,7 @@ fn review(
     cameras: &mut Cameras,
     blends: &mut Blends,
     effects: &mut Effects,
+    playback: &Playback,
     queue: &mut HandoffQueue,
     tick: &Tick<'_>,
 ) {
@@ -61,7 +64,7 @@ fn review(
         return;
     }
     if let Some(to) = cameras.views.best_camera(&cameras.views[view], tick) {
-        return queue.push(view, to, cameras, blends, catalog);
+        return queue.push(view, to, playback.rewinds(view, catalog.current(to)), cameras, blends, catalog);
     }
     // With no camera enabled the view holds its pose, and this tick's requests lapse.
     cameras.views[view].snap_requested = false;

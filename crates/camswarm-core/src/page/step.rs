@@ -34,13 +34,14 @@ impl Page {
         head_starts::advance(&mut controls.head_starts, tick);
         playback::advance(playback, &mut cameras.views, reports, tick);
         director::direct(directors, cameras, controls, *first_probe, tick);
-        choose::live_cameras(cameras, blends, effects, queue, tick);
+        choose::live_cameras(cameras, blends, effects, playback, queue, tick);
         effects::shake::find_jolted_views(effects, controls, shown, tick);
 
         let mut lent = effects.take_off(shown, tick);
         let raw = lent.as_deref_mut().unwrap_or(&mut *shown);
         if !queue.is_empty() {
             handoff::get_snapshots(queue, cameras, controls, reports, tick);
+            handoff::take_shown_facings(queue, raw);
             handoff::adopt_snapshots(queue, cameras, blends, raw, tick);
             head_starts::begin(&mut controls.head_starts, cameras, queue.snapped_views(), tick);
             handoff::consume_adoptions(queue, &mut cameras.tables, controls, frame, tick);

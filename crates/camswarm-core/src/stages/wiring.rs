@@ -11,6 +11,7 @@ use super::correction::framing::{FramingMode, FramingSetup};
 use super::correction::orthographic::Orthographic;
 use super::correction::span::SpanSetup;
 use super::effects::Amounts;
+use super::effects::dutch::{Roll, rolled};
 use super::effects::gentle::Gentleness;
 use super::effects::guard::Promise;
 use super::effects::noise::Loudness;
@@ -22,7 +23,8 @@ use crate::kernel::tuning::{HeadingFrom, PackedParams, pack};
 use crate::model::path::Path;
 use crate::model::screen::ScreenPoint;
 use crate::model::subject::TOP_DOWN;
-use crate::simd::math::{Vec3, point};
+use crate::simd::lanes::Both;
+use crate::simd::math::{Vec3, half_sin_cos, point};
 
 impl Camera {
     /// What its aim watches. One that gazes watches what its body does, and over a shoulder at that height.
@@ -53,6 +55,10 @@ impl Camera {
         self.confiner.filter(|confiner| !confiner.picture).map(|confiner| confiner.bounds())
     }
 
+    pub(crate) fn confines_picture(&self) -> bool {
+        self.confiner.is_some_and(|confiner| confiner.picture)
+    }
+
     /// How far from the middle of the picture a still subject may be.
     fn rests_within(&self) -> [f32; 2] {
         match &self.body {
@@ -79,6 +85,13 @@ impl Camera {
         pack(Sliding { slide, span: span.unwrap_or_else(by_distance), is_orthographic }.params(dt))
     }
 
+    /// Its aim's `Params`. Those of a `fixed` one are followed by its rotation as it is shown, for slides and confiners.
+    pub(crate) fn aim_params(&self, dt: f64) -> PackedParams {
+        let Aim::Fixed(aim) = &self.aim else { return self.aim.variant().packed(dt) };
+        let (sin, cos) = half_sin_cos(self.lens.dutch_deg.to_radians());
+        pack(Both { inner: aim.rotation(), own: rolled(aim.rotation(), Roll { sin, cos }) })
+    }
+
     /// The framing that has stages of its own. A slide and an orthographic lens frame by themselves.
     fn staged_framing(&self) -> Option<FramingSetup> {
         let (rests_within, body_halflife) = (self.rests_within(), self.body.variant().tracking().halflife);
@@ -94,10 +107,10 @@ impl Camera {
         let (setup, edges) = (self.staged_framing(), self.confiner.filter(|confiner| confiner.picture));
         let confiner = self.confiner.filter(|confiner| !confiner.picture);
         plugins_at(StagePoint::BeforeAim).for_each(|stage| visit(stage));
-        setup.and_then(FramingSetup::dolly).iter().for_each(|dolly| visit(dolly));
+        setup.into_iter().for_each(|setup| setup.dolly(&self.aim, &mut visit));
         confiner.iter().for_each(|confiner| visit(confiner));
         // The lens comes last, so that it makes up for whatever kept the camera from backing off.
-        setup.and_then(FramingSetup::zoom).iter().for_each(|zoom| visit(zoom));
+        setup.into_iter().for_each(|setup| setup.zoom(&self.aim, &mut visit));
         match self.orthographic_span() {
             Some(half_height) => {
                 visit(&Orthographic { half_height, has_fixed_aim: matches!(self.aim, Aim::Fixed(_)), edges })
@@ -121,6 +134,7 @@ impl Camera {
             is_look_at: matches!(self.aim, Aim::LookAt(_)),
             gazes: self.aim.gazes(),
             body_is_upright: body.is_upright(),
+            body_stands_still: matches!(self.body, Body::Fixed(_)),
             aim_is_upright: !matches!(self.aim, Aim::External(_) | Aim::Plugin(_)),
             is_orthographic: self.lens.orthographic_height.is_some(),
         };
@@ -164,7 +178,9 @@ impl Camera {
     /// The height above its target that collision casts from, unless that says otherwise.
     fn subject_height(&self) -> f32 {
         match &self.body {
-            Body::ThirdPerson(third) => point(third.offset).z + point(third.shoulder).z,
+            // A target point that is not raised is taken to be on the ground, where no sphere has room.
+            Body::ThirdPerson(third) if third.offset[2] <= 0.0 => point(third.offset).z + point(third.shoulder).z,
+            Body::ThirdPerson(third) => point(third.offset).z,
             _ => self.aim_tracking().offset[2],
         }
     }
@@ -173,7 +189,7 @@ impl Camera {
     fn shoulder(&self) -> Vec3<f32> {
         let Body::ThirdPerson(third) = &self.body else { return Vec3::default() };
         let height = self.collision.and_then(|collision| collision.height).unwrap_or(self.subject_height());
-        point(third.shoulder).with_z(self.subject_height() - height).bounded()
+        point(third.shoulder).with_z(point(third.offset).z + point(third.shoulder).z - height).bounded()
     }
 
     /// What its effects must keep of its picture.
@@ -182,7 +198,10 @@ impl Camera {
         let zooming =
             self.staged_framing().map(|setup| setup.framing).filter(|framing| framing.mode != FramingMode::Distance);
         let limit = match &self.body {
-            Body::Slide(slide) => Some(slide.hard_limit),
+            // A confiner of the picture outranks the limit, and turning would show what is outside it.
+            Body::Slide(slide) => {
+                Some(slide.hard_limit).filter(|_| !self.confines_picture() || self.collision.is_some())
+            }
             _ => aim.keeps_within(),
         };
         Promise {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use camswarm::{Blend, CameraId, Checkpoint, Engine, Error, SequenceId, Transition};
+use camswarm::{Blend, Body, Camera, CameraId, Checkpoint, Engine, Error, SequenceId, Transition};
 
 use super::{CameraSet, Handles, Loaded, Pair, Reloaded};
 use crate::diagnostic::{Mistake, SceneError};
@@ -65,7 +65,9 @@ impl Update<'_> {
             let known = before.find(name).filter(|(_, handle)| self.engine.camera(*handle).is_ok());
             let handle = if let Some(((old_number, handle), old)) = known.zip(self.old) {
                 // The engine's own copy is no guide: the host may have edited it, and shifts have rounded it.
-                if local(old, old_number) != camera {
+                let old = local(old, old_number);
+                if old != camera {
+                    let camera = with_unedited_path(camera, &old, self.engine.camera(handle).ok());
                     self.change(&path, |engine| engine.edit_camera_with(handle, camera, ease))?;
                     self.report.cameras.changed.push(name.clone());
                 }
@@ -146,6 +148,17 @@ impl Update<'_> {
         }
         Ok(after)
     }
+}
+
+/// Gives a track the points that it is `running` on if the text has not changed them, since shifts round the two apart.
+fn with_unedited_path(mut camera: Camera, old: &Camera, running: Option<&Camera>) -> Camera {
+    if let (Body::Track(new), Body::Track(old), Some(Body::Track(running))) =
+        (&mut camera.body, &old.body, running.map(|camera| &camera.body))
+        && new.points == old.points
+    {
+        new.points.clone_from(&running.points);
+    }
+    camera
 }
 
 /// The names and handles of `before` that are not among `names`.

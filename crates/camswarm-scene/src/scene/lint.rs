@@ -65,7 +65,8 @@ impl Scene {
     }
 
     fn can_inherit(&self, from: usize, to: usize) -> bool {
-        self.cameras[from].body.publishes() && self.cameras[to].body.adopts()
+        let [from, to] = [from, to].map(|camera| &self.cameras[camera].body);
+        from.publishes() && to.adopts() || matches!(to, Body::ThirdPerson(_))
     }
 }
 

@@ -196,6 +196,17 @@ fn a_shifted_origin_is_taken_off_edits_in_64_bits() {
 }
 
 #[test]
+fn a_dolly_rides_on_when_another_number_is_edited_after_a_shift() {
+    let text = r#"camera = [{ name = "a", body = { type = "track", points = [[1000.3, 9, 0], [1100.7, 9, 0]], speed = 10, halflife = 0 }, lens = { fov_deg = 41 } }]"#;
+    let mut host = Host::new(text);
+    host.after(2.0);
+    host.engine.shift_origin([1000.0, 0.0, 0.0]).unwrap();
+    host.set.set_origin([1000.0, 0.0, 0.0]).unwrap();
+    host.load(&text.replace("41", "43"));
+    assert_eq!(host.after(2.0), [40.3, 9.0, 0.0]);
+}
+
+#[test]
 fn a_camera_that_the_host_removed_comes_back_with_its_blends_and_shots() {
     let mut host = Host::new(TEXT);
     host.engine.remove_camera(host.set.camera("post").unwrap()).unwrap();

@@ -60,7 +60,7 @@ fn a_shot_whose_camera_is_gone_shows_the_views_own_and_a_hand_back_can_be_given(
     scene.step(0.5);
     assert_eq!(scene.live(), Some(0));
     assert_at(scene.step(1.0), [9.0, 0.0, 0.0]);
-    assert_at(scene.step(TICK), [0.5, -4.0, 1.5]);
+    assert_at(scene.step(0.5), [0.5, -4.0, 1.5]);
 }
 
 #[test]
@@ -93,5 +93,68 @@ fn a_keyed_track_goes_from_key_to_key_by_the_time_since_it_woke() {
         [(rail().keys([keys[1], keys[0]]), "body.keys[1].at"), (rail().keys(keys).speed(1.0), "body.keys")]
     {
         assert_eq!(invalid_key(scene.engine.add_camera(Camera::new(body))), key);
+    }
+}
+
+#[test]
+fn a_player_is_handed_the_way_that_the_last_shot_faced() {
+    let at = Fixed::new().position([-10.0, 3.0, 1.6]);
+    for shot in [
+        Camera::new(at.clone()).aim(LookAt::new().offset([0.0, 0.0, 1.6])),
+        Camera::new(at).aim(FixedAim::new().heading_deg(45.0).pitch_deg(10.0)),
+        rigid(5.0, 0.0, 2.0),
+    ] {
+        let mut scene = Scene::new([over_shoulder(ThirdPerson::new())]);
+        let shot = Shot::new(scene.engine.add_camera(shot).unwrap(), 0.5).transition(Transition::Cut);
+        let sequence = scene.engine.add_sequence(Sequence::new([shot])).unwrap();
+        scene.engine.play(scene.view, sequence).unwrap();
+        let faced = scene.step(TICK).forward();
+        assert_near(scene.run(200, TICK).forward(), faced, 1e-4);
+    }
+}
+
+/// A crane that goes from x = -20 at 10 m/s, one second into the first of two shots of it.
+fn craning() -> (Scene, SequenceId, CameraId) {
+    let mut scene = Scene::new([over_shoulder(ThirdPerson::new())]);
+    let crane = scene.engine.add_camera(crane(2.0)).unwrap();
+    let sequence =
+        scene.engine.add_sequence(Sequence::new([Shot::new(crane, 3.0).transition(Transition::Cut); 2])).unwrap();
+    scene.engine.play(scene.view, sequence).unwrap();
+    scene.step(0.0);
+    assert_at(scene.step(1.0), [-10.0, -8.0, 2.0]);
+    (scene, sequence, crane)
+}
+
+fn crane(height: f32) -> Camera {
+    let rail = rail().points([[-20.0, -8.0, height], [20.0, -8.0, height]]).halflife(0.0);
+    Camera::new(rail.keys([TrackKey::new(0.0, 0.0), TrackKey::new(4.0, 1.0)]))
+}
+
+#[test]
+fn each_shot_starts_its_keyed_track_afresh() {
+    // In the shot, in the next one, in the blend back and after that.
+    for seconds in [0.5, 2.5, 5.1, 20.0] {
+        let (mut scene, sequence, _) = craning();
+        scene.run(10, seconds / 10.0);
+        scene.engine.play(scene.view, sequence).unwrap();
+        assert_at(scene.step(TICK), [-20.0, -8.0, 2.0]);
+        assert_at(scene.step(2.0), [0.0, -8.0, 2.0]);
+        assert_at(scene.step(1.0), [-20.0, -8.0, 2.0]);
+        assert!(scene.was_cut());
+    }
+}
+
+#[test]
+fn a_keyed_track_keeps_its_time_through_a_snap_a_new_target_and_an_edit() {
+    for case in 0..3 {
+        let (mut scene, _, camera) = craning();
+        let other = scene.engine.add_target([1.0, 0.0, 0.0]).unwrap();
+        match case {
+            0 => scene.engine.snap(scene.view),
+            1 => scene.engine.follow(scene.view, other),
+            _ => scene.engine.edit_camera_with(camera, crane(3.0), Transition::Ease(0.5)),
+        }
+        .unwrap();
+        assert_close(scene.run(6, 0.25).position[0], 5.0, 1e-3);
     }
 }

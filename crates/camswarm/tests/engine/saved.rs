@@ -85,3 +85,20 @@ fn forged_bytes_with_a_good_checksum_are_refused_or_run_soundly() {
     }
     assert!(accepted > cases / 10 && accepted < cases * 9 / 10, "{accepted} of {cases} were accepted");
 }
+
+#[test]
+fn a_state_opens_with_its_held_picture_once_its_only_camera_is_gone() {
+    let mut scene = Scene::new([side_on(Slide::new()).lens(Lens::new().orthographic_height(10.0))]);
+    scene.engine.remove_camera(scene.cameras[0]).unwrap();
+    scene.step(TICK);
+    // Enough removals for a sweep to free the camera's definition.
+    for _ in 0..100 {
+        let target = scene.engine.add_target([0.0; 3]).unwrap();
+        scene.engine.remove_target(target).unwrap();
+    }
+    scene.step(TICK);
+    let mut loaded = Engine::new();
+    loaded.load(&scene.engine.save(&[])).unwrap();
+    loaded.step(TICK).unwrap();
+    assert_eq!(loaded.projection(scene.view).unwrap().orthographic_height, Some(10.0));
+}

@@ -195,3 +195,51 @@ fn a_framed_slide_starts_alike_whatever_tugged_the_cameras_before_it() {
     });
     assert_eq!(alone, after_a_tug);
 }
+
+fn room(max: [f32; 3]) -> Confiner {
+    Confiner::new().min([0.0; 3]).max(max).picture(true)
+}
+
+#[test]
+fn an_isometric_picture_is_confined_on_the_ground() {
+    for pitch_deg in [-20.0, -30.0, -35.26, -60.0] {
+        let aim = FixedAim::new().heading_deg(45.0).pitch_deg(pitch_deg);
+        let mut scene =
+            Scene::unstarted([side_on(Slide::new()).aim(aim).lens(flat(10.0)).confiner(room([60.0, 60.0, 20.0]))]);
+        scene.put([30.0, 30.0, 0.0]);
+        scene.step(0.0);
+        assert_near(scene.place_of_hero(), Vec3::ZERO, 1e-4);
+    }
+}
+
+#[test]
+fn a_rolled_slide_never_turns_and_keeps_its_corners_in_the_room() {
+    let mut scene = wide([side_on(Slide::new()).lens(flat(10.0).dutch_deg(10.0)).confiner(room([60.0, 1.0, 60.0]))]);
+    let (sin, cos) = 10.0_f32.to_radians().sin_cos();
+    assert_at(scene.pose(), [10.0 * cos + 5.0 * sin, -10.0, 5.0 * cos + 10.0 * sin]);
+    scene.velocity = Vec3::new(9.0, 0.0, 4.0);
+    scene.film(200, TICK).iter().for_each(|pose| assert_near(pose.forward(), Vec3::Y, 1e-6));
+}
+
+#[test]
+fn interrupted_blends_keep_the_picture_in_a_room_that_their_cameras_share() {
+    let mut scene =
+        wide([12.0, 4.0, 8.0].map(|high| side_on(Slide::new()).lens(flat(high)).confiner(room([60.0, 1.0, 14.0]))));
+    for tick in 0..120 {
+        [0, 25, 35].binary_search(&tick).into_iter().for_each(|turn| scene.activate((turn + 1) % 3));
+        assert_at(scene.step(TICK), [height(&scene), -10.0, height(&scene) / 2.0]);
+    }
+}
+
+#[test]
+fn zoom_changes_an_orthographic_height_and_no_distance() {
+    for camera in
+        [Camera::new(Orbit::new()), Camera::new(free_orbit()), over_shoulder(ThirdPerson::new()), side_on(Slide::new())]
+    {
+        let mut scene = wide([camera.lens(flat(10.0))]);
+        let before = scene.pose().position;
+        scene.engine.set_zoom(scene.view, 0.1).unwrap();
+        assert_at(scene.settle(), before);
+        assert_close(height(&scene), 1.0, 1e-4);
+    }
+}

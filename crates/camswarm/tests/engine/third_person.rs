@@ -149,3 +149,61 @@ fn parts_that_need_each_other_say_so() {
         assert_eq!(invalid_key(Engine::new().add_camera(camera)), key);
     }
 }
+
+#[test]
+fn the_crosshair_answers_in_full_through_interruptions_and_a_new_target() {
+    let rig =
+        |side: f32, distance: f32| over_shoulder(ThirdPerson::new().shoulder([side, 0.0, 1.5]).distance(distance));
+    let mut scene = Scene::new([rig(0.6, 4.0), rig(0.6, 1.5), rig(-0.6, 4.0)]);
+    scene.engine.set_blend(None, None, Blend::new().duration(0.3).inherit_state(true)).unwrap();
+    let other = scene.engine.add_target([3.0, 0.0, 0.0]).unwrap();
+    scene.velocity = 5.0 * Vec3::X;
+    for tick in 1..=200 {
+        scene.orbit(6.0, 0.0);
+        match tick {
+            30 | 36 | 42 | 45 | 50 => {
+                scene.activate([1, 2, 0, 1, 2][[30, 36, 42, 45, 50].binary_search(&tick).unwrap()])
+            }
+            120 => scene.engine.follow(scene.view, other).unwrap(),
+            _ => {}
+        }
+        assert_near(scene.step(TICK).forward(), polar(90.0 + 6.0 * tick as f32, 1.0, 0.0), 1e-3);
+    }
+}
+
+#[test]
+fn framing_backs_along_the_line_of_sight_and_shows_the_whole_group() {
+    for mode in [FramingMode::Distance, FramingMode::Fov] {
+        let body =
+            ThirdPerson::new().shoulder([3.0, 0.0, 1.5]).distance(if mode == FramingMode::Fov { 20.0 } else { 2.0 });
+        let mut scene = Scene::unstarted([over_shoulder(body).framing(Framing::new().mode(mode).fill(1.0))]);
+        let ends = [-5.0, 5.0].map(|x| [x, 0.0, 0.0]);
+        let group = scene.engine.add_group([0.0; 3], Group::new()).unwrap();
+        for end in ends {
+            let member = scene.engine.add_target(end).unwrap();
+            scene.engine.set_member(group, member, Member::new()).unwrap();
+        }
+        scene.engine.follow(scene.view, group).unwrap();
+        scene.engine.set_aspect(scene.view, 1.0).unwrap();
+        let [x, _, z] = scene.step(0.0).position;
+        assert_near([x, 0.0, z], [3.0, 0.0, 1.5], 1e-4);
+        let across = ends.map(|end| scene.projection().screen_position(end).unwrap()[0]);
+        assert!((-1.0..-0.7).contains(&across[0]) && across[1] < 1.0, "{across:?}");
+    }
+}
+
+#[test]
+fn collision_casts_from_a_raised_target_point_and_else_from_the_shoulders_height() {
+    for (offset, from) in [(0.6, 0.6), (0.0, 0.9)] {
+        let body = ThirdPerson::new().offset([0.0, 0.0, offset]).shoulder([0.5, 0.0, 0.9]);
+        let mut scene = Scene::new([over_shoulder(body).collision(Collision::new())]);
+        let step = scene.engine.begin_step(TICK).unwrap();
+        let probe = step.probes()[0];
+        assert_near(probe.origin, [0.0, 0.0, from], 1e-6);
+        assert_near(
+            Vec3::from(probe.origin) + Vec3::from(probe.direction) * probe.length,
+            [0.5, 0.0, offset + 0.9],
+            1e-5,
+        );
+    }
+}

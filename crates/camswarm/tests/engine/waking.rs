@@ -81,3 +81,50 @@ fn a_view_that_is_reset_goes_on_as_a_new_one_does() {
         assert_eq!(scene.was_cut(), tick == 0);
     }
 }
+
+#[test]
+fn a_composer_that_wakes_moving_beside_a_road_has_its_subject_where_it_would_have() {
+    let camera = Camera::new(Fixed::new().position([-200.0, 100.0, 0.0])).aim(Composer::new().dead_zone([0.1; 2]));
+    let mut scene = Scene::new([camera.clone(), camera.wake(Wake::Moving)]).blending(Blend::cut());
+    let stayed = scene.engine.add_view(scene.hero, &scene.cameras).unwrap();
+    scene.velocity = 20.0 * Vec3::Y;
+    scene.run(300, TICK);
+    scene.activate(1);
+    for _ in 0..60 {
+        assert_below(turn_deg(scene.step(TICK).quat(), scene.engine.pose(stayed).unwrap().quat()), 0.05);
+    }
+}
+
+#[test]
+fn an_eased_edit_neither_hurries_a_blend_nor_ends_its_hold() {
+    for hold in [None, Some(0.3)] {
+        let mut scene =
+            Scene::new([rigid(0.0, -5.0, 0.0), rigid(100.0, -5.0, 0.0)]).blending(Blend::new().duration(5.0));
+        scene.activate(1);
+        scene.engine.hold_blend(scene.view, hold).unwrap();
+        scene.run(30, TICK);
+        scene.engine.edit_camera_with(scene.cameras[1], rigid(101.0, -5.0, 0.0), Transition::Ease(0.5)).unwrap();
+        // A smoothstep's top speed is one and a half times its mean.
+        assert_below(largest(moves(&scene.film(200, TICK))), 1.5 * 101.0 / 4.5 * TICK as f32 * 1.1);
+        hold.inspect(|_| assert_at(scene.pose(), [30.0, -5.0, 0.0]));
+        scene.engine.validate().unwrap();
+        scene.engine.hold_blend(scene.view, None).unwrap();
+        assert_at(scene.run(300, TICK), [101.0, -5.0, 0.0]);
+    }
+}
+
+#[test]
+fn a_dolly_rides_on_through_an_edit_after_a_shift_and_an_eased_one_of_its_path() {
+    let dolly = |x: f32| Camera::new(rail().points([[1000.3, -8.0, 2.0], [x, -8.0, 2.0]]).speed(10.0).halflife(0.0));
+    let mut scene = Scene::new([dolly(1100.7)]);
+    scene.step(2.0);
+    scene.engine.shift_origin([-7000.1, 0.0, 0.0]).unwrap();
+    let shifted = scene.engine.camera(scene.cameras[0]).unwrap().clone();
+    scene.engine.edit_camera(scene.cameras[0], shifted.lens(Lens::new().fov_deg(30.0))).unwrap();
+    assert_close(scene.run(4, 0.5).position[0], 8040.4, 0.01);
+
+    let mut scene = Scene::new([dolly(1100.7)]);
+    scene.step(2.0);
+    scene.engine.edit_camera_with(scene.cameras[0], dolly(1200.0), Transition::Ease(0.5)).unwrap();
+    assert_close(scene.run(120, TICK).position[0], 1040.3, 0.2);
+}

@@ -49,7 +49,7 @@ impl<'a, F: SimdLanes> BatchContext<'a, F> {
     #[inline(always)]
     pub fn alike(&self) -> Alike<F> {
         let (half_height, fixed_rotation) = (self.half_height(), self.fixed_rotation());
-        Alike { zoom: self.zoom(), aspect: self.aspect(), half_height, fixed_rotation }
+        Alike { zoom: self.any_zoom(), aspect: self.aspect(), half_height, fixed_rotation }
     }
 
     /// For a chunk that is unadjusted and upright, and in which no view has a zoom of its own.
@@ -189,10 +189,7 @@ impl<F: SimdLanes> Context<F> for BatchContext<'_, F> {
 
     #[inline(always)]
     fn zoom(&self) -> F {
-        match self.alike {
-            Some(alike) => alike.zoom,
-            None => self.chunk.zoom(self.batch),
-        }
+        if self.chunk.traits.is_orthographic { self.splat(1.0) } else { self.any_zoom() }
     }
 
     #[inline(always)]
@@ -262,8 +259,21 @@ impl<F: SimdLanes> BuiltInContext<F> for BatchContext<'_, F> {
     fn fixed_rotation(&self) -> Quat<F> {
         match self.alike {
             Some(alike) => alike.fixed_rotation,
-            None => self.chunk.tuned(self.batch, |tuning| tuning.numbers.aim_quads()),
+            None => self.chunk.tuned(self.batch, |tuning| &tuning.numbers.aim_quads()[1..]),
         }
+    }
+
+    #[inline(always)]
+    fn any_zoom(&self) -> F {
+        match self.alike {
+            Some(alike) => alike.zoom,
+            None => self.chunk.zoom(self.batch),
+        }
+    }
+
+    #[inline(always)]
+    fn wakes_beside(&self) -> F::Mask {
+        self.batch.mask(self.chunk.waking_beside())
     }
 
     #[inline(always)]

@@ -20,7 +20,7 @@ choices! {
 }
 
 /// A path as it is authored.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Route<'a> {
     pub points: &'a [[f32; 3]],
     pub closed: bool,

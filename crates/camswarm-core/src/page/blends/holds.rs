@@ -24,6 +24,10 @@ impl Blends {
         }
     }
 
+    pub fn is_held(&self, view: u16) -> bool {
+        self.holds.row(view).is_some()
+    }
+
     /// A switch ends the hold on the blend that it takes over from.
     #[inline]
     pub fn release_holds(&mut self, switched: impl Iterator<Item = u16>) {

@@ -22,7 +22,7 @@ use crate::simd::math::{Quat, Vec3, mix};
 use crate::simd::prefetch::{Prefetcher, hint, hint_all};
 use crate::stages::blend::anchor::Anchor;
 use crate::stages::blend::context::{BlendFlag, DESTINATION, SOURCE};
-use crate::stages::blend::keep::place_of;
+use crate::stages::blend::keep::{gaze_alike, place_of};
 use crate::stages::blend::look::attitude_of;
 use crate::stages::blend::mix::{Carried, Running};
 use crate::stages::blend::picture::Picture;
@@ -43,6 +43,8 @@ pub struct Start<'a> {
     pub origin: Origin,
     /// Whether the camera that it leaves and the one that it leads to have the same confiner.
     pub shares_confiner: bool,
+    /// Whether an interruption keeps the velocity that is on screen.
+    pub carries_motion: bool,
     /// The view's clipping planes and its orthographic height or 0, if it is in a blend.
     pub optics: [f32; 3],
     pub controls: &'a Controls,
@@ -265,7 +267,7 @@ impl Blends {
     fn interrupt(
         &mut self,
         view: u16,
-        Start { blend, shares_confiner, optics: [near, far, height], controls, .. }: Start<'_>,
+        Start { blend, shares_confiner, carries_motion, optics: [near, far, height], controls, .. }: Start<'_>,
         shown: &Output,
     ) {
         let (row, (timing, anchor)) = (self.row(view), self.read(self.row(view)));
@@ -285,6 +287,14 @@ impl Blends {
             running.on_screen.value = running.on_screen.value.minus(picture(kept).minus(picture(measured)));
         }
         let Output(Pose { position, fov_deg, rotation }) = *shown;
+        let (ends, forward) = ([SOURCE, DESTINATION].map(|end| self.shot(row, end)), Quat::from(rotation).forward());
+        if gaze_alike(ends[SOURCE], ends[DESTINATION]) && (forward - ends[kept].pose.rotation.forward()).length() < 1e-3
+        {
+            running.on_screen = running.on_screen.without_turn();
+        }
+        if !carries_motion {
+            running.on_screen.rate = Picture::default();
+        }
         let (place, _) = place_of(position.into(), rotation.into(), fov_deg, subject);
         let was_placed = f32::from(!running.has_lost_subject());
         let subject = subject - self.shot(row, kept).subject;

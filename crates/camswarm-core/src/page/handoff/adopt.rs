@@ -4,7 +4,8 @@ use super::ease::RunningState;
 use super::queue::{Change, HandoffQueue, Request};
 use crate::kernel::marks::Mark;
 use crate::model::input::Controls;
-use crate::model::pose::Output;
+use crate::model::pose::{Output, Pose};
+use crate::model::snapshot::SnapshotLanes;
 use crate::page::blends::Blends;
 use crate::page::cameras::{Cameras, Waking};
 use crate::page::report::{ReportKind, Reports};
@@ -12,6 +13,7 @@ use crate::page::table::{Header, RowId};
 use crate::shared::catalog::Catalog;
 use crate::shared::tick::Tick;
 use crate::simd::columns::CHUNK;
+use crate::simd::math::Quat;
 
 /// A step that is shorter than this, in seconds, is too short to measure a velocity over.
 const SHORTEST_MOVE: f64 = 1e-4;
@@ -51,6 +53,24 @@ pub fn get_snapshots(
     }
 }
 
+/// A snapshot's forward leads to its body's target, which a cut-scene's camera need not face, if it publishes at all.
+#[inline]
+pub fn take_shown_facings(queue: &mut HandoffQueue, shown: &[Output]) {
+    if !queue.any_takes_facing {
+        return;
+    }
+    for request in queue.requests.iter_mut().filter(|request| request.takes_facing) {
+        let Pose { position, rotation, .. } = shown[usize::from(request.view)].0;
+        let forward = Quat::from(rotation).forward();
+        if !std::mem::replace(&mut request.adopt, true) {
+            let snapshot = SnapshotLanes { position: position.into(), forward, ..SnapshotLanes::default() };
+            queue.snapshots.store(request.view, snapshot);
+        } else {
+            queue.snapshots.set_forward(request.view, forward);
+        }
+    }
+}
+
 /// The handoff then goes on as if its source had published nothing.
 fn drop_unsound_snapshots(queue: &mut HandoffQueue, reports: &mut Reports) {
     for request in queue.requests.iter_mut().filter(|request| request.get && request.adopt) {
@@ -72,7 +92,7 @@ pub fn adopt_snapshots(
 ) {
     let catalog = tick.catalog;
     for run in queue.runs() {
-        let Request { view, change, to, adopt, in_run, snap, eases, .. } = run[0];
+        let Request { view, change, to, adopt, in_run, snap, eases, rewinds, .. } = run[0];
         if in_run {
             wake_run(run, cameras, catalog);
             continue;
@@ -85,8 +105,8 @@ pub fn adopt_snapshots(
             }
             Change::Reversal => cameras.swap_ends(view),
             Change::Switch | Change::Restart => {
-                let kept = if change == Change::Restart {
-                    kept_over_restart(view, to, blends.has(view) && !snap, cameras, catalog)
+                let kept = if change == Change::Restart && !rewinds {
+                    kept_over_restart(view, to, blends.has(view) && !snap, eases, cameras, catalog)
                 } else {
                     None
                 };
@@ -132,11 +152,22 @@ fn wake_run(run: &[Request], cameras: &mut Cameras, catalog: &Catalog) {
 }
 
 /// In mid-blend any body goes on from where it is. A track that went back to its start would throw the view about.
-fn kept_over_restart(view: u16, camera: u32, in_blend: bool, cameras: &Cameras, catalog: &Catalog) -> Option<[f32; 2]> {
+fn kept_over_restart(
+    view: u16,
+    camera: u32,
+    in_blend: bool,
+    eases: bool,
+    cameras: &Cameras,
+    catalog: &Catalog,
+) -> Option<[f32; 2]> {
     let (id, next) = (cameras.views[view].row?, catalog.current(camera));
     let (before, after) = (&cameras.tables[id.table()].layout.body, &catalog.layout(next).body);
     let is_unedited = std::ptr::eq(cameras.definition_of(id, catalog), next);
     ((before.identity == after.identity || before.steered && after.steered)
-        && (after.steered || next.resumes || in_blend && is_unedited))
+        && (after.steered
+            || next.resumes
+            || next.keys.is_some()
+            || eases && next.path.is_some()
+            || in_blend && is_unedited))
         .then(|| cameras.tables.keep(id))
 }

@@ -3,7 +3,7 @@
 use crate::base::limits::{MAX_CAMERA_STAGES, MAX_STATE_FLOATS};
 use crate::kernel::marks::Mark;
 use crate::page::cameras::Cameras;
-use crate::page::table::Header;
+
 use crate::shared::catalog::Catalog;
 
 /// A body's, an aim's and every plug-in stage's, and as much again for the built-in stages.
@@ -23,9 +23,8 @@ impl RunningState {
     #[inline(never)]
     pub fn of(view: u16, camera: u32, cameras: &Cameras, catalog: &Catalog) -> Option<Self> {
         let (id, next) = (cameras.views[view].row?, catalog.current(camera));
-        let ((table, row), before, fresh) =
-            (cameras.tables.find(id), cameras.tables.header(id), cameras.views.fresh_header(view, camera, catalog));
-        let goes_on = Header { definition: fresh.definition, ..before } == fresh
+        let (table, row) = cameras.tables.find(id);
+        let goes_on = cameras.has_same_targets(view, catalog)
             && table.layout.body.identity == catalog.layout(next).body.identity
             && cameras.definition_of(id, catalog).body_continues_as(next);
         let is_whole = id.table() == usize::from(next.table);

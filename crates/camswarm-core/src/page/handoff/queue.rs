@@ -49,6 +49,10 @@ pub struct Request {
     pub outcome: Outcome,
     /// Whether its camera was edited, and is to keep its state.
     pub eases: bool,
+    /// Whether its camera starts from the beginning, even if it is on screen.
+    pub rewinds: bool,
+    /// Whether its camera inherits the way that the view faces, where the outgoing body gives no angles.
+    pub takes_facing: bool,
     /// The view's clipping planes and its orthographic height or 0, if it is in a blend.
     pub optics: [f32; 3],
 }
@@ -60,6 +64,8 @@ pub struct HandoffQueue {
     pub(super) snapshots: SnapshotStore,
     /// The latest request that started a run.
     repeatable: Option<Request>,
+    /// Whether any request `takes_facing`.
+    pub(super) any_takes_facing: bool,
     /// The views that it has room for.
     room: usize,
 }
@@ -80,7 +86,7 @@ impl HandoffQueue {
     pub fn clear(&mut self) {
         self.requests.clear();
         self.snapshots.clear();
-        self.repeatable = None;
+        (self.repeatable, self.any_takes_facing) = (None, false);
     }
 
     pub fn is_empty(&self) -> bool {
@@ -104,14 +110,23 @@ impl HandoffQueue {
     }
 
     /// Queues whatever it takes for a view to show the camera `to`. Every handoff is decided here.
-    pub fn push(&mut self, view: u16, to: u32, cameras: &mut Cameras, blends: &Blends, catalog: &Catalog) {
+    pub fn push(
+        &mut self,
+        view: u16,
+        to: u32,
+        rewinds: bool,
+        cameras: &mut Cameras,
+        blends: &Blends,
+        catalog: &Catalog,
+    ) {
         let snap = std::mem::take(&mut cameras.views[view].snap_requested);
         let from = cameras.views[view].live();
-        let given = cameras.views.take_transition(view, Some(to).filter(|_| from != Some(to)));
+        let given = cameras.views.take_transition(view, Some(to).filter(|_| from != Some(to) || rewinds));
         let snapshot = cameras.views.take_snapshot(view, to);
         let change = match change_to(view, to, snap, cameras, blends, catalog) {
             // A camera that is on screen cannot adopt without a pop, so it wakes afresh for the host's snapshot.
-            Change::Reversal if snapshot.is_some() => Change::Switch,
+            Change::Reversal if snapshot.is_some() || rewinds => Change::Switch,
+            Change::None if rewinds => Change::Restart,
             change => change,
         };
         if change == Change::None && snapshot.is_none() {
@@ -131,9 +146,18 @@ impl HandoffQueue {
         if snap || !record.has_shown || transition == Transition::Cut {
             blend = Blend { duration: 0.0, inherit_state: blend.inherit_state && !snap, ..blend };
         }
-        let eases = edited && !snap && matches!(transition, Transition::Ease(_));
+        let eases = edited && !snap && !rewinds && matches!(transition, Transition::Ease(_));
+        if let Some(timing) = blends.timing(view).filter(|_| eases) {
+            if blends.is_held(view) && snapshot.is_none() && cameras.has_same_targets(view, catalog) {
+                // Easing would end the hold, so the edit waits for that.
+                cameras.views.request(view).retargeted = true;
+                return;
+            }
+            // An edit does not hurry the blend that is under way.
+            blend.duration = blend.duration.max(timing.remaining as f32);
+        }
         if let Some(from) = from {
-            blend = fitted(blend, [from, to].map(|camera| &*catalog.current(camera).camera));
+            blend = fitted(blend, [from, to].map(|camera| &*catalog.current(camera).camera), from == to);
         }
         let outcome = match (from, change, matched) {
             (None, ..) => Outcome::First,
@@ -144,6 +168,9 @@ impl HandoffQueue {
         };
         // A snapshot that the host gave wins over the automatic one.
         snapshot.into_iter().for_each(|snapshot| self.snapshots.store(view, snapshot));
+        let get = change == Change::Switch && outcome == Outcome::NoSnapshot && snapshot.is_none();
+        let takes_facing = get && matches!(catalog.current(to).camera.body, Body::ThirdPerson(_));
+        self.any_takes_facing |= takes_facing;
         self.requests.push(Request {
             view,
             change,
@@ -154,10 +181,12 @@ impl HandoffQueue {
             snap,
             matched: matched.is_some(),
             in_run: false,
-            get: change == Change::Switch && outcome == Outcome::NoSnapshot && snapshot.is_none(),
+            get,
             adopt: snapshot.is_some(),
             outcome,
             eases,
+            rewinds,
+            takes_facing,
             optics: if blends.has(view) { optics_of(view, cameras, blends, catalog) } else { [0.0; 3] },
         });
     }
@@ -218,9 +247,9 @@ fn optics_of(view: u16, cameras: &Cameras, blends: &Blends, catalog: &Catalog) -
 
 /// A blend with the shape and the lens that its two cameras need.
 #[inline]
-fn fitted(blend: Blend, ends @ [from, to]: [&Camera; 2]) -> Blend {
+fn fitted(blend: Blend, ends @ [from, to]: [&Camera; 2], is_restart: bool) -> Blend {
     let face_alike = match (&from.aim, &to.aim) {
-        (Aim::Steered(_), Aim::Steered(_)) => blend.inherit_state,
+        (Aim::Steered(_), Aim::Steered(_)) => blend.inherit_state || is_restart,
         (Aim::Fixed(from), Aim::Fixed(to)) => from == to,
         _ => false,
     };

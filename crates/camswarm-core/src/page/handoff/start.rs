@@ -53,7 +53,16 @@ pub fn start_blends(
         let source = cameras.views[view].source;
         let [leaving, arriving] = [source, Some(row)].map(|id| id.and_then(|id| cameras.bounds_of(id, tick.catalog)));
         let shares_confiner = arriving.is_some() && leaving == arriving;
-        let start = Start { blend: &blend, origin: Origin::Camera, shares_confiner, optics: request.optics, controls };
+        // Only cameras are held by a confiner of the picture, so a blend that overshot them would show what is outside.
+        let carries_motion = in_run || !cameras.definition_of(row, tick.catalog).camera.confines_picture();
+        let start = Start {
+            blend: &blend,
+            origin: Origin::Camera,
+            shares_confiner,
+            carries_motion,
+            optics: request.optics,
+            controls,
+        };
         if in_run {
             blends.start_each(run.iter().map(|request| request.view), start, output);
             share_input(run, cameras);
@@ -90,7 +99,9 @@ fn share_input(run: &[Request], cameras: &mut Cameras) {
     let View { row, source, .. } = views[run[0].view];
     // Any other source never reads its mark, and a destination wakes without one.
     if takes_input(tables, source) {
-        let shared = (run[0].blend.inherit_state || run[0].adopt || run[0].eases) && takes_input(tables, row);
+        let Request { blend, adopt, eases, change, .. } = run[0];
+        let keeps_gaze = change == Change::Restart && row.is_some_and(|id| tables[id.table()].layout.traits.gazes);
+        let shared = (blend.inherit_state || adopt || eases || keeps_gaze) && takes_input(tables, row);
         for id in run.iter().flat_map(|request| [views[request.view].row, views[request.view].source]).flatten() {
             tables[id.table()].mark(id.row(), Mark::Steered, shared);
         }

@@ -32,12 +32,19 @@ pub struct Definition {
 impl Definition {
     /// Its numbers for a step of `dt` seconds.
     fn numbers(&self, dt: f64) -> Numbers<f32> {
-        let (body, aim) = (self.camera.body.variant(), self.camera.aim.variant());
-        let mounts = [body.tracking(), self.camera.aim_tracking()].map(|Tracking { offset, relative, .. }| {
-            to_floats(Mount { offset: point(offset), relative: f32::from(relative) })
-        });
+        let mounts = [self.camera.body.variant().tracking(), self.camera.aim_tracking()].map(
+            |Tracking { offset, relative, .. }| {
+                to_floats(Mount { offset: point(offset), relative: f32::from(relative) })
+            },
+        );
         let (fov_deg, top_down) = (self.camera.lens.vertical_fov_deg(), self.camera.top_down());
-        Numbers::new(mounts, fov_deg, top_down, aim.packed(dt), self.camera.body_params(dt, self.path.as_deref()))
+        Numbers::new(
+            mounts,
+            fov_deg,
+            top_down,
+            self.camera.aim_params(dt),
+            self.camera.body_params(dt, self.path.as_deref()),
+        )
     }
 
     /// Works out the numbers of the definition in this slot again, its stages' included.

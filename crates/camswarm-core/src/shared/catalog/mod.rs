@@ -78,7 +78,7 @@ reusing_clone! {
 impl Catalog {
     pub fn add(&mut self, camera: Camera, plugins: &Plugins) -> Result<u32, Error> {
         room_for_one("cameras", self.cameras.count(), MAX_CAMERAS)?;
-        let definition = self.define(camera, plugins)?;
+        let definition = self.define(camera, None, plugins)?;
         let owner = self.cameras.take();
         self.install(Definition { owner, ..definition }, Transition::Profile);
         Ok(owner)
@@ -93,7 +93,8 @@ impl Catalog {
         plugins: &Plugins,
     ) -> Result<(), Error> {
         refuse(transition.unwrap_or_default().problems())?;
-        let (next, before) = (Definition { owner, ..self.define(camera, plugins)? }, self.entries[owner as usize]);
+        let (next, before) =
+            (Definition { owner, ..self.define(camera, Some(owner), plugins)? }, self.entries[owner as usize]);
         let (priority, enabled, slot) = (next.camera.priority, next.camera.enabled, before.definition as usize);
         if transition.is_none() && self.definitions[slot].continues_as(&next) {
             next.tune(before.definition, self.tuned_for, &mut self.tunings);
@@ -120,10 +121,16 @@ impl Catalog {
         self.review_all = true;
     }
 
-    fn define(&mut self, mut camera: Camera, plugins: &Plugins) -> Result<Definition, Error> {
+    /// `owner` is the camera that it is an edit of.
+    fn define(&mut self, mut camera: Camera, owner: Option<u32>, plugins: &Plugins) -> Result<Definition, Error> {
         refuse(plugins.bind(&mut camera))?;
         refuse(camera.problems())?;
-        let shape = camera.body.variant().route().map(|route| route.shape());
+        let route = camera.body.variant().route();
+        // Shifts of the origin round a track's points, so the same points may not give the same shape again.
+        let unchanged =
+            owner.map(|owner| self.current(owner)).filter(|before| before.camera.body.variant().route() == route);
+        let shape =
+            unchanged.and_then(|before| Some(before.path.as_ref()?.shape.clone())).or_else(|| Some(route?.shape()));
         self.define_along(camera, shape)
     }
 

@@ -43,6 +43,7 @@ impl Catalog {
         self.lists.save(out);
         self.profile.save(out);
         out.put(&self.sequences);
+        out.put(&self.has_orthographic);
     }
 
     pub(crate) fn load(input: &mut Reader<'_>, targets: &Targets, plugins: &Plugins) -> Loaded<Self> {
@@ -60,6 +61,8 @@ impl Catalog {
         catalog.lists = Lists::load(input, &cameras)?;
         catalog.profile = BlendProfile::load(input, &cameras)?;
         catalog.sequences = input.since(2)?;
+        // A view may hold the picture of a camera that is gone.
+        catalog.has_orthographic |= input.since::<bool>(2)?;
         Ok(catalog)
     }
 

@@ -19,6 +19,14 @@ record! {
     pub struct Gap<F> { value: Picture<F>, rate: Picture<F> }
 }
 
+impl Gap<f32> {
+    /// For two pictures that face one way. A difference in how far they look would turn the view once that way changes.
+    pub fn without_turn(self) -> Self {
+        let unturned = |gap: Picture<f32>| Picture { look_point: gap.position, attitude: Attitude::default(), ..gap };
+        Self { value: unturned(self.value), rate: unturned(self.rate) }
+    }
+}
+
 record! {
     /// What an interruption takes over from the blend before it.
     pub struct Carried<F> {

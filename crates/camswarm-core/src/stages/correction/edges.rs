@@ -58,10 +58,12 @@ impl<F: Lanes> Beam<F> {
     }
 }
 
-/// The unit vector along the axis that is nearest to a direction. A view at 45° down is a view of the ground.
+/// The unit vector along the axis that is nearest to a direction. A view at 45° down is a view of the
+/// ground, and so is one at 10° that is over 15° off facing a wall, as an isometric one is.
 #[inline(always)]
 fn nearest_axis<F: Lanes>(Vec3 { x, y, z }: Vec3<F>) -> Vec3<F> {
-    let is_z = x.abs().greater(y.abs()).less_than(z.abs() + 1e-3);
+    let (along, across) = (x.abs().greater(y.abs()), x.abs().lesser(y.abs()));
+    let is_z = along.less_than(z.abs() + 1e-3) | (along * 0.27).less_than(across) & z.abs().above(0.17);
     let is_x = !is_z & y.abs().less_than(x.abs());
     Vec3::new(x * x.flag(is_x), y * x.flag(!is_z & !is_x), z * x.flag(is_z)).direction_or(0.1, Vec3::zeroed(x))
 }

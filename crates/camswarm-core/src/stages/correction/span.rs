@@ -51,7 +51,7 @@ impl<F: Lanes> Span<F> {
             let half_height = reach * (self.per_beside / cx.aspect()).greater(self.per_above);
             wanted = select(is_framed, (half_height * per_metre()).within(self.least, self.most), wanted);
         }
-        state.follow(wanted * cx.zoom(), self.decay, cx)
+        state.follow(wanted * cx.any_zoom(), self.decay, cx)
     }
 }
 

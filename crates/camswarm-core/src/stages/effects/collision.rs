@@ -11,8 +11,8 @@ settings! {
     /// The host answers its probes, in a split step.
     #[derive(Copy)]
     pub struct Collision {
-        /// How far above the target the camera is pulled to, in metres. The default is the height of its
-        /// shoulder, or else of the aim's `offset`.
+        /// How far above the target the camera is pulled to, in metres. The default is the height of the aim's
+        /// `offset`. For a `third_person` it is that of its own, or of its shoulder if `offset` does not raise it.
         height: Option<f32> as f32 = None,
         /// The room kept around the near plane, in metres, 0 or more. Shake moves the camera by at most this much.
         margin: f32 = 0.1,

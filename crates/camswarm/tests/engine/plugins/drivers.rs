@@ -180,3 +180,28 @@ impl Driver for Fenced {
 fn a_point_has_no_range_that_an_origin_shift_could_leave() {
     assert_eq!(invalid_key(Engine::new().register_plugin(Plugin::driver::<Fenced>())), "settings.home");
 }
+
+settings! {
+    /// Flies 3 m above the target point.
+    pub struct Kite: Body = "kite" {}
+}
+
+impl Driver for Kite {
+    type State = ();
+
+    fn update(&self, (): &mut (), rig: &mut Rig) {
+        rig.position = rig.point + rig.up * 3.0;
+    }
+}
+
+#[test]
+fn a_driver_is_told_its_views_up() {
+    let mut engine = Engine::new();
+    engine.register_plugin(Plugin::driver::<Kite>()).unwrap();
+    let (hero, camera) = (engine.add_target(Vec3::ZERO).unwrap(), engine.add_camera(Camera::new(Kite::new())).unwrap());
+    let [level, tilted] = [(); 2].map(|()| engine.add_view(hero, &[camera]).unwrap());
+    engine.set_up(tilted, [0.0, 7.0, 0.0]).unwrap();
+    engine.step(TICK).unwrap();
+    assert_at(engine.pose(level).unwrap(), [0.0, 0.0, 3.0]);
+    assert_at(engine.pose(tilted).unwrap(), [0.0, 3.0, 0.0]);
+}

@@ -79,7 +79,7 @@ impl AimKernel for Composer {
         pose: PoseLanes<F>,
         cx: &impl Context<F>,
     ) -> Facing<F> {
-        let guides = guides.scaled(ScreenPoint::half_size(pose.fov_deg, cx.aspect()));
+        let mut guides = guides.scaled(ScreenPoint::half_size(pose.fov_deg, cx.aspect()));
         let (point, (tugged, tug)) = (cx.subject().point, cx.tug());
         let point = select(tugged, point - tug, point);
         let (seen, mut turner) = (Sight::towards(point - pose.position), Turner::new(pose.rotation, cx));
@@ -92,6 +92,11 @@ impl AimKernel for Composer {
 
         state.trail = guides.smoothing.step(state.trail, cx.subject().moved);
         let goal = guides.goal(drawn, state.trail, cx);
+        if cx.any(cx.wakes_beside()) {
+            let before = Sight::towards(point - cx.subject().moved - pose.position).direction;
+            guides.place =
+                select(cx.wakes_beside(), guides.steady_place(before, seen.direction, cx.dt()), guides.place);
+        }
         if cx.any(cx.marked(Mark::Warped)) {
             // A warp that has moved the subject in the picture is a fresh start, and nothing is dragged back.
             let leapt = guides.excess(state.head.sees(goal).0).minus(state.excess).square().above(LEAP * LEAP);
@@ -106,6 +111,9 @@ impl AimKernel for Composer {
             state.head = select(awkward, LevelRotation::of(careful.rotation), state.head);
             state.excess = select(awkward, excess, state.excess);
             faced = Faced { focus: drawn.distance.at_least(NO_SIGHT), ..careful }.or(awkward, faced);
+        }
+        if cx.any(cx.wakes_beside()) {
+            state.excess = select(cx.wakes_beside(), guides.excess(guides.place), state.excess);
         }
         faced.facing()
     }
@@ -225,6 +233,17 @@ impl<F: Lanes> Guides<F> {
             share = select(too_long, distance * 0.5 / lead.length().at_least(TINY), share);
         }
         select(self.looks_ahead(), (direction * distance + lead * share).direction_or(NO_SIGHT, direction), direction)
+    }
+
+    /// Where the goal would be if the direction to the subject had long turned as it did from `before` to `now`.
+    #[inline(always)]
+    fn steady_place(self, before: Vec3<F>, now: Vec3<F>, dt: F) -> ScreenPoint<F> {
+        /// For how many seconds it is taken to have been crossing the dead zone.
+        const CROSSING: f32 = 10.0;
+        let head = LevelRotation::north(dt).placing(now, Bearing::new(now, self.place));
+        let back = head.sees(before).0.minus(head.sees(now).0).within(self.limit.times(dt.splat(-1.0)), self.limit);
+        let edge = self.place.minus(back.times(dt.at_least(1e-9).inverse() * CROSSING)).within(self.low, self.high);
+        edge.plus(self.decay.steady(back)).within(self.limit.times(dt.splat(-1.0)), self.limit)
     }
 
     /// Damps how far the goal is `seen` outside the dead zone, which was `last` a step ago.

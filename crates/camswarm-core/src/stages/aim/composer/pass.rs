@@ -23,7 +23,10 @@ impl AimPass for ComposerPass {
     fn evaluate(&self, chunk: &Chunk<'_>, state: &mut [Column], frame: &mut Frame, last: LastRotations<'_>) -> Aimed {
         let (level, special) =
             (chunk.inputs.level, chunk.marks[Mark::Turning] | chunk.marks[Mark::Warped] | frame.turned | frame.tugged);
-        if chunk.inputs.shortcuts && special == 0 && with_lanes!(level, |lanes| compose(lanes, chunk, state, frame)) {
+        if chunk.inputs.shortcuts
+            && special | chunk.waking_beside() == 0
+            && with_lanes!(level, |lanes| compose(lanes, chunk, state, frame))
+        {
             return Aimed { rotations: u64::MAX, ..Aimed::default() };
         }
         with_lanes!(level, |lanes| evaluate_aim::<Composer, _>(lanes, chunk, state, frame, last))

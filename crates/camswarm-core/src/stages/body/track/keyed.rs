@@ -3,6 +3,7 @@
 use super::kernel::{Rail, TrackKernel, TrackState, advance};
 use crate::kernel::body::{BodyKernel, Placement};
 use crate::kernel::context::Context;
+use crate::kernel::marks::Mark;
 use crate::model::event::Outcome;
 use crate::model::snapshot::SnapshotLanes;
 use crate::simd::lanes::{Both, Lanes, select};
@@ -30,6 +31,8 @@ impl BodyKernel for Keyed<'_> {
 
     #[inline(always)]
     fn snap<F: Lanes>(state: &mut Self::State<F>, rail: Rail<F>, cx: &impl Context<F>) {
+        // A row that snaps takes no step, but time has passed since what it goes on from.
+        state.own = state.own + select(cx.marked(Mark::Resuming), cx.dt(), cx.zero());
         state.inner.goal.along = progress(state.own, cx) * rail.length;
     }
 

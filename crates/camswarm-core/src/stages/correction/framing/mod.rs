@@ -1,8 +1,10 @@
 //! Keeping a whole group in the picture.
 
+mod gazing;
 pub mod kernel;
 mod pass;
 
+use self::gazing::Gazing;
 use self::kernel::{Dolly, Fit, Zoom};
 use self::pass::{DollyPass, ZoomPass};
 use super::StageVariant;
@@ -13,6 +15,7 @@ use crate::kernel::tuning::{PackedParams, pack};
 use crate::model::pose::FOV_RANGE_DEG;
 use crate::simd::lanes::Lanes;
 use crate::simd::math::{Decay, half_height, metres};
+use crate::stages::aim::Aim;
 
 /// A subject is taken to rest no further from the middle than this, which leaves some picture beside it.
 pub const FURTHEST_REST: f32 = 0.9;
@@ -75,14 +78,22 @@ pub struct FramingSetup {
 }
 
 impl FramingSetup {
-    /// The stage that moves the camera, if it may.
-    pub fn dolly(self) -> Option<Dolly> {
-        matches!(self.framing.mode, FramingMode::Distance | FramingMode::Both).then_some(Dolly(self))
+    /// Visits the stage that moves the camera, if it may.
+    pub fn dolly(self, aim: &Aim, visit: &mut impl FnMut(&dyn StageVariant)) {
+        match (self.framing.mode, aim.gazes()) {
+            (FramingMode::Fov, _) => {}
+            (_, true) => visit(&Gazing::<false> { setup: self, is_steered: matches!(aim, Aim::Steered(_)) }),
+            (_, false) => visit(&Dolly(self)),
+        }
     }
 
-    /// The stage that changes the lens, if it may.
-    pub fn zoom(self) -> Option<Zoom> {
-        matches!(self.framing.mode, FramingMode::Fov | FramingMode::Both).then_some(Zoom(self))
+    /// Visits the stage that changes the lens, if it may.
+    pub fn zoom(self, aim: &Aim, visit: &mut impl FnMut(&dyn StageVariant)) {
+        match (self.framing.mode, aim.gazes()) {
+            (FramingMode::Distance, _) => {}
+            (_, true) => visit(&Gazing::<true> { setup: self, is_steered: matches!(aim, Aim::Steered(_)) }),
+            (_, false) => visit(&Zoom(self)),
+        }
     }
 
     fn fit(&self, dt: f64) -> Fit<f32> {
