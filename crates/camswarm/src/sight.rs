@@ -48,6 +48,12 @@ impl<'a> Sight<'a> {
         Self(Viewers { margin_deg, ..self.0 })
     }
 
+    /// Asks only the views that are marked, and takes the others for holes. `views` has a place for each of the
+    /// [poses](crate::Engine::poses).
+    pub fn among(self, views: &'a [bool]) -> Self {
+        Self(Viewers { among: Some(views), ..self.0 })
+    }
+
     /// How many views follow and see each target. `audience` has a place for each of the
     /// [target slots](crate::Engine::target_slots), and those without a target get zeros.
     pub fn audience(&self, audience: &mut [Audience]) -> Result<(), Error> {
@@ -126,6 +132,7 @@ impl<'a> Sight<'a> {
     }
 
     fn checked(&self) -> Result<Viewers<'a>, Error> {
+        self.0.among.map_or(Ok(()), |views| fits("views", views, self.0.span(), "pose"))?;
         checked::within("margin_deg", self.0.margin_deg, 0.0..=90.0).map(|_| self.0)
     }
 }

@@ -6,6 +6,8 @@ pub const MAX_VIEWS: usize = 1 << 27;
 pub const MAX_TARGETS: usize = 1 << 24;
 /// Camera definitions at one time.
 pub const MAX_CAMERAS: usize = 1 << 20;
+/// Definitions that single views have for themselves, with those that have been replaced and not yet freed.
+pub const MAX_OWN_CAMERAS: usize = 1 << 23;
 /// Cameras in one view's list.
 pub const MAX_VIEW_CAMERAS: usize = 4096;
 /// Points of one path.
@@ -16,13 +18,10 @@ pub const MAX_GROUP_MEMBERS: usize = 1 << 16;
 pub const MAX_ZONES: usize = 1 << 16;
 /// Sequences at one time.
 pub const MAX_SEQUENCES: usize = 1 << 16;
-
 /// Shots in one sequence.
 pub const MAX_SHOTS: usize = 4096;
-
 /// Keys of one track.
 pub const MAX_TRACK_KEYS: usize = 100_000;
-
 /// Distinct role names.
 pub const MAX_ROLES: usize = 1 << 20;
 /// Impulses that have not yet died out.

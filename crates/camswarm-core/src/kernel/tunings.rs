@@ -30,11 +30,11 @@ reusing_clone! {
 
 impl Tunings {
     /// Sets the numbers of a definition that has no rows yet.
-    pub fn install(&mut self, definition: u32, owner: u32, numbers: Numbers<f32>, path: Option<Arc<Path>>) {
+    pub fn install(&mut self, definition: u32, owner: u32, table: u16, numbers: Numbers<f32>, path: Option<Arc<Path>>) {
         put(&mut self.owners, definition, owner);
         put(&mut self.tunings, definition, Tuning { numbers, previous_mounts: numbers.mounts() });
         put(&mut self.paths, definition, path);
-        self.varying.is_current = false;
+        self.varying.take_in(definition, table, &self.tunings);
     }
 
     pub fn replace(&mut self, definition: u32, numbers: Numbers<f32>) {

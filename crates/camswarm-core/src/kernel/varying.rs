@@ -20,7 +20,8 @@ reusing_clone! {
         by_table: Vec<Option<(u32, u64)>>,
         /// The first four of each definition's differing quads, then the next four of each, and so on.
         lines: Vec<Line>,
-        definitions: usize,
+        /// The definitions that it has room for.
+ room: usize,
         /// Whether no tuning has changed since the last update.
         pub is_current: bool,
     }
@@ -30,6 +31,11 @@ fn quads(tuning: &Tuning) -> &[[u32; 4]] {
     bytemuck::cast_slice(tuning.numbers.quads())
 }
 
+/// A bit for each quad in which two differ.
+fn differences(one: &Tuning, other: &Tuning) -> u64 {
+    quads(one).iter().zip(quads(other)).rfold(0, |bits, (one, other)| bits * 2 + u64::from(one != other))
+}
+
 impl Varying {
     pub fn update(&mut self, table_count: usize, tables: impl Iterator<Item = u16> + Clone, tunings: &[Tuning]) {
         self.by_table.clear();
@@ -37,18 +43,30 @@ impl Varying {
         self.by_table.resize(table_count.max(1), None);
         for ((table, tuning), slot) in tables.clone().zip(tunings).zip(0..) {
             let (sample, differing) = self.by_table[usize::from(table)].get_or_insert((slot, 0));
-            for (quad, (own, other)) in quads(tuning).iter().zip(quads(&tunings[*sample as usize])).enumerate() {
-                *differing |= u64::from(own != other) << quad;
-            }
+            *differing |= differences(tuning, &tunings[*sample as usize]);
         }
         let most = self.by_table.iter().flatten().map(|(_, differing)| differing.count_ones()).max().unwrap_or(0);
+        (self.room, self.is_current) = (tunings.len() + tunings.len() / 4, true);
         self.lines.clear();
-        self.lines.resize(most.div_ceil(4) as usize * tunings.len(), Line::zeroed());
-        (self.definitions, self.is_current) = (tunings.len(), true);
-        for (slot, (table, tuning)) in tables.zip(tunings).enumerate() {
-            for (rank, quad) in set_bits(self.differing(table)).enumerate() {
-                self.lines[rank / 4 * tunings.len() + slot].0[rank % 4] = bytemuck::cast(quads(tuning)[quad]);
-            }
+        self.lines.resize(most.div_ceil(4) as usize * self.room, Line::zeroed());
+        tables.zip(tunings).enumerate().for_each(|(slot, (table, tuning))| self.fill(slot, table, tuning));
+    }
+
+    fn fill(&mut self, slot: usize, table: u16, tuning: &Tuning) {
+        for (rank, quad) in set_bits(self.differing(table)).enumerate() {
+            self.lines[rank / 4 * self.room + slot].0[rank % 4] = bytemuck::cast(quads(tuning)[quad]);
+        }
+    }
+
+    /// Takes in a new definition, which needs no update of the others if it differs only as they do.
+    pub fn take_in(&mut self, slot: u32, table: u16, tunings: &[Tuning]) {
+        let (own, known) = (&tunings[slot as usize], self.by_table.get(usize::from(table)).copied().flatten());
+        self.is_current = self.is_current
+            && (slot as usize) < self.room
+            && self.by_table.iter().flatten().all(|&(sample, _)| sample != slot)
+            && known.is_some_and(|(sample, differing)| differences(own, &tunings[sample as usize]) & !differing == 0);
+        if self.is_current {
+            self.fill(slot as usize, table, own);
         }
     }
 
@@ -61,6 +79,6 @@ impl Varying {
     /// The `nth` four differing quads, by definition. It is empty if no table has that many.
     #[inline]
     pub fn lines(&self, nth: usize) -> &[Line] {
-        self.lines.get(nth * self.definitions..(nth + 1) * self.definitions).unwrap_or_default()
+        self.lines.get(nth * self.room..(nth + 1) * self.room).unwrap_or_default()
     }
 }

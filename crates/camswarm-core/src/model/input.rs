@@ -120,7 +120,9 @@ reusing_clone! {
         pub head_starts: HeadStarts,
         /// Each view's key. The list ends with the last view whose key is not 0.
         keys: Vec<u64>,
-        /// Whether any view has a `by` to clear when the step ends.
+        /// The seconds since each view was reset, or minus infinity. The list ends with the last view that has been.
+ ages: Vec<f64>,
+/// Whether any view has a `by` to clear when the step ends.
         displaced: bool,
     }
 }
@@ -136,6 +138,7 @@ impl Default for Controls {
             own: OwnNumbers::default(),
             head_starts: HeadStarts::default(),
             keys: Vec::new(),
+            ages: Vec::new(),
             displaced: false,
         }
     }
@@ -149,6 +152,7 @@ impl Controls {
         self.horizons.reset(view);
         self.own.remove(view, |_, _| true);
         self.set_key(view, 0);
+        self.set_age(view, None);
     }
 
     pub fn set_own(&mut self, view: u16, camera: u32, number: OwnNumber, value: Option<f32>) {
@@ -199,6 +203,29 @@ impl Controls {
             self.keys.resize(self.keys.len().max(usize::from(view) + 1), 0);
             self.keys[usize::from(view)] = key;
         }
+    }
+
+    #[inline]
+    pub fn any_age(&self) -> bool {
+        !self.ages.is_empty()
+    }
+
+    /// The seconds since a view was reset. They stand in for the engine's time, so that each episode is like the last.
+    #[inline]
+    pub fn age(&self, view: u16) -> Option<f64> {
+        self.ages.get(usize::from(view)).copied().filter(|&age| age >= 0.0)
+    }
+
+    pub fn set_age(&mut self, view: u16, age: Option<f64>) {
+        if age != self.age(view) {
+            self.ages.resize(self.ages.len().max(usize::from(view) + 1), f64::NEG_INFINITY);
+            self.ages[usize::from(view)] = age.unwrap_or(f64::NEG_INFINITY);
+        }
+    }
+
+    #[inline]
+    pub fn begin_step(&mut self, dt: f64) {
+        self.ages.iter_mut().for_each(|age| *age += dt);
     }
 
     #[inline]

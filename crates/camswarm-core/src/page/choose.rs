@@ -64,7 +64,14 @@ fn review(
         return;
     }
     if let Some(to) = cameras.views.best_camera(&cameras.views[view], tick) {
-        return queue.push(view, to, playback.rewinds(view, catalog.current(to)), cameras, blends, catalog);
+        return queue.push(
+            view,
+            to,
+            playback.rewinds(view, cameras.views.definition(view, to, catalog)),
+            cameras,
+            blends,
+            catalog,
+        );
     }
     // With no camera enabled the view holds its pose, and this tick's requests lapse.
     cameras.views[view].snap_requested = false;

@@ -79,11 +79,13 @@ impl Page {
     }
 
     /// `shown` is its pose, which it holds without its shake until it has a camera again.
-    pub fn reset_view(&mut self, view: u16, shown: &mut Pose, catalog: &Catalog) {
+    pub fn reset_view(&mut self, view: u16, shown: &mut Pose, time: f64, catalog: &Catalog) {
         *shown = self.effects.unshaken(view, *shown);
         self.cameras.keep_lens(view, &self.blends, catalog);
         self.forget_motion(view);
         self.cameras.views.reset(view);
+        self.controls.set_age(view, Some(0.0));
+        self.directors.look_at_once(view, time);
     }
 
     fn forget_motion(&mut self, view: u16) {

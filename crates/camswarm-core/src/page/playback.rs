@@ -71,7 +71,8 @@ pub fn advance(Playback { by_view }: &mut Playback, views: &mut Views, reports: 
             // While a shot's camera is gone, the view shows its own.
             let camera = tick.catalog.cameras.resolve(shot.camera);
             playing.is_new_shot = playing.shot.replace(place as u32) != Some(place as u32) && camera.is_some();
-            let rewinds = playing.is_new_shot && camera.is_some_and(|camera| is_keyed(tick.catalog.current(camera)));
+            let rewinds = playing.is_new_shot
+                && camera.is_some_and(|camera| is_keyed(views.definition(view, camera, tick.catalog)));
             if rewinds || camera != views.forced(view) {
                 views.force(view, camera, camera.map_or(Transition::Profile, |_| shot.transition));
             }

@@ -114,10 +114,11 @@ impl Page {
         out.put(&(self.controls.key(view), steering, adjustments));
         let calm = Some(self.controls.calms.get::<Calm<f32>>(view)).filter(|&calm| calm != Calm::default());
         out.put(&(calm, self.controls.horizon(view).map(<[f32; 4]>::from)));
+        out.put(&self.controls.age(view));
         out.each(self.controls.own.of(view), |out, (camera, number, value)| out.put(&(camera, number as u8, value)));
     }
 
-    /// A view's limits on shake, its horizon and its own numbers.
+    /// A view's limits on shake, its horizon, its age and its own numbers.
     fn load_preferences(&mut self, view: u16, input: &mut Reader<'_>, known: &Known<'_>) -> Loaded {
         let (calm, horizon): (Option<Calm<f32>>, Option<[f32; 4]>) = input.since(2)?;
         if let Some(calm) = calm {
@@ -130,6 +131,10 @@ impl Page {
         if let Some(horizon) = horizon {
             ensure(is_rotation(horizon), "a view's horizon is not of unit length")?;
             self.controls.horizons.change(view, |_| Quat::from(horizon));
+        }
+        if let Some(age) = input.since::<Option<f64>>(2)? {
+            ensure(age >= 0.0 && age.is_finite(), "a view's age is out of range")?;
+            self.controls.set_age(view, Some(age));
         }
         let newest_first: Vec<(u32, u8, f32)> = input.since(2)?;
         ensure(newest_first.len() <= MOST_ITEMS, "a view has too many numbers of its own")?;
@@ -219,6 +224,12 @@ impl Known<'_> {
             Override::Role(target) => (about as usize) < self.catalog.roles.shared.len() && self.targets.has(target),
             Override::Clipping([near, far]) => about == NONE && 0.0 < near && near < far,
             Override::Height(height) => about == NONE && height >= 0.0,
+            Override::Own(version, seconds) => {
+                self.versions.has(version)
+                    && self.catalog.definition(version).owner == about
+                    && seconds >= 0.0
+                    && seconds.is_finite()
+            }
             Override::Transition(_) => about == NONE || self.cameras.has(about),
             Override::Priority(_)
             | Override::Enabled(_)
@@ -245,6 +256,7 @@ impl Saved for Override {
             Self::Role(target) => out.put(&(6_u8, target)),
             Self::Forced => out.put(&7_u8),
             Self::Height(height) => out.put(&(8_u8, height)),
+            Self::Own(version, seconds) => out.put(&(9_u8, version, seconds)),
         }
     }
 
@@ -259,6 +271,7 @@ impl Saved for Override {
             6 => Self::Role(input.get()?),
             7 => Self::Forced,
             8 => Self::Height(input.get()?),
+            9 => Self::Own(input.get()?, input.get()?),
             _ => return Err(unknown_item()),
         })
     }

@@ -31,6 +31,7 @@ impl Page {
         let Self { cameras, controls, blends, effects, directors, playback, reports, first_probe, .. } = self;
         let Scratch { queue, frame, ended, prefetcher } = scratch;
 
+        controls.begin_step(tick.dt);
         head_starts::advance(&mut controls.head_starts, tick);
         playback::advance(playback, &mut cameras.views, reports, tick);
         director::direct(directors, cameras, controls, *first_probe, tick);

@@ -5,6 +5,7 @@ use bytemuck::{Pod, Zeroable};
 use super::cone::Sphere;
 use super::tree::{Frontier, Tree};
 use super::viewers::{Cones, Viewers, cone_of};
+use crate::page::views::PAGE;
 use crate::simd::columns::{FAN, batches};
 use crate::simd::lanes::{Mask, SimdLanes, broadcast, with_lanes};
 use crate::simd::math::Vec3;
@@ -25,12 +26,16 @@ pub struct Audience {
 impl Viewers<'_> {
     /// `audience` has a place for each target's slot.
     pub fn audience(&self, audience: &mut [Audience]) {
-        let (targets, pages) = (&self.world.targets.slots, self.world.pages.iter());
+        let (targets, pages) = (&self.world.targets.slots, self.world.pages.iter().enumerate());
         let following = self.spread(
             1,
             pages,
             || vec![0_u32; audience.len()],
-            |page, counts| page.cameras.views.followed().iter().for_each(|&target| counts[target as usize] += 1),
+            |(index, page), counts| {
+                for (slot, &target) in (index * PAGE..).zip(page.cameras.views.followed()) {
+                    counts[target as usize] += u32::from(self.asks(slot));
+                }
+            },
         );
         let seeing = self.count_seeing(&self.target_spheres());
         for (slot, (audience, seeing)) in audience.iter_mut().zip(seeing).enumerate() {

@@ -26,6 +26,8 @@ pub struct Viewers<'a> {
     pub execution: Execution,
     /// How far each side of every frustum is moved out, 0 to 90 degrees.
     pub margin_deg: f32,
+    /// By slot, the views that are asked. The others count as holes.
+    pub among: Option<&'a [bool]>,
 }
 
 /// A chunk of neighbouring slots. Those past its end are holes.
@@ -90,6 +92,11 @@ impl Viewers<'_> {
         self.world.poses().len()
     }
 
+    #[inline]
+    pub(super) fn asks(&self, slot: usize) -> bool {
+        self.among.is_none_or(|among| among[slot])
+    }
+
     /// Each target's bounding sphere as the last step saw it, by slot.
     pub(super) fn target_spheres(&self) -> Vec<Sphere<f32>> {
         let targets = &self.world.targets;
@@ -149,7 +156,7 @@ impl Viewers<'_> {
         // Reading a page's tables in order beats looking up each view's camera, unless few are wanted.
         let is_most = self.execution.shortcuts && 4 * slots.len() >= page.cameras.views.span();
         let known = if with_planes && is_most { settled_planes(page, catalog) } else { Vec::new() };
-        let (mut optics, mut padded) = ([Column::zeroed(); Optics::<f32>::FIELDS], [Pose::HOLE; CHUNK]);
+        let mut optics = [Column::zeroed(); Optics::<f32>::FIELDS];
         for (first, poses) in slots.clone().step_by(CHUNK).zip(self.world.poses()[slots.clone()].chunks(CHUNK)) {
             let ([aspects, nears, fars], start) = (&mut optics, first % PAGE);
             if first == slots.start || page.controls.adjustments.any() {
@@ -167,10 +174,13 @@ impl Viewers<'_> {
                     }
                 }
             }
-            let rows = poses.len();
-            let poses = poses.try_into().unwrap_or_else(|_| {
-                padded[..rows].copy_from_slice(poses);
-                &padded
+            let (rows, mut padded) = (poses.len(), None);
+            let poses = poses.try_into().ok().filter(|_| self.among.is_none()).unwrap_or_else(|| {
+                let padded = padded.insert([Pose::HOLE; CHUNK]);
+                for (row, &pose) in poses.iter().enumerate().filter(|(row, _)| self.asks(first + row)) {
+                    padded[row] = pose;
+                }
+                &*padded
             });
             visit(&Lenses { first, rows, poses, optics: &optics });
         }

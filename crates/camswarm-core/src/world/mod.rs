@@ -87,7 +87,7 @@ impl World {
 
     pub fn reset_view(&mut self, slot: u32) {
         let (page, view) = locate(slot);
-        self.pages[page].reset_view(view, &mut self.output[slot as usize].0, &self.catalog);
+        self.pages[page].reset_view(view, &mut self.output[slot as usize].0, self.time, &self.catalog);
     }
 
     pub fn remove_camera(&mut self, camera: u32) {

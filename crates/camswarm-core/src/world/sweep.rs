@@ -37,6 +37,7 @@ impl Referenced {
                 match item {
                     Override::Role(target) => mark(&mut self.targets, target),
                     Override::Forced => mark(&mut self.cameras, about),
+                    Override::Own(version, _) => mark(&mut self.versions, version),
                     _ => {}
                 }
             }

@@ -1,6 +1,6 @@
 use camswarm_core::base::settings::refuse;
 
-use crate::{Blend, Camera, CameraId, Engine, Error, Transition};
+use crate::{Blend, Camera, CameraId, Engine, Error, Transition, ViewId, checked};
 
 /// Camera definitions and the blend profile.
 impl Engine {
@@ -39,6 +39,35 @@ impl Engine {
     ) -> Result<(), Error> {
         let slot = self.camera_slot(camera)?;
         self.world.catalog.edit(slot, definition, Some(transition), &self.workers.plugins)
+    }
+
+    /// Gives one view a definition of its own for a camera that it lists; `None` takes it back. It is still that camera
+    /// to the view's priorities, blends and events, but edits of the camera no longer reach it.
+    ///
+    /// The view keeps its state and eases to the new numbers in `ease` seconds. It takes about a kilobyte, where one of
+    /// [`set_own`](Self::set_own)'s numbers takes 16 bytes.
+    ///
+    /// # Errors
+    /// As for [`add_camera`](Self::add_camera); [`Error::Limit`] past [`MAX_OWN_CAMERAS`](crate::limits::MAX_OWN_CAMERAS).
+    pub fn set_own_camera(
+        &mut self,
+        view: ViewId,
+        camera: CameraId,
+        definition: impl Into<Option<Camera>>,
+        ease: f32,
+    ) -> Result<(), Error> {
+        let ((view, camera), ease) = (self.listed(view, camera)?, checked::within("ease", ease, 0.0..=f32::MAX)?);
+        let (page, view, catalog) = self.world.page_mut(view);
+        let version = definition.into().map(|own| catalog.add_own(camera, own, &self.workers.plugins)).transpose()?;
+        page.cameras.views.set_own_version(view, camera, version, ease);
+        Ok(())
+    }
+
+    /// The definition that a view has for a camera that it lists: [its own](Self::set_own_camera), or else the camera's.
+    pub fn view_camera(&self, view: ViewId, camera: CameraId) -> Result<&Camera, Error> {
+        let (view, camera) = self.listed(view, camera)?;
+        let (page, view) = self.world.page(view);
+        Ok(&page.cameras.views.definition(view, camera, &self.world.catalog).camera)
     }
 
     /// Removes a camera from the engine and from every view. Those that show it blend to their next best.

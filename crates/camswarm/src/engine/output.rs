@@ -36,7 +36,7 @@ impl Engine {
 
     /// Batch queries on the finished step: who sees what, and every view's matrices. They cost nothing until asked.
     pub fn sight(&self) -> Sight<'_> {
-        Sight(Viewers { world: &self.world, execution: self.workers.execution, margin_deg: 0.0 })
+        Sight(Viewers { world: &self.world, execution: self.workers.execution, margin_deg: 0.0, among: None })
     }
 
     /// What happened in the last step.

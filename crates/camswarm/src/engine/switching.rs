@@ -75,7 +75,8 @@ impl Engine {
     /// Starts a view afresh, as for a respawn or a new level: the next step cuts to its best camera as if it were new.
     ///
     /// It forgets lags, steered angles, its blend, its sequence, collision and fading shake. It keeps what the host has
-    /// set: its target, cameras, priorities, zoom, up and own numbers.
+    /// set: its target, cameras, priorities, zoom, up and own numbers. Its noise and its director's beat are
+    /// timed from now on, so the same key and inputs give the same poses after each reset.
     pub fn reset(&mut self, view: ViewId) -> Result<(), Error> {
         self.world.reset_view(self.view_slot(view)?);
         Ok(())

@@ -56,6 +56,13 @@ impl Engine {
         Ok(())
     }
 
+    /// Whether a view lists a camera.
+    #[inline]
+    pub fn lists(&self, view: ViewId, camera: CameraId) -> Result<bool, Error> {
+        let (page, view) = self.world.page(self.view_slot(view)?);
+        Ok(page.cameras.views.lists(view, self.camera_slot(camera)?, &self.world.catalog))
+    }
+
     /// Adds a camera to the end of a view's list, unless it is there.
     ///
     /// # Errors

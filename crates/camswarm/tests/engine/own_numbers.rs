@@ -48,3 +48,41 @@ fn any_track_damps_to_the_progress_that_its_view_sets_and_then_goes_on_as_it_wou
         assert_close(scene.settle().position[0], x, 1e-3);
     }
 }
+
+#[test]
+fn views_with_definitions_of_their_own_have_the_bits_of_views_with_cameras_of_their_own() {
+    let rig = |seed: usize| {
+        let body = orbit(seed as f32, 20.0, 5.0).halflife(0.1 + (seed % 7) as f32 * 0.1);
+        // Some have another kernel than the camera that they stand in for.
+        if seed.is_multiple_of(5) { Camera::new(body).aim(Composer::new()) } else { Camera::new(body) }
+    };
+    let [mut own, mut apart] = [0, 1].map(|_| Scene::new([rig(1), Camera::new(free_orbit())]).blending(linear(0.3)));
+    let (mut views, mut cameras) = (Vec::new(), Vec::new());
+    for seed in 0..100 {
+        views.push(own.engine.add_view(own.hero, &own.cameras).unwrap());
+        own.engine.set_own_camera(views[seed], own.cameras[0], rig(seed), 0.0).unwrap();
+        cameras.push(apart.engine.add_camera(rig(seed)).unwrap());
+        apart.engine.add_view(apart.hero, &[cameras[seed], apart.cameras[1]]).unwrap();
+    }
+    // Enough of them for sweeps to free the old ones.
+    for tick in 0..600 {
+        let seed = tick * 37 % 100;
+        own.engine.set_own_camera(views[seed], own.cameras[0], rig(tick), 0.2).unwrap();
+        apart.engine.edit_camera_with(cameras[seed], rig(tick), Transition::Ease(0.2)).unwrap();
+        for (scene, first) in [(&mut own, None), (&mut apart, Some(cameras[tick % 100]))] {
+            let camera = if tick % 200 < 100 { scene.cameras[1] } else { first.unwrap_or(scene.cameras[0]) };
+            scene.engine.activate(views[tick % 100], camera).unwrap();
+            scene.velocity = Vec3::X;
+            scene.step(TICK);
+        }
+        assert!(bits(own.engine.poses()) == bits(apart.engine.poses()), "at tick {tick}");
+    }
+    own.engine.validate().unwrap();
+    assert_eq!(own.engine.view_camera(views[63], own.cameras[0]), Ok(&rig(599)));
+    own.engine.set_own_camera(views[63], own.cameras[0], None, 0.0).unwrap();
+    assert_eq!(own.engine.view_camera(views[63], own.cameras[0]), Ok(&rig(1)));
+    assert_eq!(
+        invalid_key(own.engine.set_own_camera(views[0], own.cameras[0], Camera::new(orbit(0.0, 0.0, -1.0)), 0.0)),
+        "body.radius"
+    );
+}

@@ -91,6 +91,10 @@ const CALLS: &[(&str, usize, Call)] = &[
     ("edit_camera_with", 1, |engine, player| {
         engine.edit_camera_with(player.camera(), player.definition(), player.transition())
     }),
+    ("set_own_camera", 3, |engine, player| {
+        let definition = Some(player.definition()).filter(|_| player.rng.u8(..4) > 0);
+        engine.set_own_camera(player.view(), player.camera(), definition, player.number(0.0, 1.0))
+    }),
     ("remove_camera", 1, |engine, player| engine.remove_camera(player.camera())),
     ("churn", 1, churn),
     ("set_default_blend", 1, |engine, player| engine.set_default_blend(player.blend())),

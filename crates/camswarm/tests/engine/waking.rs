@@ -75,6 +75,7 @@ fn a_view_that_is_reset_goes_on_as_a_new_one_does() {
     scene.engine.reset(scene.view).unwrap();
     scene.engine.validate().unwrap();
     let new = scene.engine.add_view(scene.hero, &scene.cameras).unwrap();
+    scene.engine.reset(new).unwrap();
     for tick in 0..30 {
         let (pose, other) = (scene.step(TICK), scene.engine.pose(new).unwrap());
         assert!(pose.position == other.position && turn_deg(pose.quat(), other.quat()) < 1e-3, "at tick {tick}");
@@ -127,4 +128,29 @@ fn a_dolly_rides_on_through_an_edit_after_a_shift_and_an_eased_one_of_its_path()
     scene.step(2.0);
     scene.engine.edit_camera_with(scene.cameras[0], dolly(1200.0), Transition::Ease(0.5)).unwrap();
     assert_close(scene.run(120, TICK).position[0], 1040.3, 0.2);
+}
+
+#[test]
+fn every_episode_after_a_reset_has_the_bits_of_the_first() {
+    let shaky = Camera::new(free_orbit()).collision(Collision::new()).noise(Noise::new());
+    let mut scene = Scene::unstarted([shaky, Camera::new(Orbit::new()).aim(Composer::new())]);
+    scene.engine.set_view_key(scene.view, 7).unwrap();
+    scene.engine.set_director(scene.view, Director::new().min_shot(0.71)).unwrap();
+    let episode = |scene: &mut Scene| {
+        scene.put([0.0; 3]);
+        scene.activate(0);
+        scene.velocity = Vec3::new(1.0, 2.0, 0.0);
+        // More than half a turn leaves the rotation with the other sign.
+        let tick = |_| {
+            scene.orbit(7.0, 0.0);
+            scene.step_among(TICK, &wall_behind(2.0))
+        };
+        let film: Vec<Pose> = (0..101).map(tick).collect();
+        scene.engine.reset(scene.view).unwrap();
+        film
+    };
+    let first = episode(&mut scene);
+    for _ in 0..3 {
+        assert!(bits(&episode(&mut scene)) == bits(&first));
+    }
 }

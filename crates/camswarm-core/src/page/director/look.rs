@@ -100,7 +100,8 @@ impl Looker<'_> {
         let DirectorState { director, shot_since } = directors.states.rows[row];
         // Each view has its own beat, so that a tick has its share of the looks.
         let (interval, beat) = (f64::from(director.interval), random_share(controls.key(view)));
-        directors.next_looks[row] = (libm::floor(time / interval - beat) + 1.0 + beat) * interval;
+        let age = controls.age(view).unwrap_or(time);
+        directors.next_looks[row] = (libm::floor(age / interval - beat) + 1.0 + beat) * interval + (time - age);
         if record.live().is_some() && time - shot_since < f64::from(director.min_shot)
             || cameras.views.forced(view).is_some()
         {

@@ -72,6 +72,10 @@ impl Directors {
         }
     }
 
+    pub fn look_at_once(&mut self, view: u16, time: f64) {
+        self.states.row(view).into_iter().for_each(|row| self.next_looks[row] = time);
+    }
+
     fn insert(&mut self, view: u16, state: DirectorState, next_look: f64) {
         self.states.ensure(view, state);
         grow_by_one(&mut self.next_looks, next_look);

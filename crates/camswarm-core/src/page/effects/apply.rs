@@ -1,7 +1,7 @@
 //! Putting the effects on the raw poses, a chunk at a time: collision, the guard, the Dutch angle, and shake.
 
 use super::frame::{EffectFrame, EffectRows};
-use super::shake::{shake, sway};
+use super::shake::{shake, sway, sway_by_age};
 use super::table::{CollisionColumns, CollisionRow, Effect, GuardColumns, GuardRow, RollRow};
 use super::{Effects, Waiting};
 use crate::kernel::pose_slots::PoseSlots;
@@ -140,6 +140,9 @@ fn run_passes(
             if has[Effect::Noise] != 0 {
                 let waves = &*waves.get_or_insert_with(|| Waves::at(tick.time));
                 with_lanes!(level, |lanes| sway(lanes, &rows, waves, noises, chunk, &mut frame));
+                if controls.any_age() {
+                    sway_by_age(&rows, noises.chunk(chunk), &mut frame);
+                }
             }
             if has[Effect::Shake] != 0 {
                 let clearances = if has[Effect::Collision] == 0 { &[] } else { collisions.chunk(chunk) };

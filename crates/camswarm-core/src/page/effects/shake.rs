@@ -10,7 +10,7 @@ use crate::model::input::{Adjustments, Calm, Controls};
 use crate::model::pose::Output;
 use crate::shared::tick::Tick;
 use crate::simd::columns::Batches;
-use crate::simd::columns::{CHUNK, Column, Columns, batches};
+use crate::simd::columns::{Batch, CHUNK, Column, Columns, batches};
 use crate::simd::lanes::{Record, SimdLanes, broadcast, select, set_bits, with_lanes};
 use crate::simd::math::{Quat, Vec3};
 use crate::stages::effects::calm::{capped, fitted_to_lens};
@@ -66,6 +66,22 @@ pub(super) fn sway<F: SimdLanes>(
         let offset = batch.load::<Quat<F>>(&frame.rotation).rotate(waves.position(phases, loudness));
         batch.store(&mut frame.offset, select(noisy, offset, still));
         batch.store(&mut frame.turn, select(noisy, waves.rotation(phases, loudness), still));
+    }
+}
+
+/// Does [`sway`] again for the views that have been reset, each at its own time.
+#[inline(never)]
+pub(super) fn sway_by_age(rows: &EffectRows<'_>, columns: &[Column], frame: &mut EffectFrame) {
+    let mut known = (f64::NAN, Waves::default());
+    for row in set_bits(rows.chunk.has[Effect::Noise]) {
+        let (one, Some(age)) = (Batch::single(row), rows.controls.age(rows.views[row])) else { continue };
+        if age != known.0 {
+            known = (age, Waves::at(age));
+        }
+        let NoiseRow { loudness, phases } = one.load(columns);
+        let offset = one.load::<Quat<f32>>(&frame.rotation).rotate(known.1.position(phases, loudness));
+        one.store(&mut frame.offset, offset);
+        one.store(&mut frame.turn, known.1.rotation(phases, loudness));
     }
 }
 

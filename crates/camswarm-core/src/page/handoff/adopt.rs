@@ -87,7 +87,7 @@ pub fn adopt_snapshots(
     queue: &HandoffQueue,
     cameras: &mut Cameras,
     blends: &Blends,
-    output: &[Output],
+    output: &mut [Output],
     tick: &Tick<'_>,
 ) {
     let catalog = tick.catalog;
@@ -96,6 +96,10 @@ pub fn adopt_snapshots(
         if in_run {
             wake_run(run, cameras, catalog);
             continue;
+        }
+        if !cameras.views[view].has_shown {
+            // A rotation takes its sign from the last one, which for a view that was reset is of another episode.
+            output[usize::from(view)].0.rotation = Quat::IDENTITY.into();
         }
         match change {
             Change::None => {
@@ -160,7 +164,7 @@ fn kept_over_restart(
     cameras: &Cameras,
     catalog: &Catalog,
 ) -> Option<[f32; 2]> {
-    let (id, next) = (cameras.views[view].row?, catalog.current(camera));
+    let (id, next) = (cameras.views[view].row?, cameras.views.definition(view, camera, catalog));
     let (before, after) = (&cameras.tables[id.table()].layout.body, &catalog.layout(next).body);
     let is_unedited = std::ptr::eq(cameras.definition_of(id, catalog), next);
     ((before.identity == after.identity || before.steered && after.steered)

@@ -22,7 +22,7 @@ impl RunningState {
     /// As much of a view's live row as the present version of its `camera` can go on from.
     #[inline(never)]
     pub fn of(view: u16, camera: u32, cameras: &Cameras, catalog: &Catalog) -> Option<Self> {
-        let (id, next) = (cameras.views[view].row?, catalog.current(camera));
+        let (id, next) = (cameras.views[view].row?, cameras.views.definition(view, camera, catalog));
         let (table, row) = cameras.tables.find(id);
         let goes_on = cameras.has_same_targets(view, catalog)
             && table.layout.body.identity == catalog.layout(next).body.identity

@@ -133,10 +133,9 @@ impl HandoffQueue {
             return;
         }
 
-        let (record, entry) = (&cameras.views[view], catalog.entry(to));
-        let edited =
-            from == Some(to) && record.row.is_some_and(|row| cameras.tables.header(row).definition != entry.definition);
-        let transition = given.or(edited.then_some(entry.refresh)).unwrap_or_default();
+        let (record, (version, refresh)) = (&cameras.views[view], cameras.views.version(view, to, catalog));
+        let edited = from == Some(to) && record.row.is_some_and(|row| cameras.tables.header(row).definition != version);
+        let transition = given.or(edited.then_some(refresh)).unwrap_or_default();
         let matched = match transition {
             Transition::Blend(blend) => Some(blend),
             Transition::Ease(seconds) => Some(Blend::new().duration(seconds)),
@@ -157,7 +156,11 @@ impl HandoffQueue {
             blend.duration = blend.duration.max(timing.remaining as f32);
         }
         if let Some(from) = from {
-            blend = fitted(blend, [from, to].map(|camera| &*catalog.current(camera).camera), from == to);
+            blend = fitted(
+                blend,
+                [from, to].map(|camera| &*cameras.views.definition(view, camera, catalog).camera),
+                from == to,
+            );
         }
         let outcome = match (from, change, matched) {
             (None, ..) => Outcome::First,
@@ -169,7 +172,7 @@ impl HandoffQueue {
         // A snapshot that the host gave wins over the automatic one.
         snapshot.into_iter().for_each(|snapshot| self.snapshots.store(view, snapshot));
         let get = change == Change::Switch && outcome == Outcome::NoSnapshot && snapshot.is_none();
-        let takes_facing = get && matches!(catalog.current(to).camera.body, Body::ThirdPerson(_));
+        let takes_facing = get && matches!(catalog.definition(version).camera.body, Body::ThirdPerson(_));
         self.any_takes_facing |= takes_facing;
         self.requests.push(Request {
             view,

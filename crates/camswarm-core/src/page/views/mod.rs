@@ -11,7 +11,7 @@ use super::table::Header;
 use crate::base::handle::NONE;
 use crate::base::reuse::reusing_clone;
 use crate::model::snapshot::SnapshotLanes;
-use crate::shared::catalog::Catalog;
+use crate::shared::catalog::{Catalog, Definition};
 use crate::simd::columns::bit_range;
 use crate::simd::lanes::set_bits;
 use crate::simd::prefetch::{hint, hint_ends};
@@ -149,10 +149,25 @@ impl Views {
         hint(self.requested.as_ptr().wrapping_add(view / 64));
     }
 
+    /// The version of a camera that this view has, and how it gets there from the one before.
+    #[inline(always)]
+    pub fn version(&self, view: u16, camera: u32, catalog: &Catalog) -> (u32, Transition) {
+        let own = |item| {
+            if let Override::Own(version, seconds) = item { Some((version, Transition::Ease(seconds))) } else { None }
+        };
+        let entry = catalog.entry(camera);
+        self.overrides.find(self[view].overrides, camera, own).unwrap_or((entry.definition, entry.refresh))
+    }
+
+    #[inline]
+    pub fn definition<'a>(&self, view: u16, camera: u32, catalog: &'a Catalog) -> &'a Definition {
+        catalog.definition(self.version(view, camera, catalog).0)
+    }
+
     /// The header that a camera of this view would get if it woke now.
     #[inline(always)]
     pub fn fresh_header(&self, view: u16, camera: u32, catalog: &Catalog) -> Header {
-        let (record, definition) = (&self[view], catalog.entry(camera).definition);
+        let (record, definition) = (&self[view], self.version(view, camera, catalog).0);
         let [body_target, aim_target] = match catalog.definition(definition).roles {
             [NONE, NONE] => [record.target; 2],
             roles => self.targets_in(record, roles, catalog),
@@ -176,7 +191,7 @@ impl Views {
     /// What a sleeping camera would resume from.
     #[inline(always)]
     pub fn left_at(&self, view: u16, camera: u32, catalog: &Catalog) -> Option<[f32; 2]> {
-        let definition = Some(catalog.current(camera)).filter(|definition| definition.resumes)?;
+        let definition = Some(self.definition(view, camera, catalog)).filter(|definition| definition.resumes)?;
         let steered = catalog.layout(definition).body.steered;
         self.overrides.find(self[view].overrides, camera, |item| match item {
             Override::Resume(values, angles) if angles == steered => Some(values),

@@ -24,6 +24,8 @@ pub enum Override {
     Height(f32),
     /// The camera is live whatever the priorities say, since a sequence shows it. The view need not list it.
     Forced,
+    /// A version of the camera that is this view's alone, and the seconds that its picture takes to ease to it.
+    Own(u32, f32),
     /// About a role: the target that this view has in it.
     Role(u32),
 }

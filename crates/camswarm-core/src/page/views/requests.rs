@@ -46,6 +46,12 @@ impl Views {
         self.request_override(view, role, Override::Role(target.unwrap_or(NONE)), target.is_some());
     }
 
+    /// Gives the view a version of a camera for itself, which it eases to in some seconds; `None` takes that back.
+    pub fn set_own_version(&mut self, view: u16, camera: u32, version: Option<u32>, seconds: f32) {
+        self.request(view).retargeted = true;
+        self.request_override(view, camera, Override::Own(version.unwrap_or(NONE), seconds), version.is_some());
+    }
+
     /// The camera that a sequence has the view show.
     #[inline]
     pub fn forced(&self, view: u16) -> Option<u32> {

@@ -55,7 +55,7 @@ impl Definition {
 
     /// Gives a slot that has no rows yet all its numbers.
     pub fn install(&self, slot: u32, dt: f64, tunings: &mut Tunings) {
-        tunings.install(slot, self.owner, self.numbers(dt), self.path.clone());
+        tunings.install(slot, self.owner, self.table, self.numbers(dt), self.path.clone());
         self.tune_stages(slot, dt, tunings);
     }
 

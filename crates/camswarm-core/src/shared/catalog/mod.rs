@@ -18,7 +18,7 @@ pub use sequences::{Sequence, Sequences, Shot};
 
 use crate::base::error::{Error, room_for_one};
 use crate::base::handle::{NONE, Slots, put};
-use crate::base::limits::{MAX_CAMERAS, MAX_LAYOUTS};
+use crate::base::limits::{MAX_CAMERAS, MAX_LAYOUTS, MAX_OWN_CAMERAS};
 use crate::base::reuse::reusing_clone;
 use crate::base::settings::refuse;
 use crate::kernel::layout::Layout;
@@ -113,6 +113,15 @@ impl Catalog {
         Ok(())
     }
 
+    /// Adds a version of a camera that is not its current one. It lasts for as long as a view has it.
+    pub fn add_own(&mut self, owner: u32, camera: Camera, plugins: &Plugins) -> Result<u32, Error> {
+        room_for_one("cameras of views' own", self.versions.retired(), MAX_OWN_CAMERAS)?;
+        let definition = Definition { owner, ..self.define(camera, Some(owner), plugins)? };
+        let slot = self.add_version(definition);
+        self.versions.retire(slot);
+        Ok(slot)
+    }
+
     pub fn remove(&mut self, camera: u32) {
         let entry = &mut self.entries[camera as usize];
         entry.removed = true;
@@ -170,14 +179,16 @@ impl Catalog {
     }
 
     fn install(&mut self, definition: Definition, refresh: Transition) {
-        let (slot, &Camera { priority, enabled, .. }) = (self.versions.take(), &*definition.camera);
-        put(
-            &mut self.entries,
-            definition.owner,
-            CameraEntry { definition: slot, priority, enabled, removed: false, refresh },
-        );
+        let (owner, &Camera { priority, enabled, .. }) = (definition.owner, &*definition.camera);
+        let definition = self.add_version(definition);
+        put(&mut self.entries, owner, CameraEntry { definition, priority, enabled, removed: false, refresh });
+    }
+
+    fn add_version(&mut self, definition: Definition) -> u32 {
+        let slot = self.versions.take();
         definition.install(slot, self.tuned_for, &mut self.tunings);
         put(&mut self.definitions, slot, definition);
+        slot
     }
 
     /// Damping coefficients depend on the step's length, so they are worked out here and not in every row.

@@ -95,3 +95,15 @@ fn a_box_is_kept_by_checkpoints_and_not_by_the_next_target_in_its_slot() {
         assert_eq!(loaded.target_box(first), Ok(Some(size)));
     }
 }
+
+#[test]
+fn only_the_views_that_are_asked_count() {
+    let mut scene = Scene::new([Camera::new(Orbit::new())]);
+    (1..200).for_each(|_| _ = scene.engine.add_view(scene.hero, &scene.cameras).unwrap());
+    scene.step(TICK);
+    let (asked, mut audience): (Vec<bool>, _) =
+        ((0..200).map(|slot| slot % 4 == 0).collect(), vec![Audience::default(); scene.engine.target_slots()]);
+    scene.engine.sight().among(&asked).audience(&mut audience).unwrap();
+    assert_eq!(audience[scene.hero.slot()], Audience { following: 50, seeing: 50 });
+    assert_eq!(invalid_key(scene.engine.sight().among(&asked[1..]).audience(&mut audience)), "views");
+}
