@@ -1,0 +1,30 @@
+"""A million virtual cameras as arrays.
+
+>>> import camswarm as cs
+>>> engine = cs.Engine()
+>>> players = engine.add_targets([[0, 0, 0], [10, 0, 0]])
+>>> chase = engine.add_camera(cs.Camera(body=cs.Follow(offset=(0, -5, 2))))
+>>> fans = engine.add_views(2, cameras=[chase], target=players)
+>>> engine.step(1 / 60)
+>>> fans.positions().tolist()
+[[0.0, -5.0, 2.0], [10.0, -5.0, 2.0]]
+"""
+
+from ._collision import Probes as Probes
+from ._engine import Checkpoint as Checkpoint
+from ._engine import Engine as Engine
+from ._handles import CameraHandle as CameraHandle
+from ._handles import CutBeyond as CutBeyond
+from ._handles import Ease as Ease
+from ._handles import SequenceHandle as SequenceHandle
+from ._handles import Shot as Shot
+from ._handles import ZoneHandle as ZoneHandle
+from ._native import VERSION as _VERSION
+from ._native import Error as Error
+from ._table import Table as Table
+from ._targets import Groups as Groups
+from ._targets import Targets as Targets
+from ._views import Views as Views
+from .settings import *
+
+__version__ = _VERSION
