@@ -36,6 +36,9 @@ impl Page {
         playback::advance(playback, &mut cameras.views, reports, tick);
         director::direct(directors, cameras, controls, *first_probe, tick);
         choose::live_cameras(cameras, blends, effects, playback, queue, tick);
+        if controls.any_age() {
+            handoff::forget_signs(queue, cameras, shown);
+        }
         effects::shake::find_jolted_views(effects, controls, shown, tick);
 
         let mut lent = effects.take_off(shown, tick);

@@ -292,7 +292,9 @@ proptest! {
                 let pose = engine.pose(view).unwrap();
                 let sound = pose.at().is_finite() && pose.quat().is_normalized() && (1.0..=179.0).contains(&pose.fov_deg);
                 prop_assert!(sound, "{pose:?} after {history:?}");
-                prop_assert!(pose.quat().dot(before[view.slot()].quat()) >= -1e-6, "a sign flipped after {history:?}");
+                let begins = |event: &Event| matches!(event, Event::Handoff(handoff) if handoff.view == view && handoff.from.is_none());
+let may_be_reset = history.contains(&"reset") && engine.events().iter().any(begins);
+prop_assert!(may_be_reset || pose.quat().dot(before[view.slot()].quat()) >= -1e-6, "a sign flipped after {history:?}");
                 prop_assert_eq!(engine.status(view), twin.status(view));
                 prop_assert_eq!(engine.projection(view), twin.projection(view));
                 let planes = engine.projection(view).unwrap().frustum().planes;

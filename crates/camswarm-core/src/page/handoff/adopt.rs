@@ -18,6 +18,14 @@ use crate::simd::math::Quat;
 /// A step that is shorter than this, in seconds, is too short to measure a velocity over.
 const SHORTEST_MOVE: f64 = 1e-4;
 
+/// A rotation takes its sign from the last one, which for a view that was reset is of another episode.
+#[inline]
+pub fn forget_signs(queue: &HandoffQueue, cameras: &Cameras, shown: &mut [Output]) {
+    for view in queue.snapped_views().filter(|&view| !cameras.views[view].has_shown) {
+        shown[usize::from(view)].0.rotation = Quat::IDENTITY.into();
+    }
+}
+
 /// A masked pass that runs before any row changes, so that every snapshot is of the last tick.
 #[inline(never)]
 pub fn get_snapshots(
@@ -87,7 +95,7 @@ pub fn adopt_snapshots(
     queue: &HandoffQueue,
     cameras: &mut Cameras,
     blends: &Blends,
-    output: &mut [Output],
+    output: &[Output],
     tick: &Tick<'_>,
 ) {
     let catalog = tick.catalog;
@@ -96,10 +104,6 @@ pub fn adopt_snapshots(
         if in_run {
             wake_run(run, cameras, catalog);
             continue;
-        }
-        if !cameras.views[view].has_shown {
-            // A rotation takes its sign from the last one, which for a view that was reset is of another episode.
-            output[usize::from(view)].0.rotation = Quat::IDENTITY.into();
         }
         match change {
             Change::None => {

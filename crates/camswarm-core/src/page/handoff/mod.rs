@@ -9,7 +9,7 @@ mod gate;
 mod queue;
 mod start;
 
-pub use adopt::{adopt_snapshots, get_snapshots, take_shown_facings};
+pub use adopt::{adopt_snapshots, forget_signs, get_snapshots, take_shown_facings};
 pub use finish::{finish_blends, report_warps};
 pub use gate::{consume_adoptions, gate_and_snap};
 pub use queue::HandoffQueue;
