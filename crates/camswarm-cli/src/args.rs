@@ -4,11 +4,13 @@ use std::path::PathBuf;
 
 use camswarm::{Convention, Simd};
 use camswarm_scene::Shard;
+use clap::ValueHint::AnyPath;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use clap_complete::Shell;
 
 use crate::bench::Bench;
+use crate::output::Place;
 use crate::reading::Reading;
 
 const EXAMPLES: &str = "\
@@ -102,42 +104,42 @@ pub struct Run {
     pub outputs: Outputs,
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 #[command(next_help_heading = "Output")]
 pub struct Outputs {
     /// Write each view's pose at each tick, as CSV (- is standard output; any table's name may end in .gz or .parquet)
-    #[arg(long, value_name = "FILE")]
-    pub poses: Option<PathBuf>,
+    #[arg(long, value_name = "FILE", value_hint = AnyPath, value_parser = named_not(&[]))]
+    pub poses: Option<Place>,
     /// Write each target's pose as the cameras saw it at each tick, as CSV (- is standard output)
-    #[arg(long, value_name = "FILE")]
-    pub targets: Option<PathBuf>,
+    #[arg(long, value_name = "FILE", value_hint = AnyPath, value_parser = named_not(&[]))]
+    pub targets: Option<Place>,
     /// Write each change of camera and its outcome, as JSON Lines (- is standard output)
-    #[arg(long, value_name = "FILE")]
-    pub handoffs: Option<PathBuf>,
+    #[arg(long, value_name = "FILE", value_hint = AnyPath, value_parser = named_not(&[]))]
+    pub handoffs: Option<Place>,
     /// Write how many views follow and see each target at each tick, as CSV (- is standard output)
-    #[arg(long, value_name = "FILE", value_parser = named_not(&PICTURES))]
-    pub audience: Option<PathBuf>,
+    #[arg(long, value_name = "FILE", value_hint = AnyPath, value_parser = named_not(&PICTURES))]
+    pub audience: Option<Place>,
     /// Write the view-seconds of each cell of the ground, as CSV, or as a picture if the name ends in .png
-    #[arg(long, value_name = "FILE", value_parser = named_not(&PICTURES[1..]))]
-    pub heatmap: Option<PathBuf>,
+    #[arg(long, value_name = "FILE", value_hint = AnyPath, value_parser = named_not(&PICTURES[1..]))]
+    pub heatmap: Option<Place>,
     /// Write each target's rectangle in each picture and how much of it shows, as CSV (- is standard output)
-    #[arg(long, value_name = "FILE", value_parser = named_not(&PICTURES))]
-    pub boxes: Option<PathBuf>,
+    #[arg(long, value_name = "FILE", value_hint = AnyPath, value_parser = named_not(&PICTURES))]
+    pub boxes: Option<Place>,
     /// Write a page that replays the run, beside the same run without inheritance
-    #[arg(long, value_name = "FILE")]
-    pub report: Option<PathBuf>,
+    #[arg(long, value_name = "FILE", value_hint = AnyPath, value_parser = named_not(&[]))]
+    pub report: Option<Place>,
     /// Write the cameras and targets as an animated glTF file (.glb)
-    #[arg(long, value_name = "FILE")]
-    pub gltf: Option<PathBuf>,
+    #[arg(long, value_name = "FILE", value_hint = AnyPath, value_parser = named_not(&[]))]
+    pub gltf: Option<Place>,
     /// How the glTF file holds a lens that changes
     #[arg(long, value_name = "HOW", default_value = "animated", requires = "gltf")]
     pub gltf_lens: GltfLens,
     /// Write each view's picture quality, as CSV (- is standard output)
-    #[arg(long, value_name = "FILE")]
-    pub metrics: Option<PathBuf>,
+    #[arg(long, value_name = "FILE", value_hint = AnyPath, value_parser = named_not(&[]))]
+    pub metrics: Option<Place>,
     /// Write the state at the end, or on Ctrl-C, for --resume
-    #[arg(long, value_name = "FILE")]
-    pub save: Option<PathBuf>,
+    #[arg(long, value_name = "FILE", value_hint = AnyPath, value_parser = named_not(&[]))]
+    pub save: Option<Place>,
     /// Add picture quality to the summary, as --metrics and --report do
     #[arg(long)]
     pub quality: bool,
@@ -161,9 +163,10 @@ impl Outputs {
     }
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, Default, ValueEnum)]
 pub enum GltfLens {
     /// Through KHR_animation_pointer, which Bevy cannot load
+    #[default]
     Animated,
     /// As it is at first, with its changes in the node's extras; every reader loads this
     Fixed,
@@ -205,10 +208,14 @@ pub fn positive(text: &str) -> Result<f64, &'static str> {
 const PICTURES: [&str; 7] = ["png", "jpg", "jpeg", "svg", "gif", "webp", "pdf"];
 
 /// A path that does not promise a kind of picture which the output cannot be.
-fn named_not(endings: &'static [&str]) -> impl TypedValueParser<Value = PathBuf> {
+fn named_not(endings: &'static [&str]) -> impl TypedValueParser<Value = Place> {
     PathBufValueParser::new().try_map(|path| {
         let is_refused = path.extension().is_some_and(|end| endings.iter().any(|it| end.eq_ignore_ascii_case(it)));
-        if is_refused { Err("the only picture that is drawn is a --heatmap whose name ends in .png") } else { Ok(path) }
+        if is_refused {
+            Err("the only picture that is drawn is a --heatmap whose name ends in .png")
+        } else {
+            Ok(Place::Path(path))
+        }
     })
 }
 

@@ -3,7 +3,6 @@
 use std::fmt::Display;
 use std::io::{self, ErrorKind};
 use std::panic::{self, UnwindSafe};
-use std::process::ExitCode;
 use std::sync::Mutex;
 
 use camswarm_scene::SceneError;
@@ -38,16 +37,17 @@ impl Failure {
         }
     }
 
-    pub fn report(self) -> ExitCode {
+    /// Tells of it, and returns the exit code.
+    pub fn report(self) -> u8 {
         let (message, code) = match self {
             Self::Error(message) => (message, 1),
             Self::Usage(message) => (format!("error: {message}"), 2),
-            Self::ClosedPipe => return ExitCode::SUCCESS,
+            Self::ClosedPipe => return 0,
             Self::Interrupted => ("interrupted: output files are as they were".to_owned(), 130),
             Self::Suspended(time) => (format!("interrupted: saved at {time:.3} s; go on with --resume"), 130),
         };
         tell(message);
-        ExitCode::from(code)
+        code
     }
 }
 

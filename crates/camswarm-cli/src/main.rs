@@ -1,73 +1,7 @@
 //! The `camswarm` command.
 
-mod args;
-mod bench;
-mod failure;
-mod output;
-mod progress;
-mod quality;
-mod reading;
-mod run;
-mod signals;
-mod summary;
-mod take;
-mod terminal;
-
 use std::process::ExitCode;
 
-use camswarm_scene::tracks::Tracks;
-use camswarm_scene::{Overrides, Scene};
-use clap::{CommandFactory, Parser};
-
-use args::{Check, Cli, Command, Inspect};
-use failure::Failure;
-use terminal::{print, shown, tell, warn};
-
 fn main() -> ExitCode {
-    failure::without_panics(|| perform(parse_arguments().command)).map_or_else(Failure::report, |()| ExitCode::SUCCESS)
-}
-
-fn perform(command: Command) -> Result<(), Failure> {
-    match command {
-        Command::Run(args) => run::run(&args),
-        Command::Check(args) => check(&args),
-        Command::Inspect(args) => inspect(&args),
-        Command::Bench(args) => bench::bench(&args),
-        Command::Schema => print(camswarm_scene::schema()),
-        Command::Completions { shell } => {
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Cli::command(), "camswarm", &mut script);
-            print(String::from_utf8_lossy(&script).trim_end())
-        }
-    }
-}
-
-/// Clap repeats an argument as it was given, so its messages are made from harmless copies.
-fn parse_arguments() -> Cli {
-    Cli::try_parse().unwrap_or_else(|error| {
-        let harmless = std::env::args_os().map(|argument| shown(argument.display()));
-        Cli::try_parse_from(harmless).err().unwrap_or(error).exit()
-    })
-}
-
-fn check(args: &Check) -> Result<(), Failure> {
-    let scene = Scene::read(&args.scene, &Overrides::default())?;
-    let doubts = scene.tracks().map_or(&[][..], Tracks::warnings);
-    doubts.iter().for_each(warn);
-    scene.warnings().iter().for_each(|warning| tell(format_args!("{warning}\n")));
-    let warnings = doubts.len() + scene.warnings().len();
-    if args.strict && warnings > 0 {
-        return Err(Failure::input(format!(
-            "{}: {}, and --strict",
-            shown(scene.name()),
-            summary::count(warnings, "warning")
-        )));
-    }
-    print(summary::of_check(&scene, warnings))
-}
-
-fn inspect(args: &Inspect) -> Result<(), Failure> {
-    let tracks = Tracks::read(&args.tracks, &args.reading.options())?;
-    tracks.warnings().iter().for_each(warn);
-    if args.json { print(terminal::json(tracks.report())?) } else { print(tracks.report()) }
+    camswarm_cli::command(&std::env::args_os().collect::<Vec<_>>()).into()
 }

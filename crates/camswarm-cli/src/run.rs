@@ -8,23 +8,29 @@ use std::time::Instant;
 use camswarm::{Engine, LoadError, TargetBox};
 use camswarm_scene::tracks::Tracks;
 use camswarm_scene::{Footprint, Overrides, RunOptions, Runner, Scene, Shard};
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::args::Run;
+use crate::args::{Outputs, Run};
 use crate::failure::Failure;
 use crate::output::{Inputs, Recorders, Signs, extra_memory};
 use crate::progress::Progress;
+use crate::quality::Quality;
 use crate::terminal::{json, print, shown, tell, warn};
 use crate::{signals, summary};
 
 pub fn run(args: &Run) -> Result<(), Failure> {
     let scene = load(args)?;
-    let threads = args.threads.map_or(0, usize::from);
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+    // The whole run stays inside the pool, so that no tick pays for crossing into it.
+    start_pool(args.threads.map_or(0, usize::from))?.install(|| play(args, &scene))
+}
+
+/// With 0, it has a thread for each core.
+pub fn start_pool(threads: usize) -> Result<ThreadPool, Failure> {
+    let pool = ThreadPoolBuilder::new().num_threads(threads).build();
     let pool = pool.map_err(|error| Failure::input(format!("cannot start threads: {error}")))?;
     // A thread takes address space as it starts, which must be behind it when the run's memory is checked.
     pool.broadcast(|_| ());
-    // The whole run stays inside the pool, so that no tick pays for crossing into it.
-    pool.install(|| play(args, &scene))
+    Ok(pool)
 }
 
 fn load(args: &Run) -> Result<Scene, Failure> {
@@ -43,9 +49,7 @@ fn load(args: &Run) -> Result<Scene, Failure> {
         None => Scene::built_in(&overrides)?,
     };
     scene.tracks().into_iter().flat_map(Tracks::warnings).for_each(warn);
-    if args.outputs.audience.is_some() || args.outputs.heatmap.is_some() {
-        warn_of_late_starters(&scene);
-    }
+    doubts(&args.outputs, &scene).for_each(warn);
     Ok(scene)
 }
 
@@ -70,14 +74,14 @@ fn run_options(args: &Run) -> RunOptions {
 fn play(args: &Run, scene: &Scene) -> Result<(), Failure> {
     let started = Instant::now();
     let options = run_options(args);
-    let extra = extra_memory(args, scene, &Footprint::of(scene, &options));
+    let extra = extra_memory(&args.outputs, args.resume.is_some(), scene, &Footprint::of(scene, &options));
     let mut runner = Runner::new(scene, &options.clone().extra_memory(extra))?;
     let attachment = args.resume.as_deref().map_or(Ok(Vec::new()), |path| resume(&mut runner, path))?;
     let signs = Signs::new(&args.outputs, &runner, &attachment);
     let watch = signals::Watch::start();
     let files = [args.scene.as_deref(), args.tracks.as_deref(), scene.tracks_file()].into_iter().flatten().collect();
     let inputs = Inputs { files, resumed: args.resume.as_deref() };
-    let mut recorders = Recorders::open(&args.outputs, &inputs, &runner, &options, signs)?;
+    let mut recorders = Recorders::open(&args.outputs, &inputs, &runner, &options, signs, signals::raised())?;
     let rows_on_stdout = recorders.use_standard_output();
 
     let mut progress = Progress::new(runner.ticks_left(), !rows_on_stdout);
@@ -94,7 +98,7 @@ fn play(args: &Run, scene: &Scene) -> Result<(), Failure> {
         }
     }
     drop(progress);
-    let quality = recorders.quality();
+    let quality = recorders.quality().map(Quality::total);
     let written = recorders.finish(&runner)?;
     drop(watch);
 
@@ -130,13 +134,21 @@ fn read_state(path: &Path) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// Why the outputs that are asked for may not show what was meant.
+pub fn doubts(outputs: &Outputs, scene: &Scene) -> impl Iterator<Item = String> {
+    let counts_views = outputs.audience.is_some() || outputs.heatmap.is_some();
+    let has_points = outputs.boxes.is_some() && (0..scene.target_count()).all(|it| scene.target_box(it).is_none());
+    let points = "no target has a size, so every box is a point; give one with `size`, `target_size` or --target-size";
+    counts_views.then(|| late_starters(scene)).flatten().into_iter().chain(has_points.then(|| points.to_owned()))
+}
+
 /// Views are dealt out over the targets that are there at first, and trackers often start a few samples apart.
-fn warn_of_late_starters(scene: &Scene) {
+fn late_starters(scene: &Scene) -> Option<String> {
     let present = |time| scene.tracks().map_or(0, |all| all.tracks().iter().filter_map(|it| it.pose_at(time)).count());
     let (first, soon) = (present(0.0), present(1.0));
-    if 2 * first < soon && scene.view_count() > first {
-        warn(format_args!(
+    (2 * first < soon && scene.view_count() > first).then(|| {
+        format!(
             "only {first} of the {soon} targets of the first second are there at its start, and views are dealt out over those; --from 1 deals them over all"
-        ));
-    }
+        )
+    })
 }

@@ -8,6 +8,10 @@ use signal_hook::flag;
 
 static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
+pub fn raised() -> &'static AtomicBool {
+    &INTERRUPTED
+}
+
 pub fn interrupted() -> bool {
     INTERRUPTED.load(Ordering::Relaxed)
 }

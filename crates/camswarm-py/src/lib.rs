@@ -4,6 +4,7 @@
 
 #![cfg(feature = "python")]
 
+mod apart;
 mod arrow;
 mod definitions;
 mod engine;
@@ -12,8 +13,10 @@ mod events;
 mod groups;
 mod readings;
 mod rows;
+mod scenes;
 mod sight;
 mod targets;
+mod tracks;
 mod tuning;
 mod views;
 
@@ -24,6 +27,9 @@ mod _native {
         arrow::arrow, definitions::definitions, engine::Checkpoint, engine::Engine, errors::Error, events::events,
         groups::groups, readings::readings, sight::sight, targets::targets, tuning::tuning, views::views,
     };
+
+    #[pymodule_export]
+    use crate::{scenes::scenes, tracks::Tracks};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -39,7 +39,11 @@ pub mod tracks;
 
 pub use diagnostic::{Diagnostic, SceneError};
 pub use format::schema;
+#[doc(hidden)]
+pub use memory::{has_room_for, in_words as memory_in_words};
 pub use parse_error::ParseError;
 pub use reload::{CameraSet, Changes, Reloaded};
+#[doc(hidden)]
+pub use runner::PoseHash;
 pub use runner::{Footprint, NetworkSummary, ResumeError, RunOptions, Runner, Shard, Summary, ViewLabel};
 pub use scene::{HeatmapGrid, Obstacle, Overrides, Rigs, Scene};

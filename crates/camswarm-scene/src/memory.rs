@@ -6,7 +6,7 @@ use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 const THREAD_HEAP_BYTES: u64 = 64 << 20;
 
 /// Whether `bytes` more fit in the machine, the address space and every control group around the process.
-pub(crate) fn has_room_for(bytes: u64) -> bool {
+pub fn has_room_for(bytes: u64) -> bool {
     let unused = (bytes / 2).min(rayon::current_num_threads() as u64 * THREAD_HEAP_BYTES);
     can_reserve(bytes.saturating_add(unused)) && left_in_control_group().is_none_or(|left| bytes <= left)
 }
@@ -30,7 +30,7 @@ fn left_in_control_group() -> Option<u64> {
 }
 
 /// Such as `350 MB` and `1.2 GB`.
-pub(crate) fn in_words(bytes: u64) -> String {
+pub fn in_words(bytes: u64) -> String {
     match bytes.div_ceil(1_000_000) {
         megabytes @ ..1000 => format!("{megabytes} MB"),
         megabytes => format!("{:.1} GB", megabytes as f64 / 1e3),

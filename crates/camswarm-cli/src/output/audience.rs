@@ -1,12 +1,11 @@
 //! `--audience`: a row for each target present at each tick, with how many views follow it and see it.
 
 use std::io;
-use std::path::Path;
 
 use camswarm_scene::Scene;
 
 use super::table::{Cell, Column, Kind, Table, Text};
-use super::{OutputFile, Recorder, Tick};
+use super::{OutputFile, Place, Recorder, Tick};
 
 /// About the most bytes that a query takes: the tree and the answer, and each thread's counts.
 pub fn memory(targets: u64, threads: u64) -> u64 {
@@ -20,7 +19,7 @@ pub struct Audience {
 }
 
 impl Audience {
-    pub fn new(path: &Path, scene: &Scene) -> io::Result<Self> {
+    pub fn new(place: &Place, scene: &Scene) -> io::Result<Self> {
         let columns = vec![
             Column::new("tick", Kind::Whole),
             Column::new("time", Kind::Double),
@@ -28,7 +27,7 @@ impl Audience {
             Column::new("following", Kind::Whole),
             Column::new("seeing", Kind::Whole),
         ];
-        Ok(Self { table: Table::new(path, Text::Csv, columns)?, counts: Vec::new() })
+        Ok(Self { table: Table::new(place, Text::Csv, columns)?, counts: Vec::new() })
     }
 }
 

@@ -1,15 +1,13 @@
 //! `--boxes`: a row for each target in each view's picture at each tick.
 
 use std::io;
-use std::path::Path;
 
 use camswarm::limits::MAX_BOXES;
 use camswarm::{Occluder, PictureBox};
 use camswarm_scene::Scene;
 
 use super::table::{Cell, Column, Kind, Table, Text};
-use super::{OutputFile, Recorder, Tick};
-use crate::terminal::warn;
+use super::{OutputFile, Place, Recorder, Tick};
 
 /// A query holds each box twice, in buffers that double.
 const BYTES_A_BOX: u64 = 3 * size_of::<PictureBox>() as u64;
@@ -33,10 +31,7 @@ pub struct Boxes {
 }
 
 impl Boxes {
-    pub fn new(path: &Path, scene: &Scene) -> io::Result<Self> {
-        if (0..scene.target_count()).all(|target| scene.target_box(target).is_none()) {
-            warn("no target has a size, so every box is a point; give one with `size`, `target_size` or --target-size");
-        }
+    pub fn new(place: &Place, scene: &Scene) -> io::Result<Self> {
         let mut columns = vec![
             Column::new("tick", Kind::Whole),
             Column::new("time", Kind::Double),
@@ -46,7 +41,7 @@ impl Boxes {
         ];
         columns.extend(Column::of_floats(&["left", "top", "right", "bottom", "depth", "visible"]));
         let (table, occluders) =
-            (Table::new(path, Text::Csv, columns)?, scene.obstacles().iter().map(|&it| it.into()).collect());
+            (Table::new(place, Text::Csv, columns)?, scene.obstacles().iter().map(|&it| it.into()).collect());
         Ok(Self { table, occluders, boxes: camswarm::Boxes::new(), numbers: Vec::new(), numbered: Vec::new() })
     }
 }

@@ -22,6 +22,7 @@ pub struct OutputFile {
 enum Sink {
     Stream(Stream),
     File(File),
+    Nowhere,
 }
 
 impl OutputFile {
@@ -38,6 +39,11 @@ impl OutputFile {
         Ok(Self { name: destination.name(path), writer: BufWriter::with_capacity(BUFFER_BYTES, sink), rename })
     }
 
+    /// For a table that stays in memory, and so has no bytes.
+    pub fn nowhere(name: &str) -> Self {
+        Self { name: format!("{name} to memory"), writer: BufWriter::with_capacity(0, Sink::Nowhere), rename: None }
+    }
+
     pub fn name(&self) -> &str {
         &self.name
     }
@@ -47,7 +53,7 @@ impl OutputFile {
         self.writer.flush()?;
         match self.writer.get_ref() {
             Sink::File(file) => file.sync_all(),
-            Sink::Stream(_) => Ok(()),
+            Sink::Stream(_) | Sink::Nowhere => Ok(()),
         }
     }
 
@@ -105,6 +111,7 @@ impl Write for Sink {
         match self {
             Self::Stream(stream) => stream.write(bytes),
             Self::File(file) => file.write(bytes),
+            Self::Nowhere => Ok(bytes.len()),
         }
     }
 
@@ -112,6 +119,7 @@ impl Write for Sink {
         match self {
             Self::Stream(stream) => stream.flush(),
             Self::File(file) => file.flush(),
+            Self::Nowhere => Ok(()),
         }
     }
 }

@@ -1,13 +1,12 @@
 //! `--handoffs`: a row for each change of live camera.
 
 use std::io;
-use std::path::Path;
 
 use camswarm::{CameraId, Event, Outcome};
 use camswarm_scene::Scene;
 
 use super::table::{Cell, Column, Kind, Table, Text};
-use super::{OutputFile, Recorder, Tick};
+use super::{OutputFile, Place, Recorder, Tick};
 
 pub struct Handoffs {
     table: Table,
@@ -16,7 +15,7 @@ pub struct Handoffs {
 }
 
 impl Handoffs {
-    pub fn new(path: &Path, scene: &Scene) -> io::Result<Self> {
+    pub fn new(place: &Place, scene: &Scene) -> io::Result<Self> {
         let cameras = || scene.cameras().iter().map(|camera| &camera.name);
         let mut columns = vec![
             Column::new("tick", Kind::Whole),
@@ -35,7 +34,7 @@ impl Handoffs {
             columns
                 .extend([outcome.or_empty(), Column::of_names("sequence_finished", scene.sequence_names()).or_empty()]);
         }
-        Ok(Self { columns: columns.len(), table: Table::new(path, Text::JsonLines, columns)? })
+        Ok(Self { columns: columns.len(), table: Table::new(place, Text::JsonLines, columns)? })
     }
 }
 

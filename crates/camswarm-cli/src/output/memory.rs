@@ -4,11 +4,10 @@ use camswarm_scene::{Footprint, Scene};
 
 use super::signs::{self, Signs};
 use super::{audience, boxes, gltf, heatmap, report, table};
-use crate::args::Run;
+use crate::args::Outputs;
 use crate::quality;
 
-pub fn extra_memory(run: &Run, scene: &Scene, footprint: &Footprint) -> u64 {
-    let args = &run.outputs;
+pub fn extra_memory(args: &Outputs, resumes: bool, scene: &Scene, footprint: &Footprint) -> u64 {
     let (views, targets) = (footprint.views as u64, scene.target_count() as u64);
     let given = |paths: &[&Option<_>]| paths.iter().copied().flatten().count() as u64;
     let naming_targets = given(&[&args.targets, &args.audience, &args.boxes]);
@@ -34,5 +33,5 @@ pub fn extra_memory(run: &Run, scene: &Scene, footprint: &Footprint) -> u64 {
     ];
     let while_running = needs.iter().filter(|(wanted, _)| *wanted).map(|(_, bytes)| bytes).sum();
     // Resuming has given its memory back before the outputs take theirs.
-    if run.resume.is_some() { footprint.resuming.max(while_running) } else { while_running }
+    if resumes { footprint.resuming.max(while_running) } else { while_running }
 }

@@ -1,18 +1,17 @@
 //! `--metrics`: a row of picture quality for each view.
 
 use std::io;
-use std::path::Path;
 
 use camswarm_scene::Scene;
 
 use super::table::{Cell, Column, Kind, Table, Text};
-use super::{OutputFile, Recorder, Tick};
+use super::{OutputFile, Place, Recorder, Tick};
 use crate::quality::Figures;
 
 pub struct Metrics(Table);
 
 impl Metrics {
-    pub fn new(path: &Path, scene: &Scene) -> io::Result<Self> {
+    pub fn new(place: &Place, scene: &Scene) -> io::Result<Self> {
         let columns = vec![
             Column::of_names("view", scene.view_names()),
             Column::new("index", Kind::Whole),
@@ -30,7 +29,7 @@ impl Metrics {
             Column::new("unseen_s", Kind::Float),
             Column::new("in_obstacle_s", Kind::Float),
         ];
-        Table::new(path, Text::Csv, columns).map(Self)
+        Table::new(place, Text::Csv, columns).map(Self)
     }
 }
 

@@ -7,9 +7,10 @@ mod destination;
 mod file;
 mod gltf;
 mod handoffs;
-mod heatmap;
+pub mod heatmap;
 mod memory;
 mod metrics;
+mod place;
 mod poses;
 mod report;
 mod signs;
@@ -19,19 +20,22 @@ mod table;
 mod targets;
 
 use std::io::{self, ErrorKind};
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::sync::atomic::AtomicBool;
 
 use camswarm_scene::{RunOptions, Runner};
 
 use crate::args::Outputs;
 use crate::failure::Failure;
-use crate::quality::{Figures, Quality};
+use crate::quality::Quality;
 use crate::take::Take;
 use crate::terminal::{shown, warn};
 use destination::Destination;
 use file::OutputFile;
 pub use memory::extra_memory;
+pub use place::{Place, Shelf};
 pub use signs::Signs;
+pub use table::{KeptColumn, KeptValues};
 
 /// Turns ticks into one file's bytes. A new kind of output is one of these, one row in [`Recorders::open`], and its
 /// share of [`extra_memory`].
@@ -60,10 +64,11 @@ struct Tick<'a> {
 }
 
 /// A flag, its value, and how to make its recorder.
-type Kind<'a, 's> = (&'static str, &'a Option<PathBuf>, &'a dyn Fn(&Path) -> io::Result<Box<dyn Recorder + 's>>);
+type Kind<'a, 's> = (&'static str, &'a Option<Place>, &'a dyn Fn(&Place) -> io::Result<Box<dyn Recorder + 's>>);
 type Open<'s> = (Box<dyn Recorder + 's>, OutputFile);
 
 /// The files that a run reads, which no output may replace.
+#[derive(Default)]
 pub struct Inputs<'a> {
     pub files: Vec<&'a Path>,
     /// Only the saved state may replace this one.
@@ -89,28 +94,35 @@ impl<'s> Recorders<'s> {
         runner: &Runner<'s>,
         options: &RunOptions,
         signs: Signs,
+        interrupted: &'s AtomicBool,
     ) -> Result<Self, Failure> {
         let scene = runner.scene();
         let kinds: &[Kind<'_, 's>] = &[
-            ("--poses", &args.poses, &|path| Ok(Box::new(poses::Poses::new(path, args, scene)?))),
-            ("--targets", &args.targets, &|path| Ok(Box::new(targets::Targets::new(path, args, scene)?))),
-            ("--handoffs", &args.handoffs, &|path| Ok(Box::new(handoffs::Handoffs::new(path, scene)?))),
-            ("--audience", &args.audience, &|path| Ok(Box::new(audience::Audience::new(path, scene)?))),
-            ("--heatmap", &args.heatmap, &|path| Ok(Box::new(heatmap::Heatmap::new(path, runner)?))),
-            ("--boxes", &args.boxes, &|path| Ok(Box::new(boxes::Boxes::new(path, scene)?))),
-            ("--metrics", &args.metrics, &|path| Ok(Box::new(metrics::Metrics::new(path, scene)?))),
-            ("--report", &args.report, &|_| Ok(Box::new(report::Report::new(runner, options)))),
+            ("--poses", &args.poses, &|place| Ok(Box::new(poses::Poses::new(place, args, scene)?))),
+            ("--targets", &args.targets, &|place| Ok(Box::new(targets::Targets::new(place, args, scene)?))),
+            ("--handoffs", &args.handoffs, &|place| Ok(Box::new(handoffs::Handoffs::new(place, scene)?))),
+            ("--audience", &args.audience, &|place| Ok(Box::new(audience::Audience::new(place, scene)?))),
+            ("--heatmap", &args.heatmap, &|place| Ok(Box::new(heatmap::Heatmap::new(place, runner)?))),
+            ("--boxes", &args.boxes, &|place| Ok(Box::new(boxes::Boxes::new(place, scene)?))),
+            ("--metrics", &args.metrics, &|place| Ok(Box::new(metrics::Metrics::new(place, scene)?))),
+            ("--report", &args.report, &|_| Ok(Box::new(report::Report::new(runner, options, interrupted)))),
             ("--gltf", &args.gltf, &|_| Ok(Box::new(gltf::Gltf::new(args, runner)))),
             // Last, so that the state never gets ahead of the other files.
             ("--save", &args.save, &|_| Ok(Box::new(state::State))),
         ];
         let wanted: Vec<_> =
-            kinds.iter().filter_map(|(flag, path, make)| Some((*flag, path.as_deref()?, make))).collect();
-        let destinations = resolve(wanted.iter().map(|(flag, path, _)| (*flag, *path)), inputs)?;
-        let mut files = Vec::new();
-        for ((_, path, make), destination) in wanted.into_iter().zip(&destinations) {
-            let failed = |error: io::Error| Failure::writing(shown(path.display()), &error);
-            files.push((make(path).map_err(failed)?, OutputFile::create(path, destination).map_err(failed)?));
+            kinds.iter().filter_map(|(flag, place, make)| Some((*flag, place.as_ref()?, make))).collect();
+        let destinations = resolve(wanted.iter().filter_map(|(flag, place, _)| Some((*flag, place.path()?))), inputs)?;
+        let (mut files, mut unopened) = (Vec::new(), destinations.iter());
+        for (flag, place, make) in wanted {
+            let name = flag.trim_start_matches('-');
+            let failed = |error| Failure::writing(shown(place.path().unwrap_or(name.as_ref()).display()), &error);
+            let recorder = make(place).map_err(failed)?;
+            let out = match place.path().and_then(|path| Some((path, unopened.next()?))) {
+                Some((path, destination)) => OutputFile::create(path, destination).map_err(failed)?,
+                None => OutputFile::nowhere(name),
+            };
+            files.push((recorder, out));
         }
         let uses_standard_output = destinations.iter().any(Destination::is_standard_output);
         Ok(Self {
@@ -123,8 +135,8 @@ impl<'s> Recorders<'s> {
         })
     }
 
-    pub fn quality(&self) -> Option<Figures> {
-        self.quality.as_ref().map(Quality::total)
+    pub fn quality(&self) -> Option<&Quality> {
+        self.quality.as_ref()
     }
 
     pub fn use_standard_output(&self) -> bool {

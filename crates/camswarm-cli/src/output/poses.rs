@@ -1,13 +1,12 @@
 //! `--poses`: a row for each view at each tick.
 
 use std::io;
-use std::path::Path;
 
 use camswarm_scene::Scene;
 
 use super::axes::Axes;
 use super::table::{Cell, Column, Kind, Table, Text};
-use super::{OutputFile, Recorder, Tick};
+use super::{OutputFile, Place, Recorder, Tick};
 use crate::args::Outputs;
 
 pub struct Poses {
@@ -18,7 +17,7 @@ pub struct Poses {
 }
 
 impl Poses {
-    pub fn new(path: &Path, args: &Outputs, scene: &Scene) -> io::Result<Self> {
+    pub fn new(place: &Place, args: &Outputs, scene: &Scene) -> io::Result<Self> {
         let axes = Axes::new(args.convention, args, scene);
         let mut columns = vec![
             Column::new("tick", Kind::Whole),
@@ -31,7 +30,7 @@ impl Poses {
         columns.extend(axes.position_columns().chain(Column::of_floats(&["qx", "qy", "qz", "qw", "fov_deg"])));
         let has_heights = scene.cameras().iter().any(|camera| camera.lens.orthographic_height.is_some());
         columns.extend(has_heights.then(|| Column::new("orthographic_height", Kind::Float).or_empty()));
-        Ok(Self { axes, table: Table::new(path, Text::Csv, columns)?, has_heights })
+        Ok(Self { axes, table: Table::new(place, Text::Csv, columns)?, has_heights })
     }
 }
 

@@ -1,13 +1,12 @@
 //! `--targets`: a row for each target present at each tick, as the cameras saw it.
 
 use std::io;
-use std::path::Path;
 
 use camswarm_scene::Scene;
 
 use super::axes::Axes;
 use super::table::{Cell, Column, Kind, Table, Text};
-use super::{OutputFile, Recorder, Tick};
+use super::{OutputFile, Place, Recorder, Tick};
 use crate::args::Outputs;
 
 pub struct Targets {
@@ -16,12 +15,12 @@ pub struct Targets {
 }
 
 impl Targets {
-    pub fn new(path: &Path, args: &Outputs, scene: &Scene) -> io::Result<Self> {
+    pub fn new(place: &Place, args: &Outputs, scene: &Scene) -> io::Result<Self> {
         let axes = Axes::new(args.convention, args, scene);
         let mut columns =
             vec![Column::new("tick", Kind::Whole), Column::new("time", Kind::Double), Column::of_targets(scene)];
         columns.extend(axes.position_columns().chain(Column::of_floats(&["qx", "qy", "qz", "qw", "sx", "sy", "sz"])));
-        Ok(Self { axes, table: Table::new(path, Text::Csv, columns)? })
+        Ok(Self { axes, table: Table::new(place, Text::Csv, columns)? })
     }
 }
 

@@ -4,6 +4,7 @@ use std::f32::consts::FRAC_1_SQRT_2;
 
 use camswarm::Pose;
 use glam::{Quat, Vec3};
+use serde::{Deserialize, Serialize};
 
 use super::pops::{Step, is_pop};
 
@@ -29,7 +30,7 @@ pub struct Sighting {
 }
 
 /// Sums and peaks, for one view or for many. Metres, degrees and seconds.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Tally {
     pub blend_distance: f64,
     pub blend_angle: f64,

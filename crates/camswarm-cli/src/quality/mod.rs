@@ -142,9 +142,14 @@ impl Quality {
         &self.meters[view.slot()]
     }
 
+    /// Each view's, in order.
+    pub fn tallies(&self) -> impl Iterator<Item = &Tally> {
+        self.meters.iter().map(|meter| &meter.tally)
+    }
+
     /// Over all views, added up in order so that the thread count does not show.
     pub fn total(&self) -> Figures {
-        self.meters.iter().fold(Tally::default(), |sum, meter| sum.plus(&meter.tally)).into()
+        self.tallies().fold(Tally::default(), Tally::plus).into()
     }
 }
 

@@ -21,9 +21,22 @@ from ._handles import Shot as Shot
 from ._handles import ZoneHandle as ZoneHandle
 from ._native import VERSION as _VERSION
 from ._native import Error as Error
+from ._pages import Picture as Picture
+from ._pages import Replay as Replay
+from ._recipe import RunOptions as RunOptions
+from ._results import Result as Result
+from ._results import Sweep as Sweep
+from ._results import SweepPoint as SweepPoint
+from ._scenes import replay as replay
+from ._scenes import run as run
+from ._scenes import sweep as sweep
 from ._table import Table as Table
 from ._targets import Groups as Groups
 from ._targets import Targets as Targets
+from ._tracks import SceneWarning as SceneWarning
+from ._tracks import Tracks as Tracks
+from ._tracks import TrackSample as TrackSample
+from ._tracks import read_tracks as read_tracks
 from ._views import Views as Views
 from .settings import *
 

@@ -4,6 +4,7 @@ mod census;
 mod conform;
 mod fingerprint;
 mod parse;
+pub(crate) mod setting;
 
 pub(crate) use conform::conform;
 pub(crate) use parse::{decode, parse, read_text};

@@ -26,7 +26,7 @@ use physics::Physics;
 pub use saved::ResumeError;
 use stances::Stances;
 use summary::StepTimes;
-pub use summary::Summary;
+pub use summary::{PoseHash, Summary};
 use switcher::Switcher;
 use targets::{LiveTargets, Sample};
 use timeline::Timeline;
@@ -329,7 +329,7 @@ impl<'s> Runner<'s> {
             cameras: self.scene.cameras.len(),
             targets: self.scene.target_count(),
             outcomes: self.state.outcomes.clone(),
-            hash: summary::hash(self.engine.poses()),
+            hash: PoseHash::default().with(self.engine.poses()).bits(),
             step_ms_median: self.step_times.percentile_ms(0.5),
             step_ms_p99: self.step_times.percentile_ms(0.99),
             threads: rayon::current_num_threads(),

@@ -45,9 +45,29 @@ fn hexadecimal<S: Serializer>(hash: &u64, serializer: S) -> Result<S::Ok, S::Err
     serializer.serialize_str(&format!("{hash:016x}"))
 }
 
-pub(super) fn hash(poses: &[Pose]) -> u64 {
-    let numbers = poses.iter().flat_map(|pose| pose.position.into_iter().chain([pose.fov_deg]).chain(pose.rotation));
-    numbers.fold(Key::new(0), |hash, number| hash.with(number.to_bits().into())).bits()
+/// [`Summary::hash`] in the making. Given each shard's last poses in turn, it ends as the whole run's.
+#[derive(Clone, Copy, Debug)]
+pub struct PoseHash(Key);
+
+impl Default for PoseHash {
+    fn default() -> Self {
+        Self(Key::new(0))
+    }
+}
+
+impl PoseHash {
+    /// Mixes in the poses that come next.
+    #[must_use]
+    pub fn with(self, poses: &[Pose]) -> Self {
+        let numbers =
+            poses.iter().flat_map(|pose| pose.position.into_iter().chain([pose.fov_deg]).chain(pose.rotation));
+        Self(numbers.fold(self.0, |hash, number| hash.with(number.to_bits().into())))
+    }
+
+    /// The hash so far.
+    pub fn bits(self) -> u64 {
+        self.0.bits()
+    }
 }
 
 /// A histogram of durations, so that memory does not grow with the length of a run.

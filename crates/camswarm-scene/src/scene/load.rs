@@ -14,14 +14,16 @@ use super::{
 };
 use crate::clock::Clock;
 use crate::diagnostic::{Mistake, SceneError, Source};
-use crate::document::{Node, conform, parse};
+use crate::document::{Node, conform, parse, setting};
 use crate::format::{DEFAULT_DURATION, DEFAULT_RATE, RunTable, SceneFile, shared_schema};
 use crate::limits;
 use crate::tracks::Tracks;
 
 pub(super) fn load(source: Source, folder: &Path, overrides: &Overrides) -> Result<Scene, SceneError> {
-    let document = parse(&source).map_err(|mistake| source.error(vec![mistake]))?;
-    let (mut file, mistakes) = shape(&document, &overrides.plugins).map_err(|mistakes| source.error(mistakes))?;
+    let refuse = |mistakes| source.error(setting::blame(mistakes, &overrides.settings));
+    let mut document = parse(&source).map_err(|mistake| refuse(vec![mistake]))?;
+    setting::apply(&mut document, &overrides.settings).map_err(|mistake| refuse(vec![mistake]))?;
+    let (mut file, mistakes) = shape(&document, &overrides.plugins).map_err(refuse)?;
 
     let mut check = SceneChecker::new(&document, mistakes);
     let (mut roster, tracks_file) = roster::resolve(&mut check, &file, folder, overrides);
@@ -47,7 +49,7 @@ pub(super) fn load(source: Source, folder: &Path, overrides: &Overrides) -> Resu
     let sizes = sizes::resolve(&mut check, &file, overrides);
     let heatmap = heatmap::resolve(&mut check, &file, &roster, clock.time(ticks.saturating_sub(1)));
     if !check.mistakes.is_empty() {
-        return Err(source.error(check.mistakes));
+        return Err(refuse(check.mistakes));
     }
 
     let roles = file.camera.iter().flat_map(Camera::roles);

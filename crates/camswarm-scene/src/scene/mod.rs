@@ -40,6 +40,7 @@ pub(crate) use zones::NamedZone;
 use crate::clock::Clock;
 use crate::diagnostic::{Diagnostic, SceneError, Source};
 use crate::document::read_text;
+use crate::document::setting::Setting;
 use crate::motion::Roster;
 use crate::tracks::Tracks;
 
@@ -47,6 +48,8 @@ use crate::tracks::Tracks;
 #[derive(Clone, Debug, Default)]
 pub struct Overrides {
     tracks: Option<Arc<Tracks>>,
+    own_tracks: Option<Arc<Tracks>>,
+    settings: Vec<Setting>,
     views: Option<u64>,
     target_box: Option<TargetBox>,
     modes: Modes,
@@ -77,6 +80,32 @@ impl Overrides {
     #[must_use]
     pub fn tracks(mut self, tracks: Tracks) -> Self {
         self.tracks = Some(Arc::new(tracks));
+        self
+    }
+
+    /// The same as [`tracks`](Self::tracks), without a copy for each scene.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn shared_tracks(mut self, tracks: Arc<Tracks>) -> Self {
+        self.tracks = Some(tracks);
+        self
+    }
+
+    /// Stands for the file that `[tracks]` names, where it was read on another machine. `[crowd]` stays.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn own_tracks(mut self, tracks: Arc<Tracks>) -> Self {
+        self.own_tracks = Some(tracks);
+        self
+    }
+
+    /// Gives a key of the scene a value, written as JSON. `null` takes the key out. Keys are set in order.
+    ///
+    /// A key is dotted, and finds an item by its number or its name: `camera[0].body.radius` or
+    /// `camera.wide.body.radius`. A bad one is refused when the scene is read.
+    #[must_use]
+    pub fn set(mut self, key: impl Into<String>, json: impl Into<String>) -> Self {
+        self.settings.push(Setting { key: key.into(), json: json.into() });
         self
     }
 
@@ -165,6 +194,12 @@ impl Scene {
         &self.source.name
     }
 
+    /// The text that it was read from, without its overrides.
+    #[doc(hidden)]
+    pub fn text(&self) -> &str {
+        &self.source.text
+    }
+
     /// Authoring slips: things that are allowed, but probably not meant. At most the first fifty.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.warnings
@@ -244,6 +279,12 @@ impl Scene {
     /// The trajectories that targets come from, if any.
     pub fn tracks(&self) -> Option<&Tracks> {
         self.roster.tracks.as_deref()
+    }
+
+    /// The same as [`tracks`](Self::tracks), to keep beyond the scene.
+    #[doc(hidden)]
+    pub fn shared_tracks(&self) -> Option<Arc<Tracks>> {
+        self.roster.tracks.clone()
     }
 
     /// The file that `[tracks]` named, unless it was overridden.

@@ -23,7 +23,10 @@ pub(super) fn resolve(
     overrides: &Overrides,
 ) -> (Roster, Option<PathBuf>) {
     let own_sources = overrides.tracks.is_none();
-    let recorded = file.tracks.as_ref().filter(|_| own_sources).and_then(|table| read_tracks(check, table, folder));
+    let recorded = file.tracks.as_ref().filter(|_| own_sources).and_then(|table| match &overrides.own_tracks {
+        Some(tracks) => Some((tracks.clone(), folder.join(&table.file))),
+        None => read_tracks(check, table, folder),
+    });
     let (tracks, tracks_file) = recorded.unzip();
     let tracks = tracks.or_else(|| overrides.tracks.clone());
     let crowd = file.crowd.as_ref().filter(|_| own_sources);

@@ -48,7 +48,6 @@ impl TrackError {
         self
     }
 
-    #[cfg(feature = "parquet")]
     pub(super) fn in_row(mut self, index: u64) -> Self {
         self.0.row = Some(index + 1);
         self

@@ -22,6 +22,7 @@ mod convert;
 mod error;
 mod facing;
 mod formats;
+mod frame;
 mod geographic;
 mod label;
 mod limits;
@@ -29,6 +30,7 @@ mod naming;
 mod notes;
 mod number;
 mod options;
+mod packed;
 mod plausible;
 mod report;
 mod roster;
@@ -46,6 +48,8 @@ use std::path::Path;
 
 pub use axes::{Axes, BodyAxes};
 pub use error::TrackError;
+#[doc(hidden)]
+pub use frame::{FrameColumn, FrameValues};
 pub use options::{TrackOptions, Unit, Up};
 pub use report::TrackReport;
 use text::pieces;

@@ -1,8 +1,9 @@
 //! The account of how a file was read.
 
+use std::borrow::Cow;
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// What was found in a file, and every decision taken on the way.
 ///
@@ -24,9 +25,9 @@ pub struct TrackReport {
     pub(super) warnings: Vec<String>,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Decision {
-    topic: &'static str,
+    topic: Cow<'static, str>,
     choice: String,
 }
 
@@ -39,7 +40,7 @@ pub struct Log {
 
 impl Log {
     pub fn decide(&mut self, topic: &'static str, choice: impl Into<String>) {
-        self.decisions.push(Decision { topic, choice: choice.into() });
+        self.decisions.push(Decision { topic: topic.into(), choice: choice.into() });
     }
 
     pub fn warn(&mut self, warning: impl Into<String>) {

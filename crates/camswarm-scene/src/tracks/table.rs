@@ -61,7 +61,6 @@ pub trait Row {
 }
 
 #[derive(Clone, Copy)]
-#[cfg_attr(not(feature = "parquet"), allow(dead_code))]
 pub enum Cell<'a> {
     Text(&'a [u8]),
     Number(f64),

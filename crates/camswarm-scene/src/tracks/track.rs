@@ -2,6 +2,8 @@
 
 use std::f32::consts::{PI, TAU};
 
+use serde::{Deserialize, Serialize};
+
 /// Seconds within which two times count as equal.
 pub const SLACK: f64 = 1e-9;
 
@@ -15,7 +17,7 @@ pub struct TrackPose {
     pub rotation: [f32; 4],
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Key {
     /// Seconds, rising from key to key.
     pub time: f64,

@@ -3,6 +3,7 @@
 mod faults;
 mod network;
 mod obstacles;
+mod overrides;
 mod plugins;
 mod reload;
 mod rigs;

@@ -2,6 +2,7 @@
 
 mod facing;
 mod formats;
+mod frames;
 mod options;
 mod questioned;
 mod refused;

@@ -5,12 +5,12 @@ mod page;
 mod scenery;
 
 use std::io;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use camswarm_scene::{RunOptions, Runner};
 
 use super::{OutputFile, Recorder, Tick};
 use crate::quality::Quality;
-use crate::signals;
 use crate::take::{Budget, Plan, Take};
 
 /// Frames take up to 8.3 MB, which leaves the page under 10 MB. Base64 makes four bytes of three, and a view is
@@ -31,6 +31,7 @@ pub struct Report<'s> {
     scene: &'s camswarm_scene::Scene,
     /// The ticks before a resumed run, which the twin plays without recording them.
     skipped: u64,
+    interrupted: &'s AtomicBool,
 }
 
 /// The whole run again, without inheritance.
@@ -41,7 +42,7 @@ struct Twin<'s> {
 }
 
 impl<'s> Report<'s> {
-    pub fn new(runner: &Runner<'s>, options: &RunOptions) -> Self {
+    pub fn new(runner: &Runner<'s>, options: &RunOptions, interrupted: &'s AtomicBool) -> Self {
         // With another up a target has its rotation too, which is as many floats again.
         let target_bytes = if runner.scene().sets_up() { 2 * BUDGET.target_bytes } else { BUDGET.target_bytes };
         let take = Take::new(runner, Plan::new(runner, &Budget { target_bytes, ..BUDGET }, None));
@@ -51,13 +52,14 @@ impl<'s> Report<'s> {
             twin: None,
             scene: runner.scene(),
             skipped: runner.summary().ticks,
+            interrupted,
         }
     }
 
     fn start_twin(&self) -> io::Result<Twin<'s>> {
         let mut runner = Runner::new(self.scene, &self.options).map_err(io::Error::other)?;
         (0..self.skipped)
-            .take_while(|_| !signals::interrupted())
+            .take_while(|_| !self.interrupted.load(Ordering::Relaxed))
             .try_for_each(|_| runner.step().map(drop))
             .map_err(io::Error::other)?;
         let take = Take::new(&runner, Plan { targets: 0, ..self.take.plan.clone() });
@@ -73,7 +75,7 @@ impl Recorder for Report<'_> {
         let Some(twin) = &mut self.twin else { return Ok(()) };
         while twin.runner.ticks_left() > runner.ticks_left() {
             // Catching up can take as long as the run so far, which an interrupt does not wait for.
-            if signals::interrupted() && twin.runner.ticks_left() > runner.ticks_left() + 1 {
+            if self.interrupted.load(Ordering::Relaxed) && twin.runner.ticks_left() > runner.ticks_left() + 1 {
                 self.twin = None;
                 break;
             }

@@ -2,14 +2,17 @@
 
 mod csv;
 mod json_lines;
+mod kept;
 mod parquet;
 
 use std::io::{self, Write};
-use std::path::Path;
 
 use camswarm_scene::Scene;
 use flate2::Compression;
 use flate2::write::GzEncoder;
+
+use super::Place;
+pub use kept::{KeptColumn, KeptValues};
 
 /// Encoded bytes are passed on once there are this many.
 const CHUNK_BYTES: usize = 1 << 16;
@@ -89,14 +92,15 @@ pub struct Table {
 }
 
 impl Table {
-    pub fn new(path: &Path, text: Text, columns: Vec<Column>) -> io::Result<Self> {
-        let name = path.to_string_lossy().to_lowercase();
+    pub fn new(place: &Place, text: Text, columns: Vec<Column>) -> io::Result<Self> {
+        let name = place.path().map(|path| path.to_string_lossy().to_lowercase()).unwrap_or_default();
         let unpacked = name.strip_suffix(".gz");
         let mut encoded = Vec::new();
-        let encoder: Box<dyn Encoder> = match text {
+        let encoder: Box<dyn Encoder> = match (place, text) {
+            (Place::Memory(shelf), _) => Box::new(kept::Keeper::new(columns, shelf)),
             _ if unpacked.unwrap_or(&name).ends_with(".parquet") => Box::new(parquet::Parquet::new(columns)?),
-            Text::Csv => Box::new(csv::Csv::new(columns, &mut encoded)),
-            Text::JsonLines => Box::new(json_lines::JsonLines::new(columns)),
+            (_, Text::Csv) => Box::new(csv::Csv::new(columns, &mut encoded)),
+            (_, Text::JsonLines) => Box::new(json_lines::JsonLines::new(columns)),
         };
         // Digits pack hardly better at the slower levels.
         Ok(Self { encoder, encoded, gzip: unpacked.map(|_| GzEncoder::new(Vec::new(), Compression::new(2))) })
