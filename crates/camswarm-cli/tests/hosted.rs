@@ -27,7 +27,8 @@ fn shards_add_up_to_the_whole_runs_bits() {
     let joined = [1, 3].map(|count| {
         let (mut whole, mut hashes) = (Whole::new(&scene), Vec::new());
         for index in 0..count {
-            let outputs = Outputs { heatmap: Some(Place::Memory(Shelf::default())), quality: true, ..Outputs::default() };
+            let outputs =
+                Outputs { heatmap: Some(Place::Memory(Shelf::default())), quality: true, ..Outputs::default() };
             let options = RunOptions::new().shard(Shard::new(index, count).unwrap());
             let played = play(&scene, &options, &outputs, &AtomicBool::new(false)).unwrap();
             whole.add(&played.remainder).unwrap();

@@ -62,7 +62,14 @@ def test_options_are_the_commands_flags(tmp_path):
     walkers = FIXTURES / "tracks/map_coordinates.csv"
     flags = "--views 5 --until 1 --output-rate 3 --convention gltf --turn-targets --no-inheritance --simd scalar"
     expected = by_command(tmp_path, "--tracks", walkers, *flags.split(), "--target-size=1,1,2", "--target-centre=0,0,0")
-    options = {"views": 5, "until": 1, "output_rate": 3, "convention": "gltf", "turn_targets": True, "inheritance": False}
+    options = {
+        "views": 5,
+        "until": 1,
+        "output_rate": 3,
+        "convention": "gltf",
+        "turn_targets": True,
+        "inheritance": False,
+    }
     result = cs.run(
         tracks=walkers, target_size=(1, 1, 2), target_centre=(0, 0, 0), simd="scalar", tables=TABLES, **options
     )

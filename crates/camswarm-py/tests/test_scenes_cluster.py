@@ -26,9 +26,9 @@ def disk(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def client(disk):
-    with distributed.LocalCluster(n_workers=2, local_directory=disk, **LOOPBACK) as cluster:
-        with distributed.Client(cluster) as client:
-            yield client
+    cluster = distributed.LocalCluster(n_workers=2, local_directory=disk, **LOOPBACK)
+    with cluster, distributed.Client(cluster) as client:
+        yield client
 
 
 def spooled(disk):

@@ -83,7 +83,9 @@ def _read(name: str, values: Any) -> Iterator[FrameColumn]:
         if array.dtype.kind in "Mm":
             present &= ~np.isnat(np.ma.getdata(array))
         elif array.dtype.kind == "O":
-            present &= np.array([it is not None and not (isinstance(it, float) and math.isnan(it)) for it in array], bool)
+            present &= np.array(
+                [it is not None and not (isinstance(it, float) and math.isnan(it)) for it in array], bool
+            )
         yield _column(name, np.ma.getdata(array)[present], present)
 
 

@@ -1,7 +1,10 @@
 //! Values that are put into a document from outside it, by dotted key.
 
-use super::{Entry, Node, Value, parse};
+use camswarm::plugin::Plugins;
+
+use super::{Entry, Node, Value, conform, parse};
 use crate::diagnostic::{Mistake, Source, Span, suggest};
+use crate::format::shared_schema;
 use crate::limits;
 
 /// A key such as `camera.wide.body.radius`, and its value as JSON.
@@ -20,8 +23,7 @@ fn span_of(number: usize) -> Span {
 pub(crate) fn apply(document: &mut Node, settings: &[Setting]) -> Result<(), Mistake> {
     settings.iter().enumerate().try_for_each(|(number, setting)| {
         let span = span_of(number);
-        let put = setting.value(&span).and_then(|value| put(document, &setting.key, value, 0));
-        put.map_err(|mistake| Mistake { span: Some(span), ..mistake })
+        setting.apply(document, &span).map_err(|mistake| Mistake { span: Some(span), ..mistake })
     })
 }
 
@@ -39,10 +41,20 @@ pub(crate) fn blame(mut mistakes: Vec<Mistake>, settings: &[Setting]) -> Vec<Mis
 }
 
 impl Setting {
-    fn value(&self, span: &Span) -> Result<Node, Mistake> {
+    fn apply(&self, document: &mut Node, span: &Span) -> Result<(), Mistake> {
         let mut value = parse(&Source::new("value.json", &self.json))?;
-        value.move_to(span);
-        Ok(value)
+        if !matches!(value.value, Value::Null) {
+            value.move_to(span);
+            return put(document, (&self.key, span), value, 0).map(drop);
+        }
+        let mut trial = document.clone();
+        if put(&mut trial, (&self.key, span), value, 0)? {
+            *document = trial;
+            return Ok(());
+        }
+        // There was nothing to take out, which is no mistake unless the key is misspelt. Only keys are at `span`.
+        let (Ok((_, mistakes)) | Err(mistakes)) = conform(&trial, shared_schema(), &Plugins::default());
+        mistakes.into_iter().find(|mistake| mistake.span.as_ref() == Some(span)).map_or(Ok(()), Err)
     }
 }
 
@@ -66,14 +78,19 @@ fn refusal(message: impl Into<String>) -> Mistake {
     Mistake::new("", None, message)
 }
 
-/// Puts `value` at `key` within `node`, and makes the tables on the way. Null takes a table's key out.
-fn put(node: &mut Node, key: &str, value: Node, depth: usize) -> Result<(), Mistake> {
+/// Puts `value` at `key` within `node`, and makes the tables on the way. Null takes out what is there, and gives `true`.
+fn put(node: &mut Node, (key, key_span): (&str, &Span), value: Node, depth: usize) -> Result<bool, Mistake> {
+    let takes_out = |rest: &str| rest.is_empty() && matches!(value.value, Value::Null);
     if depth >= limits::MAX_NESTING {
         return Err(refusal(format!("a key may have at most {} parts", limits::MAX_NESTING)));
     }
     let (child, rest) = match &mut node.value {
         Value::Array(items) => {
             let (place, rest) = find_item(items, key)?;
+            if takes_out(rest) {
+                items.remove(place);
+                return Ok(true);
+            }
             (&mut items[place], rest)
         }
         Value::Table(entries) => {
@@ -82,16 +99,16 @@ fn put(node: &mut Node, key: &str, value: Node, depth: usize) -> Result<(), Mist
                 return Err(refusal("expected a key such as `run.seed` or `camera[0].body.radius`"));
             }
             let found = entries.iter().position(|entry| entry.key == name);
-            if let (Some(place), "", Value::Null) = (found, rest, &value.value) {
+            if let Some(place) = found.filter(|_| takes_out(rest)) {
                 entries.remove(place);
-                return Ok(());
+                return Ok(true);
             }
             if found.is_none() && rest.starts_with('[') {
                 return Err(refusal(format!("the scene leaves `{name}` out, so give the whole of it")));
             }
             let place = found.unwrap_or_else(|| {
                 let node = Node { span: value.span.clone(), value: Value::Null };
-                entries.push(Entry { key: name.to_owned(), key_span: value.span.clone(), node });
+                entries.push(Entry { key: name.to_owned(), key_span: key_span.clone(), node });
                 entries.len() - 1
             });
             (&mut entries[place].node, rest)
@@ -100,12 +117,12 @@ fn put(node: &mut Node, key: &str, value: Node, depth: usize) -> Result<(), Mist
     };
     if rest.is_empty() {
         *child = value;
-        return Ok(());
+        return Ok(false);
     }
     if matches!(child.value, Value::Null) {
         *child = Node { span: value.span.clone(), value: Value::Table(Vec::new()) };
     }
-    put(child, rest.strip_prefix('.').unwrap_or(rest), value, depth + 1)
+    put(child, (rest.strip_prefix('.').unwrap_or(rest), key_span), value, depth + 1)
 }
 
 /// The item that `key` starts with, by `[number]` or by its `name`, and the rest of the key.

@@ -25,10 +25,11 @@ fn keys_are_set_in_order_and_the_longest_name_is_taken() {
 }
 
 #[test]
-fn null_gives_a_key_its_default_back() {
+fn null_takes_out_what_is_there() {
     assert_eq!(with(&[("run.seed", "18446744073709551615")]).unwrap().seed(), u64::MAX);
     assert_eq!(with(&[("run.seed", "3"), ("run.seed", "null")]).unwrap().seed(), 0);
-    assert_eq!(with(&[("run.seed", "null"), ("camera.a.lens.fov_deg", "null")]).unwrap().seed(), 0);
+    let scene = with(&[("crowd.size", "null"), ("camera.b", "null")]).unwrap();
+    assert_eq!((scene.target_count(), scene.cameras().len()), (1, 2));
 }
 
 #[test]
