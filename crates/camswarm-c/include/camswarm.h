@@ -279,7 +279,8 @@ typedef struct CamswarmRotationSample {
 // An interpolation mode, for position, rotation or both.
 //
 // Its functions get one or more samples, oldest first, and their own last output. They may run on several threads at
-// once, for as long as the engine lives. They must not throw, or call the engine.
+// once, for as long as the engine lives. They must not throw, or call the engine. For a language whose callbacks cannot
+// return a struct, there is `CamswarmPointerMode`.
 typedef struct CamswarmMode {
     size_t size;
     // What a definition calls it: 1 to 64 of `a-z`, `A-Z`, `0-9`, `_`, `-` and `.`. It is copied.
@@ -301,6 +302,27 @@ typedef struct CamswarmMode {
                                     size_t count,
                                     const struct CamswarmRotationSample *previous);
 } CamswarmMode;
+
+// A `CamswarmMode` whose functions write their result to `out`. One that writes nothing has given a fault.
+typedef struct CamswarmPointerMode {
+    size_t size;
+    const char *name;
+    const char *label;
+    void *user;
+    size_t state_size;
+    // Null if the mode is not for positions.
+    void (*position)(const struct CamswarmReading *reading,
+                     const struct CamswarmPositionSample *samples,
+                     size_t count,
+                     const struct CamswarmPositionSample *previous,
+                     struct CamswarmVec3 *out);
+    // Null if the mode is not for rotations.
+    void (*rotation)(const struct CamswarmReading *reading,
+                     const struct CamswarmRotationSample *samples,
+                     size_t count,
+                     const struct CamswarmRotationSample *previous,
+                     struct CamswarmQuat *out);
+} CamswarmPointerMode;
 
 // A view's output, in 32 bytes. It will not grow.
 typedef struct CamswarmPose {
@@ -756,6 +778,10 @@ enum CamswarmStatus camswarm_set_external_pose(struct CamswarmEngine *engine,
 
 // Adds an interpolation mode, which `camswarm_replicate` can then name.
 enum CamswarmStatus camswarm_register_mode(struct CamswarmEngine *engine, const struct CamswarmMode *mode);
+
+// `camswarm_register_mode` for functions that write through a pointer.
+enum CamswarmStatus camswarm_register_pointer_mode(struct CamswarmEngine *engine,
+                                                   const struct CamswarmPointerMode *mode);
 
 // Every mode's `name`, `label`, and whether it has `position` and `rotation`, as JSON that is copied as by
 // `camswarm_camera`.

@@ -5,7 +5,7 @@ use std::mem::MaybeUninit;
 
 use crate::engine::{Engine, change, read};
 use crate::memory::{List, read_sized, text};
-use crate::status::Status;
+use crate::status::{Result, Status};
 use crate::types::{Quat, Vec3};
 
 /// One packet's position. It will not grow.
@@ -46,7 +46,8 @@ pub struct Reading {
 /// An interpolation mode, for position, rotation or both.
 ///
 /// Its functions get one or more samples, oldest first, and their own last output. They may run on several threads at
-/// once, for as long as the engine lives. They must not throw, or call the engine.
+/// once, for as long as the engine lives. They must not throw, or call the engine. For a language whose callbacks cannot
+/// return a struct, there is `CamswarmPointerMode`.
 #[repr(C)]
 pub struct Mode {
     size: usize,
@@ -78,25 +79,90 @@ pub struct Mode {
     >,
 }
 
+/// A `CamswarmMode` whose functions write their result to `out`. One that writes nothing has given a fault.
+#[repr(C)]
+pub struct PointerMode {
+    size: usize,
+    name: *const c_char,
+    label: *const c_char,
+    user: *mut c_void,
+    state_size: usize,
+    /// Null if the mode is not for positions.
+    position: Option<
+        extern "C" fn(
+            reading: *const Reading,
+            samples: *const PositionSample,
+            count: usize,
+            previous: *const PositionSample,
+            out: *mut Vec3,
+        ),
+    >,
+    /// Null if the mode is not for rotations.
+    rotation: Option<
+        extern "C" fn(
+            reading: *const Reading,
+            samples: *const RotationSample,
+            count: usize,
+            previous: *const RotationSample,
+            out: *mut Quat,
+        ),
+    >,
+}
+
+/// The two ways in which a function gives its result.
+enum Function<S, R> {
+    Returns(extern "C" fn(*const Reading, *const S, usize, *const S) -> R),
+    Writes(extern "C" fn(*const Reading, *const S, usize, *const S, *mut R)),
+}
+
 /// One function of a mode, whose samples `S` have the layout of the engine's.
 struct Callback<S, R> {
-    function: extern "C" fn(*const Reading, *const S, usize, *const S) -> R,
+    function: Function<S, R>,
     /// As an address, since only the host looks behind it.
     user: usize,
     state_size: usize,
 }
 
-impl<S: 'static, R: Into<V> + 'static, V> camswarm::RawInterpolator<V> for Callback<S, R> {
+impl<S: 'static, R: From<[f32; N]> + Into<[f32; N]> + 'static, const N: usize> camswarm::RawInterpolator<[f32; N]>
+    for Callback<S, R>
+{
     fn state_size(&self) -> usize {
         self.state_size
     }
 
-    fn read(&self, state: &mut [u8], reading: &camswarm::Reading<'_, V>) -> V {
+    fn read(&self, state: &mut [u8], reading: &camswarm::Reading<'_, [f32; N]>) -> [f32; N] {
         let camswarm::Reading { now, samples, ref previous, restarted, shifted, .. } = *reading;
         let (user, state) = (std::ptr::with_exposed_provenance_mut(self.user), state.as_mut_ptr().cast());
         let reading = Reading { size: size_of::<Reading>(), user, state, now, shifted: shifted.into(), restarted };
-        (self.function)(&reading, samples.as_ptr().cast(), samples.len(), std::ptr::from_ref(previous).cast()).into()
+        let (first, previous) = (samples.as_ptr().cast(), std::ptr::from_ref(previous).cast());
+        match self.function {
+            Function::Returns(function) => function(&reading, first, samples.len(), previous).into(),
+            Function::Writes(function) => {
+                let mut out = R::from([f32::NAN; N]);
+                function(&reading, first, samples.len(), previous, &mut out);
+                out.into()
+            }
+        }
     }
+}
+
+unsafe fn register(
+    engine: &mut camswarm::Engine,
+    [name, label]: [*const c_char; 2],
+    user: *mut c_void,
+    state_size: usize,
+    position: Option<Function<PositionSample, Vec3>>,
+    rotation: Option<Function<RotationSample, Quat>>,
+) -> Result {
+    let mut mode = camswarm::Mode::new(unsafe { text("name", name) }?, unsafe { text("label", label) }?);
+    let user = user.expose_provenance();
+    if let Some(function) = position {
+        mode = mode.raw_position(Callback { function, user, state_size });
+    }
+    if let Some(function) = rotation {
+        mode = mode.raw_rotation(Callback { function, user, state_size });
+    }
+    Ok(engine.register_mode(mode)?)
 }
 
 /// Adds an interpolation mode, which `camswarm_replicate` can then name.
@@ -104,15 +170,22 @@ impl<S: 'static, R: Into<V> + 'static, V> camswarm::RawInterpolator<V> for Callb
 pub unsafe extern "C" fn camswarm_register_mode(engine: Option<&mut Engine>, mode: *const Mode) -> Status {
     change(engine, |engine| {
         let Mode { name, label, user, state_size, position, rotation, .. } = unsafe { read_sized("mode", mode) }?;
-        let mut mode = camswarm::Mode::new(unsafe { text("name", name) }?, unsafe { text("label", label) }?);
-        let user = user.expose_provenance();
-        if let Some(function) = position {
-            mode = mode.raw_position(Callback { function, user, state_size });
-        }
-        if let Some(function) = rotation {
-            mode = mode.raw_rotation(Callback { function, user, state_size });
-        }
-        Ok(engine.register_mode(mode)?)
+        let (position, rotation) = (position.map(Function::Returns), rotation.map(Function::Returns));
+        unsafe { register(engine, [name, label], user, state_size, position, rotation) }
+    })
+}
+
+/// `camswarm_register_mode` for functions that write through a pointer.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn camswarm_register_pointer_mode(
+    engine: Option<&mut Engine>,
+    mode: *const PointerMode,
+) -> Status {
+    change(engine, |engine| {
+        let PointerMode { name, label, user, state_size, position, rotation, .. } =
+            unsafe { read_sized("mode", mode) }?;
+        let (position, rotation) = (position.map(Function::Writes), rotation.map(Function::Writes));
+        unsafe { register(engine, [name, label], user, state_size, position, rotation) }
     })
 }
 

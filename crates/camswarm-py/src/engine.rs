@@ -1,59 +1,24 @@
-//! The engine's lock, and the calls that are about all of it.
-
-use std::ops::{Deref, DerefMut};
-use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::thread::{self, ThreadId};
+//! The engine, and the calls that are about all of it.
 
 use camswarm::{ProbeKind, TargetId, ViewId};
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
-use pyo3::sync::MutexExt;
 use pyo3::types::PyBytes;
 
 use crate::errors::{Blame, error};
+use crate::lock::{Lock, Locked};
+use crate::modes::Caller;
 
 #[pyclass(frozen, module = "camswarm._native")]
 pub struct Engine {
-    engine: Mutex<camswarm::Engine>,
-    /// The thread that has the lock. A function that it calls back would wait for that for ever.
-    user: Mutex<Option<ThreadId>>,
-}
-
-pub struct Locked<'a> {
-    engine: MutexGuard<'a, camswarm::Engine>,
-    user: &'a Mutex<Option<ThreadId>>,
-}
-
-impl Deref for Locked<'_> {
-    type Target = camswarm::Engine;
-
-    fn deref(&self) -> &camswarm::Engine {
-        &self.engine
-    }
-}
-
-impl DerefMut for Locked<'_> {
-    fn deref_mut(&mut self) -> &mut camswarm::Engine {
-        &mut self.engine
-    }
-}
-
-impl Drop for Locked<'_> {
-    fn drop(&mut self) {
-        *self.user.lock().unwrap_or_else(PoisonError::into_inner) = None;
-    }
+    engine: Lock<camswarm::Engine>,
+    pub caller: Caller,
 }
 
 impl Engine {
     /// Waits for any other thread's call, without the GIL.
-    pub fn lock(&self, py: Python<'_>) -> PyResult<Locked<'_>> {
-        let (user, own) = (|| self.user.lock().unwrap_or_else(PoisonError::into_inner), Some(thread::current().id()));
-        if *user() == own {
-            return Err(error("the engine is in the middle of a step, which has called this function"));
-        }
-        let engine = self.engine.lock_py_attached(py).unwrap_or_else(PoisonError::into_inner);
-        *user() = own;
-        Ok(Locked { engine, user: &self.user })
+    pub fn lock(&self, py: Python<'_>) -> PyResult<Locked<'_, camswarm::Engine>> {
+        self.engine.lock(py)
     }
 }
 
@@ -72,25 +37,18 @@ impl Trial {
     }
 }
 
-#[pyclass(module = "camswarm._native")]
-#[derive(Default)]
-pub struct Checkpoint(Mutex<camswarm::Checkpoint>);
+#[pyclass(frozen, module = "camswarm._native")]
+pub struct Checkpoint(Lock<camswarm::Checkpoint>);
 
 #[pymethods]
 impl Checkpoint {
     #[new]
     fn new() -> Self {
-        Self::default()
+        Self(Lock::new("checkpoint", camswarm::Checkpoint::new()))
     }
 
-    fn time(&self) -> f64 {
-        self.state().time()
-    }
-}
-
-impl Checkpoint {
-    fn state(&self) -> MutexGuard<'_, camswarm::Checkpoint> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    fn time(&self, py: Python<'_>) -> PyResult<f64> {
+        Ok(self.0.lock(py)?.time())
     }
 }
 
@@ -101,26 +59,35 @@ impl Engine {
         let mut engine = camswarm::Engine::new();
         simd.parse().and_then(|simd| engine.set_simd(simd)).blame("simd")?;
         engine.set_parallel(parallel);
-        Ok(Self { engine: engine.into(), user: None.into() })
+        Ok(Self { engine: Lock::new("engine", engine), caller: Caller::default() })
     }
 
-    fn step(&self, py: Python<'_>, dt: f64) -> PyResult<()> {
+    /// `modes` answers for the registered modes, if there are any.
+    fn step(&self, py: Python<'_>, dt: f64, modes: Option<Py<PyAny>>) -> PyResult<()> {
         let engine = &mut *self.lock(py)?;
-        py.detach(|| engine.step(dt)).blame("dt")
+        self.caller.during(modes, || py.detach(|| engine.step(dt)).blame("dt"))
     }
 
     /// `cast` gets each round's kind and its probes as bytes, and returns their hits.
-    fn step_with_collision(&self, py: Python<'_>, dt: f64, cast: &Bound<'_, PyAny>) -> PyResult<()> {
+    fn step_with_collision(
+        &self,
+        py: Python<'_>,
+        dt: f64,
+        modes: Option<Py<PyAny>>,
+        cast: &Bound<'_, PyAny>,
+    ) -> PyResult<()> {
         let engine = &mut *self.lock(py)?;
-        let mut step = py.detach(|| engine.begin_step(dt)).blame("dt")?;
-        while let Some(kind) = step.round() {
-            let kind = if kind == ProbeKind::SightLine { "sight_line" } else { "clearance" };
-            let probes = PyArray1::<u64>::from_slice(py, bytemuck::cast_slice(step.probes()));
-            let hits: PyReadonlyArray1<'_, f32> = cast.call1((kind, probes))?.extract()?;
-            let hits = hits.as_slice()?;
-            py.detach(|| step.answer(hits)).blame("cast")?;
-        }
-        Ok(())
+        self.caller.during(modes, || {
+            let mut step = py.detach(|| engine.begin_step(dt)).blame("dt")?;
+            while let Some(kind) = step.round() {
+                let kind = if kind == ProbeKind::SightLine { "sight_line" } else { "clearance" };
+                let probes = PyArray1::<u64>::from_slice(py, bytemuck::cast_slice(step.probes()));
+                let hits: PyReadonlyArray1<'_, f32> = cast.call1((kind, probes))?.extract()?;
+                let hits = hits.as_slice()?;
+                py.detach(|| step.answer(hits)).blame("cast")?;
+            }
+            Ok(())
+        })
     }
 
     fn time(&self, py: Python<'_>) -> PyResult<f64> {
@@ -143,13 +110,15 @@ impl Engine {
 
     fn checkpoint(&self, py: Python<'_>, into: &Checkpoint) -> PyResult<()> {
         let engine = &*self.lock(py)?;
-        py.detach(|| engine.checkpoint(&mut into.state()));
+        let into = &mut *into.0.lock(py)?;
+        py.detach(|| engine.checkpoint(into));
         Ok(())
     }
 
     fn restore(&self, py: Python<'_>, checkpoint: &Checkpoint) -> PyResult<()> {
         let engine = &mut *self.lock(py)?;
-        py.detach(|| engine.restore(&checkpoint.state()));
+        let checkpoint = &*checkpoint.0.lock(py)?;
+        py.detach(|| engine.restore(checkpoint));
         Ok(())
     }
 

@@ -11,7 +11,10 @@ mod engine;
 mod errors;
 mod events;
 mod groups;
+mod lock;
+mod modes;
 mod readings;
+mod replication;
 mod rows;
 mod scenes;
 mod sight;
@@ -29,8 +32,15 @@ mod _native {
     };
 
     #[pymodule_export]
-    use crate::{scenes::scenes, tracks::Tracks};
+    use crate::{modes::modes, replication::replication, scenes::scenes, tracks::Tracks};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    /// The first engine marks this process as the owner of rayon's global pool, which other calls may start before it.
+    #[pymodule_init]
+    fn init(_module: &pyo3::Bound<'_, pyo3::types::PyModule>) -> pyo3::PyResult<()> {
+        drop(camswarm::Engine::new());
+        Ok(())
+    }
 }

@@ -75,8 +75,8 @@ pub use bulk::Rejected;
 pub use camswarm_core::base::codec::LoadError;
 #[doc(inline)]
 pub use camswarm_core::shared::replication::{
-    DelayedCopy, Interpolator, Link, LinkStatus, Mode, Modes, RawInterpolator, Reading, Replication, ReplicationEvent,
-    Sample,
+    BatchInterpolator, DelayedCopy, Interpolator, Link, LinkStatus, Mode, Modes, RawInterpolator, Reading, Replication,
+    ReplicationEvent, Sample,
 };
 #[doc(inline)]
 pub use camswarm_core::{

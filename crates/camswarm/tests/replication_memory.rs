@@ -20,6 +20,16 @@ impl Interpolator<[f32; 3]> for Oldest {
     }
 }
 
+impl BatchInterpolator<[f32; 3]> for Oldest {
+    fn read(
+        &self,
+        readings: &mut dyn ExactSizeIterator<Item = (TargetId, Reading<'_, [f32; 3]>)>,
+        values: &mut [[f32; 3]],
+    ) {
+        readings.zip(values).for_each(|((_, reading), value)| *value = reading.samples[0].value);
+    }
+}
+
 /// Sends each target `floods` times a good, a duplicated, an overtaken, an early and a far-future packet at each tick.
 fn play(engine: &mut Engine, targets: &[TargetId], ticks: u32, floods: u32) {
     for _ in 0..ticks {
@@ -36,8 +46,9 @@ fn play(engine: &mut Engine, targets: &[TargetId], ticks: u32, floods: u32) {
 fn a_flood_of_packets_allocates_nothing() -> Result<(), Error> {
     let (region, mut engine) = (Region::new(ALLOCATOR), Engine::new());
     engine.register_mode(Mode::new("oldest", "Oldest").position(Oldest))?;
+    engine.register_mode(Mode::new("batch", "Batch").batch_position(Oldest))?;
     let (link, mut targets) = (engine.add_link(Link::new())?, Vec::new());
-    for mode in ["none", "linear", "hermite", "oldest"] {
+    for mode in ["none", "linear", "hermite", "oldest", "batch"] {
         let target = engine.add_target([0.0; 3])?;
         engine.replicate(target, link, &Replication::new().position_interpolation(mode))?;
         engine.add_delayed_copy(target, DelayedCopy::new().delay(0.5).max_delay(1.0))?;

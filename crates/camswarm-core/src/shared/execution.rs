@@ -1,5 +1,7 @@
 //! How steps are run. None of it changes a result, so none of it is state.
 
+#[cfg(feature = "rayon")]
+use super::pool::Pool;
 use crate::base::instruction_set::Level;
 
 #[derive(Clone, Copy, Debug)]
@@ -12,6 +14,8 @@ pub struct Execution {
 
 impl Default for Execution {
     fn default() -> Self {
+        #[cfg(feature = "rayon")]
+        Pool::note_process();
         Self { level: Level::default(), single_threaded: false, shortcuts: true }
     }
 }
@@ -23,9 +27,11 @@ impl Execution {
         if self.shortcuts { self.level } else { Level::Scalar }
     }
 
-    /// Whether to wake other threads for `count` items, where fewer than `least` are not worth it.
+    /// The threads to share `count` items with, where fewer than `least` are not worth waking any.
     #[cfg(feature = "rayon")]
-    pub fn shares(self, count: usize, least: usize) -> bool {
-        self.shortcuts && !self.single_threaded && count >= least && rayon::current_num_threads() > 1
+    #[inline]
+    pub fn pool(self, count: usize, least: usize) -> Option<Pool> {
+        let is_worth_it = self.shortcuts && !self.single_threaded && count >= least;
+        is_worth_it.then(Pool::get)?.filter(|pool| pool.threads() > 1)
     }
 }

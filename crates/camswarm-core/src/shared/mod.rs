@@ -4,6 +4,8 @@ pub mod catalog;
 pub mod execution;
 pub mod groups;
 pub mod impulses;
+#[cfg(feature = "rayon")]
+pub mod pool;
 pub mod replication;
 pub mod scores;
 pub mod targets;

@@ -116,12 +116,17 @@ impl Viewers<'_> {
         (self.span() / self.threads(cost) / 8).next_power_of_two().clamp(CHUNK, PAGE)
     }
 
+    #[cfg(feature = "rayon")]
+    fn pool(&self, cost: usize) -> Option<crate::shared::pool::Pool> {
+        // Waking the pool takes some tens of microseconds.
+        self.execution.pool(self.span().saturating_mul(cost), 100_000)
+    }
+
     #[cfg_attr(not(feature = "rayon"), expect(unused_variables))]
     fn threads(&self, cost: usize) -> usize {
-        // Waking the pool takes some tens of microseconds.
         #[cfg(feature = "rayon")]
-        if self.execution.shares(self.span().saturating_mul(cost), 100_000) {
-            return rayon::current_num_threads();
+        if let Some(pool) = self.pool(cost) {
+            return pool.threads();
         }
         1
     }
@@ -143,9 +148,11 @@ impl Viewers<'_> {
             gathered
         };
         #[cfg(feature = "rayon")]
-        if threads > 1 {
+        if threads > 1
+            && let Some(pool) = self.pool(cost)
+        {
             use rayon::prelude::*;
-            return (0..threads).into_par_iter().with_max_len(1).map(work_off).collect();
+            return pool.run(|| (0..threads).into_par_iter().with_max_len(1).map(work_off).collect());
         }
         (0..threads).map(work_off).collect()
     }

@@ -16,8 +16,9 @@ impl World {
         }
         let (views, cameras) = (&*views, &catalog.cameras);
         events.clear();
+        // A view can report several events, which must not start threads for an engine whose step needs none.
         #[cfg(feature = "rayon")]
-        if _workers.shares(count) {
+        if let Some(pool) = _workers.pool(count.min(self.output.len())) {
             use rayon::prelude::*;
             // A task's events come in order, so it seldom has to look for their page.
             let each = (0..count).into_par_iter().with_min_len(PAGE).map_with(0, |index: &mut usize, place| {
@@ -27,7 +28,7 @@ impl World {
                 let page = &pages[*index];
                 page.reports.all()[place - page.first_event].event((*index * PAGE) as u32, views, cameras)
             });
-            return each.collect_into_vec(events);
+            return pool.run(|| each.collect_into_vec(events));
         }
         events.reserve(count);
         for (index, page) in pages.iter().enumerate() {

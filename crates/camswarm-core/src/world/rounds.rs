@@ -86,7 +86,8 @@ impl World {
         });
         workers.for_each_page(
             jobs,
-            total,
+            // A view can ask several probes, and it is the views that say whether an engine uses threads.
+            total.min(self.output.len()),
             |_, _| {},
             |(index, page, own), _| {
                 let owners = ProbeOwners::new(index * PAGE, &self.views, &self.targets.slots);

@@ -5,6 +5,8 @@ use crate::model::probe::Probe;
 use crate::page::step::Scratch;
 use crate::plugin::registry::Plugins;
 use crate::shared::execution::Execution;
+#[cfg(feature = "rayon")]
+use crate::shared::pool::Pool;
 use crate::shared::replication::Modes;
 
 /// What steps run on. None of it is state, so a checkpoint leaves it out.
@@ -24,10 +26,10 @@ pub struct Workers {
 }
 
 impl Workers {
-    /// Whether work on this many views or events is worth waking other threads.
+    /// The threads for work on this many views, if it is worth waking any.
     #[cfg(feature = "rayon")]
-    pub(super) fn shares(&self, count: usize) -> bool {
-        self.execution.shares(count, 16_384)
+    pub(super) fn pool(&self, views: usize) -> Option<Pool> {
+        self.execution.pool(views, 16_384)
     }
 
     pub fn probes(&self) -> &[Probe] {
@@ -53,18 +55,18 @@ impl Workers {
             }
         };
         #[cfg(feature = "rayon")]
-        if self.shares(views) {
+        if let Some(pool) = self.pool(views) {
             use std::sync::{Mutex, PoisonError};
 
             use rayon::prelude::*;
-            let (threads, jobs) = (rayon::current_num_threads().min(jobs.len()), Mutex::new(jobs));
+            let (threads, jobs) = (pool.threads().min(jobs.len()), Mutex::new(jobs));
             // The last pages are not taken early, or one thread would have two while another had none.
             let take = |early: bool| {
                 let mut jobs = jobs.lock().unwrap_or_else(PoisonError::into_inner);
                 if early && jobs.len() < threads { None } else { jobs.next() }
             };
             let scratch = self.prepare(threads, views).par_iter_mut().with_max_len(1);
-            return scratch.for_each(|scratch| work_off(&mut { take }, scratch));
+            return pool.run(|| scratch.for_each(|scratch| work_off(&mut { take }, scratch)));
         }
         work_off(&mut |_| jobs.next(), &mut self.prepare(1, views)[0]);
     }

@@ -19,6 +19,10 @@ from ._handles import Ease as Ease
 from ._handles import SequenceHandle as SequenceHandle
 from ._handles import Shot as Shot
 from ._handles import ZoneHandle as ZoneHandle
+from ._links import LinkHandle as LinkHandle
+from ._links import LinkStatus as LinkStatus
+from ._modes import Mode as Mode
+from ._modes import Packets as Packets
 from ._native import VERSION as _VERSION
 from ._native import Error as Error
 from ._pages import Picture as Picture

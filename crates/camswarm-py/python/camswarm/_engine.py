@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import functools
+import json
 from collections.abc import Iterable, Mapping
-from typing import Any, Literal
+from typing import Any, Literal, Unpack
 
 import numpy as np
 
@@ -14,11 +15,14 @@ from ._batch import NOBODY, paired
 from ._catalog import Catalog
 from ._collision import Cast, answer
 from ._handles import CameraHandle, owned
+from ._links import CopyKeys, LinkHandle, LinkKeys, merged_json
+from ._modes import Interpolator, Interpolators, Mode, interpolate
+from ._native import Error
 from ._plain import as_json
 from ._targets import Groups, Targets, boxes, turns
 from ._tuning import check_rows
 from ._views import Views
-from .settings import Impulse
+from .settings import DelayedCopy, Impulse, Link
 
 Simd = Literal["auto", "scalar", "sse2", "avx2", "avx512", "neon"]
 
@@ -46,6 +50,7 @@ class Engine(Catalog):
         self._parallel = bool(parallel)
         self._core = _native.Engine(simd, self._parallel)
         self._removals = 0
+        self._interpolators: Interpolators = {}
 
     def add_targets(
         self,
@@ -107,17 +112,73 @@ class Engine(Catalog):
         """Shakes every view within the impulse's radius, from the next step on."""
         _native.definitions.add_impulse(self._core, as_json("Impulse", "impulse", impulse))
 
+    def add_link(self, link: Link | Mapping[str, Any] | None = None, **keys: Unpack[LinkKeys]) -> LinkHandle:
+        """Adds a source of packets with one clock. Without a `delay` it measures one, and stamps may be on any."""
+        return LinkHandle(self, _native.replication.add_link(self._core, merged_json("Link", "link", link, keys)))
+
+    def remove_link(self, link: LinkHandle) -> None:
+        """Removes a link. Its targets stop being replicated, and stay where they are."""
+        _native.replication.remove_link(self._core, owned("link", link, LinkHandle, self).id)
+
+    def add_delayed_copies(
+        self,
+        sources: Targets,
+        settings: DelayedCopy | Mapping[str, Any] | None = None,
+        *,
+        delay: ArrayLike | None = None,
+        **keys: Unpack[CopyKeys],
+    ) -> Targets:
+        """Adds for each source a target that repeats what it did `delay` seconds ago. Their history starts now."""
+        ids = owned("sources", sources, Targets, self)._live_ids("sources")
+        shared = json.loads(merged_json("DelayedCopy", "settings", settings, keys))
+        own = shared.pop("delay", 0.0)
+        delays = floats("delay", own if delay is None else delay, len(ids), dtype=np.float64)
+        return Targets(self, _native.replication.add_copies(self._core, ids, json.dumps(shared), delays))
+
+    def register_mode(
+        self,
+        name: str,
+        *,
+        position: Interpolator | None = None,
+        rotation: Interpolator | None = None,
+        label: str | None = None,
+    ) -> None:
+        """Adds an interpolation mode, which `Targets.replicate` can then name.
+
+        Each function is called once a step, on the thread that steps, with the `Packets` of all the targets that use
+        it. It returns their positions, (T, 3), or their quaternions, (T, 4), and must not call the engine. A row that
+        is not finite is a fault: that target holds its pose, and `Targets.replication_events` says so.
+        """
+        parts = {part: it for part, it in (("position", position), ("rotation", rotation)) if it is not None}
+        if not parts:
+            raise Error("give a function for `position`, for `rotation` or for each")
+        for part, function in parts.items():
+            if not callable(function):
+                raise TypeError(f"`{part}` must be a function, not {type(function).__name__}")
+        _native.modes.register(
+            self._core, name, name if label is None else label, "position" in parts, "rotation" in parts
+        )
+        # A new dict, because a shallow copy of the engine shares the old one.
+        self._interpolators = {**self._interpolators, name: parts}
+
+    @property
+    def modes(self) -> list[Mode]:
+        """The interpolation modes that targets can name: the built-in ones, then those registered."""
+        return [Mode(*mode) for mode in _native.modes.all(self._core)]
+
     def step(self, dt: float, cast: Cast | None = None) -> None:
         """Advances every view by `dt` seconds, without the GIL.
 
         `cast` answers the probes of collision and of directors, in up to a few rounds; without it the world is clear.
-        If it raises, the step ends as if the rest were clear, and the exception is passed on.
+        If it raises, the step ends as if the rest were clear, and the exception is passed on. If a registered
+        mode raises, its targets hold their poses for this step, and that exception is passed on.
         """
         seconds = dt if type(dt) is float else number("dt", dt)
+        modes = functools.partial(interpolate, self._interpolators) if self._interpolators else None
         if cast is None:
-            self._core.step(seconds)
+            self._core.step(seconds, modes)
         else:
-            self._core.step_with_collision(seconds, functools.partial(answer, cast))
+            self._core.step_with_collision(seconds, modes, functools.partial(answer, cast))
 
     @property
     def time(self) -> float:
@@ -162,17 +223,23 @@ class Engine(Catalog):
         return bytes(self._core.save())
 
     def load(self, state: bytes) -> None:
-        """Replaces all state with what `save` gave. `views` and `targets` then have its rows."""
+        """Replaces all state with what `save` gave. `views` and `targets` then have its rows.
+
+        Register the modes that it uses first.
+        """
         self._core.load(bytes(memoryview(state)))
         self._removals += 1
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**self.__dict__, "_core": self.save()}
+        return {**self.__dict__, "_core": (self.save(), _native.modes.all(self._core))}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         # The instruction set changes no result, and another machine may lack it.
         self.__dict__.update(state, _core=_native.Engine("auto", state["_parallel"]))
-        self._core.load(state["_core"])
+        saved, modes = state["_core"]
+        for mode in modes[len(self.modes) :]:
+            _native.modes.register(self._core, *mode)
+        self._core.load(saved)
 
     def __repr__(self) -> str:
         views, cameras, targets = self._core.counts()

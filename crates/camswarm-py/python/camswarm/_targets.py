@@ -2,13 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+from typing import Any, Unpack
+
 import numpy as np
 
 from . import _native
 from ._arrays import ArrayLike, Floats, Ids, Mask, Order, filled, floats, is_w_first, quaternions
 from ._batch import Batch
 from ._handles import ZoneHandle, owned
+from ._links import LinkHandle, ReplicationKeys, event_table, flags, merged_json
 from ._native import Error
+from ._table import Table
+from .settings import Replication
 
 
 def boxes(size: ArrayLike, centre: ArrayLike | None, rows: int) -> Floats:
@@ -77,6 +83,71 @@ class Targets(Batch):
     def in_zone(self, zone: ZoneHandle) -> Mask:
         """Those that the last step found in a zone."""
         return np.asarray(self._calls.in_zone(*self._live(), owned("zone", zone, ZoneHandle, self.engine).id))
+
+    def replicate(
+        self,
+        link: LinkHandle,
+        settings: Replication | Mapping[str, Any] | None = None,
+        *,
+        interpolation: str | None = None,
+        **keys: Unpack[ReplicationKeys],
+    ) -> None:
+        """Lets packets from a link move them, in place of `set`. Any that they had are forgotten.
+
+        `interpolation` names one mode for both position and rotation.
+        """
+        both = {
+            f"{part}_interpolation": interpolation for part in ("position", "rotation") if interpolation is not None
+        }
+        chosen = merged_json("Replication", "settings", settings, both | dict(keys))
+        _native.replication.replicate(*self._live(), owned("link", link, LinkHandle, self.engine).id, chosen)
+
+    def stop_replicating(self) -> None:
+        """Hands those that are replicated back to `set`, where they are now."""
+        _native.replication.stop(*self._live())
+
+    def replicated(self, link: LinkHandle | None = None) -> Mask:
+        """Those that take packets, from this link or from any."""
+        links = _native.replication.links(*self._live())
+        return np.asarray(
+            links != 0 if link is None else links == np.uint64(owned("link", link, LinkHandle, self.engine).id)
+        )
+
+    def receive(
+        self,
+        stamps: ArrayLike,
+        positions: ArrayLike,
+        *,
+        heading_deg: ArrayLike | None = None,
+        rotation: ArrayLike | None = None,
+        order: Order = "xyzw",
+        teleport: ArrayLike = False,
+    ) -> None:
+        """Takes a packet for each row, in any order. A target may have several rows: `players[senders].receive(...)`.
+
+        Stamps are in seconds on the sender's clock. A packet without a rotation faces +Y. Nothing interpolates up to a
+        `teleport`. A packet of no use, such as a duplicate, is not an error, and is counted in its link's status.
+        """
+        rows = len(self)
+        _native.replication.receive(
+            *self._live(),
+            floats("stamps", stamps, rows, dtype=np.float64),
+            floats("positions", positions, rows, 3),
+            turns(heading_deg, rotation, order, rows),
+            flags("teleport", teleport, rows),
+        )
+
+    def replication_events(self) -> Table:
+        """What happened to these targets and their links in the last step: `kind`, `target` and `link`.
+
+        `kind` is `delay_jumped`, which has no `target`, or `fault`. `target` is a row of this batch, and `link` the
+        `id` of a link.
+        """
+        return event_table(_native.replication.events(*self._live()))
+
+    def set_copy_delay(self, delay: ArrayLike) -> None:
+        """Cuts delayed copies to another delay, from 0 to their `max_delay` seconds."""
+        _native.replication.set_copy_delays(*self._live(), floats("delay", delay, len(self), dtype=np.float64))
 
     def _poses(self) -> Floats:
         return filled(None, (len(self), 7), lambda into: self._calls.poses(*self._live(), into))

@@ -53,8 +53,9 @@ impl Engine {
     /// [`events`](Self::events). It takes the world to be free of obstacles: see
     /// [`step_with_collision`](Self::step_with_collision).
     ///
-    /// With the `rayon` feature and 16,384 views or more it runs on the current rayon pool: call it inside
-    /// `ThreadPool::install` to choose one.
+    /// With the `rayon` feature it runs on the current rayon pool once there have been 16,384 views at one time, or
+    /// while 8,192 targets are replicated: call it inside `ThreadPool::install` to choose one. A forked child, in
+    /// which the global pool has no threads, gets a pool of its own.
     pub fn step(&mut self, dt: f64) -> Result<(), Error> {
         self.world.step(checked::step(dt)?, &mut self.workers);
         Ok(())

@@ -125,6 +125,11 @@ impl Engine {
         self.world.replicas.add_copy(source, &copy, self.world.time, &mut self.world.targets)
     }
 
+    /// A delayed copy's settings, with the delay that it has now. `None` for any other target.
+    pub fn delayed_copy(&self, target: TargetId) -> Result<Option<DelayedCopy>, Error> {
+        Ok(self.world.replicas.copy_settings(self.target_slot(target)?))
+    }
+
     /// Cuts a delayed copy to another delay, from 0 to its `max_delay` seconds.
     pub fn set_copy_delay(&mut self, copy: TargetId, delay: f64) -> Result<(), Error> {
         self.world.replicas.set_copy_delay(self.target_slot(copy)?, delay)

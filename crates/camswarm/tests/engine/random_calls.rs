@@ -70,6 +70,7 @@ const CALLS: &[(&str, usize, Call)] = &[
         let copy = DelayedCopy::new().max_delay(player.number(0.5, 1.0).into()).delay(player.number(0.0, 0.5).into());
         engine.add_delayed_copy(player.target(), copy).map(|new| player.targets.push(new))
     }),
+    ("delayed_copy", 1, |engine, player| engine.delayed_copy(player.target()).map(drop)),
     ("set_copy_delay", 1, |engine, player| engine.set_copy_delay(player.target(), player.number(0.0, 0.5).into())),
     ("add_group", 2, |engine, player| {
         let group = Group::new().halflife(player.number(0.0, 1.0));

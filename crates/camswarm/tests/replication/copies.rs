@@ -72,3 +72,13 @@ fn a_copy_keeps_only_the_detail_that_its_sample_rate_allows() {
     near(highest(200.0), 1.0, 1e-3);
     assert_eq!(highest(1.0), 0.0);
 }
+
+#[test]
+fn a_copy_tells_its_settings_and_other_targets_have_none() {
+    let mut engine = Engine::new();
+    let (source, settings) =
+        (engine.add_target([0.0; 3]).unwrap(), DelayedCopy::new().max_delay(5.0).sample_rate(77.0));
+    let copy = engine.add_delayed_copy(source, settings).unwrap();
+    engine.set_copy_delay(copy, 2.0).unwrap();
+    assert_eq!([source, copy].map(|it| engine.delayed_copy(it).unwrap()), [None, Some(settings.delay(2.0))]);
+}

@@ -1,5 +1,6 @@
 //! Replicated targets and delayed copies, through the public interface.
 
+mod batch_modes;
 mod copies;
 mod hostile;
 mod links;

@@ -11,6 +11,9 @@ use crate::base::reuse::reusing_clone;
 use crate::shared::targets::Targets;
 use crate::simd::math::{Quat, Vec3, mix};
 
+/// Keys may be a little closer than the sample rate says, so that steps at that rate are all kept in spite of rounding.
+const SHORT_OF_A_SAMPLE: f64 = 0.99;
+
 reusing_clone! {
     #[derive(Debug)]
     pub struct CopyState {
@@ -34,8 +37,7 @@ reusing_clone! {
 
 impl CopyState {
     pub fn new(target: TargetId, source: TargetId, settings: &DelayedCopy, first: Keyframe) -> Self {
-        // A little short, so that steps at the sample rate are all kept in spite of rounding.
-        let spacing = 0.99 / f64::from(settings.sample_rate);
+        let spacing = SHORT_OF_A_SAMPLE / f64::from(settings.sample_rate);
         // The extra keys are for warps, which are kept however close together they come.
         let most_keys = (settings.max_delay / spacing) as usize + 16;
         let mut history = VecDeque::with_capacity(most_keys);
@@ -43,6 +45,11 @@ impl CopyState {
         let DelayedCopy { delay, max_delay, .. } = *settings;
         let (last_read, offset) = (first.stamp - delay, Vec3::default());
         Self { target, source, delay, max_delay, spacing, history, most_keys, last_read, offset, leaps: false }
+    }
+
+    pub fn settings(&self) -> DelayedCopy {
+        let sample_rate = (SHORT_OF_A_SAMPLE / self.spacing) as f32;
+        DelayedCopy { delay: self.delay, max_delay: self.max_delay, sample_rate }
     }
 
     pub fn step(&mut self, time: f64, targets: &mut Targets) {

@@ -2,6 +2,8 @@
 
 use bytemuck::Pod;
 
+use crate::base::handle::TargetId;
+
 /// One packet's position or rotation.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(C)]
@@ -51,6 +53,15 @@ pub trait RawInterpolator<V>: Send + Sync + 'static {
 
     /// The value to show. The state has that size, is aligned to 16 bytes, and starts as zeros.
     fn read(&self, state: &mut [u8], reading: &Reading<'_, V>) -> V;
+}
+
+/// An [`Interpolator`] that takes all its targets in one call, for a language in which a call is dear. It has no state.
+pub trait BatchInterpolator<V>: Send + Sync + 'static {
+    /// Fills in the value to show for each reading. One that it leaves as it is counts as a fault.
+    ///
+    /// It is called once a step, on the thread that steps, with the targets that use it and have had a packet, in
+    /// the order of their slots. If there is none, it is not called.
+    fn read(&self, readings: &mut dyn ExactSizeIterator<Item = (TargetId, Reading<'_, V>)>, values: &mut [V]);
 }
 
 pub(super) struct Typed<I>(pub I);

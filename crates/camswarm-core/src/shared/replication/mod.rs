@@ -2,7 +2,9 @@
 //!
 //! A packet goes into its target's ring (`ingest`, `table`, `buffer`). A step (`step`) moves each link's `clock`, and
 //! then each table (`play`) fits the segments that have run out (`fit`) and evaluates them all in batches (`segment`).
+//! Registered modes are asked a row at a time (`user`), or once for all their rows (`batched`).
 
+mod batched;
 mod buffer;
 mod clock;
 mod delayed;
@@ -20,11 +22,12 @@ mod step;
 mod table;
 mod user;
 
+use batched::Call;
 pub use buffer::Keyframe;
 use clock::Clock;
 use delayed::CopyState;
 use ingest::Held;
-pub use interpolator::{Interpolator, RawInterpolator, Reading, Sample};
+pub use interpolator::{BatchInterpolator, Interpolator, RawInterpolator, Reading, Sample};
 pub use modes::{Mode, Modes};
 pub use report::{LinkStatus, ReplicationEvent};
 pub use settings::{DelayedCopy, Link, Replication};
@@ -71,6 +74,8 @@ reusing_clone! {
         replicated: usize,
         held: Vec<Held>,
         copies: Vec<CopyState>,
+        position_call: Call<[f32; 3]>,
+        rotation_call: Call<[f32; 4]>,
         pub events: Vec<ReplicationEvent>,
     }
 }
@@ -203,6 +208,11 @@ impl Replicas {
         self.set_feed(slot, Feed::Copy(self.copies.len() as u32));
         self.copies.push(CopyState::new(target, targets.slots.handle(source), settings, first));
         Ok(target)
+    }
+
+    pub fn copy_settings(&self, target: u32) -> Option<DelayedCopy> {
+        let Feed::Copy(index) = self.feed(target) else { return None };
+        Some(self.copies[index as usize].settings())
     }
 
     pub fn set_copy_delay(&mut self, target: u32, delay: f64) -> Result<(), Error> {

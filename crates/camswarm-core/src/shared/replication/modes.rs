@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::interpolator::{Interpolator, RawInterpolator, Typed};
+use super::interpolator::{BatchInterpolator, Interpolator, RawInterpolator, Typed};
 use crate::base::error::{Error, check_name, room_for_one};
 use crate::base::limits::{MAX_MODE_STATE_BYTES, MAX_MODES};
 
@@ -16,17 +16,33 @@ pub enum Method {
     User { name: Arc<str>, state_size: usize },
 }
 
+/// What a registered mode runs.
+#[derive(Clone)]
+pub enum Code<V> {
+    Each(Arc<dyn RawInterpolator<V>>),
+    Batch(Arc<dyn BatchInterpolator<V>>),
+}
+
 /// A mode's part for position or for rotation.
 #[derive(Clone)]
 struct Part<V> {
     method: Method,
-    code: Option<Arc<dyn RawInterpolator<V>>>,
+    code: Option<Code<V>>,
 }
 
 impl<V: 'static> Part<V> {
     fn user(name: &Arc<str>, code: impl RawInterpolator<V>) -> Option<Self> {
         let method = Method::User { name: name.clone(), state_size: code.state_size() };
-        Some(Self { method, code: Some(Arc::new(code)) })
+        Some(Self { method, code: Some(Code::Each(Arc::new(code))) })
+    }
+
+    fn batched(name: &Arc<str>, code: impl BatchInterpolator<V>) -> Option<Self> {
+        let method = Method::User { name: name.clone(), state_size: 0 };
+        Some(Self { method, code: Some(Code::Batch(Arc::new(code))) })
+    }
+
+    fn batch(&self) -> Option<(&Method, &dyn BatchInterpolator<V>)> {
+        if let Some(Code::Batch(code)) = &self.code { Some((&self.method, &**code)) } else { None }
     }
 }
 
@@ -75,6 +91,18 @@ impl Mode {
         Self { rotation: Part::user(&self.name, interpolator), ..self }
     }
 
+    /// [`position`](Self::position) with one call for all its targets.
+    #[must_use]
+    pub fn batch_position(self, interpolator: impl BatchInterpolator<[f32; 3]>) -> Self {
+        Self { position: Part::batched(&self.name, interpolator), ..self }
+    }
+
+    /// [`rotation`](Self::rotation) with one call for all its targets.
+    #[must_use]
+    pub fn batch_rotation(self, interpolator: impl BatchInterpolator<[f32; 4]>) -> Self {
+        Self { rotation: Part::batched(&self.name, interpolator), ..self }
+    }
+
     /// What a `Replication` or a scene calls it.
     pub fn name(&self) -> &str {
         &self.name
@@ -95,6 +123,14 @@ impl Mode {
         self.rotation.is_some()
     }
 
+    pub(super) fn position_batch(&self) -> Option<(&Method, &dyn BatchInterpolator<[f32; 3]>)> {
+        self.position.as_ref()?.batch()
+    }
+
+    pub(super) fn rotation_batch(&self) -> Option<(&Method, &dyn BatchInterpolator<[f32; 4]>)> {
+        self.rotation.as_ref()?.batch()
+    }
+
     fn methods(&self) -> [Option<&Method>; 2] {
         [self.position.as_ref().map(|part| &part.method), self.rotation.as_ref().map(|part| &part.method)]
     }
@@ -110,6 +146,7 @@ impl fmt::Debug for Mode {
 #[derive(Clone, Debug)]
 pub struct Modes {
     modes: Vec<Mode>,
+    has_batches: bool,
 }
 
 impl Default for Modes {
@@ -119,7 +156,7 @@ impl Default for Modes {
             Mode::built_in("linear", "Linear", Method::Linear),
             Mode::built_in("hermite", "Hermite", Method::Hermite),
         ];
-        Self { modes }
+        Self { modes, has_batches: false }
     }
 }
 
@@ -144,6 +181,7 @@ impl Modes {
             return Err(Error::Limit { what: "bytes in a mode's state", limit: MAX_MODE_STATE_BYTES });
         }
         room_for_one("modes", self.modes.len(), MAX_MODES)?;
+        self.has_batches |= mode.position_batch().is_some() || mode.rotation_batch().is_some();
         self.modes.push(mode);
         Ok(())
     }
@@ -163,12 +201,25 @@ impl Modes {
         })
     }
 
-    pub(super) fn position_code(&self, method: &Method) -> Option<&dyn RawInterpolator<[f32; 3]>> {
-        self.iter().filter_map(|mode| mode.position.as_ref()).find(|part| part.method == *method)?.code.as_deref()
+    #[inline]
+    pub(super) fn has_batches(&self) -> bool {
+        self.has_batches
     }
 
-    pub(super) fn rotation_code(&self, method: &Method) -> Option<&dyn RawInterpolator<[f32; 4]>> {
-        self.iter().filter_map(|mode| mode.rotation.as_ref()).find(|part| part.method == *method)?.code.as_deref()
+    /// Whether a table with these methods is read by a [`BatchInterpolator`].
+    #[inline]
+    pub(super) fn is_batched(&self, [position, rotation]: &[Method; 2]) -> bool {
+        self.has_batches
+            && (matches!(self.position_code(position), Some(Code::Batch(_)))
+                || matches!(self.rotation_code(rotation), Some(Code::Batch(_))))
+    }
+
+    pub(super) fn position_code(&self, method: &Method) -> Option<&Code<[f32; 3]>> {
+        self.iter().filter_map(|mode| mode.position.as_ref()).find(|part| part.method == *method)?.code.as_ref()
+    }
+
+    pub(super) fn rotation_code(&self, method: &Method) -> Option<&Code<[f32; 4]>> {
+        self.iter().filter_map(|mode| mode.rotation.as_ref()).find(|part| part.method == *method)?.code.as_ref()
     }
 }
 

@@ -14,7 +14,7 @@ use crate::base::instruction_set::Level;
 use crate::base::reuse::reusing_clone;
 use crate::shared::targets::Window;
 use crate::simd::lanes::set_bits;
-use crate::simd::math::Vec3;
+use crate::simd::math::{Quat, Vec3};
 use crate::simd::prefetch::hint;
 
 /// What every page's step reads.
@@ -46,8 +46,8 @@ reusing_clone! {
     }
 }
 
-fn shown(targets: &Window<'_>, target: u16, clock: &Clock) -> Keyframe {
-    let (position, rotation) = targets.committed(target.into());
+/// A target's last pose, at the stamp that it was read for.
+pub(super) fn shown((position, rotation): (Vec3<f32>, Quat<f32>), clock: &Clock) -> Keyframe {
     Keyframe { stamp: clock.last_read, position, rotation: rotation.into(), teleport: false }
 }
 
@@ -64,13 +64,11 @@ fn stretch<'a>(method: &Method, moment: &'a Moment<'_>, from: &'a mut Keyframe) 
 
 impl ReplicaTable {
     pub fn step(&mut self, shared: PlayInputs<'_>, targets: &mut Window<'_>, report: &mut PageReport) {
-        let mut frame = PlayFrame::default();
+        let (mut frame, is_fitted) = (PlayFrame::default(), shared.modes.is_batched(&self.methods));
         for first in (0..self.rows()).step_by(BATCH) {
             let rows = first..self.rows().min(first + BATCH);
-            for lane in set_bits(self.due(rows.clone(), shared.clocks)) {
-                if !self.fit_in_stride(first + lane, shared.clocks) {
-                    self.fit(first + lane, shared.clocks, targets);
-                }
+            if !is_fitted {
+                self.fit_due(rows.clone(), shared.clocks, targets);
             }
             self.measure_progress(rows.clone(), shared.clocks, targets, &mut frame, &mut report.reads);
             segment::evaluate(shared.level, &self.segments[rows.clone()], &mut frame);
@@ -79,7 +77,24 @@ impl ReplicaTable {
         }
     }
 
+    /// Fits all rows ahead of [`step`](Self::step), because a batch mode must see them past this step's teleports.
+    pub fn fit_ahead(&mut self, clocks: &[Clock], targets: &Window<'_>) {
+        for first in (0..self.rows()).step_by(BATCH) {
+            self.fit_due(first..self.rows().min(first + BATCH), clocks, targets);
+        }
+    }
+
+    #[inline(always)]
+    fn fit_due(&mut self, rows: Range<usize>, clocks: &[Clock], targets: &Window<'_>) {
+        for row in set_bits(self.due(rows.clone(), clocks)).map(|lane| rows.start + lane) {
+            if !self.fit_in_stride(row, clocks) {
+                self.fit(row, clocks, targets);
+            }
+        }
+    }
+
     /// A bit for each row whose curve has run out or been overtaken by a packet.
+    #[inline(always)]
     fn due(&self, rows: Range<usize>, clocks: &[Clock]) -> u64 {
         let due = self.playheads[rows.clone()].iter().enumerate().fold(0, |due, (lane, playhead)| {
             let clock = &clocks[playhead.link as usize];
@@ -153,7 +168,13 @@ impl ReplicaTable {
         }
         let (playhead, inbox, curve) = (&mut self.playheads[row], &mut self.inboxes[row], &mut self.segments[row]);
         let (packets, reached) = (self.buffers.packets(row, inbox.ring), inbox.ring.reached());
-        let moment = Moment { packets, clock, shown: shown(targets, playhead.target, clock), advanced, restarted };
+        let moment = Moment {
+            packets,
+            clock,
+            shown: shown(targets.committed(playhead.target.into()), clock),
+            advanced,
+            restarted,
+        };
 
         // `none` reaches a teleport when it arrives, and the other modes when its stamp is played.
         let teleports = if matches!(self.methods[0], Method::None) {
@@ -229,7 +250,7 @@ impl ReplicaTable {
         let mut faults = 0;
         for (lane, row) in rows.enumerate().filter(|&(_, row)| self.playheads[row].started) {
             let clock = &shared.clocks[self.playheads[row].link as usize];
-            let shown = shown(targets, self.playheads[row].target, clock);
+            let shown = shown(targets.committed(self.playheads[row].target.into()), clock);
             let given = (self.buffers.packets(row, self.inboxes[row].ring), clock, &shown);
             let (mut position, mut rotation) = (Some(frame.positions[lane]), Some(frame.rotations[lane]));
             if self.position_states.in_use() {

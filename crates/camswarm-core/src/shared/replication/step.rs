@@ -37,6 +37,9 @@ impl Replicas {
         if self.links.count() > 0 {
             self.advance_clocks(time, dt);
             self.judge_held();
+            if modes.has_batches() {
+                self.ask_batch_modes(targets, modes);
+            }
             self.play_pages(targets, modes, execution);
             self.collect_reports(targets);
         }
@@ -59,10 +62,10 @@ impl Replicas {
         let shared = PlayInputs { clocks: &self.clocks, modes, level: execution.effective_level() };
         // With fewer targets, waking a thread costs more than it saves.
         #[cfg(feature = "rayon")]
-        if execution.shares(self.replicated, 8192) {
+        if let Some(pool) = execution.pool(self.replicated, 8192) {
             use rayon::prelude::*;
             let pages = self.pages.par_iter_mut().zip(targets.par_windows(TARGETS_A_PAGE));
-            let newly_set = pages.map(|(page, window)| page.step(shared, window)).sum();
+            let newly_set = pool.run(|| pages.map(|(page, window)| page.step(shared, window)).sum());
             return targets.count_set(newly_set);
         }
         let pages = self.pages.iter_mut().zip(targets.windows(TARGETS_A_PAGE));

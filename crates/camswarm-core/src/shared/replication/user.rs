@@ -4,19 +4,27 @@ use bytemuck::{Pod, Zeroable};
 
 use super::buffer::{Keyframe, Packets};
 use super::clock::Clock;
-use super::interpolator::{RawInterpolator, Reading, Sample};
+use super::interpolator::{Reading, Sample};
+use super::modes::Code;
 use crate::base::reuse::reusing_clone;
 use crate::simd::lanes::Quad;
 use crate::simd::math::{Quat, Vec3};
 
 /// A position or a rotation.
 pub trait Value: Copy + Default + 'static {
+    /// Its place among a table's methods.
+    const CHANNEL: usize;
+    const FAULT: Self;
+
     fn of(key: &Keyframe) -> Self;
     /// The value as a target takes it, unless it is a fault.
     fn checked(self) -> Option<Quad>;
 }
 
 impl Value for [f32; 3] {
+    const CHANNEL: usize = 0;
+    const FAULT: Self = [f32::NAN; 3];
+
     fn of(key: &Keyframe) -> Self {
         key.position.into()
     }
@@ -28,6 +36,9 @@ impl Value for [f32; 3] {
 }
 
 impl Value for [f32; 4] {
+    const CHANNEL: usize = 1;
+    const FAULT: Self = [f32::NAN; 4];
+
     fn of(key: &Keyframe) -> Self {
         key.rotation
     }
@@ -54,13 +65,15 @@ reusing_clone! {
         bytes: usize,
         stride: usize,
         blocks: Vec<Block>,
+        /// What a batch mode gave for each row in this step. It is not state.
+        answers: Vec<Option<Quad>>,
     }
 }
 
 impl States {
     pub fn new(size: Option<usize>) -> Self {
         let stride = size.map_or(0, |size| 1 + size.div_ceil(size_of::<Block>()));
-        Self { bytes: size.unwrap_or(0), stride, blocks: Vec::new() }
+        Self { bytes: size.unwrap_or(0), stride, blocks: Vec::new(), answers: Vec::new() }
     }
 
     #[inline]
@@ -92,29 +105,50 @@ impl States {
         }
     }
 
-    /// Asks the mode for a row's value. A state that gave a fault is zeroed, or it might give them for good.
-    pub fn read<V: Value>(
+    /// Appends a row's samples, and returns the rest of its reading.
+    #[inline]
+    pub fn begin_read<V: Value>(
         &mut self,
         row: usize,
-        code: &dyn RawInterpolator<V>,
         (packets, clock, shown): (Packets<'_>, &Clock, &Keyframe),
         samples: &mut Vec<Sample<V>>,
-    ) -> Option<Quad> {
-        samples.clear();
+    ) -> Reading<'static, V> {
         let keys = (0..packets.visible()).map(|index| packets.at(index));
         samples.extend(keys.map(|key| Sample { stamp: key.stamp, value: V::of(key) }));
 
-        let bytes = self.bytes;
-        let (own, state) = self.row(row).split_first_mut()?;
+        let own = std::mem::replace(&mut self.row(row)[0], Block { shifted: [0.0; 3], running: 1 });
         let restarted = own.running == 0;
         let previous = if restarted {
-            Sample { stamp: clock.now, value: samples[packets.ring.reached()].value }
+            Sample { stamp: clock.now, value: V::of(packets.at(packets.ring.reached())) }
         } else {
             Sample { stamp: shown.stamp, value: V::of(shown) }
         };
-        let reading = Reading { now: clock.now, samples, previous, restarted, shifted: own.shifted };
-        *own = Block { shifted: [0.0; 3], running: 1 };
-        let value = code.read(&mut bytemuck::cast_slice_mut(state)[..bytes], &reading).checked();
+        Reading { now: clock.now, samples: &[], previous, restarted, shifted: own.shifted }
+    }
+
+    /// Keeps what a batch mode gave for a row, for the [`read`](Self::read) later in the step.
+    pub fn keep_answer<V: Value>(&mut self, row: usize, value: V) {
+        self.answers.resize(self.blocks.len() / self.stride, None);
+        self.answers[row] = value.checked();
+    }
+
+    /// The mode's value for a row. A state that gave a fault is zeroed, or it might give them for good.
+    pub fn read<V: Value>(
+        &mut self,
+        row: usize,
+        code: &Code<V>,
+        given: (Packets<'_>, &Clock, &Keyframe),
+        samples: &mut Vec<Sample<V>>,
+    ) -> Option<Quad> {
+        let value = match code {
+            Code::Each(code) => {
+                samples.clear();
+                let (rest, bytes) = (self.begin_read(row, given, samples), self.bytes);
+                let state = &mut bytemuck::cast_slice_mut(&mut self.row(row)[1..])[..bytes];
+                code.read(state, &Reading { samples, ..rest }).checked()
+            }
+            Code::Batch(_) => self.answers[row],
+        };
         if value.is_none() {
             self.restart(row);
         }
