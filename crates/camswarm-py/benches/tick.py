@@ -65,6 +65,10 @@ class Crowd:
 class NumpyRig:
     """A critically damped follow with a damped look-at, in 32 bits and with a row for each axis."""
 
+    lag: Array
+    velocity: Array
+    aim_lag: Array
+
     def __init__(self, choice: Array, xyz: Array) -> None:
         self.choice, self.last = choice, xyz.T.astype(np.float32)
         self.lag, self.velocity, self.aim_lag = np.zeros((3, 3, len(choice)), np.float32)

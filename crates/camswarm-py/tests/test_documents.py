@@ -12,7 +12,8 @@ PAGES = [PACKAGE / "README.md", PACKAGE.parents[1] / "README.md", PACKAGE.parent
 
 
 def run(arguments, directory):
-    done = subprocess.run([sys.executable, *arguments], cwd=directory, capture_output=True, text=True, timeout=600)
+    command = [sys.executable, *arguments]
+    done = subprocess.run(command, cwd=directory, capture_output=True, text=True, timeout=600, check=False)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
 
