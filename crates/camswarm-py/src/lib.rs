@@ -5,6 +5,7 @@
 #![cfg(feature = "python")]
 
 mod apart;
+mod arrays;
 mod arrow;
 mod definitions;
 mod engine;
@@ -32,7 +33,7 @@ mod _native {
     };
 
     #[pymodule_export]
-    use crate::{modes::modes, replication::replication, scenes::scenes, tracks::Tracks};
+    use crate::{arrays::arrays, modes::modes, replication::replication, scenes::scenes, tracks::Tracks};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -125,3 +125,20 @@ def test_no_view_switches_unless_all_list_the_camera(world):
     with pytest.raises(cs.Error, match="row 4: the view does not list `camera`"):
         world.fans.activate(world.free)
     assert world.engine.save() == before
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64, ">f8"])
+def test_masks_and_numbers_mean_the_same_in_any_layout(dtype):
+    targets = cs.Engine().add_targets(np.zeros((37, 3)))
+    xyz = np.arange(37 * 3).reshape(37, 3).astype(dtype)
+    for given in (xyz, np.asfortranarray(xyz + 1), np.repeat(xyz + 2, 2, axis=0)[::2]):
+        targets.set(given)
+        np.testing.assert_array_equal(targets.positions(), given)
+    xyz[36, 2] = np.inf
+    with pytest.raises(cs.Error, match="row 36"):
+        targets.set(xyz)
+    mask = np.isin(np.arange(37), [0, 15, 32, 36])
+    for given in (mask, np.repeat(mask, 2)[::2], list(mask)):
+        np.testing.assert_array_equal(targets[given].ids, targets.ids[[0, 15, 32, 36]])
+    with pytest.raises(IndexError):
+        targets[mask[:36]]

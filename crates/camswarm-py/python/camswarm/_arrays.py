@@ -6,7 +6,7 @@ from typing import Any, Literal, Protocol, TypeAlias
 import numpy as np
 import numpy.typing as npt
 
-from ._native import Error
+from ._native import Error, arrays
 
 
 class SupportsDLPack(Protocol):
@@ -49,6 +49,10 @@ def _shaped(name: str, value: object, rows: int | None, row: tuple[int, ...], ki
 
 def floats(name: str, value: object, rows: int | None, *row: int, dtype: type = np.float32) -> npt.NDArray[Any]:
     """Finite numbers in a row for each of `rows`, or in one row for all. With `None`, any number of rows will do."""
+    is_usual = dtype is np.float32 and type(value) is np.ndarray and value.shape == (rows, *row)
+    usual: Floats | None = arrays.finite(value) if is_usual else None
+    if usual is not None:
+        return usual
     given = _shaped(name, value, rows, row, "fiu")
     with np.errstate(over="ignore"):
         array = np.require(given, dtype, ["C", "A"])

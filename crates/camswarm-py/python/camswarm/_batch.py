@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import copy
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeAlias
 
 import numpy as np
 
 from ._arrays import ArrayLike, Ids, Mask, as_array
 from ._handles import owned
-from ._native import Error
+from ._native import Error, arrays
 
 if TYPE_CHECKING:
     from ._engine import Engine
@@ -36,18 +35,23 @@ class Batch:
 
     def __getitem__(self, index: Index) -> Self:
         """Some of the rows, by a number, a slice, a mask or an array of numbers."""
-        if isinstance(index, slice):
-            ids = self.ids[index]
-        else:
-            rows = as_array("index", index)
-            if rows.ndim > 1 or rows.ndim == 0 and rows.dtype.kind == "b" or isinstance(index, tuple):
-                raise IndexError(f"{self._noun} have one axis, and cannot be indexed by the shape {rows.shape}")
-            ids = self.ids[rows.reshape(-1) if rows.size or rows.dtype.kind == "b" else []]
-        part = copy.copy(self)
+        part = object.__new__(type(self))
+        part.__dict__.update(self.__dict__, ids=self._chosen(index))
         part.__dict__.pop("_first_slot", None)
-        part.ids = np.ascontiguousarray(ids)
         part.ids.flags.writeable = False
         return part
+
+    def _chosen(self, index: Index) -> Ids:
+        if isinstance(index, slice):
+            return np.ascontiguousarray(self.ids[index])
+        is_mask = type(index) is np.ndarray and index.dtype == np.bool_
+        masked: Ids | None = arrays.masked(self.ids, np.asarray(index).view(np.uint8)) if is_mask else None
+        if masked is not None:
+            return masked
+        rows = as_array("index", index)
+        if rows.ndim > 1 or rows.ndim == 0 and rows.dtype.kind == "b" or isinstance(index, tuple):
+            raise IndexError(f"{self._noun} have one axis, and cannot be indexed by the shape {rows.shape}")
+        return np.ascontiguousarray(self.ids[rows.reshape(-1) if rows.size or rows.dtype.kind == "b" else []])
 
     def __add__(self, other: Self) -> Self:
         """These rows, and then the other's."""
