@@ -4,7 +4,7 @@ import globals from "globals";
 export default [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "prefer-const": "error", "no-var": "error" } },
-  { files: ["tests/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ["tests/**", "tools/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
   {
     files: ["src/**"],
     languageOptions: { globals: globals.browser },

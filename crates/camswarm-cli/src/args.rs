@@ -18,6 +18,7 @@ Examples:
   camswarm run                                10,000 spectators watch a generated crowd
   camswarm run --tracks match.csv             the same cameras, fitted to your own file
   camswarm run scene.toml --poses poses.csv   your own scene, with every pose written out
+  camswarm watch scene.toml                   tune it in a browser, which follows your edits
   camswarm check scene.toml                   find mistakes without running it
   camswarm inspect match.csv                  see how a trajectory file is read";
 
@@ -44,6 +45,10 @@ pub enum Command {
     /// Run a scene and print a summary
     #[command(after_help = RUN_EXAMPLES)]
     Run(Box<Run>),
+    /// Replay a scene in a browser, and again whenever it is saved
+    #[command(after_help = "Example:\n  camswarm watch scene.toml --until 30")]
+    #[command(mut_arg("scene", |scene| scene.required_unless_present("tracks").help("A TOML or JSON scene")))]
+    Watch(Box<Watch>),
     /// Validate a scene, and warn of authoring slips
     #[command(after_help = "Example:\n  camswarm check scene.toml --strict")]
     Check(Check),
@@ -66,11 +71,6 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Run {
-    /// A TOML or JSON scene [default: a built-in spectator scene]
-    pub scene: Option<PathBuf>,
-    /// Set the number of views, in a scene with one [[view]]
-    #[arg(long, value_name = "N", value_parser = view_count)]
-    pub views: Option<u64>,
     /// Stop early, with the last tick at or before this time
     #[arg(long, value_name = "SECONDS", value_parser = not_negative, allow_negative_numbers = true)]
     pub until: Option<f64>,
@@ -89,6 +89,35 @@ pub struct Run {
     /// Use this instruction set: auto, scalar, sse2, avx2, avx512 or neon
     #[arg(long, value_name = "LEVEL", default_value = "auto")]
     pub simd: Simd,
+    #[command(flatten)]
+    pub source: Source,
+    #[command(flatten)]
+    pub outputs: Outputs,
+}
+
+#[derive(Args)]
+pub struct Watch {
+    /// Serve on this port of 127.0.0.1; 0 takes any [default: 7350, or any if that is in use]
+    #[arg(long)]
+    pub port: Option<u16>,
+    /// Stop each run early, with the last tick at or before this time
+    #[arg(long, value_name = "SECONDS", value_parser = not_negative, allow_negative_numbers = true)]
+    pub until: Option<f64>,
+    /// Run only share I (from 0) of N of the views; any other view can still be opened by its number
+    #[arg(long, value_name = "I/N")]
+    pub shard: Option<Shard>,
+    #[command(flatten)]
+    pub source: Source,
+}
+
+// A scene, and what is used in place of its own settings.
+#[derive(Args)]
+pub struct Source {
+    /// A TOML or JSON scene [default: a built-in spectator scene]
+    pub scene: Option<PathBuf>,
+    /// Set the number of views, in a scene with one [[view]]
+    #[arg(long, value_name = "N", value_parser = view_count)]
+    pub views: Option<u64>,
     /// Give each target, unless it has a size of its own, a box of this width, length and height, for sight
     #[arg(long, value_name = "X,Y,Z", value_parser = sides, allow_hyphen_values = true)]
     pub target_size: Option<[f32; 3]>,
@@ -100,8 +129,6 @@ pub struct Run {
     pub tracks: Option<PathBuf>,
     #[command(flatten)]
     pub reading: Reading,
-    #[command(flatten)]
-    pub outputs: Outputs,
 }
 
 #[derive(Args, Default)]

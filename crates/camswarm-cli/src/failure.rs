@@ -1,6 +1,6 @@
 //! The ways in which a command ends early, and their exit codes.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::io::{self, ErrorKind};
 use std::panic::{self, UnwindSafe};
 use std::sync::Mutex;
@@ -39,20 +39,31 @@ impl Failure {
 
     /// Tells of it, and returns the exit code.
     pub fn report(self) -> u8 {
-        let (message, code) = match self {
-            Self::Error(message) => (message, 1),
-            Self::Usage(message) => (format!("error: {message}"), 2),
+        let code = match self {
+            Self::Error(_) => 1,
+            Self::Usage(_) => 2,
             Self::ClosedPipe => return 0,
-            Self::Interrupted => ("interrupted: output files are as they were".to_owned(), 130),
-            Self::Suspended(time) => (format!("interrupted: saved at {time:.3} s; go on with --resume"), 130),
+            Self::Interrupted | Self::Suspended(_) => 130,
         };
-        tell(message);
+        tell(self);
         code
     }
 }
 
+impl Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Error(message) => f.write_str(message),
+            Self::Usage(message) => write!(f, "error: {message}"),
+            Self::ClosedPipe => f.write_str("the output is no longer read"),
+            Self::Interrupted => f.write_str("interrupted: output files are as they were"),
+            Self::Suspended(time) => write!(f, "interrupted: saved at {time:.3} s; go on with --resume"),
+        }
+    }
+}
+
 /// Tells of a panic only if it ends the work: those of other crates' readers are caught, and become refusals.
-pub fn without_panics(work: impl FnOnce() -> Result<(), Failure> + UnwindSafe) -> Result<(), Failure> {
+pub fn without_panics<T>(work: impl FnOnce() -> Result<T, Failure> + UnwindSafe) -> Result<T, Failure> {
     static LATEST: Mutex<String> = Mutex::new(String::new());
     panic::set_hook(Box::new(|info| drop(LATEST.lock().map(|mut latest| *latest = info.to_string()))));
     panic::catch_unwind(work).unwrap_or_else(|_| {

@@ -42,7 +42,7 @@ pub fn play(scene: &Scene, options: &RunOptions, outputs: &Outputs, stop: &Atomi
     let extra = extra_memory(outputs, false, scene, &footprint) + left;
     let mut runner = Runner::new(scene, &options.clone().extra_memory(extra))?;
     let signs = Signs::new(outputs, &runner, &[]);
-    let mut recorders = Recorders::open(outputs, &Inputs::default(), &runner, options, signs, stop)?;
+    let mut recorders = Recorders::open(outputs, &Inputs::default(), &mut runner, signs, stop)?;
     while runner.step()? {
         recorders.record(&runner)?;
         if stop.load(Ordering::Relaxed) {

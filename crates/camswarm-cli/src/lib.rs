@@ -5,16 +5,19 @@
 mod args;
 mod bench;
 mod failure;
+mod heat;
 pub mod hosted;
 mod output;
 mod progress;
 mod quality;
 mod reading;
+mod replay;
 mod run;
 mod signals;
 mod summary;
 mod take;
 mod terminal;
+mod watch;
 
 use std::ffi::OsString;
 
@@ -34,6 +37,7 @@ pub fn command(arguments: &[OsString]) -> u8 {
 fn perform(command: Command) -> Result<(), Failure> {
     match command {
         Command::Run(args) => run::run(&args),
+        Command::Watch(args) => watch::watch(&args),
         Command::Check(args) => check(&args),
         Command::Inspect(args) => inspect(&args),
         Command::Bench(args) => bench::bench(&args),

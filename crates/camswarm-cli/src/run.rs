@@ -10,7 +10,7 @@ use camswarm_scene::tracks::Tracks;
 use camswarm_scene::{Footprint, Overrides, RunOptions, Runner, Scene, Shard};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::args::{Outputs, Run};
+use crate::args::{Outputs, Run, Source};
 use crate::failure::Failure;
 use crate::output::{Inputs, Recorders, Signs, extra_memory};
 use crate::progress::Progress;
@@ -19,7 +19,9 @@ use crate::terminal::{json, print, shown, tell, warn};
 use crate::{signals, summary};
 
 pub fn run(args: &Run) -> Result<(), Failure> {
-    let scene = load(args)?;
+    let scene = load(&args.source, given_tracks(&args.source)?)?;
+    scene.tracks().into_iter().flat_map(Tracks::warnings).for_each(warn);
+    doubts(&args.outputs, &scene).for_each(warn);
     // The whole run stays inside the pool, so that no tick pays for crossing into it.
     start_pool(args.threads.map_or(0, usize::from))?.install(|| play(args, &scene))
 }
@@ -33,24 +35,23 @@ pub fn start_pool(threads: usize) -> Result<ThreadPool, Failure> {
     Ok(pool)
 }
 
-fn load(args: &Run) -> Result<Scene, Failure> {
-    let mut overrides = Overrides::default();
-    if let Some(path) = &args.tracks {
-        overrides = overrides.tracks(Tracks::read(path, &args.reading.options())?);
-    }
+/// The file of `--tracks`, as the overrides that [`load`] starts from.
+pub fn given_tracks(args: &Source) -> Result<Overrides, Failure> {
+    let Some(path) = &args.tracks else { return Ok(Overrides::default()) };
+    Ok(Overrides::default().tracks(Tracks::read(path, &args.reading.options())?))
+}
+
+pub fn load(args: &Source, mut overrides: Overrides) -> Result<Scene, Failure> {
     if let Some(count) = args.views {
         overrides = overrides.views(count);
     }
     if let Some(standing) = args.target_size.map(TargetBox::new) {
         overrides = overrides.target_box(args.target_centre.map_or(standing, |centre| standing.centre(centre)));
     }
-    let scene = match &args.scene {
-        Some(path) => Scene::read(path, &overrides).map_err(|error| unreadable(path, error.into()))?,
-        None => Scene::built_in(&overrides)?,
-    };
-    scene.tracks().into_iter().flat_map(Tracks::warnings).for_each(warn);
-    doubts(&args.outputs, &scene).for_each(warn);
-    Ok(scene)
+    match &args.scene {
+        Some(path) => Scene::read(path, &overrides).map_err(|error| unreadable(path, error.into())),
+        None => Ok(Scene::built_in(&overrides)?),
+    }
 }
 
 /// A trajectory file given as the scene is an easy mistake, and its syntax error would not explain it.
@@ -75,13 +76,13 @@ fn play(args: &Run, scene: &Scene) -> Result<(), Failure> {
     let started = Instant::now();
     let options = run_options(args);
     let extra = extra_memory(&args.outputs, args.resume.is_some(), scene, &Footprint::of(scene, &options));
-    let mut runner = Runner::new(scene, &options.clone().extra_memory(extra))?;
+    let mut runner = Runner::new(scene, &options.extra_memory(extra))?;
     let attachment = args.resume.as_deref().map_or(Ok(Vec::new()), |path| resume(&mut runner, path))?;
     let signs = Signs::new(&args.outputs, &runner, &attachment);
     let watch = signals::Watch::start();
-    let files = [args.scene.as_deref(), args.tracks.as_deref(), scene.tracks_file()].into_iter().flatten().collect();
-    let inputs = Inputs { files, resumed: args.resume.as_deref() };
-    let mut recorders = Recorders::open(&args.outputs, &inputs, &runner, &options, signs, signals::raised())?;
+    let files = [args.source.scene.as_deref(), args.source.tracks.as_deref(), scene.tracks_file()];
+    let inputs = Inputs { files: files.into_iter().flatten().collect(), resumed: args.resume.as_deref() };
+    let mut recorders = Recorders::open(&args.outputs, &inputs, &mut runner, signs, signals::raised())?;
     let rows_on_stdout = recorders.use_standard_output();
 
     let mut progress = Progress::new(runner.ticks_left(), !rows_on_stdout);

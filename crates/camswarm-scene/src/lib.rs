@@ -44,6 +44,6 @@ pub use memory::{has_room_for, in_words as memory_in_words};
 pub use parse_error::ParseError;
 pub use reload::{CameraSet, Changes, Reloaded};
 #[doc(hidden)]
-pub use runner::PoseHash;
+pub use runner::{Cast, Cued, Deed, PoseHash};
 pub use runner::{Footprint, NetworkSummary, ResumeError, RunOptions, Runner, Shard, Summary, ViewLabel};
 pub use scene::{HeatmapGrid, Obstacle, Overrides, Rigs, Scene};

@@ -26,3 +26,8 @@ export function make(tag, className, ...children) {
   element.append(...children);
   return element;
 }
+
+/** @type {(selector: string, isShown: boolean) => void} */
+export function reveal(selector, isShown) {
+  find(selector, HTMLElement).hidden = !isShown;
+}

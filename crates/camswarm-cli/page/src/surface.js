@@ -1,3 +1,22 @@
+/** @type {Map<string, string>} */
+const themeColours = new Map();
+
+/** After a change of theme. */
+export const forgetColours = () => themeColours.clear();
+
+/**
+ * A custom property of `theme.css`, named without its dashes, as `rgb(…)`.
+ * @type {(name: string) => string}
+ */
+export function colourOf(name) {
+  if (!themeColours.has(name)) {
+    // A custom property reads back with `light-dark()` unresolved; a real one does not.
+    document.head.style.color = `var(--${name})`;
+    themeColours.set(name, getComputedStyle(document.head).color);
+  }
+  return themeColours.get(name) ?? "";
+}
+
 /** A canvas that is drawn on in CSS pixels, with the colours of the theme. */
 export class Surface {
   /** @param {HTMLCanvasElement} canvas */
@@ -8,36 +27,25 @@ export class Surface {
     this.context = context;
     this.width = 0;
     this.height = 0;
-    /** @type {Map<string, string>} */
-    this.colours = new Map();
   }
 
-  /** Takes up the canvas's present size and theme, and clears it. */
+  /** Takes up the canvas's present size, and clears it. */
   begin() {
     const { canvas, context } = this;
     [this.width, this.height] = [canvas.clientWidth, canvas.clientHeight];
-    [canvas.width, canvas.height] = [this.width, this.height].map((side) => Math.round(side * devicePixelRatio));
+    const [width, height] = [this.width, this.height].map((side) => Math.round(side * devicePixelRatio));
+    if (canvas.width !== width || canvas.height !== height) [canvas.width, canvas.height] = [width, height];
+    context.reset();
     context.scale(devicePixelRatio, devicePixelRatio);
     context.lineCap = context.lineJoin = "round";
     context.textBaseline = "middle";
-    context.font = `600 11px ${getComputedStyle(canvas).fontFamily}`;
-    this.colours.clear();
-  }
-
-  /** @param {string} name A custom property of `theme.css`, without its dashes. */
-  colour(name) {
-    if (!this.colours.has(name)) {
-      // A custom property reads back with `light-dark()` unresolved; a real one does not.
-      this.canvas.style.color = `var(--${name})`;
-      this.colours.set(name, getComputedStyle(this.canvas).color);
-    }
-    return this.colours.get(name) ?? "";
+    context.font = `600 11px Inter, system-ui, "Segoe UI", sans-serif`;
   }
 
   /** Sets the colour, opacity and line width of what follows. @param {string} name */
   ink(name, alpha = 1, width = 1) {
     const { context } = this;
-    context.fillStyle = context.strokeStyle = this.colour(name);
+    context.fillStyle = context.strokeStyle = colourOf(name);
     context.globalAlpha = alpha;
     context.lineWidth = width;
     return context;
@@ -47,13 +55,6 @@ export class Surface {
   trace(points) {
     this.context.beginPath();
     for (const [x, y] of points) this.context.lineTo(x, y);
-    return this.context;
-  }
-
-  /** @param {number} x @param {number} y @param {number} radius */
-  circle(x, y, radius) {
-    this.context.beginPath();
-    this.context.arc(x, y, radius, 0, 2 * Math.PI);
     return this.context;
   }
 
@@ -84,5 +85,5 @@ export class Surface {
   }
 }
 
-/** The colour of each run. */
-export const RUN_COLOURS = ["on", "off"];
+/** The colour of the run, and of the one that it is compared with. */
+export const SIDE_COLOURS = ["on", "off"];

@@ -1,101 +1,145 @@
-import { RUN_COLOURS } from "./surface.js";
-import { roundUp } from "./vector.js";
-import { figure, inherited } from "./words.js";
-/** @import { Reel, Replay } from "./replay.js" */
+import { PLOT_HEIGHT, drawPlot, plotsOf } from "./plots.js";
+import { kindOf } from "./sentences.js";
+import { clamp, roundUp } from "./vector.js";
+/** @import { Plot } from "./plots.js" */
+/** @import { Reel } from "./reel.js" */
 /** @import { Surface } from "./surface.js" */
 
-/** The top of each lane and its height, in pixels. `layout.css` gives the canvas room for them. */
-const CAMERA_LANE = [34, 28];
-const PLOTS = /** @type {const} */ ([
-  { title: "Speed", unit: " m/s", rate: "speed", least: 1, top: 88, height: 46 },
-  { title: "Turn rate", unit: "°/s", rate: "turnRate", least: 10, top: 160, height: 46 },
-]);
+/** In pixels. */
+const AXIS_HEIGHT = 20;
+const MARK_HEIGHT = 15;
+const CAMERA_HEIGHT = 26;
+/** Left at each end, so that a mark there is whole. */
+const EDGE = 8;
 const CAMERA_COLOURS = 6;
+/** It zooms in until about this many frames show. */
+const FEWEST_FRAMES = 12;
 
-/**
- * One view's cameras, blends and rates over the whole recording. The playhead is not part of it.
- * @type {(surface: Surface, replay: Replay, reels: Reel[]) => void}
- */
-export function drawTimeline(surface, replay, reels) {
-  surface.begin();
-  const perSecond = surface.width / Math.max(replay.end - replay.start, 1e-3);
-  /** @type {(time: number) => number} */
-  const x = (time) => (time - replay.start) * perSecond;
+/** One view's events, cameras and readings, from `start` to `end` seconds. The playhead is not part of it. */
+export class Timeline {
+  start = 0;
+  end = 0;
+  isZoomed = false;
+  /** @type {Reel[]} One for each side. */
+  reels = [];
+  /** @type {Plot[]} */
+  plots = [];
+  /** @type {number[]} The rows of marks that the view has. */
+  rows = [];
 
-  const period = roundUp(70 / perSecond);
-  for (let mark = Math.ceil(replay.start / period); mark * period <= replay.end; mark++) {
-    const at = x(mark * period);
-    surface.ink("line").fillRect(at, 2, 1, 14);
-    surface.ink("muted");
-    if (at < surface.width - 36) surface.write(`${Number((mark * period).toPrecision(9))} s`, at + 5, 9);
+  /** @param {Surface} surface */
+  constructor(surface) {
+    this.surface = surface;
   }
-  drawCameras(surface, replay, reels[0], x);
-  drawSubjects(surface, replay, reels[0], x);
-  for (const plot of PLOTS) drawPlot(surface, plot, reels, x);
-  for (const time of reels[0].data.pops) {
-    surface.ink("pop").fillRect(x(time) - 1, CAMERA_LANE[0], 2, surface.height);
+
+  /** Takes up another view or run, and keeps its zoom. @param {Reel[]} reels */
+  fit(reels) {
+    const [reel] = reels;
+    [this.reels, this.plots] = [reels, plotsOf(reels)];
+    this.rows = [...new Set(reel.events.map((event) => kindOf(event, reel).row))].sort();
+    this.surface.canvas.style.height = `${this.cameraTop + CAMERA_HEIGHT + this.plots.length * PLOT_HEIGHT + 2}px`;
+    this.show(this.start, this.isZoomed ? this.end - this.start : Infinity);
   }
-}
 
-/** @type {(surface: Surface, replay: Replay, reel: Reel, x: (time: number) => number) => void} */
-function drawCameras(surface, replay, reel, x) {
-  const [top, height] = CAMERA_LANE;
-  const numbers = Object.keys(replay.data.cameras).map(Number);
-  /** @type {(camera: number | null) => string} */
-  const colour = (camera) => (camera === null ? "card" : `camera-${numbers.indexOf(camera) % CAMERA_COLOURS}`);
-  const { handoffs, cuts } = reel.data;
-  handoffs.forEach((handoff, index) => {
-    const [left, blended, right] = [handoff.time, handoff.end, handoffs[index + 1]?.time ?? replay.end].map(x);
-    surface.ink(colour(handoff.to)).fillRect(left, top, right - left, height);
-    // The outgoing camera's share dwindles across the blend.
-    surface.ink(colour(handoff.from));
-    surface.trace([[left, top], [blended, top], [left, top + height]]).fill();
-    surface.ink("card", 1, 1.5);
-    surface.trace([[left, top], [left, top + height], [blended, top]]).stroke();
-    surface.ink("ink");
-    const clear = Math.max(left + 6, left + 0.7 * (blended - left));
-    surface.write(surface.fit(replay.cameraName(handoff.to), right - clear - 3), clear, top + height / 2 + 2);
-    if (handoff.outcome === "first") return;
-    const context = surface.ink(inherited(handoff.outcome) ? "on" : "muted", 1, 1.5);
-    surface.circle(left, top - 8, 3.5).stroke();
-    if (inherited(handoff.outcome)) context.fill();
-  });
-  for (const frame of cuts) surface.ink("ink").fillRect(x(reel.times[frame]) - 1, top - 2, 2, height + 4);
-}
-
-/**
- * Underlines each change of subject with the blend that it starts, which is no handoff.
- * @type {(surface: Surface, replay: Replay, reel: Reel, x: (time: number) => number) => void}
- */
-function drawSubjects(surface, replay, reel, x) {
-  const context = surface.ink("subject");
-  let [last, underlining] = [reel.frame(0), false];
-  reel.times.forEach((time, frame) => {
-    const shot = reel.frame(frame);
-    const goesOn = underlining && last.blend < 1 && shot.camera === last.camera;
-    underlining = goesOn || (shot.subject !== last.subject && shot.subject >= 0);
-    const [left, right] = [time, reel.times[frame + 1] ?? replay.end].map(x);
-    if (underlining) context.fillRect(left, CAMERA_LANE[0] + CAMERA_LANE[1] + 2, Math.max(right - left, 2), 3);
-    last = shot;
-  });
-}
-
-/** @type {(surface: Surface, plot: (typeof PLOTS)[number], reels: Reel[], x: (time: number) => number) => void} */
-function drawPlot(surface, { title, unit, rate, least, top, height }, reels, x) {
-  const series = reels.map((reel) => Array.from(reel.times, (time, frame) => [x(time), reel.frame(frame)[rate]]));
-  const peak = series.flat().reduce((highest, [, value]) => Math.max(highest, value), Number(least));
-  const notch = Math.max(roundUp(peak / 10), 1);
-  const most = Math.ceil(peak / notch) * notch;
-  const bottom = top + height;
-  for (const y of [top, bottom]) surface.ink("line").fillRect(0, y, surface.width, 1);
-  for (const [run, values] of [...series.entries()].reverse()) {
-    const points = values.map(([at, value]) => [at, bottom - (value / most) * height]);
-    surface.ink(RUN_COLOURS[run], 0.13);
-    surface.trace([[0, bottom], ...points, [surface.width, bottom]]).fill();
-    surface.ink(RUN_COLOURS[run], 1, 1.6);
-    surface.trace(points).stroke();
+  get cameraTop() {
+    return AXIS_HEIGHT + this.rows.length * MARK_HEIGHT + 2;
   }
-  surface.ink("muted");
-  surface.write(title, 0, top - 9);
-  surface.write(`${figure(most)}${unit}`, surface.width, top - 9, "right");
+
+  /** Shows so many seconds from `start`, as far as the run has them. @param {number} start @param {number} seconds */
+  show(start, seconds) {
+    const { clock } = this.reels[0];
+    const whole = clock.end - clock.start;
+    const span = Math.min(Math.max(seconds, FEWEST_FRAMES * clock.finest), whole);
+    this.isZoomed = span < whole * (1 - 1e-9);
+    this.start = this.isZoomed ? clamp(start, clock.start, clock.end - span) : clock.start;
+    this.end = this.isZoomed ? this.start + span : clock.end;
+    this.draw();
+  }
+
+  /** The time `around` stays where it is. @param {number} factor @param {number} around */
+  zoom(factor, around) {
+    const span = this.end - this.start;
+    const seconds = Math.max(span / factor, FEWEST_FRAMES * this.reels[0].clock.finest);
+    this.show(around - ((around - this.start) * seconds) / (span || 1), seconds);
+  }
+
+  /** Moves along, if it must, to show a time. @param {number} time */
+  reach(time) {
+    const span = this.end - this.start;
+    if (time < this.start - 1e-9 || time > this.end + 1e-9) this.show(time - span / 4, span);
+  }
+
+  get perSecond() {
+    return (this.surface.width - 2 * EDGE) / (this.end - this.start || 1);
+  }
+
+  /** @param {number} time */
+  x(time) {
+    return EDGE + (time - this.start) * this.perSecond;
+  }
+
+  /** @param {number} x */
+  timeAt(x) {
+    return this.start + (x - EDGE) / this.perSecond;
+  }
+
+  draw() {
+    this.surface.begin();
+    if (this.surface.width <= 2 * EDGE) return;
+    this.drawAxis();
+    this.drawCameras();
+    this.plots.forEach((plot, index) => drawPlot(this, plot, this.cameraTop + CAMERA_HEIGHT + index * PLOT_HEIGHT));
+    this.drawMarks();
+  }
+
+  drawAxis() {
+    const { surface } = this;
+    const period = roundUp(70 / this.perSecond);
+    for (let mark = Math.ceil(this.start / period); mark * period <= this.end; mark++) {
+      const x = this.x(mark * period);
+      surface.ink("line").fillRect(x, 2, 1, this.cameraTop - 2);
+      surface.ink("muted");
+      if (x < surface.width - 40) surface.write(`${Number((mark * period).toPrecision(12))} s`, x + 5, 9);
+    }
+  }
+
+  drawCameras() {
+    const [{ surface, cameraTop: top }, [reel]] = [this, this.reels];
+    const [{ clock }, bottom, numbers] = [reel, top + CAMERA_HEIGHT, Object.keys(reel.cameras).map(Number)];
+    /** @type {(camera: number | null) => string} */
+    const colour = (camera) => (camera === null || camera < 0 ? "card" : `camera-${numbers.indexOf(camera) % CAMERA_COLOURS}`);
+    const blends = new Map(reel.data.handoffs.map((handoff) => [handoff.time, handoff]));
+    reel.shots.forEach(({ frame, camera }, index) => {
+      const [start, end] = [clock.times[frame], clock.times[reel.shots[index + 1]?.frame ?? clock.last]];
+      if (end < this.start || start > this.end) return;
+      const blend = blends.get(start);
+      const [left, blended, right] = [start, blend?.end ?? start, end].map((time) => this.x(time));
+      surface.ink(colour(camera)).fillRect(left, top, right - left, CAMERA_HEIGHT);
+      // The outgoing camera's share dwindles across the blend.
+      surface.ink(colour(blend?.from ?? null));
+      surface.trace([[left, top], [blended, top], [left, bottom]]).fill();
+      surface.ink("card", 1, 1.5);
+      surface.trace([[left, top], [left, bottom], [blended, top]]).stroke();
+      surface.ink("ink");
+      const clear = Math.max(left + 6, left + 0.7 * (blended - left), 6);
+      surface.write(surface.fit(reel.cameraName(camera), Math.min(right, surface.width) - clear - 3), clear, top + CAMERA_HEIGHT / 2 + 1);
+    });
+  }
+
+  drawMarks() {
+    const [{ surface }, [reel]] = [this, this.reels];
+    for (const event of reel.events) {
+      const [x, until] = [event.time, "end" in event ? event.end : event.time].map((time) => this.x(time));
+      if (until < 0 || x > surface.width) continue;
+      const { colour, row, path } = kindOf(event, reel);
+      const y = AXIS_HEIGHT + (this.rows.indexOf(row) + 0.5) * MARK_HEIGHT;
+      const context = surface.ink(colour, 0.35);
+      context.fillRect(x, y - 2, until - x, 4);
+      if (event.kind === "pop") context.fillRect(x - 0.5, y, 1, surface.height);
+      context.save();
+      context.translate(x, y);
+      surface.ink(colour).fill(new Path2D(path));
+      context.restore();
+    }
+  }
 }

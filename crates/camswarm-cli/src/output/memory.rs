@@ -3,9 +3,9 @@
 use camswarm_scene::{Footprint, Scene};
 
 use super::signs::{self, Signs};
-use super::{audience, boxes, gltf, heatmap, report, table};
+use super::{audience, boxes, gltf, table};
 use crate::args::Outputs;
-use crate::quality;
+use crate::{heat, quality, replay};
 
 pub fn extra_memory(args: &Outputs, resumes: bool, scene: &Scene, footprint: &Footprint) -> u64 {
     let (views, targets) = (footprint.views as u64, scene.target_count() as u64);
@@ -21,13 +21,13 @@ pub fn extra_memory(args: &Outputs, resumes: bool, scene: &Scene, footprint: &Fo
         (true, tables * table::MOST_BYTES),
         (true, naming_targets * targets * table::BYTES_A_NAME),
         (args.audience.is_some(), audience::memory(targets, threads)),
-        (args.heatmap.is_some(), heatmap::memory(cells, threads)),
+        (args.heatmap.is_some(), heat::memory(cells, threads)),
         (args.boxes.is_some(), boxes::memory(views, targets)),
         (target_signs, targets * signs::BYTES_EACH),
         (view_signs, views * signs::BYTES_EACH),
         (args.measures_quality(), meters),
         // The page's second run has an engine and meters of its own.
-        (args.report.is_some(), footprint.running + meters + report::BUDGET.memory(views, targets, ticks)),
+        (args.report.is_some(), footprint.running + meters + replay::memory(scene, views)),
         (args.gltf.is_some(), gltf::BUDGET.memory(views, targets, ticks)),
         (args.save.is_some(), footprint.saving),
     ];

@@ -23,12 +23,12 @@ use std::io::{self, ErrorKind};
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
-use camswarm_scene::{RunOptions, Runner};
+use camswarm_scene::Runner;
 
 use crate::args::Outputs;
 use crate::failure::Failure;
 use crate::quality::Quality;
-use crate::take::Take;
+use crate::replay;
 use crate::terminal::{shown, warn};
 use destination::Destination;
 use file::OutputFile;
@@ -43,11 +43,6 @@ trait Recorder {
     /// After each tick.
     fn record(&mut self, _tick: &Tick<'_>, _out: &mut OutputFile) -> io::Result<()> {
         Ok(())
-    }
-
-    /// The take that it writes from at the end, if it has one. It is given every tick.
-    fn take(&mut self) -> Option<&mut Take> {
-        None
     }
 
     /// After the last tick.
@@ -91,12 +86,14 @@ impl<'s> Recorders<'s> {
     pub fn open(
         args: &Outputs,
         inputs: &Inputs<'_>,
-        runner: &Runner<'s>,
-        options: &RunOptions,
+        runner: &mut Runner<'s>,
         signs: Signs,
         interrupted: &'s AtomicBool,
     ) -> Result<Self, Failure> {
-        let scene = runner.scene();
+        if args.report.is_some() {
+            replay::trace(runner);
+        }
+        let (runner, scene) = (&*runner, runner.scene());
         let kinds: &[Kind<'_, 's>] = &[
             ("--poses", &args.poses, &|place| Ok(Box::new(poses::Poses::new(place, args, scene)?))),
             ("--targets", &args.targets, &|place| Ok(Box::new(targets::Targets::new(place, args, scene)?))),
@@ -105,7 +102,9 @@ impl<'s> Recorders<'s> {
             ("--heatmap", &args.heatmap, &|place| Ok(Box::new(heatmap::Heatmap::new(place, runner)?))),
             ("--boxes", &args.boxes, &|place| Ok(Box::new(boxes::Boxes::new(place, scene)?))),
             ("--metrics", &args.metrics, &|place| Ok(Box::new(metrics::Metrics::new(place, scene)?))),
-            ("--report", &args.report, &|_| Ok(Box::new(report::Report::new(runner, options, interrupted)))),
+            ("--report", &args.report, &|_| {
+                Ok(Box::new(replay::Replay::new(runner, interrupted).map_err(io::Error::other)?))
+            }),
             ("--gltf", &args.gltf, &|_| Ok(Box::new(gltf::Gltf::new(args, runner)))),
             // Last, so that the state never gets ahead of the other files.
             ("--save", &args.save, &|_| Ok(Box::new(state::State))),
@@ -150,12 +149,7 @@ impl<'s> Recorders<'s> {
         if is_due(self.output_rate, runner) {
             self.signs.observe(runner);
         }
-        self.each(runner, |recorder, tick, out| {
-            if let Some(take) = recorder.take() {
-                take.record(runner, tick.quality).map_err(io::Error::other)?;
-            }
-            recorder.record(tick, out)
-        })
+        self.each(runner, |recorder, tick, out| recorder.record(tick, out))
     }
 
     /// Puts the files in place, once every one of them is safely on disk, and returns their names.

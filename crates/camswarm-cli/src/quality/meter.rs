@@ -6,7 +6,7 @@ use camswarm::Pose;
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::pops::{Step, is_pop};
+use super::pops::{Step, is_pop, may_be_pop};
 
 /// A step shorter than this, in seconds, has no velocity worth the name. Its move counts towards the next step.
 const INSTANT: f32 = 1e-6;
@@ -76,6 +76,10 @@ pub struct Meter {
     pub tally: Tally,
     /// A pop shows only once the step after it is known, so this is one step behind.
     pub last_pop_tick: Option<u64>,
+    /// These three are as in the latest [`Sighting`].
+    pub lag: Option<f32>,
+    pub is_out_of_frame: bool,
+    pub is_unseen: bool,
     last_pose: Option<([f32; 3], [f32; 4])>,
     last_tick: u64,
     /// The two latest steps since the last cut, the newer last.
@@ -86,6 +90,7 @@ pub struct Meter {
 impl Meter {
     /// Takes in a tick that came `seconds` after the one before.
     pub fn observe(&mut self, tick: u64, seconds: f32, seen: &Sighting) {
+        (self.lag, self.is_out_of_frame, self.is_unseen) = (seen.lag, seen.in_frame == Some(false), seen.unseen);
         let (tally, time_if) = (&mut self.tally, |is: bool| if is { f64::from(seconds) } else { 0.0 });
         if let Some(in_frame) = seen.in_frame {
             tally.subject_seconds += f64::from(seconds);
@@ -113,6 +118,12 @@ impl Meter {
     /// The latest step's speed and turn rate, in metres and degrees a second; zeros after a cut.
     pub fn rates(&self) -> [f32; 2] {
         self.steps[1].map_or([0.0; 2], |step| [step.velocity.length(), step.spin.length().to_degrees()])
+    }
+
+    /// Whether the step into this tick, the latest, may yet turn out to be a pop.
+    pub fn may_have_popped(&self, tick: u64) -> bool {
+        let [before, step] = self.steps;
+        self.last_tick == tick && step.is_some_and(|step| before.is_none_or(|before| may_be_pop(&before, &step)))
     }
 
     fn take_step(&mut self, step: Step, blending: bool) {

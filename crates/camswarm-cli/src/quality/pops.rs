@@ -39,6 +39,12 @@ pub fn is_pop(before: &Step, step: &Step, after: &Step) -> bool {
         || stands_out(twist, before.spin, after.spin, LEAST_TWIST)
 }
 
+/// True of every pop, and known a step sooner: no mix of its neighbours is further from a step than the one before is.
+pub fn may_be_pop(before: &Step, step: &Step) -> bool {
+    step.velocity.distance(before.velocity) * step.seconds > LEAST_JUMP
+        || step.spin.distance(before.spin) * step.seconds > LEAST_TWIST
+}
+
 /// What is left of `rate` once the nearest mix of `before` and `after` is taken off.
 fn beyond(before: Vec3, after: Vec3, rate: Vec3) -> Vec3 {
     let change = after - before;

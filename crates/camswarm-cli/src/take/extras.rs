@@ -8,6 +8,10 @@ use glam::Vec3;
 
 /// Beyond this many appearances only subjects are added, since each costs a name as well as its frames.
 const MOST_APPEARANCES: usize = 4000;
+/// Of one group at one time.
+const MOST_MEMBERS: usize = 64;
+/// Groups' changes are no longer noted once they have listed this many members in all.
+const MOST_LISTED: usize = 30_000;
 
 /// A target over consecutive frames.
 pub struct Appearance {
@@ -17,6 +21,8 @@ pub struct Appearance {
     pub poses: Vec<TargetPose>,
     /// A group's, in metres; empty for any other target.
     pub radii: Vec<f32>,
+    /// A group's recorded members, as places among the appearances, from each frame at which they change.
+    pub members: Vec<(usize, Vec<usize>)>,
     /// The frames at which a view that watches it cut, as it does when the target is warped.
     pub cuts: Vec<usize>,
 }
@@ -26,6 +32,7 @@ pub struct Extras {
     pub appearances: Vec<Appearance>,
     /// The appearances that go on.
     open: BTreeMap<TargetId, usize>,
+    listed: usize,
 }
 
 impl Extras {
@@ -40,7 +47,14 @@ impl Extras {
         for (target, appearance) in &self.open {
             let appearance = &mut self.appearances[*appearance];
             appearance.poses.extend(engine.target(*target));
+            let Ok(members) = engine.members(*target) else { continue };
             appearance.radii.extend(engine.group_radius(*target));
+            let recorded = members.filter_map(|(member, _)| self.open.get(&member).copied());
+            let recorded: Vec<usize> = recorded.take(MOST_MEMBERS).collect();
+            if self.listed < MOST_LISTED && appearance.members.last().is_none_or(|(_, last)| *last != recorded) {
+                self.listed += recorded.len() + 1;
+                appearance.members.push((frame, recorded));
+            }
         }
     }
 
@@ -73,6 +87,7 @@ impl Extras {
                 first_frame: frame,
                 poses: vec![],
                 radii: vec![],
+                members: vec![],
                 cuts: vec![],
             });
         }

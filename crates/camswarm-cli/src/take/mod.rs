@@ -16,8 +16,8 @@ pub use plan::{Budget, Plan};
 use crate::quality::{Meter, Quality};
 use crate::summary::count;
 
-/// A take ends once its views have had this many handoffs and pops.
-const MOST_MOMENTS: usize = 3000;
+/// A take ends once its views have had this many handoffs.
+const MOST_SWITCHES: usize = 3000;
 
 pub struct Take {
     pub plan: Plan,
@@ -26,7 +26,7 @@ pub struct Take {
     pub reels: Vec<Reel>,
     extras: Extras,
     /// Whether it ended before the run did.
-    cut_short: bool,
+    pub cut_short: bool,
 }
 
 /// One view's part of a take.
@@ -36,8 +36,6 @@ pub struct Reel {
     pub name: String,
     pub frames: Vec<Frame>,
     pub switches: Vec<Switch>,
-    /// In seconds.
-    pub pops: Vec<f64>,
     /// The highest rates since the last frame, so that no spike falls between two.
     peak_rates: [f32; 2],
     /// The meter as the last tick left it.
@@ -52,8 +50,6 @@ pub struct Frame {
     /// The live camera's number.
     pub camera: Option<usize>,
     pub blend_progress: f32,
-    /// An index into [`Take::appearances`].
-    pub subject: Option<usize>,
     /// Speed and turn rate, in metres and degrees a second. Zeros unless the run is metered.
     pub rates: [f32; 2],
 }
@@ -86,7 +82,6 @@ impl Take {
             },
             frames: Vec::new(),
             switches: Vec::new(),
-            pops: Vec::new(),
             peak_rates: [0.0; 2],
             metered: Meter::default(),
             switching: false,
@@ -94,22 +89,27 @@ impl Take {
         Self { reels: reels.collect(), plan, times: Vec::new(), extras: Extras::default(), cut_short: false }
     }
 
-    /// Takes in the tick that has just run, which `quality` has already seen.
-    pub fn record(&mut self, runner: &Runner<'_>, quality: Option<&Quality>) -> Result<(), Error> {
-        let moments: usize = self.reels.iter().map(|reel| reel.switches.len() + reel.pops.len()).sum();
-        self.cut_short |= self.times.len() > self.plan.most_frames || moments > MOST_MOMENTS;
-        if self.cut_short {
-            return Ok(());
-        }
-        self.reels.iter_mut().try_for_each(|reel| reel.follow(runner, quality))?;
-        let is_end = self.times.is_empty() || runner.ticks_left() == 0;
-        if is_end || runner.tick().is_multiple_of(self.plan.stride) || self.reels.iter().any(|reel| reel.cuts(runner)) {
-            self.add_frame(runner)?;
-        }
-        Ok(())
+    /// Takes in the tick that has just run.
+    pub fn record(&mut self, runner: &Runner<'_>) -> Result<(), Error> {
+        if self.follow(runner, None)? && self.is_frame_due(runner) { self.add_frame(runner) } else { Ok(()) }
     }
 
-    fn add_frame(&mut self, runner: &Runner<'_>) -> Result<(), Error> {
+    /// Notes the latest tick's handoffs and rates, which `quality` has already seen. It is `false` once the take is full.
+    pub fn follow(&mut self, runner: &Runner<'_>, quality: Option<&Quality>) -> Result<bool, Error> {
+        let switches: usize = self.reels.iter().map(|reel| reel.switches.len()).sum();
+        self.cut_short |= self.times.len() > self.plan.most_frames || switches > MOST_SWITCHES;
+        if !self.cut_short {
+            self.reels.iter_mut().try_for_each(|reel| reel.follow(runner, quality))?;
+        }
+        Ok(!self.cut_short)
+    }
+
+    pub fn is_frame_due(&self, runner: &Runner<'_>) -> bool {
+        let is_end = self.times.is_empty() || runner.ticks_left() == 0;
+        is_end || runner.tick().is_multiple_of(self.plan.stride) || self.reels.iter().any(|reel| reel.cuts(runner))
+    }
+
+    pub fn add_frame(&mut self, runner: &Runner<'_>) -> Result<(), Error> {
         let (engine, frame) = (runner.engine(), self.times.len());
         let statuses: Vec<_> = self.reels.iter().map(|reel| engine.status(reel.view)).collect::<Result<_, _>>()?;
         if self.plan.targets > 0 {
@@ -127,7 +127,6 @@ impl Take {
                 cut,
                 camera: status.live.and_then(|live| runner.camera_number(live)),
                 blend_progress: status.blend_progress,
-                subject,
                 rates: std::mem::take(&mut reel.peak_rates),
             });
         }
@@ -155,7 +154,8 @@ impl Take {
 }
 
 impl Reel {
-    fn events<'r>(&self, runner: &'r Runner<'_>) -> &'r [Event] {
+    /// The view's, in the latest tick.
+    pub fn events<'r>(&self, runner: &'r Runner<'_>) -> &'r [Event] {
         let (events, slot) = (runner.engine().events(), self.view.slot());
         let rest = &events[events.partition_point(|event| event.view().slot() < slot)..];
         &rest[..rest.partition_point(|event| event.view().slot() == slot)]
@@ -189,9 +189,6 @@ impl Reel {
             switch.angle_deg += meter.tally.blend_angle - self.metered.tally.blend_angle;
         }
         self.switching &= runner.engine().status(self.view)?.blend_progress < 1.0;
-        if let Some(tick) = meter.last_pop_tick.filter(|_| meter.tally.pops > self.metered.tally.pops) {
-            self.pops.push(runner.scene().time_of(tick));
-        }
         self.peak_rates = [0, 1].map(|rate| self.peak_rates[rate].max(meter.rates()[rate]));
         self.metered = meter;
         Ok(())

@@ -11,6 +11,8 @@ pub struct Budget {
     /// What one frame of one view, and of one target, adds to the file.
     pub view_bytes: usize,
     pub target_bytes: usize,
+    /// The share of a thinned take's frames that is left for those which fall between its even ones.
+    pub spare_share: f64,
 }
 
 impl Budget {
@@ -48,7 +50,9 @@ impl Plan {
         let most_frames = (budget.bytes / frame_bytes.max(1)).min(MOST_FRAMES);
         let tick_rate = (scene.ticks() - 1) as f64 / scene.time_of(scene.ticks() - 1);
         let stride_at = |frame_rate: f64| ((tick_rate / frame_rate + 1e-6) as u64).max(1);
-        let fitting = runner.ticks_left().div_ceil(most_frames as u64).clamp(1, stride_at(LEAST_FRAME_RATE));
+        let spare = if runner.ticks_left() > most_frames as u64 { budget.spare_share } else { 0.0 };
+        let even_frames = (most_frames as f64 * (1.0 - spare)) as u64;
+        let fitting = runner.ticks_left().div_ceil(even_frames).clamp(1, stride_at(LEAST_FRAME_RATE));
         Self { seats, targets, stride: output_rate.map_or(fitting, stride_at), most_frames }
     }
 

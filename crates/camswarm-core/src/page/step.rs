@@ -33,8 +33,12 @@ impl Page {
 
         controls.begin_step(tick.dt);
         head_starts::advance(&mut controls.head_starts, tick);
+        // A split step has looked already, so any other looks at the same point: before sequences move on.
+        if tick.sight_lines.is_none() && !directors.is_idle() {
+            director::find_candidates(directors, cameras, controls, tick);
+        }
         playback::advance(playback, &mut cameras.views, reports, tick);
-        director::direct(directors, cameras, controls, *first_probe, tick);
+        director::direct(directors, cameras, *first_probe, tick);
         choose::live_cameras(cameras, blends, effects, playback, queue, tick);
         if controls.any_age() {
             handoff::forget_signs(queue, cameras, shown);

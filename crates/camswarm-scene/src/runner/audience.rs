@@ -33,7 +33,7 @@ pub(super) struct Section {
     /// The index, within the view set, of the view in the first seat.
     first_index: usize,
     /// The target that all of them watch whenever it is present. `None` while they are dealt out.
-    wanted: Option<usize>,
+    pub wanted: Option<usize>,
     /// The cameras that no event has removed.
     pub cameras: Vec<usize>,
 }

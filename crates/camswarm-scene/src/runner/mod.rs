@@ -11,6 +11,7 @@ mod summary;
 mod switcher;
 mod targets;
 mod timeline;
+mod trace;
 mod wire;
 
 use std::collections::BTreeMap;
@@ -30,6 +31,8 @@ pub use summary::{PoseHash, Summary};
 use switcher::Switcher;
 use targets::{LiveTargets, Sample};
 use timeline::Timeline;
+use trace::Trace;
+pub use trace::{Cast, Cued, Deed};
 pub use wire::NetworkSummary;
 use wire::{Arrival, Wire};
 
@@ -55,6 +58,7 @@ pub struct Runner<'s> {
     samples: Vec<Sample>,
     arrivals: Vec<Arrival>,
     switches: Vec<(ViewId, CameraId)>,
+    trace: Trace,
 }
 
 /// All that the runner carries from tick to tick. With the engine's state and the scene, it determines the rest.
@@ -133,6 +137,7 @@ impl<'s> Runner<'s> {
             samples,
             arrivals: Vec::new(),
             switches: Vec::new(),
+            trace: Trace::default(),
         })
     }
 
@@ -166,11 +171,13 @@ impl<'s> Runner<'s> {
     /// The library's whole step: this tick's requests, then the poses.
     fn drive_engine(&mut self, tick: u64) -> Result<(), Error> {
         let time = self.scene.clock.time(tick);
+        self.trace.clear();
         if self.scene.roster.tracks.is_some() {
             self.turn_over(time)?;
         }
         all_applied(self.engine.activate_many(self.switches.iter().copied()))?;
         while let Some((cue, times)) = self.state.timeline.next_due(self.scene, tick) {
+            self.trace.cues.push(cue);
             self.apply(self.scene.cues[cue].action, times, time)?;
         }
         let State { targets, wire, audience, .. } = &mut self.state;
@@ -179,7 +186,7 @@ impl<'s> Runner<'s> {
         }
         wire.deliver(self.scene, &mut self.engine, targets, (time, &self.samples, &self.arrivals))?;
         self.stances.ride(&mut self.engine, audience)?;
-        self.physics.step(&mut self.engine, self.scene.clock.step(tick))
+        self.physics.step(&mut self.engine, self.scene.clock.step(tick), &mut self.trace)
     }
 
     fn turn_over(&mut self, time: f64) -> Result<(), Error> {

@@ -3,14 +3,15 @@
 //! A sphere against a solid is a ray against that solid grown by the sphere's radius. Those casts have closed forms
 //! that need only arithmetic and square roots, so they give the same bits everywhere.
 
-use camswarm::{Engine, Error, Probe};
+use camswarm::{Engine, Error, Probe, Step};
 use parry3d::bounding_volume::Aabb;
 use parry3d::math::Vector;
-use parry3d::partitioning::{Bvh, BvhBuildStrategy};
+use parry3d::partitioning::{Bvh, BvhBuildStrategy, BvhNode};
 use parry3d::query::{Ray, RayCast};
 use parry3d::shape::{Ball, Cuboid, HalfSpace};
 use rayon::prelude::*;
 
+use super::trace::{Cast, Trace};
 use crate::scene::Obstacle;
 
 /// Fewer probes than this are answered faster on one thread.
@@ -19,28 +20,31 @@ const PARALLEL_FROM: usize = 1024;
 const SKIN: f32 = 1e-3;
 
 pub(super) struct Physics {
-    /// Boxes and spheres, as the tree numbers them.
-    bounded: Vec<Obstacle>,
+    obstacles: Vec<Obstacle>,
+    /// The numbers of the boxes and spheres, in the tree's order.
+    bounded: Vec<usize>,
     tree: Bvh,
-    /// The highest.
-    ground: Option<Obstacle>,
+    /// The number of the highest ground.
+    ground: Option<usize>,
     hits: Vec<f32>,
 }
 
 impl Physics {
     pub fn new(obstacles: &[Obstacle]) -> Self {
+        let numbered = || obstacles.iter().copied().enumerate();
         let (bounded, bounds): (Vec<_>, Vec<_>) =
-            obstacles.iter().filter_map(|&obstacle| Some((obstacle, bounds(obstacle)?))).unzip();
-        let heights = obstacles.iter().filter_map(|obstacle| match *obstacle {
-            Obstacle::Ground { height } => Some(height),
+            numbered().filter_map(|(number, obstacle)| Some((number, bounds(obstacle)?))).unzip();
+        let heights = numbered().filter_map(|(number, obstacle)| match obstacle {
+            Obstacle::Ground { height } => Some((number, height)),
             _ => None,
         });
-        let ground = heights.max_by(f32::total_cmp).map(|height| Obstacle::Ground { height });
-        Self { bounded, tree: Bvh::from_leaves(BvhBuildStrategy::Binned, &bounds), ground, hits: Vec::new() }
+        let ground = heights.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(number, _)| number);
+        let tree = Bvh::from_leaves(BvhBuildStrategy::Binned, &bounds);
+        Self { obstacles: obstacles.to_vec(), bounded, tree, ground, hits: Vec::new() }
     }
 
-    pub fn step(&mut self, engine: &mut Engine, dt: f64) -> Result<(), Error> {
-        if self.bounded.is_empty() && self.ground.is_none() {
+    pub fn step(&mut self, engine: &mut Engine, dt: f64, trace: &mut Trace) -> Result<(), Error> {
+        if self.obstacles.is_empty() && trace.views.is_empty() {
             return engine.step(dt);
         }
         let (mut step, mut hits) = (engine.begin_step(dt)?, std::mem::take(&mut self.hits));
@@ -52,10 +56,25 @@ impl Physics {
             } else {
                 probes.par_iter().with_min_len(PARALLEL_FROM).map(|probe| self.cast(probe)).collect_into_vec(&mut hits);
             }
+            if !trace.views.is_empty() {
+                self.trace_round(&step, trace);
+            }
             step.answer(&hits)?;
         }
         self.hits = hits;
         Ok(())
+    }
+
+    fn trace_round(&self, step: &Step<&mut Engine>, trace: &mut Trace) {
+        let mut candidates = step.candidates();
+        for &probe in step.probes() {
+            let candidate = candidates.next();
+            if trace.views.contains(&probe.view()) {
+                let first = self.touches(&probe).min_by(|a, b| a.1.total_cmp(&b.1));
+                let (obstacle, hit) = first.filter(|(_, metres)| *metres < probe.length).unzip();
+                trace.casts.push(Cast { probe, free: hit.unwrap_or(probe.length), obstacle, candidate });
+            }
+        }
     }
 
     /// Whether an obstacle is between two points. As for a probe, one that `from` is inside does not count.
@@ -69,7 +88,7 @@ impl Physics {
     pub fn is_inside(&self, point: Vector) -> bool {
         let place = Aabb::new(point, point);
         let near = self.tree.intersect_aabb(&place).map(|leaf| self.bounded[leaf as usize]);
-        near.chain(self.ground).any(|obstacle| match obstacle {
+        near.chain(self.ground).any(|number| match self.obstacles[number] {
             Obstacle::Box { centre, size, rotation } => {
                 (unturned(point - Vector::from(centre), rotation).abs() - Vector::from(size) / 2.0).max_element()
                     < -SKIN
@@ -80,13 +99,18 @@ impl Physics {
     }
 
     fn cast(&self, probe: &Probe) -> f32 {
+        self.touches(probe).map(|(_, metres)| metres).fold(Probe::CLEAR, f32::min)
+    }
+
+    /// The number of each obstacle in a probe's way, and how far the probe goes until it touches that one.
+    fn touches(&self, probe: &Probe) -> impl Iterator<Item = (usize, f32)> {
         let start = Vector::from(probe.origin);
         let end = start + Vector::from(probe.direction) * probe.length;
         // A grown box has sharp corners, which reach further than the radius.
         let reach = Vector::splat(probe.radius * 1.5 + SKIN);
-        let swept = Aabb::new(start.min(end) - reach, start.max(end) + reach);
-        let near = self.tree.intersect_aabb(&swept).map(|leaf| self.bounded[leaf as usize]);
-        near.chain(self.ground).filter_map(|obstacle| cast(obstacle, probe)).fold(Probe::CLEAR, f32::min)
+        let swept = BvhNode::leaf(Aabb::new(start.min(end) - reach, start.max(end) + reach), 0);
+        let near = self.tree.leaves(move |node| node.intersects(&swept)).map(|leaf| self.bounded[leaf as usize]);
+        near.chain(self.ground).filter_map(|number| Some((number, cast(self.obstacles[number], probe)?)))
     }
 }
 

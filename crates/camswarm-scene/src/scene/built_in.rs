@@ -4,6 +4,7 @@ use glam::DVec3;
 
 use crate::tracks::Tracks;
 
+pub(super) const NAME: &str = "the built-in scene";
 /// Metres along each side of the generated crowd's square.
 const CROWD_SIDE: f64 = 60.0;
 /// The cameras keep their usual distances in any space this many metres across or more, and close in below that.

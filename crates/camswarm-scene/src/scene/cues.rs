@@ -19,6 +19,8 @@ pub(crate) struct Cue {
     pub at: f64,
     pub every: Option<f64>,
     pub action: Action,
+    /// The byte of the text at which its table starts.
+    pub start: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -102,7 +104,8 @@ pub(super) fn resolve(
                 return None;
             }
         };
-        Some(Cue { first_tick, at, every: table.every, action: action? })
+        let start = check.document.get(&path).map(|node| node.span.start);
+        Some(Cue { first_tick, at, every: table.every, action: action?, start })
     };
     tables.iter().enumerate().filter_map(resolve_one).collect()
 }

@@ -39,8 +39,8 @@ pub(crate) use zones::NamedZone;
 
 use crate::clock::Clock;
 use crate::diagnostic::{Diagnostic, SceneError, Source};
-use crate::document::read_text;
 use crate::document::setting::Setting;
+use crate::document::{parse, read_text};
 use crate::motion::Roster;
 use crate::tracks::Tracks;
 
@@ -186,12 +186,30 @@ impl Scene {
     /// # Errors
     /// If `overrides` take the scene over a limit.
     pub fn built_in(overrides: &Overrides) -> Result<Self, SceneError> {
-        Self::parse("the built-in scene", &built_in::text(overrides.tracks.as_deref()), overrides)
+        Self::parse(built_in::NAME, &built_in::text(overrides.tracks.as_deref()), overrides)
     }
 
     /// The file's path, or the name given with the text.
     pub fn name(&self) -> &str {
         &self.source.name
+    }
+
+    /// What a reader knows the run by: its name, and that of any tracks which were given beside it.
+    #[doc(hidden)]
+    pub fn title(&self) -> String {
+        match self.tracks().filter(|_| self.tracks_file.is_none()).map(Tracks::name) {
+            Some(tracks) if self.name() == built_in::NAME => tracks.to_owned(),
+            Some(tracks) => format!("{} with {tracks}", self.name()),
+            None => self.name().to_owned(),
+        }
+    }
+
+    /// The trajectory file that a scene's file names, whether or not either is sound, and a hash of how it is read.
+    #[doc(hidden)]
+    pub fn tracks_named_in(path: &Path) -> Option<(PathBuf, u64)> {
+        let document = parse(&Source { name: String::new(), text: read_text(path).ok()? }).ok()?;
+        let table = document.get("tracks")?;
+        Some((roster::tracks_path(path.parent()?, table.get("file")?.text()?), table.fingerprint()))
     }
 
     /// The text that it was read from, without its overrides.
@@ -241,6 +259,13 @@ impl Scene {
             || self.cues.iter().any(|cue| matches!(cue.action, Action::Views(_, ViewAction::Up(_))))
     }
 
+    /// Whether a camera has collision, or a view a director.
+    #[doc(hidden)]
+    pub fn has_probes(&self) -> bool {
+        self.cameras.iter().any(|camera| camera.collision.is_some())
+            || self.view_sets.iter().any(|view_set| view_set.director.is_some())
+    }
+
     /// The obstacles, in file order.
     pub fn obstacles(&self) -> &[Obstacle] {
         &self.obstacles
@@ -254,6 +279,12 @@ impl Scene {
     /// Each zone's name and definition, with [`Scene::origin`] taken off its world positions.
     pub fn zones(&self) -> impl ExactSizeIterator<Item = (&str, &Zone)> {
         self.zones.iter().map(|named| (named.name.as_str(), &named.zone))
+    }
+
+    /// The number of each camera whose priority a zone changes, and by how much.
+    #[doc(hidden)]
+    pub fn zone_boosts(&self, zone: usize) -> &[(usize, i32)] {
+        &self.zones[zone].boosts
     }
 
     /// The number of targets, groups included, whether present at one time or not.

@@ -74,14 +74,16 @@ fn read_tracks(check: &mut SceneChecker<'_>, table: &TracksTable, folder: &Path)
         check.refuse("tracks.file", "the file's name is empty");
         return None;
     }
-    let mut path = folder.join(&table.file);
-    if !path.exists() && table.file.contains('\\') {
-        // The scene was written on Windows.
-        path = folder.join(table.file.replace('\\', "/"));
-    }
+    let path = tracks_path(folder, &table.file);
     let options = table.options().map_err(|error| check.refuse("tracks.body_axes", error.to_string())).ok()?;
     let tracks = Tracks::read(&path, &options).map_err(|error| check.refuse("tracks.file", error.to_string()));
     Some((Arc::new(tracks.ok()?), path))
+}
+
+pub(super) fn tracks_path(folder: &Path, file: &str) -> PathBuf {
+    let path = folder.join(file);
+    // A scene that was written on Windows has backslashes.
+    if path.exists() { path } else { folder.join(file.replace('\\', "/")) }
 }
 
 fn check_keys(check: &mut SceneChecker<'_>, number: usize, target: &TargetTable) {

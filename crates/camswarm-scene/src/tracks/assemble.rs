@@ -82,7 +82,7 @@ pub fn assemble(mut recording: Recording, options: &TrackOptions, mut log: Log) 
         decisions: log.decisions,
         warnings: log.warnings,
     };
-    Ok(Tracks { tracks, report, written_fingerprint })
+    Ok(Tracks { tracks, report, written_fingerprint, name: String::new() })
 }
 
 /// Times of day only late and early, with none around noon, are one night.

@@ -62,7 +62,7 @@ impl Tracks {
     /// As for [`Tracks::read`], and if the columns differ in length.
     #[doc(hidden)]
     pub fn from_frame(name: &str, columns: &[FrameColumn<'_>], options: &TrackOptions) -> Result<Self, TrackError> {
-        read(columns, options).map_err(|error| error.in_file(name))
+        Self::named(read(columns, options), name)
     }
 }
 

@@ -62,6 +62,8 @@ pub struct Tracks {
     report: TrackReport,
     /// The fingerprint from before the rotations were corrected, if they were.
     written_fingerprint: Option<u64>,
+    /// That of their file or data frame.
+    name: String,
 }
 
 impl Tracks {
@@ -71,17 +73,16 @@ impl Tracks {
     /// If the file cannot be read, is over a limit, holds a bad cell, or is ambiguous and `options` do not settle it.
     pub fn read(path: impl AsRef<Path>, options: &TrackOptions) -> Result<Self, TrackError> {
         let path = path.as_ref();
+        let name = path.display().to_string();
         let large = pieces::PIECE_BYTES..=limits::FILE_BYTES;
         if path.metadata().is_ok_and(|file| file.is_file() && large.contains(&file.len()))
             && options.encoding.is_none()
             && let Ok(mut file) = File::open(path)
             && let Ok(tracks) = Self::parse_pieces(&mut file, pieces::PIECE_BYTES, options)
         {
-            return Ok(tracks);
+            return Self::named(Ok(tracks), &name);
         }
-        formats::unpack::load(path)
-            .and_then(|bytes| Self::parse(bytes.into(), None, options))
-            .map_err(|error| error.in_file(&path.display().to_string()))
+        Self::named(formats::unpack::load(path).and_then(|bytes| Self::parse(bytes.into(), None, options)), &name)
     }
 
     /// Reads a file's contents. `name` stands for the file in errors.
@@ -89,7 +90,15 @@ impl Tracks {
     /// # Errors
     /// As for [`Tracks::read`].
     pub fn from_bytes(name: &str, bytes: &[u8], options: &TrackOptions) -> Result<Self, TrackError> {
-        Self::parse(bytes.into(), None, options).map_err(|error| error.in_file(name))
+        Self::named(Self::parse(bytes.into(), None, options), name)
+    }
+
+    fn named(read: Result<Self, TrackError>, name: &str) -> Result<Self, TrackError> {
+        read.map(|tracks| Self { name: name.to_owned(), ..tracks }).map_err(|error| error.in_file(name))
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        &self.name
     }
 
     fn parse_pieces(source: &mut dyn Read, size: u64, options: &TrackOptions) -> Result<Self, TrackError> {

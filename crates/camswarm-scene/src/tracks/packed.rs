@@ -14,6 +14,7 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 struct Packed<'a> {
     tracks: Vec<PackedTrack<'a>>,
     written_fingerprint: Option<u64>,
+    name: Cow<'a, str>,
     samples: usize,
     duration: f64,
     /// The least, the greatest and the origin.
@@ -48,6 +49,7 @@ impl Tracks {
         let packed = Packed {
             tracks: tracks.collect(),
             written_fingerprint: self.written_fingerprint,
+            name: Cow::Borrowed(&self.name),
             samples,
             duration,
             places: [min, max, origin],
@@ -90,6 +92,11 @@ impl Tracks {
             max_gap,
             span,
         });
-        Ok(Self { tracks: tracks.collect(), report, written_fingerprint: packed.written_fingerprint })
+        Ok(Self {
+            tracks: tracks.collect(),
+            report,
+            written_fingerprint: packed.written_fingerprint,
+            name: packed.name.into(),
+        })
     }
 }

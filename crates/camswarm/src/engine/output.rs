@@ -58,6 +58,13 @@ impl Engine {
         Ok(page.blends.has(view).then(|| page.blends.subject(view).into()))
     }
 
+    /// How far collision has moved a view, in metres along each axis, for the replay page.
+    #[doc(hidden)]
+    pub fn pull_in(&self, view: ViewId) -> Result<[f32; 3], Error> {
+        let (page, view) = self.world.page(self.view_slot(view)?);
+        Ok(page.effects.moved(view).into())
+    }
+
     /// What a view is doing.
     pub fn status(&self, view: ViewId) -> Result<ViewStatus, Error> {
         let (page, view) = self.world.page(self.view_slot(view)?);

@@ -3,7 +3,7 @@
 use std::borrow::BorrowMut;
 use std::fmt;
 
-use crate::{Engine, Error, Probe, ProbeKind, checked};
+use crate::{CameraId, Engine, Error, Probe, ProbeKind, checked};
 
 /// A step that waits for the host's physics. It comes in rounds, each of which has probes and takes their hits.
 ///
@@ -103,6 +103,15 @@ impl<E: BorrowMut<Engine>> Step<E> {
     /// This round's probes, by their view's slot and then by the camera's place in its list. None once it is done.
     pub fn probes(&self) -> &[Probe] {
         self.engine.as_ref().map_or(&[], |engine| engine.borrow().workers.probes())
+    }
+
+    /// In the round of sight lines, each probe's camera and its director's score for it, for the replay page.
+    #[doc(hidden)]
+    pub fn candidates(&self) -> impl Iterator<Item = (CameraId, f32)> {
+        self.engine.iter().map(|engine| &engine.borrow().world).flat_map(|world| {
+            let candidates = world.pages.iter().flat_map(|page| page.directors.candidates());
+            candidates.map(|(camera, score)| (world.catalog.cameras.handle(camera), score))
+        })
     }
 
     /// Takes one hit for each probe, and goes on to the next round.

@@ -123,3 +123,25 @@ fn it_follows_the_highest_score() {
     assert_at(scene.step(1.0), [9.0, -5.0, 0.0]);
     assert_eq!(invalid_key(scene.engine.set_director(scene.view, Director::new().interval(0.0))), "interval");
 }
+
+#[test]
+fn a_sequence_outranks_it_alike_in_a_split_step_and_a_whole_one() {
+    let film = |is_split: bool| {
+        let director = Director::new().min_shot(0.0).interval(0.001).ideal_distance(10.0);
+        let mut scene = directed([pole(0.0, 40.0), pole(0.0, -10.0)], director);
+        scene.step(TICK);
+        let shot = Shot::new(scene.cameras[0], 2.5 * TICK as f32).transition(Transition::Cut);
+        let sequence = scene.engine.add_sequence(Sequence::new([shot])).unwrap();
+        // The director would take this one in the very tick in which the sequence starts.
+        let rival = scene.engine.add_target([0.0, 30.0, 0.0]).unwrap();
+        scene.engine.set_target_score(rival, 1.0).unwrap();
+        scene.engine.play(scene.view, sequence).unwrap();
+        let steps = (0..8).map(|_| {
+            let pose = if is_split { scene.step_among(TICK, &[]) } else { scene.step(TICK) };
+            (pose, scene.status())
+        });
+        steps.collect::<Vec<_>>()
+    };
+    assert_eq!(film(true), film(false));
+    assert_at(film(true)[0].0, [0.0, 40.0, 0.0]);
+}

@@ -21,7 +21,8 @@ use keys::Key;
 use lens::{ASPECT, Kind, ORTHOGRAPHIC, PERSPECTIVE};
 
 const AXES: Convention = Convention::Gltf;
-pub const BUDGET: Budget = Budget { views: 32, targets: 256, bytes: 48_000_000, view_bytes: 44, target_bytes: 32 };
+pub const BUDGET: Budget =
+    Budget { views: 32, targets: 256, bytes: 48_000_000, view_bytes: 44, target_bytes: 32, spare_share: 0.0 };
 /// Core glTF cannot animate a lens. The `gltf` crate, and so Bevy, refuses a file that has this extension's channels.
 const POINTER: &str = "KHR_animation_pointer";
 
@@ -39,8 +40,8 @@ impl Gltf {
 }
 
 impl Recorder for Gltf {
-    fn take(&mut self) -> Option<&mut Take> {
-        Some(&mut self.take)
+    fn record(&mut self, &Tick { runner, .. }: &Tick<'_>, _out: &mut OutputFile) -> io::Result<()> {
+        self.take.record(runner).map_err(io::Error::other)
     }
 
     fn end(&mut self, &Tick { runner, .. }: &Tick<'_>, out: &mut OutputFile) -> io::Result<()> {

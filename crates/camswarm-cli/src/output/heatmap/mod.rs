@@ -8,52 +8,22 @@ use camswarm_scene::{HeatmapGrid, Runner};
 
 use super::table::{Cell, Column, Kind, Table, Text};
 use super::{OutputFile, Place, Recorder, Tick};
-
-/// Time is summed in whole parts of a second, so that the order of sums does not show. Every usual rate divides this.
-const PARTS_A_SECOND: f64 = 705_600_000.0;
-
-/// The bytes of each cell's count, sum and seconds, and of its count on each thread.
-pub fn memory(cells: u64, threads: u64) -> u64 {
-    cells * (28 + 4 * threads)
-}
+use crate::heat::{Heat, seconds};
 
 pub struct Heatmap {
     grid: HeatmapGrid,
     place: Place,
-    seeing: Vec<u32>,
-    sums: Vec<u128>,
-    /// The time up to which it has summed, in parts.
-    summed_to: u128,
-}
-
-fn parts(seconds: f64) -> u128 {
-    (seconds * PARTS_A_SECOND).round() as u128
+    heat: Heat,
 }
 
 impl Heatmap {
     pub fn new(place: &Place, runner: &Runner<'_>) -> io::Result<Self> {
         let grid = runner.scene().heatmap();
-        let cells = grid.local.cells().map_err(io::Error::other)?;
-        Ok(Self {
-            grid,
-            place: place.clone(),
-            seeing: vec![0; cells],
-            sums: vec![0; cells],
-            summed_to: parts(runner.time()),
-        })
+        Ok(Self { grid, place: place.clone(), heat: Heat::new(grid.local, runner).map_err(io::Error::other)? })
     }
 
-    /// Counts the latest tick for all the time since the last that was counted.
     fn add(&mut self, runner: &Runner<'_>) -> io::Result<()> {
-        let weight = parts(runner.time()).saturating_sub(self.summed_to);
-        if weight > 0 {
-            runner.engine().sight().coverage(&self.grid.local, &mut self.seeing).map_err(io::Error::other)?;
-            for (sum, &count) in self.sums.iter_mut().zip(&self.seeing) {
-                *sum = sum.saturating_add(weight.saturating_mul(count.into()));
-            }
-            self.summed_to += weight;
-        }
-        Ok(())
+        self.heat.add(runner).map_err(io::Error::other)
     }
 }
 
@@ -65,18 +35,14 @@ impl Recorder for Heatmap {
     fn end(&mut self, last: &Tick<'_>, out: &mut OutputFile) -> io::Result<()> {
         self.add(last.runner)?;
         match &self.place {
-            Place::Memory(shelf) => shelf.lock().heat = std::mem::take(&mut self.sums),
+            Place::Memory(shelf) => shelf.lock().heat = std::mem::take(&mut self.heat.sums),
             Place::Path(path) if path.extension().is_some_and(|end| end.eq_ignore_ascii_case("png")) => {
-                write_picture(&self.grid, &self.sums, out)?;
+                write_picture(&self.grid, &self.heat.sums, out)?;
             }
-            place => write_table(&self.grid, &self.sums, place, out)?,
+            place => write_table(&self.grid, &self.heat.sums, place, out)?,
         }
         Ok(())
     }
-}
-
-fn seconds(sum: &u128) -> f64 {
-    *sum as f64 / PARTS_A_SECOND
 }
 
 pub fn write_picture(grid: &HeatmapGrid, sums: &[u128], out: &mut impl Write) -> io::Result<()> {

@@ -15,7 +15,6 @@ use super::cameras::Cameras;
 use super::views::Views;
 use crate::base::error::verify;
 use crate::base::reuse::reusing_clone;
-use crate::model::input::Controls;
 use crate::model::probe::{Cast, Probe, ProbeOwners};
 use crate::shared::tick::Tick;
 use crate::simd::columns::{SparseSet, grow_by_one};
@@ -99,6 +98,11 @@ impl Directors {
         self.candidates.len()
     }
 
+    /// Each sight line's camera and its score, which is negative if it has lost its subject.
+    pub fn candidates(&self) -> impl Iterator<Item = (u32, f32)> {
+        self.candidates.iter().map(|candidate| (candidate.camera, candidate.score))
+    }
+
     pub fn write_probes(&self, owners: ProbeOwners<'_>, probes: &mut [Probe]) {
         for (probe, candidate) in probes.iter_mut().zip(&self.candidates) {
             owners.fill(probe, &candidate.sight, candidate.view, candidate.subject);
@@ -116,20 +120,11 @@ impl Directors {
 
 /// Activates each view's best candidate. The page's sight lines start at `first_probe`.
 #[inline]
-pub fn direct(
-    directors: &mut Directors,
-    cameras: &mut Cameras,
-    controls: &Controls,
-    first_probe: usize,
-    tick: &Tick<'_>,
-) {
+pub fn direct(directors: &mut Directors, cameras: &mut Cameras, first_probe: usize, tick: &Tick<'_>) {
     /// More than closeness and margin together, so that any clear shot beats any blocked one.
     const CLEAR: f32 = 3.0;
     if directors.is_idle() {
         return;
-    }
-    if tick.sight_lines.is_none() {
-        find_candidates(directors, cameras, controls, tick);
     }
     let (hits, mut probe) = (tick.sight_lines.unwrap_or_default().starting_at(first_probe), 0);
     for rivals in directors.candidates.chunk_by(|a, b| a.view == b.view) {
@@ -140,7 +135,7 @@ pub fn direct(
             (best, highest) = if score > highest { (rival, score) } else { (best, highest) };
             probe += 1;
         }
-        if !best.is_live {
+        if !best.is_live && cameras.views.forced(best.view).is_none() {
             cameras.views.activate(best.view, best.camera, Transition::Profile, tick.catalog, tick.inputs.shortcuts);
         }
     }

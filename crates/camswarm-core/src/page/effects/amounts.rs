@@ -38,7 +38,7 @@ impl Effects {
     }
 
     /// How far collision has moved a view.
-    pub(super) fn moved(&self, view: u16) -> Vec3<f32> {
+    pub fn moved(&self, view: u16) -> Vec3<f32> {
         self.table.get::<CollisionRow<f32>>(view, Effect::Collision).unwrap_or_default().pull_in.moved
     }
 

@@ -4,7 +4,7 @@ use camswarm::{Aim, Body, Camera, Curve, Engine, Error, Track, heading_rotation}
 use camswarm_scene::{Obstacle, Scene};
 use serde::Serialize;
 
-use super::data::shortened;
+use super::shortened;
 
 /// The points of a drawn path.
 const PATH_POINTS: usize = 160;
@@ -44,6 +44,13 @@ pub struct Zone {
     pub shape: Solid,
 }
 
+#[derive(Serialize)]
+pub struct Confiner {
+    min: [f32; 3],
+    max: [f32; 3],
+    picture: bool,
+}
+
 /// How a camera composes its picture, from -1 to 1 rightwards and upwards. Rectangles are left, bottom, right, top.
 #[derive(Serialize)]
 pub struct Guides {
@@ -70,6 +77,10 @@ pub fn zones_of(scene: &Scene) -> Vec<Zone> {
         Zone { name: shortened(name), shape: zone.size.map_or(sphere, |size| Solid::Box { centre, size, rotation }) }
     });
     zones.collect()
+}
+
+pub fn confiner_of(camera: &Camera) -> Option<Confiner> {
+    camera.confiner.map(|confiner| Confiner { min: confiner.min, max: confiner.max, picture: confiner.picture })
 }
 
 pub fn guides_of(camera: &Camera) -> Option<Guides> {
