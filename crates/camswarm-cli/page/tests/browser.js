@@ -1,4 +1,4 @@
-// Opens pages in Debian's Chromium, and reads what they show.
+// Opens pages in Debian's Chromium, and reads what they show. What Firefox's tests use works with Puppeteer too.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { after } from "node:test";
@@ -22,7 +22,7 @@ export async function visit(address, use, options = {}) {
   browser ??= await chromium.launch({ executablePath: process.env.CHROMIUM ?? which("chromium"), args });
   const page = await browser.newPage({ viewport: { width: 1100, height: 900 }, reducedMotion: "reduce", ...options });
   const [own, complaints] = [address.split("#")[0], []];
-  page.on("console", (message) => /error|warn/.test(message.type()) && !/ERR_CONNECTION|GPU stall/.test(message.text()) && complaints.push(message.text()));
+  page.on("console", (message) => /error|warn/.test(message.type()) && !/ERR_CONNECTION|GPU stall|willReadFrequently/.test(message.text()) && complaints.push(message.text()));
   page.on("pageerror", (error) => complaints.push(error.stack));
   page.on("request", (request) => request.url().startsWith(own) || complaints.push(request.url()));
   try {
@@ -38,15 +38,14 @@ export async function visit(address, use, options = {}) {
 }
 
 export const drawn = (page) => page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
-export const text = async (page, selector) => (await drawn(page), page.locator(selector).textContent());
+export const text = async (page, selector) => (await drawn(page), page.$eval(selector, (element) => element.textContent));
 export const time = async (page) => parseFloat(await text(page, "#clock"));
 export const tick = async (page) => Number((await text(page, "#tick")).replace(/\D/g, ""));
 export const image = async (page, selector) => (await drawn(page), page.locator(selector).evaluate((canvas) => canvas.toDataURL()));
-export const isPlaying = async (page) => (await drawn(page), (await page.getAttribute("#play", "aria-label")) === "Pause");
+export const isPlaying = async (page) => (await drawn(page), page.$eval("#play", (button) => button.ariaLabel === "Pause"));
 
 /** Waits until an element's text matches. */
-export const until = (page, selector, pattern) =>
-  page.waitForFunction(([within, source]) => new RegExp(source).test(document.querySelector(within)?.textContent), [selector, pattern.source]);
+export const until = (page, selector, pattern) => page.waitForFunction(`${pattern}.test(document.querySelector("${selector}")?.textContent)`);
 
 /** The list of events. */
 export const rows = (page) =>
@@ -61,7 +60,7 @@ export const rows = (page) =>
 /** How many pixels have the hue of a colour of the theme, in any light, and their mean place from 0 to 1. */
 export async function colourIn(page, selector, name = "subject") {
   await drawn(page);
-  return page.locator(selector).evaluate((canvas, property) => {
+  return page.$eval(selector, (canvas, property) => {
     canvas.style.color = `var(--${property})`;
     const hue = (parts) => parts.map((part) => part / (parts[0] + parts[1] + parts[2]));
     const wanted = hue(getComputedStyle(canvas).color.match(/\d+/g).map(Number));

@@ -32,7 +32,7 @@ target = [{ name = "hero", keys = [{ at = 0, position = [0, 0, 0] }, { at = 7, p
 obstacle = [{ type = "box", centre = [3, -3, 0], size = [0.5, 0.2, 9] }]
 zone = [{ name = "gate", centre = [1.5, 0, 0], radius = 0.495, hysteresis = 0, boosts = [{ camera = "high", by = 1 }] }]
 camera = [
-    { name = "low", body = { type = "follow", offset = [0, -6, 0], halflife = 0 }, collision = {} },
+    { name = "low", body = { type = "follow", offset = [0, -6, 0], halflife = 0 }, collision = { halflife = 0.05 } },
     { name = "high", priority = 0, body = { type = "follow", offset = [0, -6, 2], halflife = 0 } },
 ]
 default_blend.duration = 0.3

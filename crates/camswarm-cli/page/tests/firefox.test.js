@@ -1,13 +1,15 @@
-// Debian's Firefox, driven over WebDriver BiDi.
+// Debian's Firefox, driven by Puppeteer, since Playwright needs a build of its own.
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { after, test } from "node:test";
-import { firefox } from "playwright-core";
+import puppeteer from "puppeteer-core";
 import { ON, WORLD, colourIn, isPlaying, report, text, time, until, which } from "./browser.js";
 import { file, watch } from "./camswarm.js";
 
 const executablePath = process.env.FIREFOX ?? which("firefox-esr");
-const browser = await firefox.launch({ channel: "moz-firefox", executablePath, firefoxUserPrefs: { "webgl.force-enabled": true } });
+// Without a screen, which `npm test` gets from Xvfb, Firefox has no WebGL.
+const settings = { headless: false, defaultViewport: { width: 1100, height: 900 }, extraPrefsFirefox: { "webgl.force-enabled": true } };
+const browser = await puppeteer.launch({ browser: "firefox", executablePath, ...settings });
 after(() => browser.close());
 
 const sceneWith = (radius) => `run.duration = 3
@@ -16,9 +18,7 @@ camera = [{ name = "side", body = { type = "orbit", radius = ${radius} } }, { na
 event = [{ at = 2, activate = "free" }]`;
 
 async function smoke(address, more = () => {}) {
-  // This Firefox cannot emulate media features, which Playwright otherwise sets.
-  const unset = { colorScheme: null, reducedMotion: null, forcedColors: null, contrast: null };
-  const [page, complaints] = [await browser.newPage(unset), []];
+  const [page, complaints] = [await browser.newPage(), []];
   page.on("pageerror", (error) => complaints.push(error.message));
   await page.goto(`${address}#t=1`);
   await until(page, "#clock", /^1.00/);
@@ -34,7 +34,7 @@ async function smoke(address, more = () => {}) {
   await page.click("#whole");
   await page.keyboard.press("Space");
   await page.waitForFunction(() => parseFloat(document.querySelector("#clock").textContent) > 2);
-  assert.equal(await page.getAttribute("#whole", "aria-pressed"), "true");
+  assert.equal(await page.$eval("#whole", (button) => button.ariaPressed), "true");
   assert.deepEqual(complaints, []);
   await page.close();
 }
