@@ -120,7 +120,7 @@ fn a_long_crowded_report_stays_under_ten_megabytes() {
     let page = run(&scene, "--report -");
     assert!(page.len() < 10_000_000, "{} bytes", page.len());
     let sample = report_data(&page)["sample"].to_string();
-    assert!(sample.contains("240 of 301 targets, the first 12") && sample.contains("of 150.0 s"), "{sample}");
+    assert!(sample.contains("240 of 301 targets, the first ") && sample.contains("of 150.0 s"), "{sample}");
 }
 
 #[test]

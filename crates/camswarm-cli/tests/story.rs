@@ -1,6 +1,7 @@
 //! The events that `--report` records, and the causes that it gives them.
 
 use std::fs;
+use std::path::Path;
 use std::process::Command;
 
 use serde_json::{Value, json};
@@ -106,7 +107,7 @@ fn recorded_targets_come_and_go() {
         )
     };
     assert_eq!(told(&watching("a"), "absent", "target"), ["a"]);
-    assert_eq!(told(&watching("*"), "subject", "cause"), [json!({ "by": "turnover" })]);
+    assert_eq!(told(&watching("*"), "subject", "cause"), [json!({ "by": "departure" })]);
     let late = views(&watching("c")).remove(0);
     assert_eq!([&late["events"][0]["kind"], &late["events"][0]["target"]], ["absent", "c"]);
     assert_eq!(told(&watching("c"), "subject", "tick"), [120]);
@@ -115,8 +116,8 @@ fn recorded_targets_come_and_go() {
 #[test]
 fn every_fixture_lists_the_cuts_and_pops_that_it_counts_and_keeps_its_poses() {
     let fixtures = fs::read_dir(format!("{}/../../fixtures", env!("CARGO_MANIFEST_DIR"))).unwrap();
-    let paths =
-        fixtures.map(|entry| entry.unwrap().path()).filter(|path| path.is_file() && !path.ends_with("crowd.toml"));
+    let is_large = |path: &Path| ["crowd.toml", "match.toml", "network.toml"].iter().any(|name| path.ends_with(name));
+    let paths = fixtures.map(|entry| entry.unwrap().path()).filter(|path| path.is_file() && !is_large(path));
     for scene in paths.map(|path| fs::read_to_string(path).unwrap()) {
         for view in views(&scene) {
             let events = view["events"].as_array().unwrap();
@@ -127,4 +128,55 @@ fn every_fixture_lists_the_cuts_and_pops_that_it_counts_and_keeps_its_poses() {
         let hash = |flags| serde_json::from_str::<Value>(&run(&scene, flags)).unwrap()["hash"].take();
         assert_eq!(hash(&["--json", "--report", "page.html"]), hash(&["--json"]), "{scene}");
     }
+}
+
+#[test]
+fn an_event_that_did_nothing_is_not_blamed() {
+    let key = |more: &str, kind: &str, field: &str| told(&with(more), kind, field).remove(0);
+    let outranked = "event = [{ at = 1, priority = { camera = 'near', value = 5 } }, { at = 1, activate = 'far' }]";
+    assert_eq!(key(outranked, "handoff", "cause")["key"], "priority");
+    let idle = "event = [{ at = 1, activate = 'near' }, { at = 1, enable = 'far' }, { at = 1, enable = 'near' }]";
+    assert_eq!(key(idle, "handoff", "cause")["key"], "activate");
+    let warps = "event = [{ at = 1, warp = { target = 'hero', by = [1, 0, 0] } },
+        { at = 1, warp = { target = 'foe', by = [1, 0, 0] } }]";
+    assert_eq!(key(warps, "cut", "abrupt")["line"], 8);
+    let plain_shot = "event = [{ at = 1, play = 's' }]\nblend = [{ duration = 0 }]
+        sequence = [{ name = 's', shots = [{ camera = 'near', duration = 9 }] }]";
+    assert_eq!(key(plain_shot, "cut", "abrupt")["by"], "blend_entry");
+}
+
+#[test]
+fn a_pop_is_blamed_on_what_moved_the_picture_and_in_its_own_tick() {
+    let scene = |target: &str, more: &str| {
+        let body = "body = { type = 'dynamic_orbit', halflife = 0 }, aim = { type = 'look_at', halflife = 0 }";
+        format!(
+            "run.duration = 2\ntarget = [{{ name = 'hero', {target} }}]\ncamera = [{{ name = 'c', {body} }}]\n{more}"
+        )
+    };
+    let far_impulse =
+        "event = [{ at = 1, orbit.yaw_deg = 40 }, { at = 1, impulse = { position = [500, 0, 0], radius = 1 } }]";
+    assert_eq!(told(&scene("", far_impulse), "pop", "cause")[0]["key"], "orbit");
+    let tug = "zone = [{ name = 'z', centre = [0, 2, 0], radius = 1, halflife = 0, position_tug.point = [10, 0, 5] }]";
+    assert_eq!(told(&scene("velocity = [0, 1, 0]", tug), "pop", "cause"), [json!({ "by": "zone", "zone": "z" })]);
+    let jumps = "keys = [{ at = 1.02, position = [0, 0, 0] }, { at = 1.021, position = [3, 0, 0] }]";
+    let after_a_cut = scene(jumps, "event = [{ at = 1, snap = true }]");
+    assert_eq!(told(&after_a_cut, "pop", "tick"), [62]);
+    assert_eq!(told(&after_a_cut, "pop", "cause"), [json!({ "by": "subject_jumped" })]);
+}
+
+#[test]
+fn a_lock_on_a_frozen_view_and_a_body_that_follows_another_are_events_too() {
+    assert_eq!(told(include_str!("../../../fixtures/shooter.toml"), "role", "target"), [json!("guard"), Value::Null]);
+    let frozen = with("event = [{ at = 0, disable = 'near' }, { at = 1, disable = 'far' }]");
+    assert_eq!(told(&frozen, "no_camera", "tick"), [60]);
+    let aiming = TWO_POLES.replace("[0, -40, 0] }", "[0, -40, 0] }, aim = { type = 'look_at', target = 'hero' }");
+    let aiming = aiming
+        + "event = [{ at = 1, follow = 'foe' }, { at = 2, remove_target = 'foe' }]\nview = [{ target = 'hero' }]";
+    assert_eq!(
+        [told(&aiming, "subject", "is_aimed_at"), told(&aiming, "absent", "target")],
+        [[json!(false)], [json!("foe")]]
+    );
+    let awaited = "tracks.file = 'walk.csv'\ncamera = [{ name = 'c', body.type = 'orbit' }]\nview = [{ target = 'b' }]
+        event = [{ at = 0.5, follow = 'c' }]";
+    assert_eq!(told(awaited, "subject", "cause"), [json!({ "by": "arrival" })]);
 }

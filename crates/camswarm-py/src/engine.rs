@@ -104,6 +104,11 @@ impl Engine {
         Ok((engine.view_count(), engine.camera_count(), engine.target_count()))
     }
 
+    /// Of its cameras, zones, sequences and links.
+    fn handles(&self, py: Python<'_>) -> PyResult<[Vec<u64>; 4]> {
+        Ok(self.lock(py)?.handles())
+    }
+
     fn shift_origin(&self, py: Python<'_>, new_origin: [f32; 3]) -> PyResult<()> {
         self.lock(py)?.shift_origin(new_origin).blame("new_origin")
     }

@@ -56,6 +56,7 @@ impl<T> Blame<T> for Result<T, camswarm::Error> {
                 let key = format!("{argument}.{}", problem.key);
                 self.blame(key.trim_start_matches('.'))
             }
+            Err(refusal) if argument.is_empty() => Err(error(refusal)),
             _ => self.blame(argument),
         }
     }

@@ -57,11 +57,11 @@ pub fn slot(id: u64) -> usize {
     camswarm::ViewId::from_bits(id).slot()
 }
 
-/// By slot, the row that has it, or -1.
+/// By slot, the first row that has it, or -1.
 pub fn rows_by_slot(ids: &[u64], slots: usize) -> Vec<i64> {
     let mut rows = vec![-1; slots];
-    for (&id, row) in ids.iter().zip(0..) {
-        rows.get_mut(slot(id)).into_iter().for_each(|place| *place = row);
+    for (row, &id) in ids.iter().enumerate().rev() {
+        rows.get_mut(slot(id)).into_iter().for_each(|place| *place = row as i64);
     }
     rows
 }

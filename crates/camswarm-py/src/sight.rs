@@ -109,7 +109,9 @@ pub mod sight {
         margin_deg: f32,
     ) -> PyResult<Column<'py, u32>> {
         let grid = Grid::new(grid.0, grid.1, grid.2).height(grid.3);
-        let mut seeing = vec![0; grid.cells().blame_key("")?];
+        let cells = grid.cells();
+        let is_too_large = matches!(cells, Err(camswarm::Error::Limit { .. }));
+        let mut seeing = vec![0; cells.blame_key(if is_too_large { "counts" } else { "" })?];
         ask(py, &*engine.lock(py)?, views.as_slice()?, margin_deg, |sight| sight.coverage(&grid, &mut seeing))?;
         Ok(PyArray1::from_vec(py, seeing))
     }

@@ -11,70 +11,92 @@ use crate::rows::Array;
 /// A dotted key such as `body.offset`, and a row of one or more numbers for each view.
 type Numbers<'py> = Vec<(String, Array<'py, f32>)>;
 
-/// What the engine can keep without a definition: the number, and what a value is divided by to give it.
-fn as_own_number(camera: &Camera, key: &str) -> Option<(OwnNumber, f32)> {
-    match (key, &camera.body) {
+/// The numbers that the engine can keep for a view without a copy of the camera.
+const CHEAP: [(&str, OwnNumber); 2] = [("lens.fov_deg", OwnNumber::FovDeg), ("body.radius", OwnNumber::Zoom)];
+
+/// What a value of one of those is divided by to give the engine's number, if that means the same for this camera.
+fn unit_of(camera: &Camera, number: OwnNumber) -> Option<f32> {
+    match (number, &camera.body) {
         _ if camera.lens.orthographic_height.is_some() => None,
-        ("lens.fov_deg", _) if camera.lens.focal_length_mm.is_none() => Some((OwnNumber::FovDeg, 1.0)),
-        ("body.radius", Body::Orbit(orbit)) if orbit.radius > 0.0 => Some((OwnNumber::Zoom, orbit.radius)),
+        (OwnNumber::FovDeg, _) if camera.lens.focal_length_mm.is_none() => Some(1.0),
+        (OwnNumber::Zoom, Body::Orbit(orbit)) if orbit.radius > 0.0 => Some(orbit.radius),
         _ => None,
     }
 }
 
-/// The numbers of all rows, checked.
-#[derive(Default)]
+/// What a view has for a camera.
+#[derive(Clone, Copy)]
+struct Before<'a> {
+    camera: &'a Camera,
+    /// In the order of [`CHEAP`].
+    own: [Option<f32>; 2],
+}
+
+/// What it is to have, checked. Without a `copy` it keeps the definition that it has.
 struct Tuned {
-    own: Vec<(OwnNumber, Vec<f32>)>,
-    /// Empty if all the numbers are in `own`.
-    definitions: Vec<Camera>,
+    copy: Option<Box<Camera>>,
+    own: [Option<f32>; 2],
 }
 
-impl Tuned {
-    /// `before` gives each row's definition, and `shared` is the camera's own.
-    fn new<'a>(
-        shared: &Camera,
-        rows: usize,
-        before: impl Fn(usize) -> PyResult<&'a Camera>,
-        numbers: &Numbers<'_>,
-    ) -> PyResult<Self> {
-        let (mut tuned, mut others) = (Self::default(), Vec::new());
-        for (key, values) in numbers {
-            match as_own_number(shared, key) {
-                Some((number, unit)) => tuned.own.push((number, within(key, values.as_slice()?, number, unit)?)),
-                None => others.push((format!("/{}", key.replace('.', "/")), values.as_slice()?)),
-            }
+fn tuned<'a>(
+    rows: usize,
+    before: impl Fn(usize) -> PyResult<Before<'a>>,
+    numbers: &Numbers<'_>,
+) -> PyResult<Vec<Tuned>> {
+    let (mut cheap, mut others) = ([None; 2], Vec::new());
+    for (key, values) in numbers {
+        match CHEAP.iter().position(|(known, _)| known == key) {
+            Some(place) => cheap[place] = Some(values.as_slice()?),
+            None => others.push((format!("/{}", key.replace('.', "/")), values.as_slice()?)),
         }
-        let mut known: Option<(&Camera, Value)> = None;
-        for row in (0..rows).filter(|_| !others.is_empty()) {
-            let before = before(row)?;
-            let (_, json) = match known.take().filter(|(camera, _)| std::ptr::eq(*camera, before)) {
-                Some(same) => known.insert(same),
-                None => known.insert((before, serde_json::to_value(before).map_err(error)?)),
-            };
-            for (pointer, values) in &others {
-                let values = values.chunks(values.len() / rows).nth(row).unwrap_or_default();
-                let place = json
-                    .pointer_mut(pointer)
-                    .ok_or_else(|| error(format_args!("row {row}: the camera has no {pointer}")))?;
-                *place = if let [one] = values { Value::from(*one) } else { values.into() };
-            }
-            let camera = Camera::deserialize(&*json).map_err(|mistake| error(format_args!("row {row}: {mistake}")))?;
-            if let Some(problem) = camera.problems().first() {
-                return Err(error(format_args!("row {row}: {problem}")));
-            }
-            tuned.definitions.push(camera);
-        }
-        Ok(tuned)
     }
+    let mut known: Option<(&Camera, Value)> = None;
+    let mut copy_of = |camera: &'a Camera, row: usize| -> PyResult<Box<Camera>> {
+        let (_, json) = match known.take().filter(|(known, _)| std::ptr::eq(*known, camera)) {
+            Some(same) => known.insert(same),
+            None => known.insert((camera, serde_json::to_value(camera).map_err(error)?)),
+        };
+        for (pointer, values) in &others {
+            let values = values.chunks(values.len() / rows).nth(row).unwrap_or_default();
+            let place = json
+                .pointer_mut(pointer)
+                .ok_or_else(|| error(format_args!("row {row}: the camera has no {pointer}")))?;
+            *place = if let [one] = values { Value::from(*one) } else { values.into() };
+        }
+        Deserialize::deserialize(&*json).map_err(|mistake| error(format_args!("row {row}: {mistake}")))
+    };
+    let tune_one = |row: usize| {
+        let before = before(row)?;
+        let copy = if others.is_empty() { None } else { Some(copy_of(before.camera, row)?) };
+        let tuned = with_cheap(before, copy, cheap.map(|values| Some(values?[row])));
+        tuned.map_err(|mistake| error(format_args!("row {row}: {mistake}")))
+    };
+    (0..rows).map(tune_one).collect()
 }
 
-/// Values as multiples of `unit`, if they are all within the number's range.
-fn within(key: &str, values: &[f32], number: OwnNumber, unit: f32) -> PyResult<Vec<f32>> {
-    let Some(row) = values.iter().position(|value| !number.range().contains(&(value / unit))) else {
-        return Ok(values.iter().map(|value| value / unit).collect());
-    };
-    let [least, most] = [number.range().start() * unit, number.range().end() * unit];
-    Err(error(format_args!("row {row}: `{key}` must be from {least} to {most}, not {}", values[row])))
+/// Keeps each cheap number, whether `given` or from before, as the view's own where it can be, and else in a copy.
+fn with_cheap(before: Before<'_>, mut copy: Option<Box<Camera>>, given: [Option<f32>; 2]) -> Result<Tuned, String> {
+    let mut own = before.own;
+    for (place, (key, number)) in CHEAP.into_iter().enumerate() {
+        let camera = copy.as_deref().unwrap_or(before.camera);
+        let [old_unit, unit] = [before.camera, camera].map(|camera| unit_of(camera, number));
+        let outdated = own[place].zip(old_unit).filter(|_| unit != old_unit).map(|(own, unit)| own * unit);
+        let Some(value) = given[place].or(outdated) else { continue };
+        if number == OwnNumber::FovDeg && given[place].is_some() && camera.lens.focal_length_mm.is_some() {
+            return Err(format!("`{key}` has no effect beside `lens.focal_length_mm`; tune that"));
+        }
+        own[place] = unit.map(|unit| value / unit).filter(|own| number.range().contains(own));
+        if own[place].is_none() {
+            let copy = copy.get_or_insert_with(|| before.camera.clone().into());
+            match (number, &mut copy.body) {
+                (OwnNumber::FovDeg, _) => copy.lens.fov_deg = value,
+                (_, Body::Orbit(orbit)) => orbit.radius = value,
+                _ => return Err(format!("the camera has no `{key}`")),
+            }
+        }
+    }
+    let problem = copy.as_ref().and_then(|copy| copy.problems().into_iter().next());
+    problem.map_or(Ok(Tuned { copy, own }), |problem| Err(problem.to_string()))
 }
 
 #[pyo3::pymodule]
@@ -89,7 +111,7 @@ pub mod tuning {
     #[pyfunction]
     fn check(camera: &str, rows: usize, numbers: Numbers<'_>) -> PyResult<()> {
         let camera: Camera = parsed("camera", camera)?;
-        Tuned::new(&camera, rows, |_| Ok(&camera), &numbers).map(drop)
+        tuned(rows, |_| Ok(Before { camera: &camera, own: [None; 2] }), &numbers).map(drop)
     }
 
     #[pyfunction]
@@ -103,15 +125,18 @@ pub mod tuning {
     ) -> PyResult<()> {
         let (mut engine, ids) = (engine.lock(py)?, ids.as_slice()?);
         let camera = listed(&engine, ids, Each::one(&camera))?(0);
-        let before = |row: usize| engine.view_camera(ids[row].into(), camera).blame_row("camera", row);
-        let Tuned { own, definitions } =
-            Tuned::new(engine.camera(camera).blame("camera")?, ids.len(), before, &numbers)?;
-        for ((_, view), definition) in handles(ids).zip(definitions) {
-            engine.set_own_camera(view, camera, definition, ease).blame("ease")?;
-        }
-        for (number, values) in own {
-            let values = handles(ids).zip(values).map(|((_, view), value)| (view, Some(value)));
-            engine.set_own_many(camera, number, values).map_err(error)?;
+        let before = |row: usize| {
+            let view = ids[row].into();
+            let own = CHEAP.map(|(_, number)| engine.own(view, camera, number).unwrap_or_default());
+            Ok(Before { camera: engine.view_camera(view, camera).blame_row("camera", row)?, own })
+        };
+        for ((row, view), Tuned { copy, own }) in handles(ids).zip(tuned(ids.len(), before, &numbers)?) {
+            if let Some(copy) = copy {
+                engine.set_own_camera(view, camera, *copy, ease).blame("ease")?;
+            }
+            for ((key, number), value) in CHEAP.into_iter().zip(own) {
+                engine.set_own(view, camera, number, value).blame_row(key, row)?;
+            }
         }
         Ok(())
     }
@@ -141,10 +166,10 @@ pub mod tuning {
     ) -> PyResult<()> {
         let (mut engine, ids, camera) = (engine.lock(py)?, ids.as_slice()?, CameraId::from(camera));
         engine.track_length(camera).blame("camera")?;
-        shares
-            .iter()
-            .try_for_each(|shares| within("progress", shares.as_slice()?, OwnNumber::TrackProgress, 1.0).map(drop))?;
         let shares = shares.as_ref().map(|shares| Each::<f32>::new(shares, ids.len())).transpose()?;
+        if let Some((row, share)) = shares.iter().flat_map(|it| it.given()).find(|(_, it)| !(0.0..=1.0).contains(it)) {
+            return Err(error(format_args!("row {row}: `progress` must be from 0 to 1, not {share}")));
+        }
         let values = handles(ids).map(|(row, view)| (view, shares.map(|shares| shares.get(row))));
         engine.set_own_many(camera, OwnNumber::TrackProgress, values).map_err(error)
     }

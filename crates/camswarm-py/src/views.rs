@@ -53,6 +53,13 @@ pub mod views {
         }
     }
 
+    #[pyfunction]
+    fn lists<'py>(py: Python<'py>, engine: &Engine, ids: Ids<'_>, camera: u64) -> PyResult<Bound<'py, PyArray1<bool>>> {
+        let engine = engine.lock(py)?;
+        let listing = handles(ids.as_slice()?).map(|(_, view)| engine.lists(view, camera.into()) == Ok(true));
+        Ok(PyArray1::from_iter(py, listing))
+    }
+
     /// A target of 0 is none.
     #[pyfunction]
     fn add<'py>(

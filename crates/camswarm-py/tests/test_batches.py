@@ -4,6 +4,8 @@ import array
 
 import camswarm as cs
 import numpy as np
+import pandas as pd
+import polars as pl
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
@@ -142,3 +144,18 @@ def test_masks_and_numbers_mean_the_same_in_any_layout(dtype):
         np.testing.assert_array_equal(targets[given].ids, targets.ids[[0, 15, 32, 36]])
     with pytest.raises(IndexError):
         targets[mask[:36]]
+
+
+def test_data_frames_go_in_and_are_no_place_for_results(world):
+    frame = pd.DataFrame(world.xyz + 0.5).convert_dtypes()
+    world.players.set(frame)
+    np.testing.assert_array_equal(world.players.positions(), world.xyz + 0.5)
+    frame.iloc[1, 2] = pd.NA
+    with pytest.raises(cs.Error, match="row 1"):
+        world.players.set(frame)
+    with pytest.raises(cs.Error, match="`out`"):
+        world.fans.positions(out=pl.DataFrame(np.zeros((6, 3), np.float32)))
+
+
+def test_a_repeated_row_is_reported_as_its_first(world):
+    assert list(world.fans[[0, 0]].handoffs().to_pandas().view) == [0]

@@ -115,3 +115,65 @@ def test_an_edit_reaches_the_views(world):
     world.engine.edit_camera(world.wide, edited, cs.Ease(1.0))
     assert_allclose(world.run(5, 0.1)[0], [0, -6, 0], atol=1e-4)
     assert world.wide.name == "near"
+
+
+def distances(engine, views):
+    for _ in range(5):
+        engine.step(10)
+    return np.linalg.norm(views.positions(), axis=1)
+
+
+def three_orbits(camera):
+    engine = cs.Engine()
+    handle = engine.add_camera(camera)
+    return engine, handle, engine.add_views(3, handle)
+
+
+def test_a_radius_is_in_metres_whatever_else_the_view_has_of_its_own():
+    engine, camera, views = three_orbits(cs.Camera(cs.Orbit(radius=8)))
+    views[:2].tune(camera, yaw_deg=0)
+    engine.edit_camera(camera, cs.Camera(cs.Orbit(radius=16)))
+    views.tune(camera, radius=[10, 0.001, 10], fov_deg=30)
+    assert_allclose(distances(engine, views), [10, 0.001, 10], rtol=1e-4)
+    views[0].tune(camera, orthographic_height=5)
+    views[2].tune(camera, focal_length_mm=12)
+    assert_allclose(distances(engine, views), [10, 0.001, 10], rtol=1e-4)
+    lenses = views.lenses().to_pandas()
+    # The sensor is 24 mm high.
+    assert_allclose([lenses.orthographic_height[0], *lenses.fov_deg[1:]], [5, 30, 90], rtol=1e-4)
+    with pytest.raises(cs.Error, match="row 2.*focal_length_mm"):
+        views.tune(camera, fov_deg=10)
+
+
+def test_a_cameras_arrays_are_never_lost_without_a_word():
+    engine, camera, views = three_orbits(cs.Camera(cs.Orbit(radius=[3, 6, 12], yaw_deg=[10])))
+    assert list(camera.settings["body"]["radius"]) == [3, 6, 12]
+    others, sequence = engine.add_views(3, []), engine.add_sequence([cs.Shot(camera, 1000, "cut")])
+    for refused in (
+        views.untune,
+        lambda it: engine.edit_camera(it, cs.Camera(cs.Orbit())),
+        lambda _: others.play(sequence),
+    ):
+        with pytest.raises(cs.Error, match="has arrays"):
+            refused(camera)
+    views[0].tune(camera, radius=5)
+    for batch, wanted in ((views, [5, 6, 12]), (others, [3, 6, 12])):
+        batch.add_camera(camera)
+        batch.play(sequence)
+        assert_allclose(distances(engine, batch), wanted, rtol=1e-4)
+
+
+def test_three_vectors_in_a_tuple_are_ambiguous():
+    with pytest.raises(cs.Error, match="offset.*each view or.*each axis"):
+        three_orbits(cs.Camera(cs.Follow(offset=((0, -1, 1), (0, -2, 2), (0, -3, 3)))))
+
+
+def test_a_loaded_engines_definitions_can_be_reached(world):
+    world.engine.add_zone(cs.Zone(radius=1))
+    loaded = cs.Engine()
+    loaded.load(world.engine.save())
+    assert [camera.name for camera in loaded.cameras] == ["wide", "free"]
+    assert [len(loaded.zones), len(loaded.sequences), len(loaded.links)] == [1, 0, 0]
+    loaded.views.activate(loaded.cameras[1])
+    loaded.step(0.1)
+    assert loaded.views.showing(loaded.cameras[1]).all()

@@ -2,7 +2,7 @@
 /** @import { Person, Replay } from "./replay.js" */
 
 /**
- * @typedef {{ latest: Replay, before: Replay | undefined }} Runs Only `camswarm watch` has a run before.
+ * @typedef {{ latest: Replay, before?: Replay, tables?: WatchRuns["tables"] }} Runs Only `camswarm watch` has the last two.
  * @typedef {"before" | "off"} Rivalry What the run is compared with.
  */
 
@@ -21,6 +21,9 @@
  * @typedef {{ sides: Side[], reels: Reel[], rivalries: Rivalry[], rivalry: Rivalry | undefined }} Comparison
  */
 
+/** @type {(a: ViewData, b: ViewData) => boolean} */
+export const isSameView = (a, b) => a.table === b.table && a.index === b.index;
+
 /**
  * `whole` gives the totals. The view is taken from `alone` if it was run by itself.
  * @type {(whole: Runs, alone: Runs | undefined, number: number, wanted: Rivalry) => Comparison | undefined}
@@ -29,7 +32,7 @@ export function compare(whole, alone, number, wanted) {
   const { latest, before } = alone ?? whole;
   const reels = latest.view((view) => view.number === number);
   if (!reels) return undefined;
-  const earlier = before?.view(({ name }) => name === reels[0].data.name) ?? before?.view((view) => view.number === number);
+  const earlier = before?.view((view) => alone !== undefined || isSameView(view, reels[0].data));
   const [on, off = on] = whole.latest.data.runs.map((run) => run.totals);
   const own = { replay: latest, reel: reels[0], totals: on };
   /** @type {Map<Rivalry, Side[]>} */

@@ -99,6 +99,9 @@ interface ViewData {
   name: string;
   /** Among all of the scene's views. */
   number: number;
+  /** The name of its `[[view]]`, and its place there. */
+  table: string;
+  index: number;
   aspect: number;
   /**
    * For each frame: position, rotation, field of view, orthographic height or 0, near and far plane, blend progress,
@@ -120,7 +123,9 @@ interface ViewData {
 type Entry = { tick: number } & (
   | { kind: "resumed"; camera: number | null }
   | { kind: "zone"; zone: string; target: string | null; is_inside: boolean; boosts: [string, number][]; tugs: boolean }
-  | { kind: "subject"; from: string | null; to: string; cause: Cause }
+  | { kind: "subject"; from: string | null; to: string; cause: Cause; is_aimed_at: boolean }
+  | { kind: "role"; role: string; target: string | null; cause: Cause }
+  | { kind: "no_camera"; cause: Cause }
   | { kind: "absent"; target: string | null; end: number }
   | { kind: "director"; chosen: Rival; left: Rival | null }
   | { kind: "handoff"; handoff: number; cause: Cause }
@@ -135,8 +140,8 @@ type Cause =
   | { by: "shot"; sequence: string; shot: number }
   | { by: "hand_back"; sequence: string }
   | { by: "zone"; zone: string }
-  | { by: "timer" | "director" | "ranking" | "camera" | "turnover" | "blend_entry" | "default_blend" | "first_camera" }
-  | { by: "packets" | "collision" | "subject_jumped" | "short_blend" | "unknown" };
+  | { by: "timer" | "director" | "ranking" | "camera" | "arrival" | "departure" | "blend_entry" | "default_blend" | "first_camera" }
+  | { by: "packets" | "collision" | "subject_jumped" | "blend" | "unknown" };
 
 interface Rival {
   camera: number | null;
@@ -192,6 +197,8 @@ interface WatchStatus {
 
 interface WatchRuns {
   run: string;
+  /** The name of each `[[view]]` of the latest scene, and the numbers of its views. */
+  tables: [string, { start: number; end: number }][];
   latest: ReplayData | null;
   before: ReplayData | null;
 }

@@ -13,7 +13,7 @@ function open() {
   connectControls(player);
   const sizes = new ResizeObserver(() => player.restyle());
   for (const canvas of document.querySelectorAll("canvas")) sizes.observe(canvas);
-  if (json) player.load({ latest: new Replay(JSON.parse(json)), before: undefined });
+  if (json) player.load({ latest: new Replay(JSON.parse(json)) });
   else followServer(player);
 }
 

@@ -66,6 +66,7 @@ export function showView({ sides, reels, rivalries, rivalry }, listed, plots) {
   const kinds = new Set(reel.events.map((event) => kindOf(event, reel)));
   const marks = Object.values(KINDS).filter((kind) => kinds.has(kind)).map((kind) => make("li", "", badge(kind), ` ${kind.meaning}`));
   const terms = plots.flatMap(({ title, meaning }) => (meaning ? [make("li", "", make("b", "", title), ` ${meaning}`)] : []));
+  if (!plots.some(({ reading }) => reading === "lag")) terms.push(make("li", "", make("b", "", "Lag"), " has a dash, since no camera here aims to keep a subject in one place"));
   const wedge = make("li", "", make("b", "", "Blend"), " the wedge in which one camera fades into the next");
   find("#legend", HTMLElement).replaceChildren(...marks, ...(reel.data.handoffs.some((it) => it.end > it.time) ? [wedge] : []), ...terms);
   const { clock } = reel;
@@ -107,7 +108,7 @@ export function showReadings(moments) {
   const move = own.moves.findLast(({ event }) => event.frame <= place.frame);
   moments.forEach(({ reel, shot, subject, isOver }, side) => {
     const card = find(`.run.${SIDE_COLOURS[side]}`, HTMLElement);
-    const live = `${reel.cameraName(shot.camera)}${subject ? ` on ${subject.data.name}` : ""}`;
+    const live = `${reel.cameraName(shot.camera)}${subject && shot.camera >= 0 ? ` on ${subject.data.name}` : ""}`;
     const paired = side === 0 ? move : move && reel.counterpart(move);
     const readings = {
       ".live": `${live}${shot.blend < 1 ? ` · blend ${figure(100 * shot.blend)}%` : ""}`,

@@ -1,5 +1,5 @@
 import { readAddress, writeAddress } from "./address.js";
-import { compare, momentsOf } from "./comparison.js";
+import { compare, isSameView, momentsOf } from "./comparison.js";
 import { find, reveal, say } from "./dom.js";
 import { showEvents, showLayers, showReadings, showRun, showView } from "./panels.js";
 import { drawPicture } from "./picture.js";
@@ -69,8 +69,9 @@ export class Player {
       this.playing = !matchMedia("(prefers-reduced-motion: reduce)").matches;
       return this.visit(readAddress());
     }
-    const kept = shown.number < runs.latest.data.scene_views ? shown : this.listed[0];
-    return this.choose((this.listed.find(({ name }) => name === shown.name) ?? kept ?? shown).number);
+    const [, { start = 0, end = 0 } = {}] = runs.tables?.find(([table]) => table === shown.table) ?? [];
+    const otherwise = shown.number < runs.latest.data.scene_views ? shown.number : (this.listed[0]?.number ?? 0);
+    return this.choose(start + shown.index < end ? start + shown.index : otherwise);
   }
 
   /** @param {Address} address */
@@ -88,13 +89,14 @@ export class Player {
     const { runs } = this;
     if (!runs) return;
     const choice = ++this.choices;
-    const isIn = (/** @type {typeof runs.before} */ replay) =>
-      !replay || number >= replay.data.scene_views || replay.view((view) => view.number === number) !== undefined;
+    const sampled = this.listed.find((view) => view.number === number);
+    const isAtHand = sampled && (!runs.before || runs.before.view((view) => isSameView(view, sampled)));
     const exists = Number.isInteger(number) && number >= 0 && number < runs.latest.data.scene_views;
-    const alone = exists && this.runAlone && !(isIn(runs.latest) && isIn(runs.before)) ? await this.runAlone(number) : undefined;
+    let failure = "";
+    const alone = exists && !isAtHand ? await this.runAlone?.(number).catch((error) => void (failure = error.message)) : undefined;
     if (choice !== this.choices) return;
     const isShown = this.show(alone, number) || (otherwise !== undefined && this.show(undefined, otherwise));
-    say("#notice", this.comparison?.reels[0].data.number === number ? "" : this.whyNot(number, exists));
+    say("#notice", this.comparison?.reels[0].data.number === number ? "" : failure || this.whyNot(number, exists));
     document.body.classList.toggle("empty", !isShown && !this.comparison);
   }
 
@@ -102,6 +104,7 @@ export class Player {
   whyNot(number, exists) {
     const { scene_views: all = 0, view_count: run = 0 } = this.runs?.latest.data ?? {};
     if (all === 0) return "This scene has no views, so there is nothing to replay.";
+    if (this.runs?.latest.clock.last === -1) return "This run was resumed at its very end, so there is nothing to replay.";
     if (!exists) return `There is no view ${number}: the scene has ${counted(all, "view")}, numbered from 0 to ${figure(all - 1)}.`;
     if (this.runAlone) return `View ${number} could not be run.`;
     if (run === 0) return `This shard has none of the scene’s ${counted(all, "view")}, so there is nothing to replay. Use fewer shards.`;

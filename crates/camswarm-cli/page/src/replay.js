@@ -28,7 +28,7 @@ export class Replay {
     const clocks = data.runs.map((run) => new Clock(run));
     this.clock = clocks[0];
     /** By view, then by run. */
-    this.views = data.runs[0].views.map((_, view) => data.runs.map((run, at) => new Reel(run.views[view], clocks[at], data.cameras)));
+    this.views = (this.clock.last < 0 ? [] : data.runs[0].views).map((_, view) => data.runs.map((run, at) => new Reel(run.views[view], clocks[at], data.cameras)));
     this.targets = data.targets.map((target) => {
       const [floats, radii, rotations] = [target.frames, target.radii, target.rotations].map((it) => new Float32Array(unpack(it)));
       const heights = floats.filter((_, index) => index % TARGET_FLOATS === 2);

@@ -14,7 +14,9 @@ export const KINDS = {
   resumed: { name: "Resumed", meaning: "the run goes on from a saved state", colour: "muted", row: 0, path: "M-3-6 6 0-3 6z" },
   director: { name: "Director’s choice", meaning: "the view picks its own camera", colour: "director", row: 2, path: "M-6-5H6L0 6z" },
   zone: { name: "Zone", meaning: "the target enters or leaves a volume that acts on cameras", colour: "zone", row: 0, path: "M-4.5-4.5h9v9h-9z" },
-  subject: { name: "New subject", meaning: "the camera aims at another target", colour: "subject", row: 1, path: DIAMOND },
+  subject: { name: "New subject", meaning: "the camera aims at, or follows, another target", colour: "subject", row: 1, path: DIAMOND },
+  role: { name: "Role", meaning: "a name that the camera watches or locks on is given a target, or loses it", colour: "group", row: 1, path: "M-6 5H6L0-6z" },
+  no_camera: { name: "No camera", meaning: "none is enabled, so the view holds its pose", colour: "muted", row: 3, path: "M-5-5h3V5h-3zM2-5h3V5H2z" },
   absent: { name: "Absent subject", meaning: "the target is not in the scene", colour: "subject", row: 1, path: `${DIAMOND}M0-3-3 0 0 3 3 0z` },
   unseen: { name: "Lost subject", meaning: "it is hidden, or out of the picture", colour: "pop", row: 5, path: "M-5-3-3-5 0-2 3-5 5-3 2 0 5 3 3 5 0 2-3 5-5 3-2 0z" },
   pull_in: { name: "Pull-in", meaning: "a wall or other obstacle pushes the camera towards its subject", colour: "probe", row: 4, path: "M5-6V6L-5 0z" },
@@ -77,17 +79,19 @@ function whyAbrupt(cause) {
 function whyPopped(cause) {
   if (cause.by === "event") return `The ${theEvent(cause)} moved it at once.`;
   if (cause.by === "collision") return "Collision moved it at once, to stay clear of an obstacle. ignore_for lets a passing one go by.";
-  if (cause.by === "short_blend") return "A blend began that is too quick for the tick rate.";
+  if (cause.by === "blend") return "Its blend moves too far in one tick: make that longer, or choose a gentler easing.";
+  if (cause.by === "zone") return `The tug of the zone ${quoted(cause.zone)} comes or goes too quickly: raise its halflife.`;
   if (cause.by === "subject_jumped") return "Its subject jumped, and the camera has too little damping to smooth that.";
   return "No event, obstacle or jump of the subject accounts for it: look at this camera’s damping, limits and noise.";
 }
 
 /** @type {(event: Extract<Entry, { kind: "subject" }>) => string} */
-function whyRetargeted({ from, to, cause }) {
+function whyRetargeted({ from, to, cause, is_aimed_at: isAimedAt }) {
+  if (!isAimedAt) return `The view follows ${quoted(to)} from now on, and its camera keeps aiming at the target that it names.`;
   if (cause.by === "event") return `The ${theEvent(cause)} turns the view to ${quoted(to)}.`;
   if (cause.by === "director") return `The director follows ${quoted(to)}, whose score is now the highest.`;
   if (cause.by === "camera") return `The new camera aims at ${quoted(to)}.`;
-  return from === null ? `${quoted(to)} has appeared, and the view turns to it.` : `${quoted(from)} has gone, so the view moves on to ${quoted(to)}.`;
+  return cause.by === "arrival" ? `${quoted(to)} has appeared, and the view turns to it.` : `${quoted(from)} has gone, so the view moves on to ${quoted(to)}.`;
 }
 
 /** @type {(event: Extract<Entry, { kind: "director" }>, reel: Reel) => string} */
@@ -95,9 +99,11 @@ function whyChosen({ chosen, left }, reel) {
   const [name, other] = [chosen, left].map((rival) => quoted(reel.cameraName(rival?.camera ?? null)));
   if (left?.score === null) return `${other} has lost its subject, and ${name} is the best of the rest.`;
   if (left?.blocker && !chosen.blocker) return `${other} is blocked by ${theObstacle(left.blocker)}, and ${name} is the best of those with a clear view.`;
-  const score = `It scores ${figure(chosen.score ?? 0, 2)}`;
-  const against = left ? ` against ${figure(left.score ?? 0, 2)} for ${other}, its margin included` : ", the most of any";
-  return `${chosen.blocker ? "Every camera is blocked. " : ""}${score}${against}; 1 is the ideal distance for the lens.`;
+  const [own, theirs] = [chosen.score ?? 0, left?.score ?? 0];
+  const digits = [2, 3, 4].find((digits) => own.toFixed(digits) !== theirs.toFixed(digits)) ?? 5;
+  const against = left ? ` against ${figure(theirs, digits)} for ${other}, its margin included` : ", the most of any";
+  const blocked = chosen.blocker ? "Every camera of the highest priority is blocked. " : "";
+  return `${blocked}It scores ${figure(own, digits)}${against}; 1 is the ideal distance for the lens.`;
 }
 
 /** @type {(event: Extract<Entry, { kind: "zone" }>) => string} */
@@ -105,7 +111,7 @@ function zoneSentence({ zone, target, is_inside: isInside, boosts, tugs }) {
   const effects = boosts.map(([camera, by]) => `changes the priority of ${quoted(camera)} by ${by > 0 ? "+" : ""}${by}`);
   const acts = [...effects, ...(tugs ? ["tugs at cameras"] : [])].join(" and ");
   const effect = acts ? `, which ${isInside ? "" : "no longer "}${acts}` : "";
-  return `${target === null ? "The view has no target in" : `${quoted(target)} is now ${isInside ? "inside" : "outside"}`} ${quoted(zone)}${effect}.`;
+  return `${quoted(target)} is now ${isInside ? "inside" : "outside"} ${quoted(zone)}${effect}.`;
 }
 
 /**
@@ -125,7 +131,7 @@ function whyItStarts(handoff, reel, inherits) {
     no_snapshot: `${from} (${source}) published no pose, so ${to} had nothing to inherit.`,
     not_adoptable: `${to} (${destination}) cannot adopt a pose, so it ${own}.`,
     too_far: `${from} was further from the path than adopt_within, so ${to} ${own}.`,
-    angular: `${to} took over the yaw and pitch of ${from}, so the view keeps its side of the subject.`,
+    angular: `${to} took over the yaw and pitch of ${from}, so the view does not swing round.`,
     position: `${to} starts from where ${from} stood.`,
     facing: `${to} kept the direction that ${from} faced, at its own distance from the subject.`,
     path: `${to} starts where ${from} stood, and eases onto the nearest point of its path.`,
@@ -139,7 +145,8 @@ function whyItStarts(handoff, reel, inherits) {
  */
 export function describe(event, reel, inherits) {
   const live = reel.cameraName(reel.frame(event.frame).camera);
-  const until = "end" in event ? (event.end >= reel.clock.end ? "to the end" : `until ${reel.clock.text(event.end)} s`) : "";
+  const end = "end" in event ? event.end : event.time;
+  const until = end >= reel.clock.end ? "to the end" : end === event.time ? "for one tick" : `until ${reel.clock.text(end)} s`;
   const handoff = "handoff" in event ? reel.data.handoffs[event.handoff ?? -1] : undefined;
   const cameras = handoff && handoff.from !== null ? `${reel.cameraName(handoff.from)} → ${reel.cameraName(handoff.to)}` : live;
   /** @type {(sentence: string, title?: string) => { title: string, sentence: string }} */
@@ -152,6 +159,13 @@ export function describe(event, reel, inherits) {
       return told(zoneSentence(event), event.zone);
     case "subject":
       return told(whyRetargeted(event), event.from === null ? event.to : `${event.from} → ${event.to}`);
+    case "role": {
+      const change = event.target === null ? "empties" : `gives ${quoted(event.target)}`;
+      const asked = event.cause.by === "event" ? theEvent(event.cause) : "scene";
+      return told(`The ${asked} ${change} the role ${quoted(event.role)}, which ${quoted(live)} watches or locks on.`, event.role);
+    }
+    case "no_camera":
+      return told(`${event.cause.by === "event" ? `After the ${theEvent(event.cause)}, no` : "No"} camera is enabled, and the view holds its pose.`);
     case "absent": {
       const who = event.target === null ? `The target of ${quoted(live)}` : quoted(event.target);
       return told(`${who} is not in the scene, ${until}. The camera keeps to where it was last, or to the origin.`, event.target ?? live);
@@ -180,7 +194,7 @@ export function describe(event, reel, inherits) {
 export function savingOf([on, off], inherits) {
   if (!inherits) return "This run was made with inheritance switched off, whatever the scene asks for.";
   const adopted = on.moves.filter((move) => inherited(move.outcome));
-  if (!on.data.handoffs.some((handoff) => handoff.outcome !== "first")) return "This view never changes camera, so it has no use for it.";
+  if (!on.data.handoffs.some((handoff) => handoff.outcome !== "first")) return "Here no camera of this view hands over to another.";
   if (!on.data.handoffs.some((handoff) => handoff.inherit)) return "No blend of this view asks for it; to try it, give one inherit_state = true.";
   if (adopted.length === 0) return "None of this view’s handoffs could inherit, and the events say why.";
   const pairs = adopted.flatMap((move) => [off?.counterpart(move) ?? []].flat().map((other) => [move, other]));

@@ -17,14 +17,14 @@ async function ask(path) {
 
 /** @type {(path: string) => Promise<{ run: string, runs: Runs | undefined }>} */
 async function fetchRuns(path) {
-  const { run, latest, before } = /** @type {WatchRuns} */ (await ask(path));
-  return { run, runs: latest ? { latest: new Replay(latest), before: before ? new Replay(before) : undefined } : undefined };
+  const { run, tables, latest, before } = /** @type {WatchRuns} */ (await ask(path));
+  return { run, runs: latest ? { latest: new Replay(latest), before: before ? new Replay(before) : undefined, tables } : undefined };
 }
 
 /** @type {(number: number) => Promise<Runs | undefined>} */
 export async function fetchView(number) {
   say("#notice", `Running view ${number}…`);
-  return fetchRuns(`/run/${number}`).then(({ runs }) => runs, () => undefined);
+  return (await fetchRuns(`/run/${number}`)).runs;
 }
 
 /** @type {(status: WatchStatus) => void} */
@@ -51,7 +51,8 @@ export async function followServer(player) {
     const next = status?.run && status.run !== shown ? await fetchRuns("/run").catch(() => undefined) : undefined;
     if (next?.runs) {
       shown = next.run;
-      await player.load(next.runs);
+      // A run that cannot be shown must not end the watch for the next.
+      await player.load(next.runs).catch(reportError);
     }
     if (status) showStatus(status);
     else say("#status", "camswarm watch has ended");

@@ -166,6 +166,10 @@ test("one run, a run without inheritance, an empty shard and a view without a ca
     assert.equal(await page.locator(".card:visible, select:visible").count(), 0);
     await page.keyboard.press("n");
   });
+  const ended = toml(SWITCH);
+  await visit(report(ended, "--resume", write("--save", "state", ended)), async (page) => {
+    assert.match(await text(page, "#notice"), /resumed at its very end/);
+  });
   await visit(report(scene({ camera: [{ name: "asleep", enabled: false, body: { type: "orbit" } }] }), "--until", "0"), async (page) => {
     assert.match(await text(page, "#now"), /No camera of this view has been enabled/);
     for (const key of ["Space", "z", "n", "ArrowRight"]) await page.keyboard.press(key);

@@ -32,7 +32,7 @@ async function smoke(address, more = () => {}) {
   await page.waitForFunction(() => location.hash === "#t=2.00&view=0");
   await more(page);
   await page.click("#whole");
-  await page.keyboard.press("Space");
+  await page.keyboard.press(" ");
   await page.waitForFunction(() => parseFloat(document.querySelector("#clock").textContent) > 2);
   assert.equal(await page.$eval("#whole", (button) => button.ariaPressed), "true");
   assert.deepEqual(complaints, []);

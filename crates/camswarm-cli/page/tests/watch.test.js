@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import { test } from "node:test";
-import { OFF, ON, colourIn, image, isPlaying, report, text, time, until, visit } from "./browser.js";
+import { OFF, ON, colourIn, image, isPlaying, report, rows, text, time, until, visit } from "./browser.js";
 import { file, scratch, watch } from "./camswarm.js";
 
 const sceneWith = ({ radius = 5, speed = 1, more = "" } = {}) => `run.duration = 3
@@ -78,13 +78,15 @@ blend = [{ inherit_state = true }]`;
     const alone = await visit(`${report(path, "--shard", "471/500")}#t=1.5`, (other) => text(other, "#events"));
     assert.deepEqual([await text(page, "#events"), await text(page, "#run-scope")], [alone, "500 views"]);
 
-    writeFileSync(path, crowd(8));
+    // A table in front gives it another number.
+    writeFileSync(path, crowd(8).replace("view = [", "view = [{ count = 7 }, "));
     await until(page, ".run.off h2", /Before the edit/);
-    assert.equal(await text(page, "#view-scope"), "fan 471");
+    assert.deepEqual([await text(page, "#view-scope"), await page.inputValue("#number")], ["fan 471", "478"]);
+    assert.ok((await rows(page)).every(({ other }) => other !== "–"), "both runs switch at the same times");
     await page.selectOption("#rivalry", "off");
     assert.equal(await text(page, ".run.off h2"), "Inheritance off");
-    await page.fill("#number", "500");
+    await page.fill("#number", "507");
     await page.keyboard.press("Enter");
-    await until(page, "#notice", /no view 500.*0 to 499/);
+    await until(page, "#notice", /no view 507.*0 to 506/);
   }));
 });

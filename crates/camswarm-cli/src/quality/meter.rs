@@ -141,7 +141,8 @@ impl Meter {
             tally.jerk_squared_seconds += jerk_squared([older, judged, step]) * f64::from(judged.seconds);
             tally.jerk_seconds += f64::from(judged.seconds);
         }
-        let pops = is_pop(&older.unwrap_or(step), &judged, &step);
+        let at_rest = Step { velocity: Vec3::ZERO, spin: Vec3::ZERO, ..judged };
+        let pops = is_pop(&older.unwrap_or(at_rest), &judged, &step);
         // A picture that jumps out and straight back has popped once.
         if pops && !self.popping {
             tally.pops += 1;

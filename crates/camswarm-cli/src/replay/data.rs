@@ -87,6 +87,8 @@ struct Run<'a> {
 struct View<'a> {
     name: String,
     number: usize,
+    table: &'a str,
+    index: usize,
     aspect: f32,
     frames: String,
     horizons: String,
@@ -190,6 +192,8 @@ fn run<'a>(recording: &'a Recording<'_>, runner: &Runner<'_>, quality: &Quality)
         View {
             name: shortened(&reel.name),
             number: runner.first_view() + seat,
+            table: log.story.view.name,
+            index: log.story.view.index,
             aspect: reel.frames.first().map_or(1.0, |frame| frame.projection.aspect),
             frames: packed(reel.frames.iter().zip(&log.readings).flat_map(view_floats)),
             horizons: packed(tilted.flat_map(|reading| reading.horizon)),

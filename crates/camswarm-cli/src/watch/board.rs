@@ -1,5 +1,6 @@
 //! What the watcher has posted for the page to read.
 
+use std::ops::Range;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{SystemTime, UNIX_EPOCH};
@@ -7,7 +8,6 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use camswarm_scene::{RunOptions, Scene, Shard};
 use serde_json::json;
 
-use super::files::Stamp;
 use super::play;
 use crate::failure::Failure;
 use crate::terminal::printable;
@@ -15,7 +15,6 @@ use crate::terminal::printable;
 /// A good run.
 pub struct Played {
     pub scene: Scene,
-    pub tracks: Option<Stamp>,
     pub warnings: Vec<String>,
     /// The page's data.
     pub json: String,
@@ -51,23 +50,20 @@ impl Board {
         self.posts().is_running = true;
     }
 
-    /// `None` says that the files still give the latest run.
-    pub fn post(&self, played: Option<Played>) {
+    pub fn post(&self, played: Played) {
         let mut posts = self.posts();
         (posts.is_running, posts.error) = (false, None);
-        if let Some(played) = played {
-            posts.before = posts.latest.replace(Arc::new(played));
-            posts.serial += 1;
+        // The same run again, as after undoing a bad edit, must not replace the run before with a copy.
+        let is_new = posts.latest.as_ref().is_none_or(|latest| latest.json != played.json);
+        let replaced = posts.latest.replace(Arc::new(played));
+        if is_new {
+            (posts.before, posts.serial) = (replaced, posts.serial + 1);
         }
     }
 
     pub fn refuse(&self, error: String) {
         let mut posts = self.posts();
         (posts.is_running, posts.error) = (false, Some(error));
-    }
-
-    pub fn latest(&self) -> Option<Arc<Played>> {
-        self.posts().latest.clone()
     }
 
     /// As the page's `WatchStatus`.
@@ -83,18 +79,37 @@ impl Board {
         status.to_string()
     }
 
-    /// As the page's `WatchRuns`. One view's are played now, each as a shard of one, and are null in a scene without it.
-    pub fn runs(&self, view: Option<u32>) -> Result<String, Failure> {
-        let (serial, runs) = {
+    /// As the page's `WatchRuns`. With a number, that view of the latest scene is played now, in each run that has it.
+    pub fn runs(&self, view: Option<usize>) -> Result<String, Failure> {
+        let (serial, latest, before) = {
             let posts = self.posts();
-            (posts.serial, [posts.latest.clone(), posts.before.clone()])
+            (posts.serial, posts.latest.clone(), posts.before.clone())
         };
-        let json_of = |played: Arc<Played>| {
+        let tables: Vec<_> = latest.iter().flat_map(|latest| tables_of(&latest.scene)).collect();
+        let json_of = |played: &Played| {
             let Some(view) = view else { return Some(Ok(played.json.clone())) };
-            let alone = self.options.clone().shard(Shard::new(view, played.scene.view_count() as u32)?);
-            Some(play(&played.scene, &alone, &AtomicBool::new(false)))
+            let number = same_view(&tables, view, &played.scene).unwrap_or(view);
+            let alone = Shard::new(number.try_into().ok()?, played.scene.view_count() as u32)?;
+            Some(play(&played.scene, &self.options.clone().shard(alone), &AtomicBool::new(false)))
         };
-        let [latest, before] = runs.map(|played| played.and_then(json_of).unwrap_or_else(|| Ok("null".to_owned())));
-        Ok(format!(r#"{{"run":"{serial}","latest":{},"before":{}}}"#, latest?, before?))
+        let [latest, before] =
+            [&latest, &before].map(|it| it.as_deref().and_then(json_of).unwrap_or(Ok("null".into())));
+        Ok(format!(r#"{{"run":"{serial}","tables":{},"latest":{},"before":{}}}"#, json!(tables), latest?, before?))
     }
+}
+
+/// The name of a `[[view]]` table, and the numbers of its views.
+type Table<'s> = (&'s str, Range<usize>);
+
+fn tables_of(scene: &Scene) -> impl Iterator<Item = Table<'_>> {
+    scene.view_names().zip(scene.view_counts()).scan(0, |first, (name, count)| {
+        *first += count;
+        Some((name, *first - count..*first))
+    })
+}
+
+/// A view's number in another scene, if that has one of the same table and index.
+fn same_view(tables: &[Table<'_>], view: usize, other: &Scene) -> Option<usize> {
+    let (name, numbers) = tables.iter().find(|(_, numbers)| numbers.contains(&view))?;
+    tables_of(other).find(|(own, _)| own == name)?.1.nth(view - numbers.start)
 }

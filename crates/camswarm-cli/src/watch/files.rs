@@ -16,7 +16,7 @@ use crate::run::{given_tracks, load};
 
 /// A file as it was at one time.
 #[derive(Clone, PartialEq)]
-pub struct Stamp {
+struct Stamp {
     path: PathBuf,
     /// When it was last written, and its length. `None` while it is missing.
     state: Option<(SystemTime, u64)>,
@@ -38,10 +38,6 @@ pub struct Stamps {
 impl Stamps {
     pub fn still_hold(&self) -> bool {
         self.scene.iter().chain(&self.tracks).all(|stamp| *stamp == Stamp::of(stamp.path.clone()))
-    }
-
-    pub fn of_tracks(&self) -> Option<Stamp> {
-        self.tracks.clone()
     }
 }
 
@@ -71,7 +67,7 @@ impl<'a> Files<'a> {
     }
 
     pub fn load(&mut self, stamps: &Stamps) -> Result<Scene, Failure> {
-        let key = (stamps.of_tracks(), stamps.reading);
+        let key = (stamps.tracks.clone(), stamps.reading);
         let overrides = match self.kept.as_ref().filter(|(kept, _)| *kept == key) {
             Some((_, overrides)) => overrides.clone(),
             None => given_tracks(self.source)?,

@@ -54,21 +54,14 @@ fn update(files: &mut Files<'_>, stamps: &Stamps, board: &Board, is_stale: &Atom
     let started = Instant::now();
     let played = without_panics(AssertUnwindSafe(|| {
         let scene = files.load(stamps)?;
-        let tracks = stamps.of_tracks();
-        // Saving the same text again, as in undoing a bad edit, must not replace the run before with a copy.
-        if board.latest().is_some_and(|last| last.scene.text() == scene.text() && last.tracks == tracks) {
-            return Ok(None);
-        }
         let doubts = scene.tracks().map_or(&[][..], Tracks::warnings).iter().map(|doubt| format!("warning: {doubt}"));
         let warnings = doubts.chain(scene.warnings().iter().map(ToString::to_string)).collect();
-        Ok(Some(Played { json: play(&scene, &board.options, is_stale)?, scene, tracks, warnings }))
+        Ok(Played { json: play(&scene, &board.options, is_stale)?, scene, warnings })
     }));
     match played {
         _ if is_stale.load(Ordering::Relaxed) => {}
         Ok(played) => {
-            if let Some(played) = &played {
-                tell(format_args!("ran {} in {:.2} s", shown(played.scene.title()), started.elapsed().as_secs_f64()));
-            }
+            tell(format_args!("ran {} in {:.2} s", shown(played.scene.title()), started.elapsed().as_secs_f64()));
             board.post(played);
         }
         Err(failure) => {

@@ -83,13 +83,19 @@ async fn answer(request: Request<Incoming>, board: Arc<Board>) -> Answer {
             respond(StatusCode::OK, "text/html; charset=utf-8", html)
         }
         "/status" => json(board.status()),
-        _ if path == "/run" || view.is_some() => match task::spawn_blocking(move || board.runs(view)).await {
+        _ if path == "/run" || view.is_some() => match runs(board, view).await {
             Ok(Ok(runs)) => json(runs),
             Ok(Err(failure)) => text(StatusCode::INTERNAL_SERVER_ERROR, &failure.to_string()),
             Err(_) => text(StatusCode::INTERNAL_SERVER_ERROR, "error: this is a fault in camswarm"),
         },
         _ => text(StatusCode::NOT_FOUND, "camswarm serves only its page and the run"),
     }
+}
+
+/// A posted run does not wait behind views that are being played.
+async fn runs(board: Arc<Board>, view: Option<u32>) -> Result<Result<String, Failure>, task::JoinError> {
+    let Some(view) = view else { return Ok(board.runs(None)) };
+    task::spawn_blocking(move || board.runs(Some(view as usize))).await
 }
 
 /// Any site that the user has open can send requests here, even under a name of its own that it points at loopback.

@@ -29,7 +29,10 @@ def as_array(name: str, value: object) -> npt.NDArray[Any]:
     try:
         if hasattr(value, "__dlpack__") and not isinstance(value, np.ndarray) and not hasattr(value, "__array__"):
             return np.from_dlpack(value)
-        return np.asarray(value)
+        array = np.asarray(value)
+        if array.dtype == object and hasattr(value, "convert_dtypes"):
+            return np.asarray(value.to_numpy(np.float64, na_value=np.nan))  # type: ignore[attr-defined]
+        return array
     except (TypeError, ValueError, RuntimeError, BufferError) as cause:
         raise Error(f"`{name}` cannot be read as an array: {cause}") from cause
 
@@ -39,6 +42,8 @@ def _shaped(name: str, value: object, rows: int | None, row: tuple[int, ...], ki
     if array.dtype.kind not in kinds and array.size > 0:
         found = type(value).__name__ if array.ndim == 0 else str(array.dtype)
         raise TypeError(f"`{name}` must be {'numbers' if 'f' in kinds else 'whole numbers'}, not {found}")
+    if array.shape == (0,) and not rows:
+        return array.reshape(0, *row)
     if array.shape == row:
         return array[np.newaxis]
     if array.shape[1:] == row and array.ndim > len(row) and (rows is None or len(array) in (1, rows)):
@@ -109,7 +114,7 @@ def filled(out: Floats | None, shape: tuple[int, ...], fill: Callable[[Floats], 
     place = as_array("out", out)
     if place.shape != shape:
         raise Error(f"`out` must have the shape {shape}, not {place.shape}")
-    is_copy = place is not out and place.flags.owndata and not isinstance(out, np.ndarray)
+    is_copy = place is not out and place.size > 0 and not np.may_share_memory(place, as_array("out", out))
     if place.dtype.kind != "f" or not place.flags.writeable or is_copy:
         raise Error(f"`out` must be a writable array of floats, not {type(out).__name__} of {place.dtype}")
     if place.dtype == np.float32 and place.flags.carray:

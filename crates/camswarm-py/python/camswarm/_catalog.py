@@ -20,6 +20,7 @@ from ._handles import (
     plain_transition,
     transition_json,
 )
+from ._native import Error
 from ._plain import as_json, plain
 from ._tuning import split_camera
 from .settings import Blend, BlendKeys, Camera, Zone
@@ -34,6 +35,8 @@ class Catalog:
     """Settings are given as their class, or as a dict in the shape of a scene."""
 
     _core: Any
+    _array_shots: dict[int, dict[int, str]]
+    """By sequence, the names of its cameras that have arrays, which only a view that lists them has numbers for."""
 
     def add_camera(self, camera: Camera | Mapping[str, Any]) -> CameraHandle:
         """Adds a definition, which any number of views can list.
@@ -48,8 +51,10 @@ class Catalog:
         self, camera: CameraHandle, settings: Camera | Mapping[str, Any], transition: Transition = None
     ) -> None:
         """Replaces a definition while it runs. Without a `transition`, its views keep their state if they can."""
+        if owned("camera", camera, CameraHandle, self._engine)._arrays:
+            raise Error(f"`camera` has arrays, so {camera.name} has no one definition to replace: use `Views.tune`")
         edited = as_json("Camera", "settings", settings)
-        _calls.edit_camera(self._core, self._camera("camera", camera), edited, transition_json(transition))
+        _calls.edit_camera(self._core, camera.id, edited, transition_json(transition))
 
     def remove_camera(self, camera: CameraHandle) -> None:
         """Removes a camera from every view. Those that show it blend to their next best."""
@@ -75,12 +80,16 @@ class Catalog:
 
     def add_sequence(self, shots: Iterable[Shot], hand_back: Blend | None = None) -> SequenceHandle:
         """Adds a cut-scene. Unless `hand_back` is given, views go back by the profile's blend with inheritance."""
-        return SequenceHandle(self._engine, _calls.add_sequence(self._core, self._sequence_json(shots, hand_back)))
+        shots = list(shots)
+        handle = SequenceHandle(self._engine, _calls.add_sequence(self._core, self._sequence_json(shots, hand_back)))
+        self._note_array_shots(handle, shots)
+        return handle
 
     def edit_sequence(self, sequence: SequenceHandle, shots: Iterable[Shot], hand_back: Blend | None = None) -> None:
         """Replaces a sequence. The views that play it go on from the time that they have reached."""
-        handle = owned("sequence", sequence, SequenceHandle, self._engine)
+        handle, shots = owned("sequence", sequence, SequenceHandle, self._engine), list(shots)
         _calls.edit_sequence(self._core, handle.id, self._sequence_json(shots, hand_back))
+        self._note_array_shots(handle, shots)
 
     def remove_sequence(self, sequence: SequenceHandle) -> None:
         """Removes a sequence. The views that play it go back to their own cameras."""
@@ -109,6 +118,11 @@ class Catalog:
 
     def _camera(self, argument: str, camera: CameraHandle) -> int:
         return owned(argument, camera, CameraHandle, self._engine).id
+
+    def _note_array_shots(self, sequence: SequenceHandle, shots: list[Shot]) -> None:
+        names = {shot.camera.id: shot.camera.name for shot in shots if shot.camera._arrays}
+        # A new dict, because a shallow copy of the engine shares the old one.
+        self._array_shots = {**self._array_shots, sequence.id: names}
 
     def _zone(self, zone: ZoneHandle) -> int:
         return owned("zone", zone, ZoneHandle, self._engine).id

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import json
+import os
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal, Unpack
 
@@ -14,7 +15,7 @@ from ._arrays import ArrayLike, Order, floats, integers, number, whole
 from ._batch import NOBODY, paired
 from ._catalog import Catalog
 from ._collision import Cast, answer
-from ._handles import CameraHandle, owned
+from ._handles import CameraHandle, SequenceHandle, ZoneHandle, owned
 from ._links import CopyKeys, LinkHandle, LinkKeys, merged_json
 from ._modes import Interpolator, Interpolators, Mode, interpolate
 from ._native import Error
@@ -50,6 +51,7 @@ class Engine(Catalog):
         self._parallel = bool(parallel)
         self._core = _native.Engine(simd, self._parallel)
         self._removals = 0
+        self._array_shots = {}
         self._interpolators: Interpolators = {}
 
     def add_targets(
@@ -65,6 +67,8 @@ class Engine(Catalog):
         """Adds things to watch at these positions, (M, 3). The rest is as for `Targets.set` and `Targets.set_size`."""
         places = floats("positions", positions, None, 3)
         turned = turns(heading_deg, rotation, order, len(places))
+        if size is None and centre is not None:
+            raise Error("`centre` is the middle of a box, and needs its `size`")
         sizes = None if size is None else boxes(size, centre, len(places))
         targets = Targets(self, _native.targets.add(self._core, places))
         _native.targets.set(*targets._live(), None, *turned)
@@ -200,6 +204,26 @@ class Engine(Catalog):
         """All the targets that there are now, groups included, as a new batch."""
         return Targets(self, _native.targets.all(self._core))
 
+    @property
+    def cameras(self) -> list[CameraHandle]:
+        """All the cameras that there are now, as new handles. These know nothing of arrays that one was given."""
+        return [CameraHandle(self, bits) for bits in self._core.handles()[0]]
+
+    @property
+    def zones(self) -> list[ZoneHandle]:
+        """All the zones that there are now."""
+        return [ZoneHandle(self, bits) for bits in self._core.handles()[1]]
+
+    @property
+    def sequences(self) -> list[SequenceHandle]:
+        """All the sequences that there are now."""
+        return [SequenceHandle(self, bits) for bits in self._core.handles()[2]]
+
+    @property
+    def links(self) -> list[LinkHandle]:
+        """All the links that there are now."""
+        return [LinkHandle(self, bits) for bits in self._core.handles()[3]]
+
     def shift_origin(self, new_origin: ArrayLike) -> None:
         """Takes this much off every position, and changes no picture. Positions keep a millimetre within 8 km."""
         self._core.shift_origin(floats("new_origin", new_origin, 1, 3)[0].tolist())
@@ -223,10 +247,12 @@ class Engine(Catalog):
         return bytes(self._core.save())
 
     def load(self, state: bytes) -> None:
-        """Replaces all state with what `save` gave. `views` and `targets` then have its rows.
+        """Replaces all state with what `save` gave. `views`, `targets`, `cameras` and the rest then have its own.
 
         Register the modes that it uses first.
         """
+        if isinstance(state, str | os.PathLike):
+            raise TypeError("`state` must be the bytes that `save` gave, not text or a path")
         self._core.load(bytes(memoryview(state)))
         self._removals += 1
 

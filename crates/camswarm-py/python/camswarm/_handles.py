@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -36,8 +37,12 @@ class CameraHandle(Handle):
 
     @property
     def settings(self) -> dict[str, Any]:
-        """Its definition in the shape of a scene, with every default filled in."""
-        return dict(json.loads(_native.definitions.camera(self.engine._core, self.id)))
+        """Its definition in the shape of a scene, with every default filled in and its arrays as they were given."""
+        settings = dict(json.loads(_native.definitions.camera(self.engine._core, self.id)))
+        for key, array in self._arrays.items():
+            *tables, name = key.split(".")
+            functools.reduce(dict.__getitem__, tables, settings)[name] = array.copy()
+        return settings
 
     def track_length(self) -> float:
         """The metres along a track's path."""
@@ -103,7 +108,7 @@ def transition_json(transition: Transition) -> str | None:
 
 @dataclass(frozen=True)
 class Shot:
-    """One camera's turn in a sequence, for `duration` seconds. A view need not list the camera."""
+    """One camera's turn in a sequence, for `duration` seconds. A view need not list it, unless it has arrays."""
 
     camera: CameraHandle
     duration: float

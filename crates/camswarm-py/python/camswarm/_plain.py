@@ -116,6 +116,8 @@ def stacked(key: str, value: object) -> object:
     parts = [as_array(key, part) for part in value]
     if len({part.shape for part in parts} - {()}) > 1:
         raise Error(f"`{key}` has parts of the shapes {', '.join(str(part.shape) for part in parts)}")
+    if all(isinstance(part, list | tuple) and len(part) == len(value) for part in value):
+        raise Error(f"`{key}` could be a vector for each view or numbers for each axis; give an array of the vectors")
     return np.stack(np.broadcast_arrays(*parts), axis=-1)
 
 

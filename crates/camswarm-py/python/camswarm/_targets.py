@@ -65,6 +65,8 @@ class Targets(Batch):
 
         `centre` leads from the target to the box's middle, and is half its height up unless it is given.
         """
+        if size is None and centre is not None:
+            raise Error("`centre` is the middle of a box, and needs its `size`")
         self._calls.set_boxes(*self._live(), None if size is None else boxes(size, centre, len(self)))
 
     def set_score(self, score: ArrayLike) -> None:

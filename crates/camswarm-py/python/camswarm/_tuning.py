@@ -19,7 +19,11 @@ from ._plain import Arrays, Schema, plain, resolved, schemas, stacked, suggestio
 def split_camera(camera: object) -> tuple[str, Arrays]:
     """A camera as JSON, and the arrays among its numbers."""
     arrays: Arrays = {}
+    if hasattr(camera, "type"):
+        raise TypeError(f"`camera` must be a Camera, not {type(camera).__name__}: put that in `cs.Camera(...)`")
     settings = plain("Camera", "camera", camera, arrays)
+    # One row stands for all, and is in the settings already.
+    arrays = {key: array for key, array in arrays.items() if len(array) > 1}
     if len(lengths := {len(array) for array in arrays.values()}) > 1:
         shapes = ", ".join(f"`camera.{key}` {array.shape}" for key, array in arrays.items())
         raise Error(f"a camera's arrays must have one length, not the shapes {shapes}")
@@ -63,6 +67,8 @@ class Tuning(Batch):
         `fov_deg` shows at once. For any other number a view gets its own copy of the camera, which it eases to in
         `ease` seconds.
         """
+        if not isinstance(numbers, Mapping | None):
+            raise TypeError(f"`numbers` must be a dict of keys and their values, not {type(numbers).__name__}")
         known = dict(_numbers_in(owned("camera", camera, CameraHandle, self.engine).settings, schemas()["Camera"]))
         arrays: Arrays = {}
         for name, value in {**(numbers or {}), **named}.items():
@@ -81,7 +87,9 @@ class Tuning(Batch):
 
     def untune(self, camera: CameraHandle) -> None:
         """Gives these views the camera's own numbers again."""
-        _native.tuning.untune(*self._live(), owned("camera", camera, CameraHandle, self.engine).id)
+        if owned("camera", camera, CameraHandle, self.engine)._arrays:
+            raise Error(f"`camera` has arrays, so {camera.name} has no one set of numbers to go back to: use `tune`")
+        _native.tuning.untune(*self._live(), camera.id)
 
     def set_progress(self, camera: CameraHandle, progress: ArrayLike | None) -> None:
         """Has a track head for this share of its length, 0 to 1. With `None` it goes its own way again."""

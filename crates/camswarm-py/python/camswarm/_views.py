@@ -65,8 +65,9 @@ class Views(Readings, Sight, Tuning):
     def add_camera(self, camera: CameraHandle) -> None:
         """Adds a camera to the end of their lists, unless it is there."""
         check_rows(owned("camera", camera, CameraHandle, self.engine), len(self))
+        is_new = ~self._calls.lists(*self._live(), camera.id)
         self._calls.add_camera(*self._live(), camera.id)
-        self._tune(camera, camera._arrays)
+        self[is_new]._tune(camera, {key: array[is_new] for key, array in camera._arrays.items()})
 
     def remove_camera(self, camera: CameraHandle) -> None:
         """Takes a camera off their lists. Those that show it blend to their next best."""
@@ -95,7 +96,11 @@ class Views(Readings, Sight, Tuning):
 
     def play(self, sequence: SequenceHandle) -> None:
         """Has them show a sequence from its start."""
-        self._calls.play(*self._live(), owned("sequence", sequence, SequenceHandle, self.engine).id)
+        handle = owned("sequence", sequence, SequenceHandle, self.engine)
+        for camera, name in self.engine._array_shots.get(handle.id, {}).items():
+            if not (listing := self._calls.lists(*self._live(), camera)).all():
+                raise Error(f"row {listing.argmin()}: `sequence` shows {name}, which has arrays: `add_camera` it first")
+        self._calls.play(*self._live(), handle.id)
 
     def stop(self) -> None:
         """Ends any sequence early. It hands back as it would at its end."""
@@ -159,6 +164,8 @@ class Views(Readings, Sight, Tuning):
     def adopt(self, camera: CameraHandle, position: ArrayLike, forward: ArrayLike) -> None:
         """Gives a camera a pose to inherit: in the next step if it is live, and else when it wakes."""
         pose = floats("position", position, len(self), 3), floats("forward", forward, len(self), 3)
+        if not (has_length := pose[1].any(axis=1)).all():
+            raise Error(f"row {has_length.argmin()}: `forward` must be a direction, and has no length")
         self._calls.adopt(*self._live(), self._camera(camera), *pose)
 
     def inherit(self, camera: CameraHandle, source: Views) -> Mask:

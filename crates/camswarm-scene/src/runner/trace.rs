@@ -47,18 +47,26 @@ pub struct Cued {
 /// What an event can do to a view.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Deed {
-    /// Changes the standing of the camera of this number.
+    /// Makes the camera of this number the latest.
+    Activates(usize),
+    /// Lets it be live.
+    Enables(usize),
+    /// Keeps it from being live.
+    Withdraws(usize),
+    /// Gives it another priority.
     Ranks(usize),
     /// Cuts to the view's best camera.
     Restarts,
     /// Gives it another target.
     Retargets,
-    /// Gives a role another target, which restarts the cameras that have it.
-    Recasts,
-    /// Makes a target leap.
-    Warps,
+    /// Gives the role of this number that target, or none.
+    Casts(usize, Option<usize>),
+    /// Makes the target of this number leap.
+    Warps(usize),
     /// Moves it at once.
     Jolts,
+    /// May do that, as an impulse does if it is near.
+    MayJolt,
     /// Nothing that shows in this tick by itself.
     Other,
 }
@@ -81,9 +89,9 @@ impl Runner<'_> {
                 Action::Views(Some(table), _) if table != view.table => return None,
                 Action::Views(_, action) => describe(action),
                 Action::RemoveTarget(_) => ("remove_target", Deed::Other),
-                Action::Warp(..) => ("warp", Deed::Warps),
-                Action::Membership(_, part) => (if part.is_some() { "join" } else { "leave" }, Deed::Jolts),
-                Action::Impulse(_) => ("impulse", Deed::Jolts),
+                Action::Warp(target, _) => ("warp", Deed::Warps(target)),
+                Action::Membership(_, part) => (if part.is_some() { "join" } else { "leave" }, Deed::MayJolt),
+                Action::Impulse(_) => ("impulse", Deed::MayJolt),
                 Action::Score(..) => ("score", Deed::Other),
             };
             Some(Cued { number, key, deed })
@@ -103,6 +111,15 @@ impl Runner<'_> {
     /// The number of the target that a view watches whenever it is there.
     pub fn wanted_target(&self, view: ViewLabel<'_>) -> Option<usize> {
         self.state.audience.sections[view.table].wanted
+    }
+
+    /// The numbers of a view's cameras.
+    pub fn listed(&self, view: ViewLabel<'_>) -> &[usize] {
+        &self.state.audience.sections[view.table].cameras
+    }
+
+    pub fn role_name(&self, role: usize) -> &str {
+        &self.scene.parts[role]
     }
 
     /// It searches all targets.
@@ -126,18 +143,18 @@ impl Runner<'_> {
 
 fn describe(action: ViewAction) -> (&'static str, Deed) {
     match action {
-        ViewAction::Activate(camera) => ("activate", Deed::Ranks(camera)),
-        ViewAction::Enable(camera) => ("enable", Deed::Ranks(camera)),
-        ViewAction::Disable(camera) => ("disable", Deed::Ranks(camera)),
-        ViewAction::RemoveCamera(camera) => ("remove_camera", Deed::Ranks(camera)),
+        ViewAction::Activate(camera) => ("activate", Deed::Activates(camera)),
+        ViewAction::Enable(camera) => ("enable", Deed::Enables(camera)),
+        ViewAction::Disable(camera) => ("disable", Deed::Withdraws(camera)),
+        ViewAction::RemoveCamera(camera) => ("remove_camera", Deed::Withdraws(camera)),
         ViewAction::Priority(camera, _) => ("priority", Deed::Ranks(camera)),
         ViewAction::Snap => ("snap", Deed::Restarts),
         ViewAction::Reset => ("reset", Deed::Restarts),
         ViewAction::Follow(_) => ("follow", Deed::Retargets),
-        ViewAction::Bind(_, target) => (if target.is_some() { "bind" } else { "unbind" }, Deed::Recasts),
+        ViewAction::Bind(role, target) => (if target.is_some() { "bind" } else { "unbind" }, Deed::Casts(role, target)),
         ViewAction::Orbit(_) => ("orbit", Deed::Jolts),
         ViewAction::Zoom(_) => ("zoom", Deed::Jolts),
-        ViewAction::ShakeGain(_) => ("shake_gain", Deed::Jolts),
+        ViewAction::ShakeGain(_) => ("shake_gain", Deed::MayJolt),
         ViewAction::HoldBlend(weight) => (if weight.is_some() { "hold_blend" } else { "release_blend" }, Deed::Jolts),
         ViewAction::Up(_) => ("up", Deed::Jolts),
         ViewAction::Own(..) => ("own", Deed::Jolts),

@@ -307,6 +307,12 @@ impl Scene {
         self.view_sets.iter().map(|view_set| view_set.name.as_str())
     }
 
+    /// The `count` of each of those.
+    #[doc(hidden)]
+    pub fn view_counts(&self) -> impl ExactSizeIterator<Item = usize> {
+        self.view_sets.iter().map(|view_set| view_set.count)
+    }
+
     /// The trajectories that targets come from, if any.
     pub fn tracks(&self) -> Option<&Tracks> {
         self.roster.tracks.as_deref()

@@ -92,6 +92,14 @@ impl Engine {
         definition.path.as_ref().map(|path| path.length()).ok_or_else(no_track)
     }
 
+    /// The bits of every camera's, zone's, sequence's and link's handle, for a host that has loaded a state.
+    #[doc(hidden)]
+    pub fn handles(&self) -> [Vec<u64>; 4] {
+        let world = &self.world;
+        let all = [&world.catalog.cameras, &world.zones.slots, &world.catalog.sequences.slots, &world.replicas.links];
+        all.map(|slots| slots.iter().map(|slot| slots.handle(slot)).collect())
+    }
+
     /// How many definitions there are.
     pub fn camera_count(&self) -> usize {
         self.world.catalog.cameras.count()

@@ -1,7 +1,9 @@
 //! How a view changed in one tick, and what caused that. The engine gives no reasons, so they are worked out here from
 //! what the runner asked of it, in the order in which the engine heeds them.
 
-use camswarm::{CameraId, Error, Handoff, Outcome, Pose, SequenceId, TargetId, TargetPose, ViewStatus};
+use camswarm::{
+    Camera, CameraId, Error, Handoff, Outcome, Pose, SequenceId, TargetId, TargetPose, Transition, ViewStatus,
+};
 use camswarm_scene::{Cast, Deed, Obstacle, Runner, ViewLabel};
 use glam::{Quat, Vec3};
 
@@ -40,7 +42,12 @@ impl Standing {
         let step = |(from, to): (TargetPose, TargetPose)| {
             (Vec3::from(to.position) - Vec3::from(from.position), angle_between(from.rotation, to.rotation))
         };
-        let zones = status.target.map(|target| engine.zones_around(target)).transpose()?;
+        // The runner adds its zones in order to a fresh engine, and removes none.
+        let zones = match status.target {
+            Some(target) => engine.zones_around(target)?.map(|zone| zone.slot()).collect(),
+            // A target that has vanished has left no zone, and its view keeps what they gave it.
+            None => before.map(|before| before.zones.clone()).unwrap_or_default(),
+        };
         Ok(Self {
             pose: engine.pose(view.id)?,
             status,
@@ -48,8 +55,7 @@ impl Standing {
             target: status.target.and_then(number),
             subject_pose,
             subject_step: last_pose.zip(subject_pose).map(step).unwrap_or_default(),
-            // The runner adds its zones in order to a fresh engine, and removes none.
-            zones: zones.into_iter().flatten().map(|zone| zone.slot()).collect(),
+            zones,
             pull: engine.pull_in(view.id)?.into(),
         })
     }
@@ -106,55 +112,59 @@ impl Change<'_> {
 
     /// Who asked for a handoff.
     pub fn asker(&self, handoff: &Handoff) -> Cause {
-        let cameras = [handoff.from, Some(handoff.to)].map(|camera| self.runner.camera_number(camera?));
+        let cameras @ [from, to] = [handoff.from, Some(handoff.to)].map(|camera| self.runner.camera_number(camera?));
         let boosts =
             |zone: &usize| self.runner.scene().zone_boosts(*zone).iter().any(|it| cameras.contains(&Some(it.0)));
+        // What outranks the rest comes first, and last comes what is often asked of a camera that has it already.
         (self.sequence_moved_on())
             .or_else(|| self.rival(handoff.to).map(|_| Cause::Director))
+            .or_else(|| self.event(|deed| Some(deed) == from.map(Deed::Withdraws)))
             .or_else(|| self.event(|deed| matches!(deed, Deed::Ranks(camera) if cameras.contains(&Some(camera)))))
-            .or_else(|| self.runner.was_switched(self.view.id).then_some(Cause::Timer))
             .or_else(|| self.crossed().find(boosts).map(|zone| Cause::Zone { zone: self.zone_name(zone) }))
+            .or_else(|| self.event(|deed| Some(deed) == to.map(Deed::Activates)))
+            .or_else(|| self.runner.was_switched(self.view.id).then_some(Cause::Timer))
+            .or_else(|| self.event(|deed| Some(deed) == to.map(Deed::Enables)))
             .or_else(|| self.event(|deed| deed == Deed::Restarts))
             .unwrap_or(Cause::Ranking)
     }
 
     /// Why a cut was no blend.
     pub fn abruptness(&self, handoff: Option<&Handoff>) -> Cause {
-        let warp = || self.event(|deed| deed == Deed::Warps);
-        let is_blending = self.now.status.blend_progress < 1.0;
-        let is_retargeted = self.before.is_some_and(|before| {
-            (before.status.subject, before.status.target) != (self.now.status.subject, self.now.status.target)
-        });
+        let watched = [self.now.subject, self.now.target];
+        let is_retargeted = self.before.is_some_and(|before| [before.subject, before.target] != watched);
         let blend = || match handoff {
-            _ if is_blending => None,
+            _ if self.now.status.blend_progress < 1.0 => None,
             Some(handoff) if handoff.outcome == Outcome::First && !handoff.matched => Some(Cause::FirstCamera),
-            Some(handoff) if handoff.matched => Some(self.sequence_moved_on().unwrap_or(Cause::BlendEntry)),
-            Some(_) => Some(self.sequence_moved_on().unwrap_or(Cause::DefaultBlend)),
-            None if is_retargeted || self.event(|deed| deed == Deed::Recasts).is_some() => Some(Cause::DefaultBlend),
+            Some(_) if self.sequence_has_own_blend() => self.sequence_moved_on(),
+            Some(handoff) => Some(if handoff.matched { Cause::BlendEntry } else { Cause::DefaultBlend }),
+            None if is_retargeted || self.event(|deed| matches!(deed, Deed::Casts(..))).is_some() => {
+                Some(Cause::DefaultBlend)
+            }
             None => self.sequence_moved_on(),
         };
         let is_replicated =
             |target: TargetId| self.runner.engine().target_link(target).is_ok_and(|link| link.is_some());
-        let packets = self.now.status.subject.into_iter().chain(self.now.status.target).any(is_replicated);
-        (self.event(|deed| deed == Deed::Restarts).or_else(blend).or_else(warp)).unwrap_or(if packets {
-            Cause::Packets
-        } else {
-            Cause::Unknown
-        })
+        let has_packets = self.now.status.subject.into_iter().chain(self.now.status.target).any(is_replicated);
+        (self.event(|deed| deed == Deed::Restarts))
+            .or_else(blend)
+            .or_else(|| self.event(|deed| matches!(deed, Deed::Warps(target) if watched.contains(&Some(target)))))
+            // A group's members, and a target that only a body names, leap too.
+            .or_else(|| self.event(|deed| matches!(deed, Deed::Warps(_))))
+            .unwrap_or(if has_packets { Cause::Packets } else { Cause::Unknown })
     }
 
-    /// Why the view has another subject.
-    pub fn retargeter(&self, before: &Standing) -> Cause {
+    /// Why the view has turned from `left`, which was its subject or its target.
+    pub fn retargeter(&self, before: &Standing, left: Option<TargetId>) -> Cause {
+        let is_there = left.is_some_and(|target| self.runner.engine().target(target).is_ok());
+        let unasked = if is_there || left.is_none() { Cause::Arrival } else { Cause::Departure };
         if self.now.status.target != before.status.target {
-            // Only a director leaves a target that is still there, unless the view's own has just come back.
-            let was_left = before.status.target.is_some_and(|target| self.runner.engine().target(target).is_ok());
             let has_looked = self.runner.casts(self.view.id).any(|cast| cast.candidate.is_some());
-            let unasked = if was_left && has_looked { Cause::Director } else { Cause::Turnover };
+            let unasked = if is_there && has_looked { Cause::Director } else { unasked };
             self.event(|deed| deed == Deed::Retargets).unwrap_or(unasked)
         } else if self.now.status.live != before.status.live {
             Cause::Camera
         } else {
-            self.event(|deed| deed == Deed::Recasts).unwrap_or(Cause::Turnover)
+            self.event(|deed| matches!(deed, Deed::Casts(..))).unwrap_or(unasked)
         }
     }
 
@@ -163,16 +173,40 @@ impl Change<'_> {
         let Some(before) = self.before else { return Cause::Unknown };
         let ((step, turn), (last_step, last_turn)) = (self.now.subject_step, before.subject_step);
         let has_jumped = step.distance(last_step) > BLAMED_MOVE || (turn - last_turn).abs() > BLAMED_TURN;
+        let is_blending = before.status.blend_progress.min(self.now.status.blend_progress) < 1.0;
         ((self.now.pull.length() > before.pull.length() + BLAMED_MOVE).then_some(Cause::Collision))
             .or_else(|| self.event(|deed| deed == Deed::Jolts))
-            .or_else(|| is_new_blend.then_some(Cause::ShortBlend))
+            .or_else(|| is_new_blend.then_some(Cause::Blend))
             .or_else(|| has_jumped.then_some(Cause::SubjectJumped))
+            .or_else(|| self.crossed().find(|zone| self.tugs(*zone)).map(|it| Cause::Zone { zone: self.zone_name(it) }))
             .or_else(|| (self.now.pull.distance(before.pull) > BLAMED_MOVE).then_some(Cause::Collision))
-            .unwrap_or(Cause::Unknown)
+            .or_else(|| self.event(|deed| deed == Deed::MayJolt))
+            .unwrap_or(if is_blending { Cause::Blend } else { Cause::Unknown })
+    }
+
+    pub fn live_camera(&self) -> Option<&Camera> {
+        Some(&self.runner.scene().cameras()[self.runner.camera_number(self.now.status.live?)?])
+    }
+
+    /// Whether a zone tugs at the live camera.
+    pub fn tugs(&self, zone: usize) -> bool {
+        let zone = self.runner.scene().zones().nth(zone);
+        zone.is_some_and(|(_, zone)| zone.aim_tug.or(zone.position_tug).is_some())
+            && self.live_camera().is_some_and(|camera| camera.tuggable)
+    }
+
+    /// Whether the shot that begins, or the hand-back, has a blend or a cut of its own.
+    fn sequence_has_own_blend(&self) -> bool {
+        let sequence = |id: SequenceId| self.runner.engine().sequence(id).ok();
+        match (self.before.and_then(|before| before.status.shot), self.now.status.shot) {
+            (before, now) if before == now => false,
+            (_, Some((id, shot))) => sequence(id).is_some_and(|it| it.shots[shot].transition != Transition::Profile),
+            (before, None) => before.and_then(|(id, _)| sequence(id)).is_some_and(|it| it.hand_back.is_some()),
+        }
     }
 
     /// The last of this tick's events that could have done it.
-    fn event(&self, could: impl Fn(Deed) -> bool) -> Option<Cause> {
+    pub fn event(&self, could: impl Fn(Deed) -> bool) -> Option<Cause> {
         let event = self.runner.cued(self.view).filter(|event| could(event.deed)).last()?;
         Some(Cause::Event { key: event.key, line: self.runner.line_of(event) })
     }

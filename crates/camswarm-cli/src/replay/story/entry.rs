@@ -23,9 +23,20 @@ pub enum What {
         boosts: Vec<(String, i32)>,
         tugs: bool,
     },
+    /// With `is_aimed_at` false, the view follows another target and its camera keeps its subject.
     Subject {
         from: Option<String>,
         to: String,
+        cause: Cause,
+        is_aimed_at: bool,
+    },
+    /// A role of the live camera, such as the one that it locks on, is given a target or left empty.
+    Role {
+        role: String,
+        target: Option<String>,
+        cause: Cause,
+    },
+    NoCamera {
         cause: Cause,
     },
     Absent {
@@ -88,8 +99,10 @@ pub enum Cause {
     Ranking,
     /// The live camera aims at another target than the last one did.
     Camera,
-    /// A target came or went.
-    Turnover,
+    /// The target that was waited for has come.
+    Arrival,
+    /// The last one has gone.
+    Departure,
     BlendEntry,
     DefaultBlend,
     /// The view had never had a camera.
@@ -97,8 +110,8 @@ pub enum Cause {
     Packets,
     Collision,
     SubjectJumped,
-    /// A blend that began in this tick or the last.
-    ShortBlend,
+    /// The blend that was running.
+    Blend,
     Unknown,
 }
 

@@ -4,12 +4,13 @@ mod change;
 mod entry;
 
 use camswarm::{Error, Event, Handoff};
-use camswarm_scene::{Runner, ViewLabel};
+use camswarm_scene::{Cued, Deed, Runner, ViewLabel};
 
 use super::shortened;
 use crate::quality::Meter;
 use crate::take::Reel;
 use change::{Change, Standing};
+use entry::Cause;
 pub use entry::{Entry, What};
 
 /// A smaller pull is not seen, in metres.
@@ -26,7 +27,7 @@ pub struct Story<'s> {
     last: Option<Standing>,
     /// The latest step that may turn out to be a pop.
     suspect: Option<Entry>,
-    /// The latest tick with a handoff or another subject.
+    /// The latest tick in which a handoff or another subject began a blend.
     last_change: Option<u64>,
     /// The places among the entries of the latest events that last.
     pull_in: Option<usize>,
@@ -53,6 +54,7 @@ impl<'s> Story<'s> {
             change.crossed().for_each(|zone| self.tell_of_zone(&change, zone));
         }
         self.tell_of_subject(&change);
+        self.tell_of_absence(&change);
         self.tell_of_switch(&change, reel);
         self.tell_of_pull_in(&change);
         self.tell_of_loss(&change, meter);
@@ -92,42 +94,66 @@ impl<'s> Story<'s> {
 
     fn tell_of_zone(&mut self, change: &Change<'_>, number: usize) {
         let scene = change.runner.scene();
-        let boosts = scene.zone_boosts(number).iter().take(MOST_BOOSTS);
-        let zone = scene.zones().nth(number).map(|(_, zone)| zone);
+        let listed = change.runner.listed(self.view);
+        let boosts = scene.zone_boosts(number).iter().filter(|(camera, _)| listed.contains(camera)).take(MOST_BOOSTS);
         let what = What::Zone {
             zone: change.zone_name(number),
             target: change.now.target.map(|target| change.target_name(target)),
             is_inside: change.now.zones.contains(&number),
             boosts: boosts.map(|&(camera, by)| (shortened(&scene.cameras()[camera].name), by)).collect(),
-            tugs: zone.is_some_and(|zone| zone.aim_tug.or(zone.position_tug).is_some()),
+            tugs: change.tugs(number),
         };
         self.tell(change, what);
     }
 
     fn tell_of_subject(&mut self, change: &Change<'_>) {
+        let Change { before, now, .. } = *change;
+        let Some(before) = before.filter(|before| before.status.live.and(now.status.live).is_some()) else { return };
+        let is_aimed_at = now.subject.is_some() && now.subject != before.subject;
+        let (left, from, to) = match is_aimed_at {
+            true => (before.status.subject, before.subject, now.subject),
+            false => (before.status.target, before.target, now.target),
+        };
+        if let Some(to) = to.filter(|to| Some(*to) != from) {
+            let (from, to) = (from.map(|from| change.target_name(from)), change.target_name(to));
+            self.tell(change, What::Subject { from, to, cause: change.retargeter(before, left), is_aimed_at });
+            self.last_change = Some(change.runner.tick());
+        } else {
+            change.runner.cued(self.view).for_each(|event| self.tell_of_role(change, event));
+        }
+    }
+
+    fn tell_of_role(&mut self, change: &Change<'_>, event: Cued) {
+        let Deed::Casts(role, target) = event.deed else { return };
+        let role = change.runner.role_name(role);
+        if change.live_camera().is_some_and(|camera| camera.roles().any(|own| own == role)) {
+            let cause = Cause::Event { key: event.key, line: change.runner.line_of(event) };
+            let target = target.map(|target| change.target_name(target));
+            self.tell(change, What::Role { role: shortened(role), target, cause });
+        }
+    }
+
+    fn tell_of_absence(&mut self, change: &Change<'_>) {
         let Change { runner, before, now, view } = *change;
+        let wanted = runner.wanted_target(view).filter(|_| now.target.is_none());
         // Without a live camera the view has no subject either, and nobody is missing.
-        if now.status.live.is_none() || runner.scene().target_count() == 0 {
+        if now.status.live.is_none() || runner.scene().target_count() == 0 || now.subject.is_some() && wanted.is_none()
+        {
             self.absence = None;
-        } else if let Some(subject) = now.subject {
-            self.absence = None;
-            let Some(before) = before.filter(|it| it.status.live.is_some() && it.subject != now.subject) else {
-                return;
-            };
-            let (from, to) = (before.subject.map(|from| change.target_name(from)), change.target_name(subject));
-            self.tell(change, What::Subject { from, to, cause: change.retargeter(before) });
-            self.last_change = Some(runner.tick());
         } else if let Some(What::Absent { end, .. }) = self.lasting(self.absence) {
             *end = runner.time();
         } else {
-            let gone = before.filter(|before| before.status.live == now.status.live).and_then(|before| before.subject);
-            let missing = gone.or(runner.wanted_target(view).filter(|_| now.target.is_none()));
-            let target = missing.map(|target| change.target_name(target));
+            let same_camera = before.filter(|before| before.status.live == now.status.live && now.subject.is_none());
+            let target = same_camera.and_then(|before| before.subject).or(wanted).map(|it| change.target_name(it));
             self.absence = self.begin(change, What::Absent { target, end: runner.time() });
         }
     }
 
     fn tell_of_switch(&mut self, change: &Change<'_>, reel: &Reel) {
+        if change.before.is_some_and(|before| before.status.live.is_some()) && change.now.status.live.is_none() {
+            let cause = change.event(|deed| matches!(deed, Deed::Withdraws(_)));
+            self.tell(change, What::NoCamera { cause: cause.unwrap_or(Cause::Unknown) });
+        }
         let events = reel.events(change.runner);
         let handoff: Option<&Handoff> =
             events.iter().find_map(|event| if let Event::Handoff(handoff) = event { Some(handoff) } else { None });
@@ -141,6 +167,7 @@ impl<'s> Story<'s> {
         // A first frame has no picture before it to cut from.
         if change.before.is_some() && events.iter().any(|event| matches!(event, Event::Cut { .. })) {
             let ((place, cause), abrupt) = (asked.unzip(), change.abruptness(handoff));
+            self.last_change = self.last_change.filter(|_| change.now.status.blend_progress < 1.0);
             self.tell(change, What::Cut { handoff: place, cause, abrupt, jump: change.jump() });
         } else if let Some((handoff, cause)) = asked {
             self.tell(change, What::Handoff { handoff, cause });
