@@ -45,7 +45,7 @@ def test_each_class_has_the_defaults_of_its_table_and_runs(kind):
         ),
         ({}, cs.Error, "`camera.body` is missing"),
         ({"body": cs.Orbit(), "wake": "fast"}, cs.Error, "`camera.wake` must be one of still, moving"),
-        (cs.Orbit(), cs.Error, "`camera.type` is no setting"),
+        (cs.Orbit(), TypeError, "not Orbit: put that in"),
     ],
 )
 def test_a_bad_camera_names_its_key(camera, error, words):
