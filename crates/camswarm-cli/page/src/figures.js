@@ -9,8 +9,9 @@ const DETAIL_PIXELS = 22;
 const GAIT = 1.2;
 /** A camera this near to a figure's axis, in its heights, looks out of it. */
 const INSIDE = 0.16;
-/** A target whose box is wider or longer than this, in metres, is no person, and is drawn as its box. */
+/** A target whose box is wider, longer or lower than these, in metres, is no person, and is drawn as its box. */
 const WIDEST_PERSON = 1.2;
+const SHORTEST_PERSON = 0.9;
 
 /**
  * The point so many metres to a person's right, ahead and up.
@@ -22,10 +23,12 @@ export const pointOn = ({ feet, turn }, place) => add(feet, rotate(turn, place))
 export function drawPeople(sketch, { people, subject, replay, time }) {
   const { width, height } = sketch.surface;
   const earlier = replay.clock.locate(time - 0.2);
-  for (const person of people.filter(({ radius }) => radius === undefined)) {
+  // Of two in one place the later shows, so the subject comes last.
+  const ordered = [...people.filter((person) => person !== subject), ...(subject ? [subject] : [])];
+  for (const person of ordered.filter(({ radius }) => radius === undefined)) {
     const ink = { colour: person === subject ? "subject" : "person" };
     const [centre, size] = person.data.bulk ?? [];
-    if (centre && size && Math.max(size[0], size[1]) > WIDEST_PERSON) {
+    if (centre && size && (Math.max(size[0], size[1]) > WIDEST_PERSON || size[2] < SHORTEST_PERSON)) {
       sketch.solid("box", add(person.position, rotate(person.turn, centre)), axesOf(person.turn, scaled(size, 0.5)), ink);
       continue;
     }

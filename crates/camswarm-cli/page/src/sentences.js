@@ -195,7 +195,7 @@ export function savingOf([on, off], inherits) {
   if (!inherits) return "This run was made with inheritance switched off, whatever the scene asks for.";
   const adopted = on.moves.filter((move) => inherited(move.outcome));
   if (!on.data.handoffs.some((handoff) => handoff.outcome !== "first")) return "Here no camera of this view hands over to another.";
-  if (!on.data.handoffs.some((handoff) => handoff.inherit)) return "No blend of this view asks for it; to try it, give one inherit_state = true.";
+  if (!on.data.handoffs.some((handoff) => handoff.inherit && handoff.from !== null)) return "No blend of this view asks for it; to try it, give one inherit_state = true.";
   if (adopted.length === 0) return "None of this view’s handoffs could inherit, and the events say why.";
   const pairs = adopted.flatMap((move) => [off?.counterpart(move) ?? []].flat().map((other) => [move, other]));
   if (pairs.length === 0) return `Here ${counted(adopted.length, "handoff")} inherited. Without it the view switches otherwise, so compare the totals.`;

@@ -1,4 +1,5 @@
 import { render, rgbOf } from "./renderer.js";
+import { TAG_HEIGHT } from "./surface.js";
 import { add, between, cross, distance, dot, rotate, scaled } from "./vector.js";
 /** @import { Shape } from "./meshes.js" */
 /** @import { Eye } from "./reel.js" */
@@ -105,16 +106,22 @@ export class Sketch {
     }
   }
 
-  /** A name above a point, over everything. Of two that overlap, the later is on top. @param {string} text @param {Vec} point @param {string} colour */
+  /** A name above a point, over everything. Of two that would overlap, the earlier moves up. @param {string} text @param {Vec} point @param {string} colour */
   tag(text, point, colour) {
     this.tags.push({ text, point, colour });
   }
 
   finish() {
     render(this);
-    for (const { text, point, colour } of this.tags) {
+    /** @type {{ x: number, y: number, half: number }[]} */
+    const placed = [];
+    for (const { text, point, colour } of this.tags.toReversed()) {
       const { x, y, depth } = this.project(point);
-      if (depth > this.eye.near) this.surface.tag(text, [x, y - 14], colour);
+      if (depth <= this.eye.near) continue;
+      const own = { x, y: y - 14, half: this.surface.tagWidth(text) / 2 };
+      while (placed.some((other) => Math.abs(other.x - x) < other.half + own.half && Math.abs(other.y - own.y) < TAG_HEIGHT)) own.y -= 4;
+      placed.push(own);
+      this.surface.tag(text, [x, own.y], colour);
     }
   }
 }

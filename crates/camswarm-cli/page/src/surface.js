@@ -1,3 +1,7 @@
+/** In pixels. */
+export const TAG_HEIGHT = 18;
+const WIDEST_TAG = 120;
+
 /** @type {Map<string, string>} */
 const themeColours = new Map();
 
@@ -72,16 +76,20 @@ export class Surface {
     return kept > 1 ? `${text.slice(0, kept)}…` : "";
   }
 
+  /** @param {string} text */
+  tagWidth(text) {
+    return this.context.measureText(this.fit(text, WIDEST_TAG)).width + 14;
+  }
+
   /** A name on a pill, centred on a point. @param {string} text @param {number[]} point @param {string} colour */
   tag(text, [x, y], colour) {
-    const label = this.fit(text, 120);
-    const width = this.context.measureText(label).width + 14;
+    const width = this.tagWidth(text);
     const context = this.ink(colour);
     context.beginPath();
-    context.roundRect(x - width / 2, y - 9, width, 18, 9);
+    context.roundRect(x - width / 2, y - TAG_HEIGHT / 2, width, TAG_HEIGHT, TAG_HEIGHT / 2);
     context.fill();
     this.ink("card");
-    this.write(label, x, y + 0.5, "center");
+    this.write(this.fit(text, WIDEST_TAG), x, y + 0.5, "center");
   }
 }
 

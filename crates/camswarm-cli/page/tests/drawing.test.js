@@ -96,5 +96,5 @@ test("a group's members are named in the world", () =>
       dispatchEvent(new KeyboardEvent("keydown", { key: "a" }));
       requestAnimationFrame(() => done(texts));
     }));
-    assert.deepEqual(written.filter((words) => !words.startsWith("Grid")), ["t", "pair"]);
+    assert.deepEqual(written.filter((words) => !words.startsWith("Grid")), ["pair", "t"]);
   }));

@@ -82,7 +82,7 @@ impl<'s> Replay<'s> {
         if runner.ticks_left().is_multiple_of(self.heat_stride) {
             self.heat.add(runner).map_err(io::Error::other)?;
         }
-        if self.twin.is_none() && runner.handoffs().any(|handoff| handoff.inherit) {
+        if self.twin.is_none() && runner.handoffs().any(|handoff| handoff.inherit && handoff.from.is_some()) {
             self.twin = Some(self.start_twin(runner)?);
         }
         let Some(twin) = &mut self.twin else { return Ok(()) };
