@@ -25,6 +25,6 @@ async function shoot(picture, name, time, height, edit) {
   });
 }
 
-await shoot("inheritance", "showcase.toml", 3.25, 930);
-await shoot("tuning", "shooter.toml", 3, 930, ["distance = 3.5", "distance = 2.4"]);
+await shoot("inheritance", "showcase.toml", 3.25, 924);
+await shoot("tuning", "shooter.toml", 3, 918, ["distance = 3.5", "distance = 2.4"]);
 await browser.close();
