@@ -66,6 +66,8 @@ pub mod sight {
     use crate::rows::{Array, Ids, Out, handles, room, rows_by_slot, rows_of};
 
     type Column<'py, T> = Bound<'py, PyArray1<T>>;
+    /// The rows of views, and those of the targets that they see.
+    type Pairs<'py> = [Column<'py, i64>; 2];
 
     /// For each target, the views that follow it and those that see it.
     #[pyfunction]
@@ -125,7 +127,7 @@ pub mod sight {
         targets: Ids<'_>,
         nearest: Option<usize>,
         margin_deg: f32,
-    ) -> PyResult<[Column<'py, i64>; 2]> {
+    ) -> PyResult<Pairs<'py>> {
         let (engine, views, mut sets) = (engine.lock(py)?, views.as_slice()?, VisibleSets::new().nearest(nearest));
         ask(py, &engine, views, margin_deg, |sight| sight.visible_sets(&mut sets))?;
         let rows = rows_by_slot(targets.as_slice()?, engine.target_slots());
@@ -144,7 +146,7 @@ pub mod sight {
         views: Ids<'_>,
         targets: Ids<'_>,
         obstacles: &str,
-    ) -> PyResult<([Column<'py, i64>; 2], [Column<'py, f32>; 6])> {
+    ) -> PyResult<(Pairs<'py>, [Column<'py, f32>; 6])> {
         let occluders: Vec<Occluder> =
             parsed::<Vec<Obstacle>>("occluders", obstacles)?.into_iter().map(Occluder::from).collect();
         let (engine, views, mut boxes) = (engine.lock(py)?, views.as_slice()?, Boxes::new());
