@@ -10,6 +10,8 @@ mod workers;
 
 pub use workers::Workers;
 
+use std::collections::BTreeSet;
+
 use self::step::tick;
 use crate::base::error::{Error, room_for_one};
 use crate::base::handle::{CameraId, Slots, put};
@@ -59,12 +61,26 @@ fn locate(slot: u32) -> (usize, u16) {
     (slot as usize / PAGE, (slot as usize % PAGE) as u16)
 }
 
+#[inline]
+fn first_repeated(cameras: &[u32]) -> Option<u32> {
+    /// Up to here, comparing every pair is quicker than keeping a set.
+    const SHORT: usize = 64;
+    if cameras.is_sorted_by(|a, b| a < b) {
+        None
+    } else if cameras.len() <= SHORT {
+        (0..cameras.len()).find(|&place| cameras[..place].contains(&cameras[place])).map(|place| cameras[place])
+    } else {
+        let mut seen = BTreeSet::new();
+        cameras.iter().copied().find(|&camera| !seen.insert(camera))
+    }
+}
+
 impl World {
     /// With no `target`, the view follows the origin.
     pub fn add_view(&mut self, cameras: &[u32], target: Option<u32>) -> Result<u32, Error> {
         room_for_one("cameras in a view", cameras.len().saturating_sub(1), MAX_VIEW_CAMERAS)?;
-        if let Some(place) = (0..cameras.len()).find(|&place| cameras[..place].contains(&cameras[place])) {
-            let camera: CameraId = self.catalog.cameras.handle(cameras[place]);
+        if let Some(repeated) = first_repeated(cameras) {
+            let camera: CameraId = self.catalog.cameras.handle(repeated);
             return Err(Error::invalid("cameras", format!("lists {camera:?} twice")));
         }
         room_for_one("views", self.views.count(), MAX_VIEWS)?;

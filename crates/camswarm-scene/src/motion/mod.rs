@@ -12,7 +12,7 @@ use glam::{DVec2, DVec3, Vec3};
 pub(crate) use crowd::Crowd;
 pub(crate) use script::{Script, rotation_of};
 
-use crate::tracks::Tracks;
+use crate::tracks::{Track, Tracks};
 
 const WALKER_PREFIX: &str = "walker_";
 
@@ -72,6 +72,11 @@ impl Roster {
             self.scripts[target].placement(time)
         };
         Some(Placement { position: world.position - self.origin, ..world })
+    }
+
+    /// The recording of a target of `[tracks]`.
+    pub fn track(&self, target: usize) -> Option<&Track> {
+        self.tracks.as_ref()?.tracks().get(target.checked_sub(self.scripts.len())?)
     }
 
     /// Whether the target can be absent of its own accord.

@@ -4,6 +4,7 @@ mod audience;
 mod footprint;
 mod options;
 mod physics;
+mod samples;
 mod saved;
 mod setup;
 mod stances;
@@ -24,12 +25,13 @@ use audience::Audience;
 pub use footprint::Footprint;
 pub use options::{RunOptions, Shard};
 use physics::Physics;
+use samples::Samples;
 pub use saved::ResumeError;
 use stances::Stances;
 use summary::StepTimes;
 pub use summary::{PoseHash, Summary};
 use switcher::Switcher;
-use targets::{LiveTargets, Sample};
+use targets::LiveTargets;
 use timeline::Timeline;
 use trace::Trace;
 pub use trace::{Cast, Cued, Deed};
@@ -55,7 +57,7 @@ pub struct Runner<'s> {
     end: u64,
     step_times: StepTimes,
     /// This tick's requests, prepared before the engine is timed.
-    samples: Vec<Sample>,
+    samples: Samples,
     arrivals: Vec<Arrival>,
     switches: Vec<(ViewId, CameraId)>,
     trace: Trace,
@@ -106,8 +108,8 @@ impl<'s> Runner<'s> {
     fn set_up(scene: &'s Scene, options: &RunOptions) -> Result<Self, Error> {
         let (mut engine, cameras) = setup::define(scene, options)?;
         let sequences = setup::add_sequences(scene, options, &mut engine, &cameras)?;
-        let (mut targets, mut samples) = (LiveTargets::new(scene, &mut engine)?, vec![None; scene.roster.len()]);
-        targets.sample_all(scene, 0.0, &mut samples);
+        let (mut targets, mut samples) = (LiveTargets::new(scene, &mut engine)?, Samples::new(scene));
+        samples.take(scene, &targets, 0.0);
         targets.turn_over(scene, &mut engine, &samples)?;
         let audience =
             Audience::new(scene, options.shard.share_of(scene.view_count()), &mut engine, &cameras, &targets)?;
@@ -150,8 +152,8 @@ impl<'s> Runner<'s> {
         if tick >= self.end {
             return Ok(false);
         }
-        state.targets.sample_all(scene, scene.clock.time(tick), &mut self.samples);
-        state.wire.sample(scene, tick, &mut self.arrivals);
+        self.samples.take(scene, &state.targets, scene.clock.time(tick));
+        state.wire.sample(scene, tick, &self.samples, &mut self.arrivals);
         state.switcher.choose(scene, &state.audience, &state.cameras, tick, &mut self.switches);
 
         let started = Instant::now();
@@ -213,7 +215,7 @@ impl<'s> Runner<'s> {
                 }),
             Action::Warp(target, by) => {
                 targets.warp(&mut self.engine, target, by * times as f64)?;
-                self.samples[target] = targets.sample(self.scene, target, time);
+                self.samples.retake(self.scene, targets, target, time);
                 Ok(())
             }
             Action::Membership(pair, part) => targets.set_member(&mut self.engine, pair, part),
@@ -221,7 +223,7 @@ impl<'s> Runner<'s> {
             Action::Score(target, score) => targets.score(&mut self.engine, target, score),
             Action::RemoveTarget(target) => {
                 targets.remove(target);
-                self.samples[target] = None;
+                self.samples.retake(self.scene, targets, target, time);
                 self.turn_over(time)
             }
         }

@@ -5,7 +5,7 @@ use std::fmt;
 use camswarm::LoadError;
 use serde::{Deserialize, Serialize};
 
-use super::{Runner, Stances, State};
+use super::{Runner, Samples, Stances, State};
 use crate::random::Key;
 use crate::scene::Scene;
 
@@ -140,6 +140,7 @@ impl Runner<'_> {
         }
         engine.set_simd(self.engine.simd()).expect("it is in use already");
         (self.engine, self.state, self.stances) = (engine, state, stances);
+        self.samples = Samples::new(self.scene);
         Ok(attachment)
     }
 }

@@ -5,16 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use camswarm::limits::MAX_METRES;
 use camswarm::{Engine, Error, Member, TargetId};
 use glam::DVec3;
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::samples::{Sample, Samples};
 use crate::scene::{Members, Scene};
-
-/// Fewer targets than this are sampled faster on one thread.
-const PARALLEL_FROM: usize = 2048;
-
-/// A target's position and rotation for the coming tick, or `None` if it is absent.
-pub(super) type Sample = Option<([f32; 3], [f32; 4])>;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct LiveTargets {
@@ -103,15 +97,6 @@ impl LiveTargets {
         &self.present
     }
 
-    pub fn sample_all(&self, scene: &Scene, time: f64, samples: &mut [Sample]) {
-        let sample_one = |(target, sample): (usize, &mut Sample)| *sample = self.sample(scene, target, time);
-        if samples.len() < 2 * PARALLEL_FROM {
-            samples.iter_mut().enumerate().for_each(sample_one);
-        } else {
-            samples.par_iter_mut().enumerate().with_min_len(PARALLEL_FROM).for_each(sample_one);
-        }
-    }
-
     pub fn sample(&self, scene: &Scene, target: usize, time: f64) -> Sample {
         let placement = scene.roster.placement(target, time).filter(|_| !self.is_removed(target))?;
         Some((self.shifted(target, placement.position), placement.rotation))
@@ -123,12 +108,12 @@ impl LiveTargets {
     }
 
     /// Adds and removes the engine's targets to match `samples`.
-    pub fn turn_over(&mut self, scene: &Scene, engine: &mut Engine, samples: &[Sample]) -> Result<Turnover, Error> {
+    pub fn turn_over(&mut self, scene: &Scene, engine: &mut Engine, samples: &Samples) -> Result<Turnover, Error> {
         let mut turnover = Turnover::default();
-        for (target, sample) in samples.iter().enumerate() {
+        for (target, sample) in samples.iter() {
             match (self.handles[target], sample) {
                 (None, Some((position, _))) => {
-                    let added = engine.add_target(*position)?;
+                    let added = engine.add_target(position)?;
                     self.introduce(scene, engine, target, added)?;
                     self.handles[target] = Some(added);
                     turnover.arrived.push(target);
@@ -143,7 +128,7 @@ impl LiveTargets {
         }
         if !turnover.is_empty() {
             self.present.clear();
-            self.present.extend((0..).zip(&self.handles).filter_map(|(target, handle)| handle.map(|_| target)));
+            self.present.extend(samples.listed.iter().filter_map(|&(target, sample)| sample.map(|_| target)));
         }
         Ok(turnover)
     }
@@ -168,10 +153,10 @@ impl LiveTargets {
         self.handle(target).map_or(Ok(()), |handle| engine.set_target_score(handle, score))
     }
 
-    pub fn send(&self, engine: &mut Engine, samples: &[Sample]) -> Result<(), Error> {
-        let poses = self.handles.iter().zip(samples).filter_map(|(handle, sample)| {
-            let (position, rotation) = (*sample)?;
-            Some(((*handle)?, position, rotation))
+    pub fn send(&self, engine: &mut Engine, samples: &Samples) -> Result<(), Error> {
+        let poses = samples.iter().filter_map(|(target, sample)| {
+            let (position, rotation) = sample?;
+            Some((self.handles[target]?, position, rotation))
         });
         super::all_applied(engine.set_targets(poses))
     }

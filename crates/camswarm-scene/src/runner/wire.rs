@@ -9,15 +9,13 @@ use glam::DVec3;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::targets::{LiveTargets, Sample};
+use super::samples::{PARALLEL_FROM, Sample, Samples};
+use super::targets::LiveTargets;
 use crate::clock::SLACK;
 use crate::format::NetworkTable;
 use crate::motion::rotation_of;
 use crate::random::Key;
 use crate::scene::Scene;
-
-/// Fewer targets than this are sampled faster on one thread.
-const PARALLEL_FROM: usize = 2048;
 
 /// How a run's packets fared, over all its links.
 #[derive(Clone, Debug, Serialize)]
@@ -91,13 +89,15 @@ impl Wire {
     }
 
     /// Lists the simulated packets that arrive after the tick before `tick`, and by `tick`.
-    pub fn sample(&self, scene: &Scene, tick: u64, arrivals: &mut Vec<Arrival>) {
+    pub fn sample(&self, scene: &Scene, tick: u64, samples: &Samples, arrivals: &mut Vec<Arrival>) {
+        let listed = &samples.listed;
         arrivals.clear();
         let (Some((link, channel)), Some(previous)) = (&scene.network.simulated, tick.checked_sub(1)) else { return };
         let (after, by) = (scene.clock.time(previous) + SLACK, scene.clock.time(tick) + SLACK);
         for number in in_flight(link, after, by, channel.replication.buffer) {
             let (stamp, key) = (number as f64 / link.send_rate, Key::new(scene.seed).named("network").with(number));
-            let arrival = |(target, joined): (usize, &Option<(TargetId, f64)>)| {
+            let arrival = |&(target, _): &(u32, Sample)| {
+                let (target, joined) = (target as usize, &self.joined[target as usize]);
                 let key = key.with(target as u64);
                 let time = stamp + link.latency + link.jitter * key.with(0).unit();
                 if stamp <= (*joined)?.1 + SLACK || time <= after || time > by || key.with(1).unit() < link.loss {
@@ -106,10 +106,10 @@ impl Wire {
                 let placement = scene.roster.placement(target, stamp)?;
                 Some(Arrival { target, stamp, position: placement.position, rotation: placement.rotation })
             };
-            if self.joined.len() < 2 * PARALLEL_FROM {
-                arrivals.extend(self.joined.iter().enumerate().filter_map(arrival));
+            if listed.len() < 2 * PARALLEL_FROM {
+                arrivals.extend(listed.iter().filter_map(arrival));
             } else {
-                arrivals.par_extend(self.joined.par_iter().enumerate().with_min_len(PARALLEL_FROM).filter_map(arrival));
+                arrivals.par_extend(listed.par_iter().with_min_len(PARALLEL_FROM).filter_map(arrival));
             }
         }
     }
@@ -120,7 +120,7 @@ impl Wire {
         scene: &Scene,
         engine: &mut Engine,
         targets: &LiveTargets,
-        (time, samples, arrivals): (f64, &[Sample], &[Arrival]),
+        (time, samples, arrivals): (f64, &Samples, &[Arrival]),
     ) -> Result<(), Error> {
         for (script, delivered) in scene.network.scripted.iter().zip(&mut self.delivered) {
             let Some(handle) = targets.handle(script.target) else { continue };
@@ -134,8 +134,9 @@ impl Wire {
         }
 
         let (Some((_, channel)), Some(&link)) = (&scene.network.simulated, self.links.last()) else { return Ok(()) };
-        for (target, (joined, sample)) in self.joined.iter_mut().zip(samples).enumerate() {
-            if let (Some(handle), Some((position, rotation))) = (targets.handle(target), *sample)
+        for (target, sample) in samples.iter() {
+            let joined = &mut self.joined[target];
+            if let (Some(handle), Some((position, rotation))) = (targets.handle(target), sample)
                 && joined.is_none_or(|(known, _)| known != handle)
             {
                 engine.replicate(handle, link, &channel.replication)?;

@@ -69,6 +69,11 @@ impl Track {
         }
     }
 
+    /// The time of the first sample that is later, before which a target that is absent at `time` stays so.
+    pub(crate) fn next_sample_after(&self, time: f64) -> Option<f64> {
+        self.keys.get(self.keys.partition_point(|key| key.time <= time)).map(|key| key.time)
+    }
+
     /// Most recordings are evenly spaced, so a proportional guess usually saves the search.
     fn last_key_until(&self, time: f64) -> usize {
         let last = self.keys.len() - 1;

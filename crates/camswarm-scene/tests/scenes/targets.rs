@@ -1,5 +1,5 @@
 use camswarm_scene::tracks::{TrackOptions, Tracks};
-use camswarm_scene::{Overrides, RunOptions, Scene};
+use camswarm_scene::{Overrides, RunOptions, Runner, Scene};
 
 use crate::{RIGID, Row, play, play_with, rigid, scene, xs};
 
@@ -101,4 +101,24 @@ fn a_scene_tells_which_tracks_file_it_read() {
     assert_eq!(scene(&text).tracks_file(), Some(&*file));
     let overridden = Scene::parse("test.toml", &text, &from_file("time,id,x,y\n0,a,0,0\n1,a,1,0")).unwrap();
     assert_eq!(overridden.tracks_file(), None);
+}
+
+#[test]
+fn recorded_targets_are_in_the_engine_in_just_the_ticks_that_their_file_has_them() {
+    // Each is there for a while in every seven seconds, with samples on and between ticks.
+    let times = |id: u32| (0..200).map(move |n| f64::from(n) * 0.125 + f64::from(id % 3) * 0.01);
+    let rows = (0..20).flat_map(|id| {
+        let is_there = move |time: &f64| (time + f64::from(id) * 0.3) % 7.0 < 0.1 + f64::from(id) * 0.2;
+        times(id).filter(is_there).map(move |time| format!("{time},{id},{id},0\n"))
+    });
+    let overrides = from_file(&format!("time,id,x,y\n{}", rows.collect::<String>()));
+    let scene = Scene::parse("test.toml", &format!("{RIGID}run.rate = 8"), &overrides).unwrap();
+    let (mut runner, mut counts) = (Runner::new(&scene, &RunOptions::default()).unwrap(), Vec::new());
+    while runner.step().unwrap() {
+        let recorded = scene.tracks().unwrap().tracks().iter().enumerate();
+        let wanted = recorded.filter_map(|(number, track)| track.pose_at(runner.time()).map(|_| number));
+        assert_eq!(Vec::from_iter(runner.targets().map(|(number, _)| number)), Vec::from_iter(wanted));
+        counts.push(runner.engine().target_count());
+    }
+    assert!(counts.iter().max() > counts.iter().min() && counts.len() > 150);
 }

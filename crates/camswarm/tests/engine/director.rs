@@ -145,3 +145,26 @@ fn a_sequence_outranks_it_alike_in_a_split_step_and_a_whole_one() {
     assert_eq!(film(true), film(false));
     assert_at(film(true)[0].0, [0.0, 40.0, 0.0]);
 }
+
+#[test]
+fn hundreds_of_a_views_own_settings_rank_its_cameras_as_a_few_do() {
+    // Camera n stands n + 1 metres away, and only the odd ones stay enabled.
+    let mut scene = Scene::new((0..200).map(|n| pole(0.0, n as f32 + 1.0))).blending(linear(0.0));
+    for n in 0..200 {
+        scene.engine.set_priority(scene.view, scene.cameras[n], if n < 70 { 1 } else { 2 }).unwrap();
+        if n % 2 == 0 {
+            scene.disable(n);
+        }
+    }
+    scene.step(TICK);
+    assert_eq!(scene.live(), Some(71));
+    scene.engine.set_director(scene.view, Director::new().min_shot(0.0).ideal_distance(131.1)).unwrap();
+    scene.step(TICK);
+    assert_eq!(scene.live(), Some(131));
+    scene.engine.set_director(scene.view, Director::new().min_shot(0.0).ideal_distance(10.0)).unwrap();
+    scene.step(TICK);
+    assert_eq!(scene.live(), Some(71));
+
+    let twice: Vec<_> = scene.cameras.iter().rev().chain(&scene.cameras[7..8]).copied().collect();
+    assert_eq!(invalid_key(scene.engine.add_view(None, &twice)), "cameras");
+}

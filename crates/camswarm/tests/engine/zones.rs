@@ -144,3 +144,48 @@ fn bad_zones_are_refused_by_key() {
         assert_eq!(invalid_key(Engine::new().add_zone(zone)), key);
     }
 }
+
+#[test]
+fn among_hundreds_a_target_is_in_the_zones_that_testing_every_one_finds() {
+    let rng = &mut Rng::with_seed(7);
+    let random_zone = |rng: &mut Rng| {
+        let zone = Zone::new().centre(scatter(rng, 60.0)).hysteresis(between(rng, 0.0, 3.0));
+        let size = [between(rng, 0.0, 40.0), between(rng, 0.0, 9.0), pick(rng, &[20.0, 1e9])];
+        if rng.bool() {
+            zone.radius(between(rng, 0.0, 15.0))
+        } else {
+            zone.size(size).heading_deg(between(rng, 0.0, 360.0))
+        }
+    };
+    let mut engines = [Engine::new(), Engine::new()];
+    engines[1].set_shortcuts(false);
+    let mut in_both = |call: &dyn Fn(&mut Engine) -> Vec<u64>| {
+        let [quick, thorough] = engines.each_mut().map(call);
+        assert_eq!(quick, thorough);
+        quick
+    };
+    let (mut zones, mut places) = (Vec::new(), Vec::from_iter((0..40).map(|_| scatter(rng, 60.0))));
+    let targets = in_both(&|engine| places.iter().map(|&at| engine.add_target(at).unwrap().into()).collect());
+    let mut visits = 0;
+    for tick in 0..150 {
+        for _ in 0..if tick % 50 == 0 { 100 } else { 0 } {
+            let zone = random_zone(rng);
+            zones.extend(in_both(&|engine| vec![engine.add_zone(zone).unwrap().into()]));
+        }
+        if tick % 20 == 10 {
+            let (removed, edited, zone) =
+                (zones.swap_remove(rng.usize(..zones.len())), pick(rng, &zones), random_zone(rng));
+            in_both(&|engine| {
+                engine.remove_zone(removed.into()).and(engine.edit_zone(edited.into(), zone)).map(|()| vec![]).unwrap()
+            });
+        }
+        places.iter_mut().for_each(|place| *place += scatter(rng, 2.0));
+        let found = in_both(&|engine| {
+            targets.iter().zip(&places).for_each(|(&it, &at)| engine.set_target_position(it.into(), at).unwrap());
+            engine.step(TICK).unwrap();
+            targets.iter().flat_map(|&it| engine.zones_around(it.into()).unwrap().map(u64::from).chain([it])).collect()
+        });
+        visits += found.len() - targets.len();
+    }
+    assert!(visits > 1000, "{visits}");
+}

@@ -4,10 +4,12 @@
 mod saved;
 mod settings;
 mod step;
+mod tree;
 
 pub use settings::{Tug, Zone};
 
 use self::settings::Volume;
+use self::tree::ZoneTree;
 use crate::base::error::{Error, room_for_one, verify};
 use crate::base::handle::{Slots, TargetId, put};
 use crate::base::limits::MAX_ZONES;
@@ -39,7 +41,7 @@ struct Visit {
     velocity: f32,
 }
 
-/// Where a target was when it was last tested against every zone.
+/// Where a target was when it was last tested.
 #[derive(Clone, Copy, Debug, Default)]
 struct Survey {
     /// The target that this is about, since slots are reused.
@@ -60,6 +62,8 @@ reusing_clone! {
         surveys: Vec<Survey>,
         /// A zone was added, changed or removed, so no leeway holds.
         rearranged: bool,
+        /// Of the zones as they were last rearranged.
+        tree: ZoneTree,
 
         // Each step works the rest out afresh.
         /// By target: the `Pull` on aims, and that on positions.
@@ -71,6 +75,8 @@ reusing_clone! {
         any_boosts: bool,
         last_visits: Vec<Visit>,
         visited: Vec<bool>,
+        /// The zones that one target is tested against.
+        nearby: Vec<u32>,
     }
 }
 

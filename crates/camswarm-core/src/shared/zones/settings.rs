@@ -92,6 +92,14 @@ impl Volume {
         }
     }
 
+    /// Its middle, and how far it reaches along each of the world's axes, with room for the rounding of `distance`.
+    pub fn bounds(&self) -> (Vec3<f32>, Vec3<f32>) {
+        let (Vec3 { x, y, z }, (sin, cos)) = (self.half_size, self.sin_cos);
+        let room = self.radius + 1e-3 * (x + y + self.radius) + 1e-3;
+        let turned = Vec3::new(x * cos.abs() + y * sin.abs(), x * sin.abs() + y * cos.abs(), z * 1.001);
+        (self.centre, turned + Vec3::new(room, room, room))
+    }
+
     /// Metres from its surface, negative inside, and a bound on the rounding error of that.
     pub fn distance(&self, position: Vec3<f32>) -> (f32, f32) {
         let (offset, (sin, cos)) = (position - self.centre, self.sin_cos);

@@ -10,6 +10,8 @@ use crate::simd::math::{Spring, mix, point};
 
 /// A weight this close to its goal is there.
 const SETTLED: f32 = 1e-6;
+/// So few zones are quicker to test one by one.
+const MOST_WITHOUT_TREE: usize = 8;
 
 fn is_settled(lag: f32, velocity: f32) -> bool {
     lag.abs() < SETTLED && velocity.abs() < 100.0 * SETTLED
@@ -25,13 +27,16 @@ impl Zones {
         }
         self.any_boosts = self.states.iter().any(|state| !state.boosts.is_empty());
         self.rearranged |= !shortcuts;
-        self.find_visits(targets);
+        if self.rearranged {
+            self.tree.rebuild(self.slots.iter().map(|zone| (zone, &self.states[zone as usize].volume)));
+        }
+        self.find_visits(targets, shortcuts);
         self.ease_weights(dt, targets);
         self.sum_tugs();
         self.free_faded_zones();
     }
 
-    fn find_visits(&mut self, targets: &Targets) {
+    fn find_visits(&mut self, targets: &Targets, shortcuts: bool) {
         let (span, rearranged) = (targets.slots.span(), std::mem::take(&mut self.rearranged));
         self.surveys.resize(span, Survey::default());
         self.crossed.resize(span, false);
@@ -55,7 +60,7 @@ impl Zones {
                 || strayed.dot(strayed) >= last_survey.leeway * last_survey.leeway
             {
                 self.surveys[target as usize] = Survey { handle, surveyed_at: position, leeway: 0.0 };
-                self.survey(target, if last_survey.handle == handle { own } else { &[] });
+                self.survey(target, if last_survey.handle == handle { own } else { &[] }, shortcuts);
             } else if !own.is_empty() {
                 self.visits.extend_from_slice(own);
             }
@@ -63,12 +68,21 @@ impl Zones {
         self.last_visits = last_visits;
     }
 
-    /// Tests one target against every zone.
-    fn survey(&mut self, target: u32, last_visits: &[Visit]) {
-        let (last_survey, mut last_visits) =
-            (&mut self.surveys[target as usize], last_visits.iter().copied().peekable());
-        let mut leeway = f32::MAX;
-        for (zone, state) in (0..).zip(&self.states) {
+    /// Tests one target against the zones that it is near or was in.
+    fn survey(&mut self, target: u32, last_visits: &[Visit], shortcuts: bool) {
+        let (last_survey, mut leeway) = (&mut self.surveys[target as usize], f32::MAX);
+        self.nearby.clear();
+        if shortcuts && self.states.len() > MOST_WITHOUT_TREE {
+            leeway = self.tree.around(last_survey.surveyed_at, &mut self.nearby);
+            self.nearby.extend(last_visits.iter().map(|visit| visit.zone));
+            self.nearby.sort_unstable();
+            self.nearby.dedup();
+        } else {
+            self.nearby.extend(0..self.states.len() as u32);
+        }
+        let mut last_visits = last_visits.iter().copied().peekable();
+        for &zone in &self.nearby {
+            let state = &self.states[zone as usize];
             let last = last_visits.next_if(|visit| visit.zone == zone);
             let was_inside = last.is_some_and(|visit| visit.inside);
             let mut inside = false;
