@@ -3,6 +3,7 @@
 use crate::base::handle::{NONE, Slots, bits};
 use crate::base::reuse::reusing_clone;
 use crate::model::event::{Event, Handoff, Outcome};
+use crate::simd::columns::trim;
 
 /// In the order in which one view's events are listed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -79,6 +80,10 @@ impl Reports {
     #[inline(always)]
     pub fn extend_in_order(&mut self, reports: impl IntoIterator<Item = Report>) {
         self.reports.extend(reports);
+    }
+
+    pub fn trim(&mut self) {
+        trim(&mut self.reports);
     }
 
     #[inline]

@@ -6,6 +6,7 @@ mod rounds;
 pub mod saved;
 mod step;
 mod sweep;
+mod thrift;
 mod workers;
 
 pub use workers::Workers;

@@ -63,6 +63,7 @@ impl World {
         );
 
         self.collect_events(workers);
+        self.give_back(&mut workers.calm_steps);
         self.targets.end_step();
         self.catalog.end_step();
         self.sweep_if_due(&mut workers.referenced);

@@ -23,6 +23,7 @@ pub struct Workers {
     /// One for each thread.
     scratch: Vec<Scratch>,
     pub(super) referenced: Referenced,
+    pub(super) calm_steps: usize,
 }
 
 impl Workers {

@@ -16,7 +16,7 @@ use crate::kernel::pose_slots::{PoseSlot, cells};
 use crate::model::horizon::Swivel;
 use crate::model::input::Controls;
 use crate::model::pose::{Output, Pose, Shot};
-use crate::simd::columns::{Batch, CHUNK, Columns, SparseSet, bit_range, grow, grow_by_one};
+use crate::simd::columns::{Batch, CHUNK, Columns, SparseSet, bit_range, grow, grow_by_one, trim};
 use crate::simd::lanes::{Quad, Record, from_floats};
 use crate::simd::math::{Quat, Vec3, mix};
 use crate::simd::prefetch::{Prefetcher, hint, hint_all};
@@ -376,6 +376,13 @@ impl Blends {
                 *quad = [moved.x, moved.y, moved.z, quad[3]];
             }
         }
+    }
+
+    pub fn trim(&mut self) {
+        trim(&mut self.entries);
+        trim(&mut self.clocks);
+        trim(&mut self.shots);
+        self.columns.trim();
     }
 
     /// Lists what a step reads.

@@ -12,6 +12,6 @@ pub use batch::{Batch, Batches, batches, batches_with};
 pub use bits::{Bits, bit_range};
 pub use fan::{FAN, Fan};
 pub use sparse_set::SparseSet;
-pub use storage::{CHUNK, Column, Columns, copy_rows, grow, grow_by_one};
+pub use storage::{CHUNK, Column, Columns, copy_rows, grow, grow_by_one, trim};
 pub(crate) use typed::columns;
 pub use typed::{ColumnSet, view_as};

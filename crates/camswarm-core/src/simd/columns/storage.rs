@@ -115,6 +115,10 @@ impl Columns {
         }
     }
 
+    pub fn trim(&mut self) {
+        trim(&mut self.columns);
+    }
+
     /// Reads the record that starts at `field` of a row.
     #[inline(always)]
     pub fn get<R: Record<Lanes = f32>>(&self, row: usize, field: usize) -> R {
@@ -132,6 +136,15 @@ impl Columns {
 fn reserve<T>(values: &mut Vec<T>, more: usize) {
     if values.capacity() - values.len() < more {
         values.reserve_exact(more.max(values.len() / 4));
+    }
+}
+
+/// Gives back the room of a list that uses far less than it has. One whose length only wavers is left alone.
+pub fn trim<T>(values: &mut Vec<T>) {
+    const SPARE_BYTES: usize = 32 * 1024;
+    let spare = SPARE_BYTES / size_of::<T>();
+    if values.capacity() > values.len() + values.len() / 2 + spare {
+        values.shrink_to(values.len() + values.len() / 8 + spare / 4);
     }
 }
 
