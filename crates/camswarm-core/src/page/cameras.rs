@@ -237,7 +237,7 @@ impl Cameras {
             let held = |item| if let Override::Height(height) = item { Some(height) } else { None };
             match row.filter(|_| !record.has_leftovers) {
                 Some(row) => self.tables.orthographic_height(row),
-                None => self.views.overrides.find(record.overrides, NONE, held),
+                None => self.views.overrides.get(record.overrides, NONE, Override::Height(0.0)).and_then(held),
             }
         };
         let to = of(record.row).filter(|&height| height > 0.0)?;
@@ -252,8 +252,9 @@ impl Cameras {
         let of = |row: Option<RowId>| {
             let row = row.filter(|_| !record.has_leftovers);
             let held = |item| if let Override::Clipping(planes) = item { Some(planes) } else { None };
-            row.map(|row| planes(&self.definition_of(row, catalog).camera.lens))
-                .or_else(|| self.views.overrides.find(record.overrides, NONE, held))
+            row.map(|row| planes(&self.definition_of(row, catalog).camera.lens)).or_else(|| {
+                self.views.overrides.get(record.overrides, NONE, Override::Clipping([0.0; 2])).and_then(held)
+            })
         };
         let to = of(record.row).unwrap_or_else(|| planes(&Lens::new()));
         let Some(timing) = blends.timing(view).filter(|_| !record.has_leftovers) else { return to };

@@ -2,7 +2,8 @@
 
 use super::Page;
 use super::table::{Header, RowId};
-use super::views::overrides::{Chain, Chains, GivenPose, Override};
+use super::views::chains::{Chain, Chains};
+use super::views::overrides::{GivenPose, Override};
 use super::views::view::{Recency, View};
 use crate::base::codec::Occupied;
 use crate::base::codec::{LoadError, Loaded, Reader, Saved, Writer, ensure};

@@ -22,6 +22,8 @@ const ROW_PLUGIN: u64 = 100;
 const SWITCH: u64 = 340;
 /// One thing that a view remembers about one camera, with the slack of the buffer that holds it.
 const OVERRIDE: u64 = 64;
+/// A view with more overrides than this has an index of them, which takes as much again.
+const UNINDEXED_OVERRIDES: usize = 24;
 /// A view keeps the order of this many cameras without overrides.
 const SHORT_LIST: usize = 16;
 const COLLISION: u64 = 260;
@@ -145,6 +147,7 @@ fn bytes_a_view(scene: &Scene, view_set: &ViewSet, demands: Demands, filmed: &BT
     let ordered = if count > SHORT_LIST { count } else { 0 };
     let remembered = if blending_share > 0.0 { resumable + ordered } else { 0 };
     let overrides = remembered + demands.overrides.min(2 * count) + demands.own.min(3 * count + scene.parts.len());
+    let overrides = if overrides > UNINDEXED_OVERRIDES { 2 * overrides } else { overrides };
 
     let features = [
         (cameras().any(|camera| camera.collision.is_some()), COLLISION),

@@ -119,17 +119,11 @@ impl Looker<'_> {
         {
             cameras.views.follow(view, target, Transition::Profile);
             // Zones give priorities by target, so these are read again.
-            let record = &cameras.views[view];
-            top = cameras.views.best_camera(record, tick).and_then(|it| cameras.views.priority_of(record, it, tick));
+            top = list.iter().filter_map(|&camera| cameras.views.priority_of(&cameras.views[view], camera, tick)).max();
             awake = awake.filter(|_| cameras.is_current(awake, view, best, catalog));
         }
         let record = cameras.views[view];
-        let places = cameras.views.places_with(&record, top, tick);
-        let is_top = |&(place, &camera): &(usize, &u32)| match &places {
-            Some(places) => places[place / 64] >> (place % 64) & 1 == 1,
-            None => cameras.views.priority_of(&record, camera, tick) == top,
-        };
-        for (_, &camera) in list.iter().enumerate().filter(is_top) {
+        for &camera in list.iter().filter(|&&camera| cameras.views.priority_of(&record, camera, tick) == top) {
             let (header, is_live) = (cameras.views.fresh_header(view, camera, catalog), camera == record.live);
             let Some(Stand { at_rest, seen_from: position }) =
                 would_stand(header, awake.filter(|_| is_live), cameras, controls, preview, tick)

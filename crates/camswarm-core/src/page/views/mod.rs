@@ -1,11 +1,13 @@
 //! A page's views: what each lists and follows, what it overrides, and which have had a request.
 
+pub mod chains;
 pub mod overrides;
 mod ranking;
 mod requests;
 pub mod view;
 
-use self::overrides::{Chains, GivenPose, Override};
+use self::chains::Chains;
+use self::overrides::{GivenPose, Override};
 use self::view::View;
 use super::table::Header;
 use crate::base::handle::NONE;
@@ -152,11 +154,10 @@ impl Views {
     /// The version of a camera that this view has, and how it gets there from the one before.
     #[inline(always)]
     pub fn version(&self, view: u16, camera: u32, catalog: &Catalog) -> (u32, Transition) {
-        let own = |item| {
-            if let Override::Own(version, seconds) = item { Some((version, Transition::Ease(seconds))) } else { None }
-        };
-        let entry = catalog.entry(camera);
-        self.overrides.find(self[view].overrides, camera, own).unwrap_or((entry.definition, entry.refresh))
+        match self.overrides.get(self[view].overrides, camera, Override::Own(NONE, 0.0)) {
+            Some(Override::Own(version, seconds)) => (version, Transition::Ease(seconds)),
+            _ => (catalog.entry(camera).definition, catalog.entry(camera).refresh),
+        }
     }
 
     #[inline]
@@ -183,9 +184,10 @@ impl Views {
     /// The view's own target in a role, else the shared one.
     #[inline]
     pub fn bound_to(&self, view: &View, role: u32, catalog: &Catalog) -> Option<u32> {
-        let bound = |item| if let Override::Role(target) = item { Some(target) } else { None };
-        let shared = catalog.roles.shared.get(role as usize).copied().filter(|&target| target != NONE);
-        self.overrides.find(view.overrides, role, bound).or(shared)
+        match self.overrides.get(view.overrides, role, Override::Role(NONE)) {
+            Some(Override::Role(target)) => Some(target),
+            _ => catalog.roles.shared.get(role as usize).copied().filter(|&target| target != NONE),
+        }
     }
 
     /// What a sleeping camera would resume from.
@@ -193,18 +195,19 @@ impl Views {
     pub fn left_at(&self, view: u16, camera: u32, catalog: &Catalog) -> Option<[f32; 2]> {
         let definition = Some(self.definition(view, camera, catalog)).filter(|definition| definition.resumes)?;
         let steered = catalog.layout(definition).body.steered;
-        self.overrides.find(self[view].overrides, camera, |item| match item {
+        match self.overrides.get(self[view].overrides, camera, Override::Resume([0.0; 2], steered))? {
             Override::Resume(values, angles) if angles == steered => Some(values),
             _ => None,
-        })
+        }
     }
 
     /// The position and rotation that the host last gave an external camera.
     pub fn hosted_pose(&self, view: u16, camera: u32) -> Option<([f32; 3], [f32; 4])> {
-        self.given_poses.find(self[view].given_poses, camera, |given| match given {
+        let hosted = GivenPose::Hosted { position: [0.0; 3], rotation: [0.0; 4] };
+        match self.given_poses.get(self[view].given_poses, camera, hosted)? {
             GivenPose::Hosted { position, rotation } => Some((position, rotation)),
             GivenPose::Snapshot(_) => None,
-        })
+        }
     }
 
     pub fn set_override(&mut self, view: u16, about: u32, item: Override) {

@@ -1,7 +1,8 @@
 //! What the host asks of a view between steps. Only the net result counts, so requests just edit the view.
 
 use super::Views;
-use super::overrides::{Chain, GivenPose, Override};
+use super::chains::Chain;
+use super::overrides::{GivenPose, Override};
 use super::view::{Recency, View};
 use crate::base::error::{Error, room_for_one};
 use crate::base::handle::NONE;
@@ -71,8 +72,7 @@ impl Views {
 
     /// Gives this tick's switch to a camera a transition, unless the host has.
     pub fn suggest_transition(&mut self, view: u16, camera: u32, transition: Transition) {
-        let given = |item| matches!(item, Override::Transition(_)).then_some(());
-        if self.overrides.find(self[view].overrides, camera, given).is_none() {
+        if self.overrides.get(self[view].overrides, camera, Override::Transition(transition)).is_none() {
             self.set_override(view, camera, Override::Transition(transition));
         }
     }

@@ -1,6 +1,6 @@
 //! What a view stores. Only requests and handoffs read it; a steady step does not.
 
-use super::overrides::Chain;
+use super::chains::Chain;
 use crate::base::handle::NONE;
 use crate::page::table::RowId;
 
