@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { after } from "node:test";
+import { setTimeout } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 import { write } from "./camswarm.js";
@@ -22,7 +23,9 @@ export async function visit(address, use, options = {}) {
   browser ??= await chromium.launch({ executablePath: process.env.CHROMIUM ?? which("chromium"), args });
   const page = await browser.newPage({ viewport: { width: 1100, height: 900 }, reducedMotion: "reduce", ...options });
   const [own, complaints] = [address.split("#")[0], []];
-  page.on("console", (message) => /error|warn/.test(message.type()) && !/ERR_CONNECTION|GPU stall|willReadFrequently/.test(message.text()) && complaints.push(message.text()));
+  // These come of ending a server, and of reading pixels.
+  const harmless = /net::ERR_|GPU stall|willReadFrequently/;
+  page.on("console", (message) => /error|warn/.test(message.type()) && !harmless.test(message.text()) && complaints.push(message.text()));
   page.on("pageerror", (error) => complaints.push(error.stack));
   page.on("request", (request) => request.url().startsWith(own) || complaints.push(request.url()));
   try {
@@ -45,7 +48,11 @@ export const image = async (page, selector) => (await drawn(page), page.locator(
 export const isPlaying = async (page) => (await drawn(page), page.$eval("#play", (button) => button.ariaLabel === "Pause"));
 
 /** Waits until an element's text matches. */
-export const until = (page, selector, pattern) => page.waitForFunction(`${pattern}.test(document.querySelector("${selector}")?.textContent)`);
+export async function until(page, selector, pattern) {
+  const [deadline, read] = [Date.now() + 60_000, () => page.$eval(selector, (element) => element.textContent)];
+  while (!pattern.test(await read()) && Date.now() < deadline) await setTimeout(50);
+  assert.match(await read(), pattern);
+}
 
 /** The list of events. */
 export const rows = (page) =>

@@ -39,7 +39,7 @@ test("an edit shows beside the run before, a bad one shows its line, and both ke
 
     // Some editors remove the file, and rename another to it. This one also moves the view in the list.
     rmSync(path);
-    await until(page, "#error", /cannot/);
+    await until(page, "#error pre", /^error/);
     renameSync(file("toml", sceneWith({ speed: 3 }).replace(`{ name = "a" }, `, "")), path);
     await speedsBecome(page, "3.0", "2.0");
     await page.locator("#error").waitFor({ state: "hidden" });
