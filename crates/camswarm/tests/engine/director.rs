@@ -161,7 +161,7 @@ fn hundreds_of_a_views_own_settings_rank_its_cameras_as_a_few_do() {
     scene.engine.set_director(scene.view, Director::new().min_shot(0.0).ideal_distance(131.1)).unwrap();
     scene.step(TICK);
     assert_eq!(scene.live(), Some(131));
-    scene.engine.set_director(scene.view, Director::new().min_shot(0.0).ideal_distance(10.0)).unwrap();
+    scene.engine.set_director(scene.view, Director::new().min_shot(0.0).margin(0.0).ideal_distance(10.0)).unwrap();
     scene.step(TICK);
     assert_eq!(scene.live(), Some(71));
 
