@@ -1,8 +1,12 @@
 import dataclasses
+import signal
 
 import camswarm as cs
 import numpy as np
 import pytest
+
+# A shell's background job starts with Ctrl-C ignored, and the tests that send it would then wait for ever.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @dataclasses.dataclass
