@@ -1,3 +1,4 @@
+import { clamp } from "./vector.js";
 /** @import { Player } from "./player.js" */
 
 /** Radians that the world turns for a pixel of dragging. */
@@ -32,7 +33,7 @@ export function connectTimeline(player) {
     if (!press) return;
     const [across, down] = [event.offsetX - press.x, event.offsetY - press.y].map(Math.abs);
     press.isScrubbing ||= event.pointerType === "mouse" ? across > 2 : across > Math.max(2 * MARK_REACH, down);
-    if (press.isScrubbing) stopNear(Math.min(Math.max(event.offsetX, timeline.x(timeline.start)), timeline.x(timeline.end)), -1);
+    if (press.isScrubbing) stopNear(clamp(event.offsetX, timeline.x(timeline.start), timeline.x(timeline.end)), -1);
   });
   canvas.addEventListener("pointerup", (event) => {
     const isTap = press && !press.isScrubbing && Math.abs(event.offsetY - press.y) < 2 * MARK_REACH;

@@ -158,16 +158,21 @@ fn step_between(
     seconds: f32,
 ) -> Step {
     let (from, to) = (Quat::from_array(rotation), Quat::from_array(pose.rotation));
-    let turn = to * from.conjugate();
-    let (axis, sine) = turn.xyz().normalize_and_length();
-    // The arc tangent keeps small angles, which an arc cosine would round to nothing.
-    let angle = 2.0 * sine.atan2(turn.w.abs()) * turn.w.signum();
+    let (axis, angle) = turn_between(from, to);
     Step {
         seconds,
         velocity: (Vec3::from(pose.position) - Vec3::from(position)) / seconds,
         spin: axis * angle / seconds,
         steep: [from, to].iter().any(|rotation| (*rotation * Vec3::Y).dot(up).abs() > FRAC_1_SQRT_2).then_some(up),
     }
+}
+
+/// The axis of the shorter turn from one rotation to another, and its angle in radians, which may be negative.
+pub fn turn_between(from: Quat, to: Quat) -> (Vec3, f32) {
+    let turn = to * from.conjugate();
+    let (axis, sine) = turn.xyz().normalize_and_length();
+    // The arc tangent keeps small angles, which an arc cosine would round to nothing.
+    (axis, 2.0 * sine.atan2(turn.w.abs()) * turn.w.signum())
 }
 
 /// Six times the third divided difference of four positions, which is exact for a cubic at any spacing.

@@ -11,7 +11,7 @@ use glam::{Quat, Vec2, Vec3};
 use rayon::prelude::*;
 use serde::Serialize;
 
-pub use meter::{Meter, Sighting, Tally};
+pub use meter::{Meter, Sighting, Tally, turn_between};
 
 /// The memory that measuring takes.
 pub const BYTES_A_VIEW: u64 = (size_of::<Meter>() + size_of::<Happened>()) as u64;

@@ -72,7 +72,9 @@ impl<'a> Files<'a> {
             Some((_, overrides)) => overrides.clone(),
             None => given_tracks(self.source)?,
         };
-        self.kept = self.source.tracks.is_some().then(|| (key.clone(), overrides.clone())).or(self.kept.take());
+        if self.source.tracks.is_some() {
+            self.kept = Some((key.clone(), overrides.clone()));
+        }
         let scene = load(self.source, overrides)?;
         if let Some(own) = scene.tracks_file().and(scene.shared_tracks()).filter(|_| stamps.still_hold()) {
             self.kept = Some((key, Overrides::default().own_tracks(own)));

@@ -67,9 +67,7 @@ class Engine(Catalog):
         """Adds things to watch at these positions, (M, 3). The rest is as for `Targets.set` and `Targets.set_size`."""
         places = floats("positions", positions, None, 3)
         turned = turns(heading_deg, rotation, order, len(places))
-        if size is None and centre is not None:
-            raise Error("`centre` is the middle of a box, and needs its `size`")
-        sizes = None if size is None else boxes(size, centre, len(places))
+        sizes = boxes(size, centre, len(places))
         targets = Targets(self, _native.targets.add(self._core, places))
         _native.targets.set(*targets._live(), None, *turned)
         _native.targets.set_boxes(*targets._live(), sizes)

@@ -17,7 +17,11 @@ from ._table import Table
 from .settings import Replication
 
 
-def boxes(size: ArrayLike, centre: ArrayLike | None, rows: int) -> Floats:
+def boxes(size: ArrayLike | None, centre: ArrayLike | None, rows: int) -> Floats | None:
+    if size is None:
+        if centre is not None:
+            raise Error("`centre` is the middle of a box, and needs its `size`")
+        return None
     sizes = floats("size", size, rows, 3)
     if (sizes < 0).any():
         first = int((sizes < 0).any(axis=1).argmax())
@@ -65,9 +69,7 @@ class Targets(Batch):
 
         `centre` leads from the target to the box's middle, and is half its height up unless it is given.
         """
-        if size is None and centre is not None:
-            raise Error("`centre` is the middle of a box, and needs its `size`")
-        self._calls.set_boxes(*self._live(), None if size is None else boxes(size, centre, len(self)))
+        self._calls.set_boxes(*self._live(), boxes(size, centre, len(self)))
 
     def set_score(self, score: ArrayLike) -> None:
         """Says how much each is worth watching. Directors follow the highest above 0."""

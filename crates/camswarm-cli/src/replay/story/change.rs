@@ -8,6 +8,7 @@ use camswarm_scene::{Cast, Deed, Obstacle, Runner, ViewLabel};
 use glam::{Quat, Vec3};
 
 use super::entry::{Blocker, Cause, Jump, Rival};
+use crate::quality::turn_between;
 use crate::replay::shortened;
 
 /// Half of what a pop takes, in metres and radians: whatever moved this much in its tick is blamed for it.
@@ -233,8 +234,7 @@ impl Change<'_> {
     }
 }
 
-/// In radians. The arc tangent keeps small angles, which an arc cosine would round to nothing.
+/// In radians.
 fn angle_between(from: [f32; 4], to: [f32; 4]) -> f32 {
-    let turn = Quat::from_array(to) * Quat::from_array(from).conjugate();
-    2.0 * turn.xyz().length().atan2(turn.w.abs())
+    turn_between(Quat::from_array(from), Quat::from_array(to)).1.abs()
 }
