@@ -15,7 +15,7 @@ pub enum Simd {
     Sse2,
     /// Eight rows at a time.
     Avx2,
-    /// Eight rows at a time with twice the registers, from Ice Lake and Zen 4 on.
+    /// Sixteen rows at a time, from Ice Lake and Zen 4 on.
     Avx512,
     /// Four rows at a time, on 64-bit Arm.
     Neon,

@@ -12,7 +12,7 @@ use crate::model::own::OwnNumber;
 use crate::model::path::Path;
 use crate::model::pose::FOV_RANGE_DEG;
 use crate::simd::columns::{Batch, CHUNK};
-use crate::simd::lanes::{Quad, Record, SimdLanes, from_floats, select};
+use crate::simd::lanes::{Quad, Record, SimdLanes, WIDEST, from_floats, select};
 use crate::simd::math::Vec3;
 
 /// What the passes of all pages read during a step.
@@ -187,8 +187,8 @@ impl<'a> Chunk<'a> {
 
     /// A row without the number gets -1.
     #[inline(never)]
-    fn own_values(&self, first: usize, count: usize, number: OwnNumber) -> [f32; 8] {
-        let mut values = [-1.0; 8];
+    fn own_values(&self, first: usize, count: usize, number: OwnNumber) -> [f32; WIDEST] {
+        let mut values = [-1.0; WIDEST];
         for (value, row) in values.iter_mut().zip(first..self.rows.min(first + count)) {
             let camera = self.inputs.tunings.owner(self.definitions[row]);
             *value = self.controls.own.get(self.views[row], camera, number).unwrap_or(-1.0);

@@ -12,7 +12,7 @@ use crate::model::motion::MotionLanes;
 
 use crate::model::subject::Subject;
 use crate::simd::columns::{Batch, CHUNK, Column, batches, batches_with, columns, view_as};
-use crate::simd::lanes::{SimdLanes, set_bits, with_lanes};
+use crate::simd::lanes::{SimdLanes, WIDEST, set_bits, with_lanes};
 use crate::simd::math::Vec3;
 
 columns! {
@@ -136,7 +136,7 @@ impl Frame {
     fn fill(&mut self, chunk: &Chunk<'_>, rows: u64) {
         if chunk.is_uniform() {
             // Every level's first batch is within these rows.
-            self.copy_numbers(chunk, chunk.sole_definition, 0..8);
+            self.copy_numbers(chunk, chunk.sole_definition, 0..WIDEST);
             self.fov_deg[0].0.fill(self.numbers.fov_deg().0[0]);
             self.filled_for = NONE;
         } else if chunk.inputs.shortcuts {
@@ -168,7 +168,7 @@ impl Frame {
         for nth in 0..differing.count_ones().div_ceil(4) as usize {
             let lines = varying.lines(nth);
             for batch in batches_with(lanes, chunk.rows, rows) {
-                let mut own = [&lines[definitions[batch.row(0)] as usize]; 8];
+                let mut own = [&lines[definitions[batch.row(0)] as usize]; WIDEST];
                 for (lane, line) in own[..F::WIDTH].iter_mut().enumerate() {
                     *line = &lines[definitions[batch.row(lane)] as usize];
                 }

@@ -4,17 +4,17 @@ use std::cell::Cell;
 
 use crate::model::pose::{Output, PoseLanes};
 use crate::simd::columns::{Batch, CHUNK, Column};
-use crate::simd::lanes::{Quad, SimdLanes};
+use crate::simd::lanes::{Quad, SimdLanes, WIDEST};
 use crate::simd::math::{Quat, Vec3};
 use crate::simd::prefetch::{Ahead, hint};
 
 /// A pose that can be written through a shared reference.
-pub type PoseSlot = [Cell<Quad>; 2];
+pub type PoseSlot = Cell<[Quad; 2]>;
 
-/// Lets several references write to plain data, `N` quads at a time.
+/// Lets several references write to plain data.
 #[inline(always)]
-pub fn cells<T: bytemuck::Pod, const N: usize>(values: &mut [T]) -> &[[Cell<Quad>; N]] {
-    Cell::from_mut(bytemuck::cast_slice_mut::<T, Quad>(values)).as_slice_of_cells().as_chunks().0
+pub fn cells<T: bytemuck::Pod>(values: &mut [T]) -> &[PoseSlot] {
+    Cell::from_mut(bytemuck::cast_slice_mut(values)).as_slice_of_cells()
 }
 
 /// For each row of a chunk, where its pose is stored: in the output, or in its blend.
@@ -57,9 +57,9 @@ impl<'a> PoseSlots<'a> {
     /// Lanes past the last row share its slot and are written before it, so that writing needs no branch.
     #[inline(always)]
     pub fn pad(&mut self, rows: usize) {
-        if !rows.is_multiple_of(8) {
+        if !rows.is_multiple_of(WIDEST) {
             let last = self.by_row[rows - 1];
-            self.by_row[rows..rows.next_multiple_of(8)].fill(last);
+            self.by_row[rows..rows.next_multiple_of(WIDEST)].fill(last);
         }
     }
 
@@ -80,48 +80,49 @@ impl<'a> PoseSlots<'a> {
     }
 
     #[inline(always)]
-    pub fn of<F: SimdLanes>(&self, batch: Batch<F>) -> BatchSlots<'a, F> {
-        let mut slots = [self.by_row[batch.row(0)]; 8];
-        for (lane, slot) in slots[..F::WIDTH].iter_mut().enumerate() {
-            *slot = self.by_row[batch.row(lane)];
-        }
-        BatchSlots(batch.lanes, slots)
+    pub fn of<F: SimdLanes>(&self, batch: Batch<F>) -> BatchSlots<'_, F> {
+        BatchSlots { batch, by_row: &self.by_row }
     }
 }
 
+/// It looks each slot up when that is needed, since there are not registers enough to keep sixteen.
 #[derive(Clone, Copy)]
-pub struct BatchSlots<'a, F>(F, [&'a PoseSlot; 8]);
+pub struct BatchSlots<'a, F> {
+    batch: Batch<F>,
+    by_row: &'a [&'a PoseSlot; CHUNK],
+}
 
 impl<F: SimdLanes> BatchSlots<'_, F> {
     #[inline(always)]
-    fn read(self, part: usize) -> (Vec3<F>, F) {
-        let [x, y, z, last] = self.0.gather(
-            #[inline(always)]
-            |lane| self.1[lane][part].get(),
-        );
-        (Vec3::new(x, y, z), last)
+    fn slot(&self, lane: usize) -> &Cell<[Quad; 2]> {
+        self.by_row[self.batch.row(lane)]
     }
 
     #[inline(always)]
     pub fn rotations(self) -> Quat<F> {
-        let (axis, w) = self.read(1);
-        Quat { axis, w }
+        let [x, y, z, w] = self.batch.lanes.gather(
+            #[inline(always)]
+            |lane| self.slot(lane).as_array_of_cells()[1].get(),
+        );
+        Quat { axis: Vec3::new(x, y, z), w }
     }
 
     #[inline(always)]
     pub fn poses(self) -> PoseLanes<F> {
-        let (position, fov_deg) = self.read(0);
-        PoseLanes { position, fov_deg, rotation: self.rotations() }
+        let [[x, y, z, fov_deg], [i, j, k, w]] = self.batch.lanes.gather_two(
+            #[inline(always)]
+            |lane| self.slot(lane).get(),
+        );
+        PoseLanes { position: Vec3::new(x, y, z), fov_deg, rotation: Quat { axis: Vec3::new(i, j, k), w } }
     }
 
     #[inline(always)]
     pub fn write(self, PoseLanes { position, fov_deg, rotation: Quat { axis, w } }: PoseLanes<F>) {
-        let places = F::transpose([position.x, position.y, position.z, fov_deg]);
-        let rotations = F::transpose([axis.x, axis.y, axis.z, w]);
-        for lane in (0..F::WIDTH).rev() {
-            self.1[lane][0].set(F::quad(&places, lane));
-            self.1[lane][1].set(F::quad(&rotations, lane));
-        }
+        F::scatter_two(
+            [[position.x, position.y, position.z, fov_deg], [axis.x, axis.y, axis.z, w]],
+            #[inline(always)]
+            |lane, quads| self.slot(lane).set(quads),
+        );
     }
 }
 

@@ -6,7 +6,7 @@
 use super::motion::MotionLanes;
 use crate::base::reuse::reusing_clone;
 use crate::simd::columns::{Batch, CHUNK, SparseSet};
-use crate::simd::lanes::{Lanes, Quad, SimdLanes, record, select};
+use crate::simd::lanes::{WIDEST, Lanes, Quad, SimdLanes, record, select};
 use crate::simd::math::Vec3;
 
 record! {
@@ -83,8 +83,8 @@ impl HeadStarts {
 
     /// An [`Ahead`] for each of some rows.
     #[inline(never)]
-    fn lags(&self, first: usize, count: usize, views: &[u16; CHUNK], targets: &[u32; CHUNK]) -> [[Quad; 2]; 8] {
-        let mut lags = [[[0.0; 4]; 2]; 8];
+    fn lags(&self, first: usize, count: usize, views: &[u16; CHUNK], targets: &[u32; CHUNK]) -> [[Quad; 2]; WIDEST] {
+        let mut lags = [[[0.0; 4]; 2]; WIDEST];
         for (quads, row) in lags.iter_mut().zip(first..first + count) {
             if let Some(&HeadStart { lag, last_lag, .. }) = self.get(views[row], targets[row]) {
                 *quads = bytemuck::cast(crate::simd::lanes::to_floats::<_, 8>(Ahead { lag, last_lag, is: 1.0 }));

@@ -153,7 +153,7 @@ impl<'a> PoseWriter<'a> {
             CENTRED
         };
         for row in set_bits(chunk.marks.blending()) {
-            let (one, [pivot, subject]) = (Batch::single(row), self.rests[row % CHUNK]);
+            let (one, [pivot, subject]) = (Batch::single(row), self.rests[row % CHUNK].as_array_of_cells());
             let (Vec3 { x, y, z }, focus) = (one.load(&frame.pivot), one.load(&frame.focus));
             pivot.set([x, y, z, focus]);
             let Vec3 { x, y, z } = one.load(&frame.watched[AIM].subject[..3]);
@@ -162,7 +162,7 @@ impl<'a> PoseWriter<'a> {
         for row in set_bits(chunk.marks.blending() & (turning | frame.tugged)) {
             let Vec3 { x, y, z } = frame.subject(Batch::single(row));
             let stance = if turning >> row & 1 == 0 { Stance::Level } else { stance_of(chunk, frame, row) };
-            self.rests[row % CHUNK][1].set([x, y, z, leeway + f32::from(stance as u8)]);
+            self.rests[row % CHUNK].as_array_of_cells()[1].set([x, y, z, leeway + f32::from(stance as u8)]);
         }
     }
 

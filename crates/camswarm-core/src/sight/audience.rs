@@ -81,7 +81,7 @@ impl Viewers<'_> {
         let start = || (Frontier::default(), nodes().map(|count| vec![[0; FAN]; count]).collect::<Vec<_>>());
         let count = |slots, (open, counts): &mut (Frontier, Vec<Vec<[u32; FAN]>>)| {
             self.each_cones(slots, &mut |lenses, cones| {
-                with_lanes!(level, |lanes| count_runs(lanes, lenses.rows, cones, tree, open, counts));
+                with_lanes!(level, |lanes| count_runs(lanes.narrow(), lenses.rows, cones, tree, open, counts));
             });
         };
         for (_, counts) in self.spread(cost, self.stretches(cost), start, count) {

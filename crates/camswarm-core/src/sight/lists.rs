@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::tree::{Frontier, Tree};
 use super::viewers::{Viewers, cone_of};
 use crate::base::error::Error;
-use crate::simd::lanes::with_lanes;
+use crate::simd::lanes::{SimdLanes, with_lanes};
 
 #[derive(Clone, Debug)]
 pub struct Lists<T> {
@@ -87,7 +87,7 @@ impl Viewers<'_> {
                 with_lanes!(level, |lanes| for row in 0..lenses.rows {
                     let mut seen = 0;
                     tree.walk(
-                        &cone_of(lanes, cones, row),
+                        &cone_of(lanes.narrow(), cones, row),
                         open,
                         #[inline(always)]
                         |height, _, branches| seen += branches.count_ones() as usize * Tree::run(height),

@@ -4,7 +4,7 @@ use super::cone::Optics;
 use super::viewers::{Lenses, Viewers};
 use crate::model::pose::PoseLanes;
 use crate::simd::columns::{Batch, Batches, CHUNK};
-use crate::simd::lanes::{Lanes, Quad, SimdLanes, select, with_lanes};
+use crate::simd::lanes::{WIDEST, each_lane, Lanes, Quad, SimdLanes, select, with_lanes};
 use crate::simd::math::{Vec3, half_height};
 use crate::simd::prefetch::Ahead;
 
@@ -98,9 +98,10 @@ fn transforms<F: SimdLanes, const INVERSE: bool>(
         for (row, values) in [x, y, z, [zero, zero, zero, corner]].into_iter().enumerate() {
             // Adding zero turns -0 into 0.
             let by_lane = F::transpose([values[0] + zero, values[1] + zero, values[2] + zero, values[3] + zero]);
-            for lane in 0..F::WIDTH {
-                out[batch.row(lane)][row] = F::quad(&by_lane, lane);
-            }
+            each_lane::<F>(
+                #[inline(always)]
+                |lane| out[batch.row(lane)][row] = F::quad(&by_lane, lane),
+            );
         }
     }
 }
@@ -124,15 +125,16 @@ fn intrinsics<F: SimdLanes>(
         let (one, [middle_x, middle_y]) = (zero.flag(exists), [lanes.splat(width / 2.0), lanes.splat(height / 2.0)]);
         let (focal_x, focal_y) =
             (select(exists, middle_x / (slope * aspect), zero), select(exists, middle_y / slope, zero));
-        let (first, second) =
-            (F::transpose([focal_x, zero, middle_x * one, zero]), F::transpose([focal_y, middle_y * one, zero, zero]));
-        let mut ones = [0.0; 8];
+        let mut ones = [0.0; WIDEST];
         one.store(&mut ones);
-        for (lane, &one) in ones[..F::WIDTH].iter().enumerate() {
-            let values = out[batch.row(lane)].as_flattened_mut();
-            values[..4].copy_from_slice(&F::quad(&first, lane));
-            values[4..8].copy_from_slice(&F::quad(&second, lane));
-            values[8] = one;
-        }
+        F::scatter_two(
+            [[focal_x, zero, middle_x * one, zero], [focal_y, middle_y * one, zero, zero]],
+            #[inline(always)]
+            |lane, quads| {
+                let values = out[batch.row(lane)].as_flattened_mut();
+                values[..8].copy_from_slice(quads.as_flattened());
+                values[8] = ones[lane];
+            },
+        );
     }
 }

@@ -9,7 +9,7 @@ use super::viewers::{Viewers, cone_of};
 use crate::base::error::Error;
 use crate::base::handle::ViewId;
 use crate::base::limits::MAX_VISIBLE;
-use crate::simd::lanes::{set_bits, with_lanes};
+use crate::simd::lanes::{SimdLanes, set_bits, with_lanes};
 
 /// For each view, the slots of the targets that it sees, in rising order.
 ///
@@ -129,10 +129,10 @@ impl Viewers<'_> {
         self.each_cones(slots, &mut |lenses, cones| {
             for row in 0..lenses.rows {
                 match wanted {
-                    None => with_lanes!(level, |lanes| tree.list(&cone_of(lanes, cones, row), open, ids)),
+                    None => with_lanes!(level, |lanes| tree.list(&cone_of(lanes.narrow(), cones, row), open, ids)),
                     Some(0) => ids.clear(),
                     Some(wanted) => {
-                        with_lanes!(level, |lanes| nearest.list(tree, &cone_of(lanes, cones, row), wanted, open, ids))
+                        with_lanes!(level, |lanes| nearest.list(tree, &cone_of(lanes.narrow(), cones, row), wanted, open, ids))
                     }
                 }
                 push_in_order(ids, marks, &mut seen.items);

@@ -52,13 +52,19 @@ impl Ahead {
         Self(self.0.wrapping_add(bytes))
     }
 
-    /// Asks for the share of the eight rows from `first`, if each row of a loop stands for this many bytes.
     #[inline(always)]
-    pub fn fetch(self, first: usize, bytes_a_row: usize) {
-        const ROWS: usize = 8;
-        if first.is_multiple_of(ROWS) {
+    pub fn fetch_line(self) {
+        hint(self.0);
+    }
+
+    /// Asks for the share of the `rows` from `first`, if each row of a loop stands for this many bytes. Fewer than
+    /// eight rows take turns.
+    #[inline(always)]
+    pub fn fetch(self, first: usize, rows: usize, bytes_a_row: usize) {
+        let rows = rows.max(8);
+        if first.is_multiple_of(rows) {
             let share = self.0.wrapping_add(first * bytes_a_row);
-            (0..(ROWS * bytes_a_row).div_ceil(LINE)).for_each(|line| hint(share.wrapping_add(line * LINE)));
+            (0..(rows * bytes_a_row).div_ceil(LINE)).for_each(|line| hint(share.wrapping_add(line * LINE)));
         }
     }
 }

@@ -12,7 +12,7 @@ use crate::model::own::OwnNumber;
 use crate::model::path::{Path, PathPoint, Piece};
 use crate::model::subject::{Foe, Subject, TopDown};
 use crate::simd::columns::{Batch, CHUNK};
-use crate::simd::lanes::{Quad, Record, SimdLanes, broadcast, record, select};
+use crate::simd::lanes::{Quad, Record, SimdLanes, WIDEST, broadcast, record, select};
 use crate::simd::math::{Quat, Vec3, add_scaled, half_height};
 
 pub struct BatchContext<'a, F> {
@@ -357,7 +357,7 @@ impl<F: SimdLanes> BuiltInContext<F> for BatchContext<'_, F> {
 
     #[inline(always)]
     fn path_piece_at(&self, along: F, stretches_per_metre: F) -> Piece<F> {
-        let mut alongs = [0.0; 8];
+        let mut alongs = [0.0; WIDEST];
         along.store(&mut alongs);
         self.pieces(
             along * stretches_per_metre,
@@ -371,7 +371,7 @@ impl<F: SimdLanes> BuiltInContext<F> for BatchContext<'_, F> {
     fn path_nearest(&self, mask: F::Mask, point: Vec3<F>) -> PathPoint<F> {
         let (batch, chunk) = (self.batch, self.chunk);
         let search = |row, query: Query<f32>| Query {
-            nearest: chunk.path(row).nearer(batch.lanes, query.point, f32::MAX).unwrap_or_default(),
+            nearest: chunk.path(row).nearer(batch.lanes.narrow(), query.point, f32::MAX).unwrap_or_default(),
             ..query
         };
         batch.patch(mask, Query { point, nearest: self.zero() }, search).nearest

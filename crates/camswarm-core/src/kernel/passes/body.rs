@@ -44,7 +44,7 @@ impl Upcoming {
     fn fetch_poses<F: SimdLanes>(self, batch: Batch<F>, chunk: &Chunk<'_>) {
         if let Some(poses) = self.poses {
             for lane in 0..F::WIDTH {
-                poses.after(usize::from(chunk.views[batch.row(lane)]) * size_of::<Output>()).fetch(0, 1);
+                poses.after(usize::from(chunk.views[batch.row(lane)]) * size_of::<Output>()).fetch_line();
             }
         }
     }

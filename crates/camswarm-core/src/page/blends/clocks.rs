@@ -3,7 +3,7 @@
 use bytemuck::Zeroable;
 
 use crate::simd::columns::{Bits, CHUNK, Column, SparseSet, batches, bit_range};
-use crate::simd::lanes::{SimdLanes, set_bits};
+use crate::simd::lanes::{SimdLanes, WIDEST, set_bits};
 use crate::stages::blend::anchor::{Anchor, BARELY_BEGUN};
 use crate::stages::blend::context::BlendFlag;
 use crate::stages::blend::easing::smoothstep_f64;
@@ -116,8 +116,8 @@ impl Clocks {
         per_second: f32,
     ) {
         let before = self.weights[0].0;
-        for batch in 0..entries.len().div_ceil(8).min(CHUNK / 8) {
-            for at in batch * 8..batch * 8 + 8 {
+        for batch in 0..entries.len().div_ceil(WIDEST).min(CHUNK / WIDEST) {
+            for at in batch * WIDEST..(batch + 1) * WIDEST {
                 self.weights[0].0[at] = smoothstep_f64(progress(self.remaining[at], self.durations[at])) as f32;
             }
         }

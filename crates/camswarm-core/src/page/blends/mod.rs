@@ -7,8 +7,6 @@ mod levelling;
 #[cfg(feature = "save")]
 mod saved;
 
-use std::cell::Cell;
-
 use self::clocks::{BlendEntry, Clocks};
 use self::holds::Hold;
 use crate::base::reuse::reusing_clone;
@@ -71,15 +69,14 @@ reusing_clone! {
 /// The ends of a page's blends, for their cameras to write.
 #[derive(Clone, Copy)]
 pub struct BlendShots<'a> {
-    ends: &'a [[Cell<Quad>; 4]],
+    ends: &'a [[PoseSlot; 2]],
     row_of_view: &'a [u16],
 }
 
 impl<'a> BlendShots<'a> {
     #[inline(always)]
     pub fn of(self, view: u16, end: usize) -> [&'a PoseSlot; 2] {
-        let halves = self.ends[2 * usize::from(self.row_of_view[usize::from(view)]) + end].as_chunks().0;
-        [&halves[0], &halves[1]]
+        self.ends[2 * usize::from(self.row_of_view[usize::from(view)]) + end].each_ref()
     }
 }
 
@@ -154,7 +151,7 @@ impl Blends {
 
     #[inline]
     pub fn shots(&mut self) -> BlendShots<'_> {
-        BlendShots { ends: cells(&mut self.shots), row_of_view: &self.row_of_view }
+        BlendShots { ends: cells(&mut self.shots).as_chunks().0, row_of_view: &self.row_of_view }
     }
 
     fn shot(&self, row: usize, end: usize) -> Shot<f32> {

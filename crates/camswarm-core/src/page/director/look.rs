@@ -11,7 +11,7 @@ use crate::page::cameras::Cameras;
 use crate::page::views::PAGE;
 use crate::shared::tick::Tick;
 use crate::simd::columns::{CHUNK, batches};
-use crate::simd::lanes::{SimdLanes, record, set_bits, to_floats, to_quads, with_lanes};
+use crate::simd::lanes::{SimdLanes, WIDEST, record, set_bits, to_floats, to_quads, with_lanes};
 use crate::simd::math::{Vec3, random_share};
 use crate::simd::prefetch::{hint, hint_ends};
 use crate::stages::blend::settings::Transition;
@@ -172,7 +172,7 @@ fn measure<F: SimdLanes>(lanes: F, candidates: &mut [Candidate]) {
             |row| &candidates[(row % F::WIDTH).min(candidates.len() - 1)].sight,
         );
         let cast = Cast::between(subject, position, lanes.zero());
-        let (seeming, mut closeness) = (span * (1.0 / TAN_30_DEG), [0.0; 8]);
+        let (seeming, mut closeness) = (span * (1.0 / TAN_30_DEG), [0.0; WIDEST]);
         (seeming.lesser(ideal) / seeming.greater(ideal)).store(&mut closeness);
         for ((candidate, sight), closeness) in candidates.iter_mut().zip(&to_quads(lanes, cast)).zip(closeness) {
             (candidate.sight, candidate.score) = (*sight, candidate.score + closeness);

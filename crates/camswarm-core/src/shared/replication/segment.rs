@@ -8,7 +8,7 @@ use bytemuck::{Pod, Zeroable};
 use crate::base::instruction_set::Level;
 use crate::base::limits::MAX_METRES;
 use crate::simd::lanes::Mask;
-use crate::simd::lanes::{Quad, SimdLanes, select, with_lanes};
+use crate::simd::lanes::{Quad, SimdLanes, each_lane, select, with_lanes};
 use crate::simd::math::{Quat, Vec3, add_scaled};
 use crate::simd::prefetch::Ahead;
 
@@ -118,9 +118,11 @@ fn gather<F: SimdLanes>(lanes: F, segments: &[Segment], first: usize, quad: usiz
 #[inline(always)]
 fn scatter<F: SimdLanes>(fields: [F; 4], quads: &mut [Quad]) {
     let transposed = F::transpose(fields);
-    for (lane, quad) in quads[..F::WIDTH].iter_mut().enumerate() {
-        *quad = F::quad(&transposed, lane);
-    }
+    let quads = &mut quads[..F::WIDTH];
+    each_lane::<F>(
+        #[inline(always)]
+        |lane| quads[lane] = F::quad(&transposed, lane),
+    );
 }
 
 #[inline(always)]
@@ -133,7 +135,7 @@ fn evaluate_batches<F: SimdLanes>(lanes: F, segments: &[Segment], frame: &mut Pl
     for batch in 0..segments.len().div_ceil(F::WIDTH) {
         // The mask changes nothing, but lets the compiler drop the frame's bounds checks.
         let first = (batch * F::WIDTH) & (BATCH - F::WIDTH);
-        Ahead::at(segments.as_ptr_range().end).fetch(first, size_of::<Segment>());
+        Ahead::at(segments.as_ptr_range().end).fetch(first, F::WIDTH, size_of::<Segment>());
         let (a, b, c) =
             (gather(lanes, segments, first, 0), gather(lanes, segments, first, 1), gather(lanes, segments, first, 2));
         let (from, to) = (Vec3::new(a[0], a[1], a[2]), Vec3::new(a[3], b[0], b[1]));

@@ -19,7 +19,7 @@ use crate::base::error::Error;
 use crate::base::handle::ViewId;
 use crate::base::limits::MAX_BOXES;
 use crate::simd::columns::Batch;
-use crate::simd::lanes::with_lanes;
+use crate::simd::lanes::{SimdLanes, with_lanes};
 
 /// One target in one picture. Its rectangle runs from 0 to 1, from the top left.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
@@ -119,7 +119,7 @@ impl Viewers<'_> {
         self.each_cones(slots, &mut |lenses, cones| {
             for row in 0..lenses.rows {
                 for (tree, ids) in [(&scenery.targets, &mut *ids), (&scenery.occluders, &mut *occluder_ids)] {
-                    with_lanes!(level, |lanes| tree.list(&cone_of(lanes, cones, row), open, ids));
+                    with_lanes!(level, |lanes| tree.list(&cone_of(lanes.narrow(), cones, row), open, ids));
                 }
                 let height = cones.heights.as_ref().map(|[heights]| heights.0[row]).filter(|&height| height > 0.0);
                 let eye = Eye::new(&lenses.poses[row], Batch::single(row).load(lenses.optics), height, scenery.ground);

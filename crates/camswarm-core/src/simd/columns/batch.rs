@@ -5,7 +5,7 @@ use std::sync::atomic::{Ordering, compiler_fence};
 use super::storage::{CHUNK, Column};
 use super::typed::ColumnSet;
 use crate::simd::lanes::Mask;
-use crate::simd::lanes::{Quad, Record, SimdLanes, Sink, Source, select};
+use crate::simd::lanes::{Quad, Record, SimdLanes, Sink, Source, WIDEST, each_lane, select};
 use crate::simd::prefetch::Ahead;
 
 /// The rows of a chunk that one vector holds.
@@ -62,13 +62,13 @@ struct Prefetching<I> {
     bytes_a_row: usize,
 }
 
-impl<F, I: Iterator<Item = Batch<F>>> Iterator for Prefetching<I> {
+impl<F: SimdLanes, I: Iterator<Item = Batch<F>>> Iterator for Prefetching<I> {
     type Item = Batch<F>;
 
     #[inline(always)]
     fn next(&mut self) -> Option<Batch<F>> {
         let batch = self.batches.next()?;
-        self.ahead.fetch(batch.first, self.bytes_a_row);
+        self.ahead.fetch(batch.first, F::WIDTH, self.bytes_a_row);
         Some(batch)
     }
 }
@@ -138,11 +138,34 @@ impl<F: SimdLanes> Batch<F> {
     /// Loads a record for each row, whole, and transposes them.
     #[inline(always)]
     pub fn gather<'a, R: Record<Lanes = F>>(self, quads_of_row: impl Fn(usize) -> &'a [Quad]) -> R {
-        let mut records: [&[Quad]; 8] = [&[]; 8];
-        for (lane, record) in records[..F::WIDTH].iter_mut().enumerate() {
-            *record = &quads_of_row(self.row(lane))[..R::FIELDS.div_ceil(4)];
+        let mut quads = [[self.lanes; 4]; 2];
+        if const { R::FIELDS <= 4 } {
+            quads[0] = self.lanes.gather(
+                #[inline(always)]
+                |lane| quads_of_row(self.row(lane))[0],
+            );
+        } else if const { R::FIELDS <= 8 } {
+            [quads[0], quads[1]] = self.gather_two(
+                #[inline(always)]
+                |lane| quads_of_row(self.row(lane)),
+            );
+        } else {
+            let mut records: [&[Quad]; WIDEST] = [&[]; WIDEST];
+            each_lane::<F>(
+                #[inline(always)]
+                |lane| records[lane] = &quads_of_row(self.row(lane))[..R::FIELDS.div_ceil(4)],
+            );
+            return R::read(&mut Gather { batch: self, records, quads: [quads[0]; 2], field: 0, fields: R::FIELDS });
         }
-        R::read(&mut Gather { records, quad: [self.lanes; 4], field: 0 })
+        R::read(&mut Loaded(quads.as_flattened()))
+    }
+
+    #[inline(always)]
+    fn gather_two<'a>(self, quads_of_lane: impl Fn(usize) -> &'a [Quad]) -> [[F; 4]; 2] {
+        self.lanes.gather_two(
+            #[inline(always)]
+            |lane| *quads_of_lane(lane).first_chunk().expect("the record has two more quads"),
+        )
     }
 
     /// This batch's part of a bit for each row of the chunk.
@@ -203,24 +226,42 @@ impl<F: SimdLanes> Sink<F> for Cursor<F, &mut [Column]> {
     }
 }
 
+struct Loaded<'a, F>(&'a [F]);
+
+impl<F: SimdLanes> Source<F> for Loaded<'_, F> {
+    #[inline(always)]
+    fn take(&mut self) -> F {
+        let value = self.0[0];
+        self.0 = &self.0[1..];
+        value
+    }
+}
+
+/// Loads a long record two quads at a time.
 struct Gather<'a, F> {
-    records: [&'a [Quad]; 8],
-    quad: [F; 4],
+    batch: Batch<F>,
+    records: [&'a [Quad]; WIDEST],
+    quads: [[F; 4]; 2],
     field: usize,
+    fields: usize,
 }
 
 impl<F: SimdLanes> Source<F> for Gather<'_, F> {
     #[inline(always)]
     fn take(&mut self) -> F {
-        let (quad, part) = (self.field / 4, self.field % 4);
-        if part == 0 {
-            let records = &self.records;
-            self.quad = self.quad[0].gather(
+        let (quad, part, records) = (self.field / 4, self.field % 8, &self.records);
+        if part == 0 && self.field + 4 < self.fields {
+            self.quads = self.batch.gather_two(
+                #[inline(always)]
+                |lane| &records[lane][quad..],
+            );
+        } else if part == 0 {
+            self.quads[0] = self.batch.lanes.gather(
                 #[inline(always)]
                 |lane| records[lane][quad],
             );
         }
         self.field += 1;
-        self.quad[part]
+        self.quads.as_flattened()[part]
     }
 }

@@ -28,6 +28,7 @@ impl<const FIELDS: usize> Fan<FIELDS> {
     /// The records from `first` on.
     #[inline(always)]
     pub fn load<R: Record<Lanes: SimdLanes>>(&self, lanes: R::Lanes, first: usize) -> R {
+        const { assert!(R::Lanes::WIDTH <= FAN, "a fan takes narrow lanes") };
         R::read(&mut Cursor(lanes, self.0.iter(), first))
     }
 }

@@ -1,11 +1,11 @@
 //! Leaving the vector path for the few rows that need a loop of their own.
 
 use super::batch::Batch;
-use crate::simd::lanes::{Record, SimdLanes, Sink, Source, set_bits};
+use crate::simd::lanes::{Record, SimdLanes, Sink, Source, WIDEST, set_bits};
 
 /// A record's lanes in memory.
 struct Spill {
-    fields: [[f32; 8]; 8],
+    fields: [[f32; WIDEST]; 8],
 }
 
 struct Cursor<F, S> {
@@ -35,7 +35,7 @@ impl Spill {
     #[inline(always)]
     fn new<R: Record<Lanes: SimdLanes>>(record: R) -> Self {
         const { assert!(R::FIELDS <= 8) };
-        let mut spill = Self { fields: [[0.0; 8]; 8] };
+        let mut spill = Self { fields: [[0.0; WIDEST]; 8] };
         spill.set(0, record);
         spill
     }

@@ -73,7 +73,7 @@ impl Columns {
             self.zero_next_row();
         } else if self.rows.is_multiple_of(8) {
             // Rows are coming in numbers, so the next chunk will be wanted.
-            self.ahead(self.chunks()).fetch(self.rows % CHUNK, 4 * self.fields);
+            self.ahead(self.chunks()).fetch(self.rows % CHUNK, 8, 4 * self.fields);
         }
         self.rows += 1;
         self.rows - 1

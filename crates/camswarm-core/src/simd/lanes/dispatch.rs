@@ -16,7 +16,7 @@ macro_rules! with_lanes {
             #[cfg(target_arch = "x86_64")]
             $crate::base::instruction_set::Level::Avx2(simd) => $crate::simd::lanes::with_lanes!(@on simd, f32x8, $lanes, $work),
             #[cfg(target_arch = "x86_64")]
-            $crate::base::instruction_set::Level::Avx512(simd) => $crate::simd::lanes::with_lanes!(@on simd, f32x8, $lanes, $work),
+            $crate::base::instruction_set::Level::Avx512(simd) => $crate::simd::lanes::with_lanes!(@on simd, f32x16, $lanes, $work),
             #[cfg(target_arch = "aarch64")]
             $crate::base::instruction_set::Level::Neon(simd) => $crate::simd::lanes::with_lanes!(@on simd, f32x4, $lanes, $work),
         }

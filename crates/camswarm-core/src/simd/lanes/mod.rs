@@ -2,6 +2,8 @@
 //!
 //! Only operations that IEEE 754 defines exactly are offered, so every width gives the same bits.
 
+#[cfg(target_arch = "x86_64")]
+mod avx;
 mod dispatch;
 mod record;
 mod scalar;
@@ -15,6 +17,9 @@ pub use record::{Both, Nothing, Record, Sink, Source, broadcast, from_floats, se
 
 /// Four floats of a record: the unit that is loaded whole and transposed.
 pub type Quad = [f32; 4];
+
+/// The most lanes that any level has.
+pub const WIDEST: usize = 16;
 
 /// Keeps users from implementing a trait, so that it can gain methods. The facade does not export it.
 pub trait Sealed {}
@@ -146,7 +151,10 @@ pub trait Lanes:
 /// Lanes that are in the processor's registers, and so can be loaded and stored. Passes need this, and formulas do not.
 pub trait SimdLanes: Lanes {
     const WIDTH: usize;
+    /// The widest lanes of this level that have at most eight, which is as many branches as a tree's node has.
+    type Narrow: SimdLanes;
 
+    fn narrow(self) -> Self::Narrow;
     fn load(self, values: &[f32]) -> Self;
     fn store(self, values: &mut [f32]);
     fn mask(self, bits: u64) -> Self::Mask;
@@ -156,7 +164,44 @@ pub trait SimdLanes: Lanes {
     fn transpose(values: [Self; 4]) -> [Self; 4];
     fn quad(transposed: &[Self; 4], lane: usize) -> Quad;
     /// Each lane's whole part, for values from 0 to 2³¹.
-    fn indices(self) -> [u32; 8];
+    fn indices(self) -> [u32; WIDEST];
+
+    /// [`gather`](Self::gather) for two quads that lie side by side, which the widest lanes load as one.
+    #[inline(always)]
+    fn gather_two(self, quads: impl Fn(usize) -> [Quad; 2]) -> [[Self; 4]; 2] {
+        [
+            self.gather(
+                #[inline(always)]
+                |lane| quads(lane)[0],
+            ),
+            self.gather(
+                #[inline(always)]
+                |lane| quads(lane)[1],
+            ),
+        ]
+    }
+
+    /// Undoes [`gather_two`](Self::gather_two), for the last lane first.
+    #[inline(always)]
+    fn scatter_two([first, second]: [[Self; 4]; 2], mut put: impl FnMut(usize, [Quad; 2])) {
+        let (first, second) = (Self::transpose(first), Self::transpose(second));
+        each_lane::<Self>(
+            #[inline(always)]
+            |lane| put(lane, [Self::quad(&first, lane), Self::quad(&second, lane)]),
+        );
+    }
+}
+
+/// Visits the lanes from the last. The compiler would leave sixteen rounds as a loop, and pick their lanes from memory.
+#[inline(always)]
+pub fn each_lane<F: SimdLanes>(mut visit: impl FnMut(usize)) {
+    if cfg!(debug_assertions) {
+        return (0..F::WIDTH).rev().for_each(visit);
+    }
+    macro_rules! unrolled {
+        ($($lane:literal)*) => { $(if const { $lane < F::WIDTH } { visit($lane) })* };
+    }
+    unrolled!(15 14 13 12 11 10 9 8 7 6 5 4 3 2 1 0);
 }
 
 /// The positions of the set bits, lowest first.

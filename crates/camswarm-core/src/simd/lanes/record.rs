@@ -1,6 +1,6 @@
 //! Structs of lanes that load, store and select as one value.
 
-use super::{Lanes, Quad, SimdLanes};
+use super::{Lanes, Quad, SimdLanes, WIDEST, each_lane};
 
 /// Yields a record's fields in order.
 pub trait Source<F> {
@@ -185,14 +185,15 @@ impl<F> Sink<F> for Fields<F> {
 
 /// Each lane's fields, padded with zeros.
 #[inline(always)]
-pub fn to_quads<R: Record<Lanes: SimdLanes>, const N: usize>(lanes: R::Lanes, record: R) -> [[Quad; N]; 8] {
-    let (mut fields, mut by_lane) = (Fields { values: [lanes.zero(); 16], count: 0 }, [[[0.0; 4]; N]; 8]);
+pub fn to_quads<R: Record<Lanes: SimdLanes>, const N: usize>(lanes: R::Lanes, record: R) -> [[Quad; N]; WIDEST] {
+    let (mut fields, mut by_lane) = (Fields { values: [lanes.zero(); 16], count: 0 }, [[[0.0; 4]; N]; WIDEST]);
     record.write(&mut fields);
     for (quad, &fields) in fields.values.as_chunks::<4>().0[..N].iter().enumerate() {
         let transposed = R::Lanes::transpose(fields);
-        for (lane, quads) in by_lane[..R::Lanes::WIDTH].iter_mut().enumerate() {
-            quads[quad] = R::Lanes::quad(&transposed, lane);
-        }
+        each_lane::<R::Lanes>(
+            #[inline(always)]
+            |lane| by_lane[lane][quad] = R::Lanes::quad(&transposed, lane),
+        );
     }
     by_lane
 }

@@ -1,6 +1,6 @@
 //! One lane: the scalar level, and the way that code outside the kernels shares their formulas.
 
-use super::{Lanes, Mask, Quad, Sealed, SimdLanes};
+use super::{Lanes, Mask, Quad, Sealed, SimdLanes, WIDEST};
 
 impl Sealed for bool {}
 impl Sealed for f32 {}
@@ -43,6 +43,12 @@ impl Lanes for f32 {
 
 impl SimdLanes for f32 {
     const WIDTH: usize = 1;
+    type Narrow = Self;
+
+    #[inline(always)]
+    fn narrow(self) -> Self {
+        self
+    }
 
     #[inline(always)]
     fn load(self, values: &[f32]) -> Self {
@@ -65,8 +71,8 @@ impl SimdLanes for f32 {
     }
 
     #[inline(always)]
-    fn indices(self) -> [u32; 8] {
-        [self as i32 as u32; 8]
+    fn indices(self) -> [u32; WIDEST] {
+        [self as i32 as u32; WIDEST]
     }
 
     #[inline(always)]

@@ -38,7 +38,7 @@ impl GoalSearch for PathSearch {
             let point = one.load::<Subject<f32>>(&frame.watched[BODY].subject).point - rail.origin;
             let mut goal = if stuck >> row & 1 == 1 { path.descend(point, slid) } else { slid };
             if stale >> row & 1 == 1 {
-                goal = path.nearer(lanes, point, path.distance(point, goal)).unwrap_or(goal);
+                goal = path.nearer(lanes.narrow(), point, path.distance(point, goal)).unwrap_or(goal);
                 one.store(&mut columns.searched_for, point);
                 one.store(&mut columns.search_age, 0.0);
             }
