@@ -25,6 +25,7 @@ fn a_storms_memory_is_given_back_and_no_pose_changes() -> Result<(), Error> {
 
     views.iter().try_for_each(|&view| engine.activate(view, cameras[1]))?;
     engine.step(0.5)?;
+    assert_eq!(engine.events().len(), VIEWS);
     let in_the_storm = held();
     (0..130).try_for_each(|_| engine.step(0.5))?;
     // A blend alone keeps two shots of 64 bytes, and each view had an event.

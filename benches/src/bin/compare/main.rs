@@ -6,17 +6,22 @@ mod chart;
 mod peers;
 mod plugins;
 
+use std::cell::RefCell;
 use std::hint::black_box;
 use std::time::Duration;
 
 use camswarm::plugin::Plugin;
 use camswarm_workloads::{DT, Fallible, Kind, Walkers, Workload, chase, median, time};
+use cpu_time::ThreadTime;
 use peers::{Dolly, MemoryFloor};
 use plugins::FollowCopy;
 
 const VIEWS: usize = 1_000_000;
 /// The rows that are no workload of their own.
 const OTHER_ROWS: [&str; 4] = ["one-view", "plug-in", "driver", "ten-million"];
+
+/// The processor time of the thread that makes mixed's requests and calls its step. More threads cannot shorten it.
+const SERIAL: &str = "mixed's calling thread";
 
 /// Two median times from the same stretch of the run.
 struct Row {
@@ -61,11 +66,21 @@ impl Comparison {
         }
         let row = Row { name, ours: median(our_times), against, theirs: median(their_times) };
         let ratio = match row.speed_up() {
+            part if name == SERIAL => format!("{:.2}% of it", 100.0 / part),
             faster if faster >= 1.0 => format!("{faster:.2} × as fast"),
             slower => format!("{:.2} × the time", 1.0 / slower),
         };
         println!("| {name} | {:.2?} | {against} | {:.2?} | {ratio} |", row.ours, row.theirs);
         self.rows.push(row);
+        Ok(())
+    }
+
+    /// A busy host stalls a step on several threads more than it slows dolly, so there is a row for one thread too.
+    fn against_dolly(&mut self, kind: Kind, rounds: usize, workload: &mut Workload, dolly: &mut Dolly) -> Fallible<()> {
+        for (against, parallel) in [("dolly, both on one thread", false), ("dolly", true)] {
+            workload.engine.set_parallel(parallel);
+            self.add((kind.name(), against), rounds, || workload.measure(), || Ok(dolly.measure(parallel)))?;
+        }
         Ok(())
     }
 
@@ -98,7 +113,7 @@ impl Comparison {
     fn steady(&mut self, dolly: &mut Dolly) -> Fallible<()> {
         let (mut steady, mut floor) = (Workload::new(Kind::Steady, VIEWS)?, MemoryFloor::new(VIEWS));
         if self.wants("steady") {
-            self.add(("steady", "dolly"), 15, || steady.measure(), || Ok(dolly.measure()))?;
+            self.against_dolly(Kind::Steady, 15, &mut steady, dolly)?;
             self.add(("steady", "the memory floor"), 30, || steady.measure(), || Ok(floor.measure()))?;
         }
         for (name, plugin) in [("plug-in", Plugin::body::<FollowCopy>()), ("driver", Plugin::driver::<FollowCopy>())] {
@@ -119,14 +134,23 @@ impl Comparison {
         if !self.wants("mixed") && !variants.iter().any(|kind| self.wants(kind.name())) {
             return Ok(());
         }
-        let mixed = std::cell::RefCell::new(Workload::new(Kind::Mixed, VIEWS)?);
+        let mut mixed = Workload::new(Kind::Mixed, VIEWS)?;
+        self.against_dolly(Kind::Mixed, 10, &mut mixed, dolly)?;
+        let mixed = RefCell::new(mixed);
         let measure = |parallel: bool| {
             let mut mixed = mixed.borrow_mut();
             mixed.engine.set_parallel(parallel);
             mixed.measure()
         };
-        self.add(("mixed", "dolly"), 10, || measure(true), || Ok(dolly.measure()))?;
         self.add(("mixed", "mixed on one thread"), 10, || measure(true), || measure(false))?;
+        let serial_part = || {
+            let mut mixed = mixed.borrow_mut();
+            mixed.engine.set_parallel(true);
+            mixed.prepare();
+            let start = ThreadTime::now();
+            mixed.step().map(|()| start.elapsed())
+        };
+        self.add((SERIAL, "mixed on one thread"), 10, serial_part, || measure(false))?;
         for kind in variants {
             if self.wants(kind.name()) {
                 let mut variant = Workload::new(kind, VIEWS)?;
@@ -154,10 +178,9 @@ fn main() -> Fallible<()> {
     let mut dolly = Dolly::new(VIEWS);
     comparison.steady(&mut dolly)?;
     comparison.mixed(&mut dolly)?;
-    for (kind, rounds) in [(Kind::ManyTargets, 10), (Kind::Storm, 2)] {
+    for (kind, rounds) in [(Kind::ManyTargets, 10), (Kind::Storm, 4)] {
         if comparison.wants(kind.name()) {
-            let mut workload = Workload::new(kind, VIEWS)?;
-            comparison.add((kind.name(), "dolly"), rounds, || workload.measure(), || Ok(dolly.measure()))?;
+            comparison.against_dolly(kind, rounds, &mut Workload::new(kind, VIEWS)?, &mut dolly)?;
         }
     }
     println!("\n{} threads, {}", rayon::current_num_threads(), camswarm::Engine::new().simd());

@@ -34,10 +34,11 @@ impl Dolly {
         Self { rigs: (0..views).map(|_| (rig(), random.u32(..walkers.poses.len() as u32))).collect(), walkers }
     }
 
-    /// One tick, spread over rayon.
-    pub fn measure(&mut self) -> Duration {
+    /// One tick, which is spread over rayon if it is `parallel`.
+    pub fn measure(&mut self, parallel: bool) -> Duration {
         self.walkers.walk(DT as f32);
-        time(|| self.rigs.par_iter_mut().for_each(|(rig, target)| update(rig, self.walkers.poses[*target as usize].0)))
+        let follow = |(rig, target): &mut (CameraRig, u32)| update(rig, self.walkers.poses[*target as usize].0);
+        time(|| if parallel { self.rigs.par_iter_mut().for_each(follow) } else { self.rigs.iter_mut().for_each(follow) })
     }
 
     /// One tick of the first rig.

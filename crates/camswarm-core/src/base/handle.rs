@@ -119,6 +119,11 @@ impl Slots {
         slot
     }
 
+    /// The freed slot that [`take`](Self::take) would give out.
+    pub fn next_reused(&self) -> Option<u32> {
+        self.free.last().copied()
+    }
+
     pub fn release(&mut self, slot: u32) {
         self.next_generation(slot);
         self.free.push(slot);

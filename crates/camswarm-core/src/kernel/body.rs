@@ -138,7 +138,8 @@ pub trait BodyKernel {
 
     /// Where a snapped state comes to rest if its target stands still.
     #[doc(hidden)]
-    fn settled(state: Self::State<f32>) -> Self::State<f32> {
+    #[inline(always)]
+    fn settled<F: Lanes>(state: Self::State<F>) -> Self::State<F> {
         state
     }
 

@@ -13,6 +13,7 @@ use crate::model::motion::MotionLanes;
 use crate::model::subject::Subject;
 use crate::simd::columns::{Batch, CHUNK, Column, batches, batches_with, columns, view_as};
 use crate::simd::lanes::{SimdLanes, WIDEST, set_bits, with_lanes};
+use crate::simd::lanes::select;
 use crate::simd::math::Vec3;
 
 columns! {
@@ -92,11 +93,11 @@ impl Frame {
         (self.filled_with, self.filled_for) = (NONE, NONE);
     }
 
-    /// A row's subject: its aim's target point without any tug.
+    /// Each row's subject: its aim's target point without any tug.
     #[inline(always)]
-    pub fn subject(&self, one: Batch<f32>) -> Vec3<f32> {
-        let point: Vec3<f32> = one.load(&self.watched[AIM].subject[..3]);
-        if one.any_of(self.tugged) { point - one.load(&self.tug) } else { point }
+    pub fn subject<F: SimdLanes>(&self, batch: Batch<F>) -> Vec3<F> {
+        let point: Vec3<F> = batch.load(&self.watched[AIM].subject[..3]);
+        if batch.any_of(self.tugged) { select(batch.mask(self.tugged), point - batch.load(&self.tug), point) } else { point }
     }
 
     #[inline(always)]

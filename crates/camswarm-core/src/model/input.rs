@@ -110,7 +110,10 @@ impl PerView {
 reusing_clone! {
     #[derive(Debug)]
     pub struct Controls {
-        pub steering: PerView,
+        /// Each view's turn in this step, or none until one has had any. A spare at the end lets each be read as a quad.
+        turns: Vec<[f32; 2]>,
+        /// Each view's turn in a second, as [`Angles`].
+        pub rates: PerView,
         pub adjustments: PerView,
         /// Each view's [`Calm`].
         pub calms: PerView,
@@ -121,8 +124,8 @@ reusing_clone! {
         /// Each view's key. The list ends with the last view whose key is not 0.
         keys: Vec<u64>,
         /// The seconds since each view was reset, or minus infinity. The list ends with the last view that has been.
- ages: Vec<f64>,
-/// Whether any view has a `by` to clear when the step ends.
+        ages: Vec<f64>,
+        /// Whether any view has a turn to clear when the step ends.
         displaced: bool,
     }
 }
@@ -131,7 +134,8 @@ impl Default for Controls {
     fn default() -> Self {
         let unadjusted = Adjustments { zoom: 1.0, fov_offset_deg: 0.0, aspect: 16.0 / 9.0, shake_gain: 1.0 };
         Self {
-            steering: PerView::new(Steering::default()),
+            turns: Vec::new(),
+            rates: PerView::new(Angles::default()),
             adjustments: PerView::new(unadjusted),
             calms: PerView::new(Calm::default()),
             horizons: PerView::new(Quat::IDENTITY),
@@ -146,7 +150,11 @@ impl Default for Controls {
 
 impl Controls {
     pub fn reset(&mut self, view: u16) {
-        self.steering.reset(view);
+        self.rates.reset(view);
+        if self.displaced {
+            self.turns.resize(self.rates.views + 1, [0.0; 2]);
+            self.turns[usize::from(view)] = [0.0; 2];
+        }
         self.adjustments.reset(view);
         self.calms.reset(view);
         self.horizons.reset(view);
@@ -230,25 +238,48 @@ impl Controls {
 
     #[inline]
     pub fn displace(&mut self, view: u16, by: Angles<f32>) {
+        if !self.displaced {
+            self.begin_turns();
+        }
+        let [yaw, pitch] = &mut self.turns[usize::from(view)];
+        (*yaw, *pitch) = (*yaw + by.yaw, *pitch + by.pitch);
+    }
+
+    #[cold]
+    fn begin_turns(&mut self) {
+        self.turns.resize(self.rates.views + 1, [0.0; 2]);
         self.displaced = true;
-        self.steering.change(view, |steering: Steering<f32>| Steering {
-            by: Angles { yaw: steering.by.yaw + by.yaw, pitch: steering.by.pitch + by.pitch },
-            ..steering
-        });
+    }
+
+    /// Whether any view may have orbit input.
+    #[inline(always)]
+    pub fn any_steering(&self) -> bool {
+        self.displaced || self.rates.any()
+    }
+
+    #[inline(always)]
+    pub fn steering<F: SimdLanes>(&self, batch: Batch<F>, views: &[u16; CHUNK]) -> Steering<F> {
+        let mut steering = Steering { by: Angles::zeroed(batch.lanes), rate: self.rates.gather(batch, views) };
+        if self.displaced {
+            steering.by = batch.gather(
+                #[inline(always)]
+                |row| self.turns[usize::from(views[row])..][..2].as_flattened().as_chunks().0,
+            );
+        }
+        steering
     }
 
     /// Lists what a step may read out of order.
     pub fn footprint(&self, prefetcher: &mut Prefetcher) {
-        prefetcher.add(&self.steering.values);
+        prefetcher.add(if self.displaced { &self.turns[..] } else { &[] });
+        prefetcher.add(&self.rates.values);
         prefetcher.add(&self.adjustments.values);
         prefetcher.add(&self.horizons.values);
     }
 
     pub fn end_step(&mut self) {
         if std::mem::take(&mut self.displaced) {
-            for values in &mut self.steering.values {
-                *values = to_floats(Steering { by: Angles::default(), ..from_floats(0.0_f32, values) });
-            }
+            self.turns.fill([0.0; 2]);
         }
     }
 }

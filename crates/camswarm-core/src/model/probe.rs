@@ -6,7 +6,7 @@ use crate::base::handle::{Slots, TargetId, ViewId, bits};
 use crate::simd::columns::CHUNK;
 use crate::simd::lanes::{Lanes, Quad, record};
 use crate::simd::math::Vec3;
-use crate::simd::prefetch::hint_all;
+use crate::simd::prefetch::{hint, hint_all};
 
 /// What the probes of a round are for. A host may let a sight line pass through glass, say, and a camera through leaves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -61,6 +61,13 @@ impl<F: Lanes> Cast<F> {
         let (line, up) = (end - origin, Vec3::new(radius.zero(), radius.zero(), radius.splat(1.0)));
         Self { origin, radius, direction: line.direction_or(1e-9, up), length: line.length() }
     }
+
+    /// Its fields, as a probe has them.
+    #[inline(always)]
+    pub fn quads(self) -> [[F; 4]; 2] {
+        let Self { origin, radius, direction, length } = self;
+        [[origin.x, origin.y, origin.z, radius], [direction.x, direction.y, direction.z, length]]
+    }
 }
 
 /// Turns one page's slots into handles.
@@ -86,6 +93,11 @@ impl<'a> ProbeOwners<'a> {
     #[inline]
     pub fn prefetch_after(self, view: u16) {
         hint_all(self.views.as_ptr().wrapping_add(usize::from(view) + 1).cast::<[u32; CHUNK]>());
+    }
+
+    #[inline(always)]
+    pub fn prefetch(self, view: u16) {
+        hint(self.views.as_ptr().wrapping_add(view.into()));
     }
 
     /// `cast` is a [`Cast`].

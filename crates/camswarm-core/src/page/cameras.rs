@@ -209,6 +209,22 @@ impl Cameras {
         false
     }
 
+    /// Ends what a removed view has left. Its rows are only marked spent, unless dropping them would remember them.
+    pub fn retire_leftovers(&mut self, view: u16, blends: &mut Blends, catalog: &Catalog) {
+        let View { row, source, .. } = self.views[view];
+        if [row, source].into_iter().flatten().any(|id| self.definition_of(id, catalog).resumes) {
+            return self.sleep_all(view, blends, catalog);
+        }
+        if blends.has(view) {
+            blends.retire(view);
+        }
+        for id in [row, source].into_iter().flatten() {
+            self.tables[id.table()].mark(id.row(), Mark::Spent, true);
+        }
+        let record = &mut self.views[view];
+        (record.row, record.source, record.live) = (None, None, NONE);
+    }
+
     /// Puts all of a view's cameras to sleep.
     pub fn sleep_all(&mut self, view: u16, blends: &mut Blends, catalog: &Catalog) {
         self.leave(view, catalog);

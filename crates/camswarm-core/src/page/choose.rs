@@ -27,9 +27,19 @@ pub fn live_cameras(
     }
     // An edit or a shared role can restart a camera in a view that looks settled.
     let may_repeat = tick.inputs.shortcuts && !tick.catalog.review_all;
+    // Without zones, the best camera of a settled view follows from its list and their order.
+    let (ranks_alike, mut ranked) = (!tick.zones.any_boosts(), (None, None));
     cameras.views.take_requested().for_each(|view| {
         let record = &cameras.views[view];
-        let best = if may_repeat && record.is_settled() { cameras.views.best_camera(record, tick) } else { None };
+        let order = Some((record.list, record.recency));
+        let best = if !may_repeat || !record.is_settled() {
+            None
+        } else if ranks_alike && ranked.0 == order {
+            ranked.1
+        } else {
+            ranked = (order, cameras.views.best_camera(record, tick));
+            ranked.1
+        };
         match best {
             Some(to) if to == record.live => {}
             Some(to) if !blends.has(view) => {
@@ -56,7 +66,7 @@ fn review(
     let catalog = tick.catalog;
     cameras.views[view].retargeted = false;
     if cameras.views[view].has_leftovers {
-        cameras.sleep_all(view, blends, catalog);
+        cameras.retire_leftovers(view, blends, catalog);
         effects.hold(view);
         cameras.views[view].has_leftovers = false;
     }

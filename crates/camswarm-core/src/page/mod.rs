@@ -60,7 +60,7 @@ impl Page {
             self.add_hole();
         }
         self.controls.reset(view);
-        self.cameras.views.request(view).list = list;
+        self.cameras.views.set_list(view, list);
         self.cameras.views.set_target(view, target);
     }
 

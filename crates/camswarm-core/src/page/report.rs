@@ -1,6 +1,6 @@
 //! A page's events, kept small until they are handed out.
 
-use crate::base::handle::{NONE, Slots, bits};
+use crate::base::handle::{NONE, Slots, ViewId, bits};
 use crate::base::reuse::reusing_clone;
 use crate::model::event::{Event, Handoff, Outcome};
 use crate::simd::columns::trim;
@@ -39,8 +39,14 @@ pub struct Report {
 impl Report {
     #[inline(always)]
     pub fn event(self, first_slot: u32, views: &Slots, cameras: &Slots) -> Event {
-        let view = views.handle(first_slot + u32::from(self.view));
-        match self.kind {
+        self.kind.event(views.handle(first_slot + u32::from(self.view)), cameras)
+    }
+}
+
+impl ReportKind {
+    #[inline(always)]
+    pub fn event(self, view: ViewId, cameras: &Slots) -> Event {
+        match self {
             ReportKind::Handoff { from, to, matched, inherit, outcome } => {
                 let from = (from != NONE).then(|| cameras.handle(from));
                 Event::Handoff(Handoff { view, from, to: cameras.handle(to), matched, inherit, outcome })

@@ -11,10 +11,11 @@ use crate::base::handle::NONE;
 use crate::base::limits::MAX_VIEW_CAMERAS;
 use crate::kernel::marks::Mark;
 use crate::model::head_start::HeadStart;
-use crate::model::input::{Adjustments, Angles, Calm, Steering};
+use crate::model::input::{Adjustments, Calm, Steering};
 use crate::model::own::OwnNumber;
 use crate::model::snapshot::SnapshotLanes;
 use crate::shared::catalog::Catalog;
+use crate::simd::columns::{Batch, CHUNK};
 use crate::simd::lanes::to_floats;
 use crate::simd::math::Quat;
 use crate::simd::saved::{is_place, is_rotation, records};
@@ -110,7 +111,7 @@ impl Page {
     }
 
     fn save_controls(&self, view: u16, out: &mut Writer) {
-        let steering: Steering<f32> = self.controls.steering.get(view);
+        let steering = self.controls.steering(Batch::single(0), &[view; CHUNK]);
         let adjustments: Adjustments<f32> = self.controls.adjustments.get(view);
         out.put(&(self.controls.key(view), steering, adjustments));
         let calm = Some(self.controls.calms.get::<Calm<f32>>(view)).filter(|&calm| calm != Calm::default());
@@ -158,7 +159,7 @@ impl Page {
         ensure(sound, "a view's adjustments are out of range")?;
         self.controls.set_key(view, key);
         if steering != Steering::default() {
-            self.controls.steering.change(view, |_| Steering { by: Angles::default(), ..steering });
+            self.controls.rates.change(view, |_| steering.rate);
             self.controls.displace(view, steering.by);
         }
         if adjustments != self.controls.adjustments.get(view) {

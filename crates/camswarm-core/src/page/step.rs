@@ -87,6 +87,7 @@ impl Page {
 
     fn prepare(&mut self, tick: &Tick<'_>, scratch: &mut Scratch) {
         self.reports.clear();
+        self.cameras.views.begin_step();
         self.cameras.tables.cover(tick.catalog);
         scratch.frame.forget();
         scratch.queue.clear();
@@ -114,7 +115,7 @@ impl Scratch {
             prefetcher.add(output);
             page.controls.footprint(prefetcher);
         }
-        if views.any_requested() || page.blends.count() > 0 {
+        if views.any_requested() || views.any_waiting() || page.blends.count() > 0 {
             tables.iter().for_each(|table| table.footprint(prefetcher));
         }
         page.blends.footprint(prefetcher);

@@ -16,13 +16,14 @@ use crate::model::pose::{Output, PoseLanes, Stance};
 use crate::shared::catalog::Catalog;
 use crate::simd::columns::Batches;
 use crate::simd::columns::{Batch, CHUNK, Column, batches, bit_range};
-use crate::simd::lanes::{Quad, SimdLanes, set_bits, with_lanes};
+use crate::simd::lanes::{Quad, SimdLanes, set_bits, to_quads, with_lanes};
 use crate::simd::math::{Quat, Vec3};
 use crate::simd::prefetch::{Ahead, Prefetcher, hint};
 use crate::stages::aim::showing::NEAR_VERTICAL;
 use crate::stages::aim::turning::{STEADY, Turner, is_awkward, is_doubtful, is_steep, is_whipped};
 use crate::stages::blend::context::{DESTINATION, SOURCE};
 use crate::stages::blend::keep::{CENTRED, GAZING};
+use crate::stages::effects::guard::Guarded;
 
 /// Where a chunk's cameras put their poses: in the output, or in their blend.
 ///
@@ -87,14 +88,25 @@ impl<'a> PoseWriter<'a> {
 
     /// Hands the subjects of the rows that are in no blend to the effects.
     pub fn write_subjects(&self, chunk: &Chunk<'_>, frame: &Frame) {
-        let Watched { target, radius, .. } = &frame.watched[AIM];
-        for one in set_bits(bit_range(0, chunk.rows) & !chunk.marks.blending()).map(Batch::single) {
-            let Some(slot) = self.subjects.get(usize::from(chunk.views[one.row(0)])) else { continue };
-            let (point, mut reach): (Vec3<f32>, _) = (frame.subject(one), 0.0);
+        with_lanes!(chunk.inputs.level, |lanes| self.scatter_subjects(lanes, chunk, frame));
+    }
+
+    #[inline(always)]
+    fn scatter_subjects<F: SimdLanes>(&self, lanes: F, chunk: &Chunk<'_>, frame: &Frame) {
+        // A hint now spares the next chunk its wait, where the rows are in order.
+        let next = Ahead::at(self.subjects.as_ptr().wrapping_add(usize::from(chunk.views[CHUNK - 1]) + 1));
+        for batch in batches(lanes, chunk.rows).prefetching(next, if self.in_order { size_of::<Quad>() } else { 0 }) {
+            let Watched { target, radius, .. } = &frame.watched[AIM];
+            let (point, mut reach) = (frame.subject(batch), lanes.zero());
             if chunk.traits.changes_lens {
-                reach = one.load::<f32>(radius) + (point - one.load(target)).length();
+                reach = batch.load::<F>(radius) + (point - batch.load(target)).length();
             }
-            slot.set([point.x, point.y, point.z, reach]);
+            let by_lane = to_quads::<_, 1>(lanes, Guarded { point, reach });
+            for row in set_bits(batch.all_rows() & !chunk.marks.blending()) {
+                if let Some(slot) = self.subjects.get(usize::from(chunk.views[row % CHUNK])) {
+                    slot.set(by_lane[row % F::WIDTH][0]);
+                }
+            }
         }
     }
 
@@ -152,7 +164,12 @@ impl<'a> PoseWriter<'a> {
         } else {
             CENTRED
         };
-        for row in set_bits(chunk.marks.blending()) {
+        let mut blending = chunk.marks.blending();
+        if blending == bit_range(0, CHUNK) && chunk.inputs.shortcuts {
+            with_lanes!(chunk.inputs.level, |lanes| self.write_all_rests(lanes, frame, leeway));
+            blending = 0;
+        }
+        for row in set_bits(blending) {
             let (one, [pivot, subject]) = (Batch::single(row), self.rests[row % CHUNK].as_array_of_cells());
             let (Vec3 { x, y, z }, focus) = (one.load(&frame.pivot), one.load(&frame.focus));
             pivot.set([x, y, z, focus]);
@@ -163,6 +180,19 @@ impl<'a> PoseWriter<'a> {
             let Vec3 { x, y, z } = frame.subject(Batch::single(row));
             let stance = if turning >> row & 1 == 0 { Stance::Level } else { stance_of(chunk, frame, row) };
             self.rests[row % CHUNK].as_array_of_cells()[1].set([x, y, z, leeway + f32::from(stance as u8)]);
+        }
+    }
+
+    /// For a full chunk whose rows are all in blends.
+    #[inline(always)]
+    fn write_all_rests<F: SimdLanes>(&self, lanes: F, frame: &Frame, leeway: f32) {
+        for batch in batches(lanes, CHUNK) {
+            let (pivot, subject): (Vec3<F>, Vec3<F>) = (batch.load(&frame.pivot), batch.load(&frame.watched[AIM].subject[..3]));
+            F::scatter_two(
+                [[pivot.x, pivot.y, pivot.z, batch.load(&frame.focus)], [subject.x, subject.y, subject.z, lanes.splat(leeway)]],
+                #[inline(always)]
+                |lane, quads| self.rests[batch.row(lane)].set(quads),
+            );
         }
     }
 

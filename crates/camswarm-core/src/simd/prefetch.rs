@@ -34,7 +34,13 @@ pub fn hint_ends<T>(value: *const T) {
 /// Asks for all the lines of a small value.
 #[inline(always)]
 pub fn hint_all<T>(value: *const T) {
-    (0..size_of::<T>().div_ceil(LINE)).for_each(|line| hint(value.wrapping_byte_add(line * LINE)));
+    hint_run(value, 1);
+}
+
+/// Asks for all the lines of a few values.
+#[inline(always)]
+pub fn hint_run<T>(first: *const T, count: usize) {
+    (0..(count * size_of::<T>()).div_ceil(LINE)).for_each(|line| hint(first.wrapping_byte_add(line * LINE)));
 }
 
 /// Where some memory starts that will soon be needed. It is never read, and may be anywhere.

@@ -1,6 +1,8 @@
 //! The ninth layer: the whole engine, by slots. The facade checks handles and numbers before they get here.
 
 mod events;
+#[cfg(feature = "rayon")]
+mod jobs;
 mod rounds;
 #[cfg(feature = "save")]
 pub mod saved;
@@ -13,12 +15,12 @@ pub use workers::Workers;
 
 use std::collections::BTreeSet;
 
+use self::events::Events;
 use self::step::tick;
 use crate::base::error::{Error, room_for_one};
 use crate::base::handle::{CameraId, Slots, put};
 use crate::base::limits::{MAX_VIEW_CAMERAS, MAX_VIEWS};
 use crate::base::reuse::reusing_clone;
-use crate::model::event::Event;
 use crate::model::pose::{Output, Pose};
 use crate::model::snapshot::SnapshotLanes;
 use crate::page::Page;
@@ -33,6 +35,7 @@ use crate::shared::targets::{NO_TARGET, Targets};
 use crate::shared::zones::Zones;
 use crate::simd::math::Vec3;
 use crate::simd::prefetch::hint;
+use crate::stages::camera::Camera;
 
 reusing_clone! {
     /// All running state: a copy of it is a checkpoint.
@@ -48,7 +51,7 @@ reusing_clone! {
         pub views: Slots,
         pub pages: Vec<Page>,
         output: Vec<Output>,
-        pub events: Vec<Event>,
+        events: Events,
         /// The sum of all steps, in seconds.
         pub time: f64,
         /// The removed things that the last sweep had to keep.
@@ -78,13 +81,16 @@ fn first_repeated(cameras: &[u32]) -> Option<u32> {
 
 impl World {
     /// With no `target`, the view follows the origin.
-    pub fn add_view(&mut self, cameras: &[u32], target: Option<u32>) -> Result<u32, Error> {
+    pub fn add_view(&mut self, cameras: &[u32], target: Option<u32>, execution: Execution) -> Result<u32, Error> {
         room_for_one("cameras in a view", cameras.len().saturating_sub(1), MAX_VIEW_CAMERAS)?;
         if let Some(repeated) = first_repeated(cameras) {
             let camera: CameraId = self.catalog.cameras.handle(repeated);
             return Err(Error::invalid("cameras", format!("lists {camera:?} twice")));
         }
         room_for_one("views", self.views.count(), MAX_VIEWS)?;
+        if let Some(slot) = self.views.next_reused() {
+            self.note_reuse(slot, execution);
+        }
         let slot = self.views.take();
         let (page, view) = locate(slot);
         if page == self.pages.len() {
@@ -105,6 +111,11 @@ impl World {
     pub fn reset_view(&mut self, slot: u32) {
         let (page, view) = locate(slot);
         self.pages[page].reset_view(view, &mut self.output[slot as usize].0, self.time, &self.catalog);
+    }
+
+    pub fn add_camera(&mut self, camera: Camera, workers: &Workers) -> Result<u32, Error> {
+        self.events(workers.execution);
+        self.catalog.add(camera, &workers.plugins)
     }
 
     pub fn remove_camera(&mut self, camera: u32) {
@@ -145,6 +156,16 @@ impl World {
         hint(self.views.generations().as_ptr().wrapping_add(slot));
         if let Some(page) = self.pages.get(slot / PAGE) {
             page.cameras.views.prefetch_request(slot % PAGE);
+        }
+    }
+
+    /// Asks for what one view's leaving the slot and another's taking it will touch. Any slot will do.
+    #[inline(always)]
+    pub fn prefetch_removal(&self, slot: usize) {
+        hint(self.views.generations().as_ptr().wrapping_add(slot));
+        hint(self.output.as_ptr().wrapping_add(slot));
+        if let Some(page) = self.pages.get(slot / PAGE) {
+            page.cameras.views.prefetch_removal(slot % PAGE);
         }
     }
 

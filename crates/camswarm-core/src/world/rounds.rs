@@ -21,7 +21,10 @@ impl World {
                 self.pages.iter_mut(),
                 self.output.len(),
                 |_, _| {},
-                |page, _| find_candidates(&mut page.directors, &mut page.cameras, &page.controls, &tick),
+                |page, _| {
+                    page.cameras.views.begin_step();
+                    find_candidates(&mut page.directors, &mut page.cameras, &page.controls, &tick);
+                },
             );
             self.gather_probes(
                 workers,

@@ -54,6 +54,7 @@ impl World {
     }
 
     pub(super) fn step_pages(&mut self, dt: f64, sight_lines: Option<Hits<'_>>, workers: &mut Workers) {
+        self.events.forget();
         let (tick, views) = (tick!(self, dt, workers.execution, sight_lines), self.output.len());
         workers.for_each_page(
             self.pages.iter_mut().zip(self.output.chunks_mut(PAGE)),
@@ -62,7 +63,7 @@ impl World {
             |(page, output), scratch| page.step(&tick, scratch, output),
         );
 
-        self.collect_events(workers);
+        self.count_events();
         self.give_back(&mut workers.calm_steps);
         self.targets.end_step();
         self.catalog.end_step();

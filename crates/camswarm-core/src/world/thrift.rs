@@ -1,7 +1,6 @@
 //! Giving back the memory that a storm of switches took, a view's first camera being one too.
 
 use super::World;
-use crate::simd::columns::trim;
 
 /// A step is a storm if it has an event for one view in this many.
 const STORM_SHARE: usize = 8;
@@ -16,16 +15,17 @@ impl World {
     #[inline]
     pub(super) fn give_back(&mut self, calm: &mut usize) {
         let views = self.output.len();
-        *calm = if views < LEAST_VIEWS || self.events.len() * STORM_SHARE > views { 0 } else { calm.wrapping_add(1) };
+        *calm = if views < LEAST_VIEWS || self.events.count() * STORM_SHARE > views { 0 } else { calm.wrapping_add(1) };
         if *calm < CALM_STEPS {
             return;
         }
         let turn = *calm % CALM_STEPS;
-        if turn == 0 && self.events.capacity() * STORM_SHARE > 2 * views {
-            trim(&mut self.events);
+        if turn == 0 {
+            self.events.trim(2 * views / STORM_SHARE);
         }
         for page in self.pages.iter_mut().skip(turn).step_by(CALM_STEPS) {
             page.cameras.tables.iter_mut().for_each(|table| table.state.trim());
+            page.cameras.views.trim();
             page.blends.trim();
             page.reports.trim();
         }

@@ -1,5 +1,7 @@
 //! Spreading pages over threads.
 
+#[cfg(feature = "rayon")]
+use super::jobs::SharedJobs;
 use super::sweep::Referenced;
 use crate::model::probe::Probe;
 use crate::page::step::Scratch;
@@ -26,13 +28,13 @@ pub struct Workers {
     pub(super) calm_steps: usize,
 }
 
-impl Workers {
-    /// The threads for work on this many views, if it is worth waking any.
-    #[cfg(feature = "rayon")]
-    pub(super) fn pool(&self, views: usize) -> Option<Pool> {
-        self.execution.pool(views, 16_384)
-    }
+/// The threads for work on this many views, if it is worth waking any.
+#[cfg(feature = "rayon")]
+pub(super) fn pool_for_views(execution: Execution, views: usize) -> Option<Pool> {
+    execution.pool(views, 16_384)
+}
 
+impl Workers {
     pub fn probes(&self) -> &[Probe] {
         &self.probes[..self.probe_count]
     }
@@ -41,35 +43,32 @@ impl Workers {
     /// of the job that its thread will have next.
     pub(super) fn for_each_page<Job: Send>(
         &mut self,
-        mut jobs: impl ExactSizeIterator<Item = Job> + Send,
+        jobs: impl ExactSizeIterator<Item = Job> + Send,
         views: usize,
         look_ahead: impl Fn(&Job, &mut Scratch) + Sync,
         work: impl Fn(Job, &mut Scratch) + Sync,
     ) {
-        let work_off = |take: &mut dyn FnMut(bool) -> Option<Job>, scratch: &mut Scratch| {
-            let mut next = None;
-            while let Some(job) = next.or_else(|| take(false)) {
-                next = take(true);
-                scratch.prefetcher.clear();
-                next.iter().for_each(|next| look_ahead(next, scratch));
-                work(job, scratch);
-            }
-        };
         #[cfg(feature = "rayon")]
-        if let Some(pool) = self.pool(views) {
-            use std::sync::{Mutex, PoisonError};
-
+        if let Some(pool) = pool_for_views(self.execution, views) {
             use rayon::prelude::*;
-            let (threads, jobs) = (pool.threads().min(jobs.len()), Mutex::new(jobs));
-            // The last pages are not taken early, or one thread would have two while another had none.
-            let take = |early: bool| {
-                let mut jobs = jobs.lock().unwrap_or_else(PoisonError::into_inner);
-                if early && jobs.len() < threads { None } else { jobs.next() }
-            };
-            let scratch = self.prepare(threads, views).par_iter_mut().with_max_len(1);
-            return pool.run(|| scratch.for_each(|scratch| work_off(&mut { take }, scratch)));
+            let (threads, jobs) = (pool.threads().min(jobs.len()), SharedJobs::new(jobs));
+            let scratch = self.prepare(threads, views).par_iter_mut().enumerate().with_max_len(1);
+            return pool.run(|| {
+                scratch.for_each(|(thread, scratch)| {
+                    while let Some(job) = jobs.take(thread, threads) {
+                        scratch.prefetcher.clear();
+                        jobs.reserve(thread, |next| look_ahead(next, scratch));
+                        work(job, scratch);
+                    }
+                });
+            });
         }
-        work_off(&mut |_| jobs.next(), &mut self.prepare(1, views)[0]);
+        let (mut jobs, scratch) = (jobs.peekable(), &mut self.prepare(1, views)[0]);
+        while let Some(job) = jobs.next() {
+            scratch.prefetcher.clear();
+            jobs.peek().into_iter().for_each(|next| look_ahead(next, scratch));
+            work(job, scratch);
+        }
     }
 
     fn prepare(&mut self, threads: usize, views: usize) -> &mut [Scratch] {

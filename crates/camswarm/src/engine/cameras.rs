@@ -10,7 +10,7 @@ impl Engine {
     /// [`Error::Invalid`] with the first of [`Camera::problems`], or for a plug-in that is not registered; [`Error::Limit`] past
     /// [`MAX_CAMERAS`](crate::limits::MAX_CAMERAS).
     pub fn add_camera(&mut self, camera: Camera) -> Result<CameraId, Error> {
-        let slot = self.world.catalog.add(camera, &self.workers.plugins)?;
+        let slot = self.world.add_camera(camera, &self.workers)?;
         Ok(self.world.catalog.cameras.handle(slot))
     }
 

@@ -1,4 +1,4 @@
-use camswarm_core::model::input::{Adjustments, Steering};
+use camswarm_core::model::input::Adjustments;
 
 use crate::bulk::apply_each;
 use crate::{CameraId, Engine, Error, OwnNumber, Rejected, ViewId, checked};
@@ -28,7 +28,7 @@ impl Engine {
     pub fn set_orbit_rate(&mut self, view: ViewId, yaw_deg: f32, pitch_deg: f32) -> Result<(), Error> {
         let rate = checked::angles(yaw_deg, pitch_deg)?;
         let (page, view, _) = self.world.page_mut(self.view_slot(view)?);
-        page.controls.steering.change(view, |steering| Steering { rate, ..steering });
+        page.controls.rates.change(view, |_| rate);
         Ok(())
     }
 

@@ -39,9 +39,9 @@ impl Engine {
         Sight(Viewers { world: &self.world, execution: self.workers.execution, margin_deg: 0.0, among: None })
     }
 
-    /// What happened in the last step.
+    /// What happened in the last step. The list is made when it is first asked for.
     pub fn events(&self) -> &[Event] {
-        &self.world.events
+        self.world.events(self.workers.execution)
     }
 
     /// What the source and the destination of a view's blend would show, for tests.

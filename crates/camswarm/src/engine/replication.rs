@@ -1,5 +1,5 @@
 use super::rare;
-use crate::bulk::apply_each;
+use crate::bulk::apply_in_stages;
 use crate::{
     DelayedCopy, Engine, Error, Link, LinkId, LinkStatus, Mode, Modes, Packet, Rejected, Replication, ReplicationEvent,
     TargetId,
@@ -98,7 +98,14 @@ impl Engine {
 
     /// [`receive`](Self::receive) for each target and packet.
     pub fn receive_many(&mut self, packets: impl IntoIterator<Item = (TargetId, Packet)>) -> Result<(), Rejected> {
-        apply_each(packets, |(target, packet)| self.receive(target, packet))
+        let slot = |target: TargetId| u64::from(target) as u32;
+        apply_in_stages(
+            self,
+            packets,
+            |engine, &(target, _)| engine.world.replicas.prefetch_inbox(slot(target)),
+            |engine, &(target, _)| engine.world.replicas.prefetch_place(slot(target)),
+            |engine, (target, packet)| engine.receive(target, packet),
+        )
     }
 
     /// A replicated target's packet with the latest stamp, unwrapped, if it has had one. This is where its scale is read.

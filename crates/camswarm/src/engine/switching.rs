@@ -1,5 +1,6 @@
 use camswarm_core::base::settings::refuse;
 use camswarm_core::model::snapshot::SnapshotLanes;
+use camswarm_core::page::views::PAGE;
 
 use super::rare;
 use crate::bulk::apply_to_views;
@@ -24,8 +25,17 @@ impl Engine {
 
     /// [`activate`](Self::activate) for each view and camera.
     pub fn activate_many(&mut self, switches: impl IntoIterator<Item = (ViewId, CameraId)>) -> Result<(), Rejected> {
-        apply_to_views(self, switches, |engine, view, camera| {
-            engine.activate_checked(view, camera, Transition::Profile)
+        // In a storm, neighbours switch to the same camera, which then needs no checking.
+        let mut last = None;
+        apply_to_views(self, switches, #[inline(always)] |engine, view, camera| {
+            let (slot, this) = (engine.view_slot(view)?, Some((view.slot() / PAGE, camera)));
+            let (page, local, _) = engine.world.page_mut(slot);
+            if last != this || !page.cameras.views.activate_likewise(local) {
+                last = None;
+                engine.activate_checked(view, camera, Transition::Profile)?;
+                last = this;
+            }
+            Ok(())
         })
     }
 
@@ -33,7 +43,10 @@ impl Engine {
     fn activate_checked(&mut self, view: ViewId, camera: CameraId, transition: Transition) -> Result<(), Error> {
         let (view_slot, camera_slot) = (self.view_slot(view)?, self.camera_slot(camera)?);
         let (page, local, catalog) = self.world.page_mut(view_slot);
-        if page.cameras.views.activate(local, camera_slot, transition, catalog, self.workers.execution.shortcuts) {
+        let (views, shortcuts) = (&mut page.cameras.views, self.workers.execution.shortcuts);
+        if shortcuts && matches!(transition, Transition::Profile) && views.activate_later(local, camera_slot, catalog)
+            || views.activate(local, camera_slot, transition, catalog, shortcuts)
+        {
             Ok(())
         } else {
             Err(rare(Error::NotListed { view, camera }))

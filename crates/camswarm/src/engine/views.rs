@@ -22,12 +22,13 @@ impl Engine {
         for (slot, &camera) in slots.iter_mut().zip(cameras) {
             *slot = self.camera_slot(camera)?;
         }
-        let slot = self.world.add_view(slots, target)?;
+        let slot = self.world.add_view(slots, target, self.workers.execution)?;
         Ok(self.world.views.handle(slot))
     }
 
     /// Removes a view. Its slot is a hole until another view takes it; the slot freed last is taken first.
     pub fn remove_view(&mut self, view: ViewId) -> Result<(), Error> {
+        self.world.prefetch_removal(view.slot());
         self.world.remove_view(self.view_slot(view)?);
         Ok(())
     }

@@ -304,12 +304,12 @@ impl<F: SimdLanes> BuiltInContext<F> for BatchContext<'_, F> {
 
     #[inline(always)]
     fn any_steering(&self) -> bool {
-        self.chunk.controls.steering.any() || Batch::<F>::holds_every_guard(self.chunk.inputs.shortcuts)
+        self.chunk.controls.any_steering() || Batch::<F>::holds_every_guard(self.chunk.inputs.shortcuts)
     }
 
     #[inline(always)]
     fn steering(&self) -> Steering<F> {
-        let steering = self.chunk.controls.steering.gather(self.batch, self.chunk.views);
+        let steering = self.chunk.controls.steering(self.batch, self.chunk.views);
         select(
             self.batch.mask(self.chunk.marks[Mark::Source] & !self.chunk.marks[Mark::Steered]),
             self.zero(),

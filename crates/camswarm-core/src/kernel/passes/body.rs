@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::batch_context::BatchContext;
 use super::identity::Identity;
+use super::preview::{Previews, preview};
 use crate::kernel::body::{BodyKernel, Placement};
 use crate::kernel::chunk::Chunk;
 use crate::kernel::context::Context;
@@ -93,8 +94,8 @@ pub trait BodyPasses: Send + Sync + RefUnwindSafe {
     /// One row's position.
     fn place(&self, state: &[Column], cx: &BatchContext<'_, f32>) -> Vec3<f32>;
 
-    /// Where a camera that has no row would settle, given what it was left at.
-    fn preview(&self, kept: Option<[f32; 2]>, cx: &BatchContext<'_, f32>) -> Vec3<f32>;
+    /// Where cameras would settle if they woke now. The chunk is of no table.
+    fn preview(&self, chunk: &Chunk<'_>, previews: &mut Previews);
 
     fn keep(&self, _state: &Columns, _row: usize) -> [f32; 2] {
         [0.0; 2]
@@ -139,11 +140,12 @@ impl BodyCode {
 
     /// What became of a snapshot that was handed to it.
     #[inline(always)]
-    pub fn outcome(&self, snapshot: SnapshotLanes<f32>, consumed: bool) -> Outcome {
+    pub fn outcome(&self, snapshot: impl FnOnce() -> SnapshotLanes<f32>, consumed: bool) -> Outcome {
         match (self.adopts, consumed) {
             (false, _) => Outcome::NotAdoptable,
             (true, false) => Outcome::TooFar,
-            (true, true) => self.outcomes[usize::from(snapshot.has_angles.is_set())],
+            (true, true) if self.outcomes[0] == self.outcomes[1] => self.outcomes[0],
+            (true, true) => self.outcomes[usize::from(snapshot().has_angles.is_set())],
         }
     }
 }
@@ -235,10 +237,8 @@ impl<K: BodyKernel, S: GoalSearch> BodyPasses for Passes<K, S> {
         in_world(K::place(cx.batch.load(state), body_params(cx), cx).position, cx)
     }
 
-    fn preview(&self, kept: Option<[f32; 2]>, cx: &BatchContext<'_, f32>) -> Vec3<f32> {
-        let (mut state, params) = (K::resume(kept.unwrap_or_default()), body_params(cx));
-        K::snap(&mut state, params, cx);
-        in_world(K::place(K::settled(state), params, cx).position, cx)
+    fn preview(&self, chunk: &Chunk<'_>, previews: &mut Previews) {
+        with_lanes!(chunk.inputs.level, |lanes| preview::<K, _>(lanes, chunk, previews));
     }
 
     fn keep(&self, state: &Columns, row: usize) -> [f32; 2] {
@@ -252,7 +252,7 @@ impl<K: BodyKernel, S: GoalSearch> BodyPasses for Passes<K, S> {
 
 /// Straight from the definitions, for a pass that has no frame.
 #[inline(always)]
-fn body_params<R: Record<Lanes: SimdLanes>>(cx: &BatchContext<'_, R::Lanes>) -> R {
+pub(super) fn body_params<R: Record<Lanes: SimdLanes>>(cx: &BatchContext<'_, R::Lanes>) -> R {
     cx.chunk.tuned(cx.batch, |tuning| tuning.numbers.body_quads())
 }
 
@@ -268,8 +268,11 @@ fn snapshot<K: BodyKernel, F: SimdLanes>(state: &[Column], cx: &BatchContext<'_,
 }
 
 #[inline(always)]
-fn in_world(position: Vec3<f32>, cx: &BatchContext<'_, f32>) -> Vec3<f32> {
-    cx.to_world().map_or(position, |to_world| to_world.point(position))
+pub(super) fn in_world<F: SimdLanes>(position: Vec3<F>, cx: &BatchContext<'_, F>) -> Vec3<F> {
+    match cx.to_world() {
+        Some(to_world) => to_world.point(position),
+        None => position,
+    }
 }
 
 #[inline(always)]

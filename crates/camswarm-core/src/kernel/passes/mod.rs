@@ -4,4 +4,5 @@ pub mod aim;
 pub mod batch_context;
 pub mod body;
 pub mod identity;
+pub mod preview;
 pub mod stage;

@@ -4,7 +4,7 @@ use bytemuck::Zeroable;
 
 use super::clocks::{BlendEntry, Clocks};
 use super::levelling::LevelledBlends;
-use super::{Blends, StoredShot};
+use super::{Blends, CHUNKS_AHEAD, StoredShot};
 use crate::base::instruction_set::Level;
 use crate::kernel::chunk::Inputs;
 use crate::kernel::passes::body::Upcoming;
@@ -15,7 +15,7 @@ use crate::simd::columns::Batches;
 use crate::simd::columns::{Batch, CHUNK, Column, SparseSet, batches, bit_range};
 use crate::simd::lanes::{Record, SimdLanes, apart, set_bits, with_lanes};
 use crate::simd::math::Vec3;
-use crate::simd::prefetch::Prefetcher;
+use crate::simd::prefetch::{Ahead, Prefetcher};
 use crate::stages::blend::context::{BlendContext, BlendFlag};
 use crate::stages::blend::mix::{Carried, Mix, Running};
 use crate::stages::blend::timing::{Fading, OwnPace};
@@ -27,7 +27,7 @@ impl Blends {
         ended.clear();
         for (chunk, clocks) in self.clocks.iter_mut().enumerate() {
             let rows = with_lanes!(level, |_lanes| clocks.advance(dt)) & bit_range(0, self.columns.rows_in(chunk));
-            ended.extend(set_bits(rows).map(|row| clocks.views[row]));
+            ended.extend(set_bits(rows & !clocks.flags[BlendFlag::Spent]).map(|row| clocks.views[row]));
         }
         if !self.holds.is_empty() {
             self.pin_holds(ended);
@@ -73,8 +73,14 @@ impl Blends {
             for row in set_bits(clocks.flags[BlendFlag::Confined]) {
                 Batch::single(row).store(&mut bounds, bounds_of(clocks.views[row]).unwrap_or(Bounds::ENDLESS));
             }
-            let next_chunk = self.columns.ahead((chunk + 1).min(self.columns.chunks() - 1));
-            let upcoming = Upcoming { next_chunk, next_page: prefetcher.take(CHUNK * SPARE_BYTES), poses: None };
+            // A chunk's first batch reads every column, so those that were asked for last would come too late for it.
+            let next_chunk = self.columns.ahead((chunk + CHUNKS_AHEAD).min(self.columns.chunks() - 1));
+            let next_page = if self.entries.len() > SHOTS_IN_CACHE {
+                Ahead::at(self.shots.as_ptr().wrapping_add((chunk + 1) * CHUNK))
+            } else {
+                prefetcher.take(CHUNK * SPARE_BYTES)
+            };
+            let upcoming = Upcoming { next_chunk, next_page, poses: None };
             let offsets = if clocks.flags[BlendFlag::Mixture] == 0 { &NO_OFFSETS } else { self.offsets.chunk(chunk) };
             let blends = BlendChunk {
                 rows,
@@ -89,6 +95,7 @@ impl Blends {
                 dt,
                 per_second,
                 shortcuts,
+                streams_shots: self.entries.len() > SHOTS_IN_CACHE,
             };
             match controls.tilted(&clocks.views, rows) {
                 0 => blends.mix(level, self.columns.chunk_mut(chunk), upcoming),
@@ -101,6 +108,9 @@ impl Blends {
 
 /// The bytes of the next page that memory has time to deliver while one blend is mixed.
 const SPARE_BYTES: usize = 48;
+
+/// With more blends than this, a page's first shots have left the cache by the time that its last are written.
+const SHOTS_IN_CACHE: usize = 2048;
 
 static NO_OFFSETS: [Column; Carried::<f32>::FIELDS] = [Column([0.0; CHUNK]); Carried::<f32>::FIELDS];
 
@@ -118,6 +128,8 @@ struct BlendChunk<'a> {
     dt: f32,
     per_second: f32,
     shortcuts: bool,
+    /// Whether the next chunk's shots are prefetched in place of the next page.
+    streams_shots: bool,
 }
 
 impl BlendChunk<'_> {
@@ -202,7 +214,8 @@ impl<F: SimdLanes> BlendContext<F> for BlendBatch<'_, F> {
 fn mix_facing<F: SimdLanes>(lanes: F, chunk: &BlendChunk<'_>, columns: &mut [Column], upcoming: Upcoming) -> u64 {
     let (columns, mut left) = (&mut columns[..Running::<F>::FIELDS], 0);
     let all = batches(lanes, chunk.rows).prefetching(upcoming.next_chunk, size_of::<Running<f32>>());
-    for batch in all.prefetching(upcoming.next_page, SPARE_BYTES) {
+    let bytes = if chunk.streams_shots { size_of::<[StoredShot; 2]>() } else { SPARE_BYTES };
+    for batch in all.prefetching(upcoming.next_page, bytes) {
         let cx = BlendBatch { batch, chunk };
         if cx.any_is(BlendFlag::Mixture) {
             left |= batch.all_rows();

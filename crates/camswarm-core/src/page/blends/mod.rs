@@ -28,6 +28,8 @@ use crate::stages::blend::settings::Blend;
 use crate::stages::blend::timing::{Fading, Origin, OwnPace, Timing};
 
 const NO_BLEND: u16 = u16::MAX;
+/// How far ahead the running states are prefetched.
+const CHUNKS_AHEAD: usize = 2;
 
 /// A `Shot` as it is stored: position and field of view, rotation, pivot and focus, subject, leeway and stance. It fills a cache line.
 #[derive(Clone, Copy, Debug, Default, bytemuck::Pod, bytemuck::Zeroable)]
@@ -249,7 +251,7 @@ impl Blends {
     #[inline(always)]
     fn add_rows(&mut self, count: usize, (timing, anchor): (Timing, Anchor)) {
         let first = self.entries.len();
-        (0..count).for_each(|_| _ = self.columns.push());
+        self.columns.push_some(count);
         if first == self.shots.len() {
             self.add_chunk();
         }
@@ -388,6 +390,7 @@ impl Blends {
             prefetcher.add(&self.clocks);
             prefetcher.add(&self.row_of_view);
             self.columns.end_footprint(prefetcher);
+            (0..CHUNKS_AHEAD.min(self.columns.chunks())).for_each(|chunk| prefetcher.add(self.columns.chunk(chunk)));
             prefetcher.add(&self.shots[..self.entries.len()]);
         }
     }

@@ -1,24 +1,17 @@
 //! A director's look at its view's cameras.
 
-use super::Directors;
-use super::stand::{PreviewChunk, Stand, target_point, would_stand};
-use super::{Candidate, DirectorState};
-use crate::kernel::tuning::AIM;
-use crate::model::input::{Adjustments, Controls};
-use crate::model::probe::Cast;
-use crate::model::screen::ScreenPoint;
+use super::panel::{Panel, Scorer};
+use super::{DirectorState, Directors};
+use crate::model::input::Controls;
 use crate::page::cameras::Cameras;
 use crate::page::views::PAGE;
+use crate::page::views::chains::Chain;
 use crate::shared::tick::Tick;
-use crate::simd::columns::{CHUNK, batches};
-use crate::simd::lanes::{SimdLanes, WIDEST, record, set_bits, to_floats, to_quads, with_lanes};
-use crate::simd::math::{Vec3, random_share};
-use crate::simd::prefetch::{hint, hint_ends};
+use crate::simd::columns::CHUNK;
+use crate::simd::lanes::{set_bits, with_lanes};
+use crate::simd::math::random_share;
+use crate::simd::prefetch::{hint, hint_ends, hint_run};
 use crate::stages::blend::settings::Transition;
-use crate::stages::camera::Camera;
-
-/// The score of a live camera that does not show its subject: less than any other can have.
-const LOST: f32 = -10.0;
 
 /// A view whose turn it is.
 #[derive(Clone, Copy, Default)]
@@ -32,18 +25,25 @@ struct Due {
 pub fn find_candidates(directors: &mut Directors, cameras: &mut Cameras, controls: &Controls, tick: &Tick<'_>) {
     /// The looks are scattered over the page, so each is prefetched in two stages, this many looks apart.
     const LEAD: usize = 8;
-    directors.candidates.clear();
+    directors.forget_candidates();
     let (mut is_due, mut rows) = ([0_u64; PAGE / 64], [0; PAGE]);
     let chunks = directors.next_looks.chunks(CHUNK).zip(directors.states.views().chunks(CHUNK));
     for ((times, views), first) in chunks.zip((0..).step_by(CHUNK)) {
+        hint_run(times.as_ptr().wrapping_add(4 * CHUNK), CHUNK);
         let has_come = |places: u64, (at, &time): (usize, &f64)| places | u64::from(time <= tick.time) << at;
         for at in set_bits(with_lanes!(tick.inputs.level, |_lanes| times.iter().enumerate().fold(0, has_come))) {
             is_due[usize::from(views[at]) / 64] |= 1 << (views[at] % 64);
             rows[usize::from(views[at])] = first + at as u16;
         }
     }
-    let span = cameras.views.span() as u16;
-    let mut looker = Looker { directors, cameras, controls, tick, preview: PreviewChunk::default() };
+    if is_due.iter().all(|&views| views == 0) {
+        return;
+    }
+    let (span, Tick { catalog, zones, inputs, .. }) = (cameras.views.span() as u16, tick);
+    let are_alike = inputs.shortcuts && !zones.any_boosts();
+    let is_quiet = are_alike && !catalog.review_all && zones.crossed().is_none();
+    let (panel, scorer) = (&mut Panel::default(), &mut Scorer::default());
+    let mut looker = Looker { directors, cameras, controls, tick, panel, scorer, are_alike, is_quiet };
     let (mut waiting, mut count) = ([Due::default(); 4 * LEAD], 0);
     for (&bits, first) in is_due.iter().zip((0..span).step_by(64)) {
         for view in set_bits(bits).map(|bit| first + bit as u16) {
@@ -62,9 +62,7 @@ pub fn find_candidates(directors: &mut Directors, cameras: &mut Cameras, control
     for now in count.saturating_sub(2 * LEAD)..count {
         looker.look(waiting[now % waiting.len()]);
     }
-    for candidates in directors.candidates.chunks_mut(CHUNK) {
-        with_lanes!(tick.inputs.level, |lanes| measure(lanes, candidates));
-    }
+    looker.score();
 }
 
 struct Looker<'a> {
@@ -72,7 +70,12 @@ struct Looker<'a> {
     cameras: &'a mut Cameras,
     controls: &'a Controls,
     tick: &'a Tick<'a>,
-    preview: PreviewChunk,
+    panel: &'a mut Panel,
+    scorer: &'a mut Scorer,
+    /// Whether views with one list and no overrides have the same rivals.
+    are_alike: bool,
+    /// Whether a view that has had no request is sure to be showing its best camera.
+    is_quiet: bool,
 }
 
 impl Looker<'_> {
@@ -80,23 +83,25 @@ impl Looker<'_> {
     fn prefetch_view(&self, Due { view, row }: Due) {
         hint_ends(&self.cameras.views[view]);
         self.controls.prefetch_key(view);
-        hint_ends(&self.directors.states.rows[row]);
-        hint(&self.directors.next_looks[row]);
+        hint(&self.directors.states.rows[row]);
     }
 
     #[inline(always)]
     fn prefetch_camera(&self, view: u16) {
         let record = &self.cameras.views[view];
         hint(&self.tick.inputs.motions.0[record.target as usize]);
-        if let Some((table, row)) = record.row.map(|id| self.cameras.tables.find(id)) {
+        if let Some((table, row)) = record.row.map(|id| self.cameras.tables.find(id))
+            && (!table.layout.body.forgets || table.layout.body.steered || !self.is_quiet)
+        {
             table.prefetch_body(row);
         }
     }
 
-    /// Scores the cameras of one view.
+    /// Puts a view on the panel, unless its director has to wait.
+    #[inline(always)]
     fn look(&mut self, Due { view, row }: Due) {
-        let Self { directors, cameras, controls, tick, preview } = self;
-        let (record, Tick { catalog, targets, time, .. }) = (cameras.views[view], **tick);
+        let Self { directors, cameras, controls, tick, .. } = self;
+        let (record, Tick { catalog, targets, time, .. }) = (&cameras.views[view], **tick);
         let DirectorState { director, shot_since } = directors.states.rows[row];
         // Each view has its own beat, so that a tick has its share of the looks.
         let (interval, beat) = (f64::from(director.interval), random_share(controls.key(view)));
@@ -107,75 +112,33 @@ impl Looker<'_> {
         {
             return;
         }
-        let Some(best) = cameras.views.best_camera(&record, tick) else { return };
+        let is_untouched = self.is_quiet && !cameras.views.is_requested(view);
+        let known = record.live().filter(|_| is_untouched);
+        let Some(best) = known.or_else(|| cameras.views.best_camera(record, tick)) else { return };
         // What the host has asked for in this tick goes first.
-        if record.live().is_some() && !cameras.is_current(record.row, view, best, catalog) {
+        if record.live().is_some() && !is_untouched && !cameras.is_current(record.row, view, best, catalog) {
             return;
         }
         let mut awake = record.row.filter(|_| record.live == best);
-        let (list, mut top) = (catalog.lists.get(record.list), cameras.views.priority_of(&record, best, tick));
         if director.follow_scores
             && let Some(target) = tick.scores.better_than(record.target, &targets.slots)
         {
             cameras.views.follow(view, target, Transition::Profile);
-            // Zones give priorities by target, so these are read again.
-            top = list.iter().filter_map(|&camera| cameras.views.priority_of(&cameras.views[view], camera, tick)).max();
             awake = awake.filter(|_| cameras.is_current(awake, view, best, catalog));
         }
-        let record = cameras.views[view];
-        for &camera in list.iter().filter(|&&camera| cameras.views.priority_of(&record, camera, tick) == top) {
-            let (header, is_live) = (cameras.views.fresh_header(view, camera, catalog), camera == record.live);
-            let Some(Stand { at_rest, seen_from: position }) =
-                would_stand(header, awake.filter(|_| is_live), cameras, controls, preview, tick)
-            else {
-                continue;
-            };
-            let (subject, half_height) =
-                (target_point(header, AIM, controls, tick), *catalog.tuning(header.definition).numbers.half_height());
-            let (Camera { aim, lens, .. }, line) = (&*catalog.definition(header.definition).camera, subject - position);
-            let size = ScreenPoint {
-                right: half_height * controls.adjustments.get::<Adjustments<f32>>(view).aspect,
-                up: half_height,
-            };
-            let line = controls.horizon(view).map_or(line, |horizon| horizon.inverse().rotate(line));
-            // An orthographic picture is as high at any depth.
-            let size = lens
-                .orthographic_height
-                .map_or(size, |height| size.times(height / (2.0 * half_height * line.length()).max(1e-9)));
-            let score = match (line.dot(line) <= lens.far * lens.far && aim.variant().can_show(line, size), is_live) {
-                (true, true) => director.margin,
-                (true, false) => 0.0,
-                (false, true) => LOST,
-                (false, false) => continue,
-            };
-            let span = (subject - at_rest).length() * half_height;
-            let sight =
-                bytemuck::cast(to_floats::<_, 8>(Sighting { subject, span, position, ideal: director.ideal_distance }));
-            directors.candidates.push(Candidate { view, is_live, camera, subject: header.aim_target, sight, score });
+        let (record, first) = (&cameras.views[view], &cameras.views[self.panel.views[0]]);
+        let is_like_first = record.list == first.list && [record.overrides, first.overrides] == [Chain::EMPTY; 2];
+        if self.panel.rows == CHUNK || !(self.are_alike && is_like_first) {
+            self.score();
         }
+        self.directors.prefetch_room(self.panel.rows, self.scorer.rivals);
+        self.panel.add(view, &self.cameras.views[view], awake, &director);
     }
-}
 
-record! {
-    /// A camera that is looked at. `span` is half its picture's height at the subject, and `ideal` its director's distance.
-    struct Sighting<F> { subject: Vec3<F>, span: F, position: Vec3<F>, ideal: F }
-}
-
-/// Turns each candidate's sighting into a cast, and adds to its score: 1 at the ideal distance for its lens, and
-/// less by the factor that it is off.
-#[inline(always)]
-fn measure<F: SimdLanes>(lanes: F, candidates: &mut [Candidate]) {
-    const TAN_30_DEG: f32 = 0.577_350_26;
-    for (batch, candidates) in batches(lanes, candidates.len()).zip(candidates.chunks_mut(F::WIDTH)) {
-        let Sighting { subject, span, position, ideal } = batch.gather(
-            #[inline(always)]
-            |row| &candidates[(row % F::WIDTH).min(candidates.len() - 1)].sight,
-        );
-        let cast = Cast::between(subject, position, lanes.zero());
-        let (seeming, mut closeness) = (span * (1.0 / TAN_30_DEG), [0.0; WIDEST]);
-        (seeming.lesser(ideal) / seeming.greater(ideal)).store(&mut closeness);
-        for ((candidate, sight), closeness) in candidates.iter_mut().zip(&to_quads(lanes, cast)).zip(closeness) {
-            (candidate.sight, candidate.score) = (*sight, candidate.score + closeness);
+    #[inline(always)]
+    fn score(&mut self) {
+        if self.panel.rows > 0 {
+            self.scorer.score(self.panel, self.directors, self.cameras, self.controls, self.tick);
         }
     }
 }

@@ -3,6 +3,7 @@
 //! It makes the same requests as a host would, just before the live cameras are chosen.
 
 mod look;
+mod panel;
 #[cfg(feature = "save")]
 mod saved;
 mod settings;
@@ -14,15 +15,21 @@ pub use settings::Director;
 use super::cameras::Cameras;
 use super::views::Views;
 use crate::base::error::verify;
+use crate::base::handle::NONE;
 use crate::base::reuse::reusing_clone;
-use crate::model::probe::{Cast, Probe, ProbeOwners};
+use crate::model::probe::{Probe, ProbeOwners};
 use crate::shared::tick::Tick;
 use crate::simd::columns::{SparseSet, grow_by_one};
-use crate::simd::lanes::{Quad, from_floats};
-use crate::simd::prefetch::Prefetcher;
+use crate::simd::lanes::Quad;
+use crate::simd::prefetch::{Prefetcher, hint, hint_run};
 use crate::stages::blend::settings::Transition;
 
+/// How many candidates ahead their lists are prefetched.
+const LEAD: usize = 48;
+
+/// It lies within one cache line.
 #[derive(Clone, Copy, Debug)]
+#[repr(align(32))]
 struct DirectorState {
     director: Director,
     /// When the view's shot began, in seconds.
@@ -36,10 +43,14 @@ struct Candidate {
     is_live: bool,
     camera: u32,
     subject: u32,
-    /// At first a `Sighting`, and once that is measured the `Cast` from its subject to the camera.
-    sight: [Quad; 2],
+    /// Of its sight line.
+    length: f32,
     /// Its score if the line is blocked.
     score: f32,
+}
+
+impl Candidate {
+    const DROPPED: Self = Self { view: 0, is_live: false, camera: NONE, subject: NONE, length: 0.0, score: 0.0 };
 }
 
 reusing_clone! {
@@ -50,6 +61,8 @@ reusing_clone! {
         next_looks: Vec<f64>,
         /// In the order of their views and of each view's list. It is empty between steps.
         candidates: Vec<Candidate>,
+        /// For each candidate, the `Cast` from its subject to the camera.
+        casts: Vec<[Quad; 2]>,
     }
 }
 
@@ -90,6 +103,29 @@ impl Directors {
         }
     }
 
+    /// Asks for the room that a view's candidates will take, after those of so many `earlier` views with as many.
+    #[inline(always)]
+    fn prefetch_room(&self, earlier: usize, each: usize) {
+        hint_run(self.candidates.as_ptr_range().end.wrapping_add(earlier * each), each);
+        hint_run(self.casts.as_ptr_range().end.wrapping_add(earlier * each), each);
+    }
+
+    fn forget_candidates(&mut self) {
+        self.candidates.clear();
+        self.casts.clear();
+    }
+
+    /// Removes the candidates from `first` on that were dropped.
+    fn close_gaps(&mut self, first: usize) {
+        let mut kept = first;
+        for at in first..self.candidates.len() {
+            (self.candidates[kept], self.casts[kept]) = (self.candidates[at], self.casts[at]);
+            kept += usize::from(self.candidates[at].camera != NONE);
+        }
+        self.candidates.truncate(kept);
+        self.casts.truncate(kept);
+    }
+
     pub fn footprint(&self, prefetcher: &mut Prefetcher) {
         prefetcher.add(&self.candidates);
     }
@@ -104,8 +140,13 @@ impl Directors {
     }
 
     pub fn write_probes(&self, owners: ProbeOwners<'_>, probes: &mut [Probe]) {
-        for (probe, candidate) in probes.iter_mut().zip(&self.candidates) {
-            owners.fill(probe, &candidate.sight, candidate.view, candidate.subject);
+        let mut later = self.candidates.iter().skip(LEAD);
+        for (probe, (candidate, cast)) in probes.iter_mut().zip(self.candidates.iter().zip(&self.casts)) {
+            hint(std::ptr::from_ref(probe).wrapping_add(LEAD));
+            hint(std::ptr::from_ref(cast).wrapping_add(2 * LEAD));
+            hint(std::ptr::from_ref(candidate).wrapping_add(3 * LEAD));
+            later.next().into_iter().for_each(|later| owners.prefetch(later.view));
+            owners.fill(probe, cast, candidate.view, candidate.subject);
         }
     }
 
@@ -128,10 +169,10 @@ pub fn direct(directors: &mut Directors, cameras: &mut Cameras, first_probe: usi
     }
     let (hits, mut probe) = (tick.sight_lines.unwrap_or_default().starting_at(first_probe), 0);
     for rivals in directors.candidates.chunk_by(|a, b| a.view == b.view) {
+        hint_run(rivals.as_ptr().wrapping_add(2 * LEAD), 4);
         let (mut best, mut highest) = (&rivals[0], f32::NEG_INFINITY);
         for rival in rivals {
-            let Cast { length, .. } = from_floats(0.0_f32, rival.sight.as_flattened());
-            let score = rival.score + if hits.get(probe) < length { 0.0 } else { CLEAR };
+            let score = rival.score + if hits.get(probe) < rival.length { 0.0 } else { CLEAR };
             (best, highest) = if score > highest { (rival, score) } else { (best, highest) };
             probe += 1;
         }
@@ -139,5 +180,5 @@ pub fn direct(directors: &mut Directors, cameras: &mut Cameras, first_probe: usi
             cameras.views.activate(best.view, best.camera, Transition::Profile, tick.catalog, tick.inputs.shortcuts);
         }
     }
-    directors.candidates.clear();
+    directors.forget_candidates();
 }

@@ -1,8 +1,9 @@
 //! Putting the effects on the raw poses, a chunk at a time: collision, the guard, the Dutch angle, and shake.
 
+use super::alike::{load_shared, next_unshared};
 use super::frame::{EffectFrame, EffectRows};
 use super::shake::{shake, sway, sway_by_age};
-use super::table::{CollisionColumns, CollisionRow, Effect, GuardColumns, GuardRow, RollRow};
+use super::table::{CollisionRow, Effect, GuardColumns, GuardRow, RollRow};
 use super::{Effects, Waiting};
 use crate::kernel::pose_slots::PoseSlots;
 use crate::model::horizon::Swivel;
@@ -16,7 +17,7 @@ use crate::simd::columns::{Batch, CHUNK, Column, Columns, batches, bit_range, vi
 use crate::simd::lanes::{Quad, SimdLanes, select, set_bits, with_lanes};
 use crate::simd::math::{Quat, Vec3};
 use crate::simd::prefetch::Ahead;
-use crate::stages::effects::collision::{Clearance, Obstruction, PullIn};
+use crate::stages::effects::collision::Obstruction;
 use crate::stages::effects::dutch::{Roll, rolled};
 use crate::stages::effects::guard::Guard;
 use crate::stages::effects::noise::Waves;
@@ -97,6 +98,7 @@ fn run_passes(
     let (mut frame, mut waves) = (EffectFrame::default(), None);
     for chunk in 0..table.chunks.len() {
         table.prefetch(chunk + 1);
+        table.find_alike(chunk, tick.inputs.shortcuts);
         let ((views, count), has) = (table.views(chunk), table.chunks[chunk].has);
         let (tilted, gentle) = (controls.tilted(&views, count), &effects.gentle);
         let rows = EffectRows {
@@ -197,25 +199,24 @@ fn pull_in<F: SimdLanes>(
     chunk: usize,
     frame: &mut EffectFrame,
 ) {
-    let next = table.ahead(chunk + 1);
-    let CollisionColumns { clearance, pull_in, .. } = view_as(table.chunk_mut(chunk));
-    for batch in batches(lanes, rows.count).prefetching(next, size_of::<CollisionRow<f32>>()) {
-        let mut end = batch.load::<Vec3<F>>(&frame.raw) + batch.load::<PullIn<F>>(pull_in).carried;
-        let (origin, detour) = rows.origin(batch, batch.load(clearance));
+    let ((next, bytes), columns) = (rows.next_collisions(table, chunk), table.chunk_mut(chunk));
+    for batch in batches(lanes, rows.count).prefetching(next, bytes) {
+        let own = rows.collision(batch, columns);
+        let mut end = batch.load::<Vec3<F>>(&frame.raw) + own.pull_in.carried;
+        let (origin, detour) = rows.origin(batch, own.clearance);
         if let Some(detour) = detour {
             end = end + detour;
         }
         batch.store(&mut frame.obstruction, Obstruction::new(origin - end, batch.load(free)));
     }
     for batch in batches(lanes, rows.count) {
-        let (last, obstruction): (PullIn<F>, _) = (batch.load(pull_in), batch.load(&frame.obstruction));
+        let (CollisionRow { clearance, pull_in: last, .. }, obstruction) = (rows.collision(batch, columns), batch.load(&frame.obstruction));
         let any_easing = batch.any(last.is_easing(obstruction)) || Batch::<F>::holds_every_guard(rows.inputs.shortcuts);
-        let clearance: Clearance<F> = batch.load(clearance);
         let mut next = last.step(obstruction, clearance, lanes.splat(rows.inputs.dt), any_easing);
         if let Some(detour) = rows.detour(batch) {
             next.moved = next.moved + detour.end * clearance.strength;
         }
-        batch.store(pull_in, next);
+        EffectRows::store_pull(batch, columns, next);
     }
 }
 
@@ -239,14 +240,15 @@ fn guard<F: SimdLanes>(
     frame: &mut EffectFrame,
 ) -> u64 {
     let next_subjects = Ahead::at(subjects.as_ptr().wrapping_add(usize::from(rows.views[rows.count - 1]) + 1));
-    let all = batches(lanes, rows.count).prefetching(table.ahead(chunk + 1), size_of::<GuardRow<f32>>());
+    let (next, bytes) = next_unshared::<GuardRow<f32>, _>(rows.chunk.alike.promise, table, chunk);
+    let all = batches(lanes, rows.count).prefetching(next, bytes);
     let (GuardColumns { promise, correction, fov_deg }, has) = (view_as(table.chunk_mut(chunk)), rows.chunk.has);
     let (always, mut correcting) = (Batch::<F>::holds_every_guard(rows.inputs.shortcuts), 0);
     for batch in all.prefetching(next_subjects, size_of::<Quad>()) {
         let (guarded, is_rolled) = (batch.mask(has[Effect::Guard]), batch.mask(has[Effect::Roll]));
         let (position, rotation) = (batch.load(&frame.position), batch.load(&frame.rotation));
         let mut guard = Guard {
-            promise: batch.load(promise),
+            promise: load_shared(batch, rows.chunk.alike.promise, promise),
             subject: batch.gather(
                 #[inline(always)]
                 |row| std::slice::from_ref(&subjects[usize::from(rows.views[row]).min(subjects.len() - 1)]),

@@ -3,6 +3,7 @@
 //! The output is also each camera's last rotation and what a held view shows. So cameras are given the *raw* poses
 //! in its place, and no effect ever reaches them.
 
+mod alike;
 mod amounts;
 pub mod apply;
 pub mod bounds;

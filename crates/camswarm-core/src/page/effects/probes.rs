@@ -2,9 +2,10 @@
 
 use bytemuck::Zeroable;
 
+use super::alike::{Alike, load_shared};
 use super::bounds::PROBES_A_STRAY;
 use super::frame::EffectRows;
-use super::table::{CollisionRow, Effect, GuardRow};
+use super::table::{CollisionRow, Effect};
 use super::{Effects, Waiting};
 use crate::base::limits::MAX_METRES;
 use crate::kernel::chunk::Inputs;
@@ -49,6 +50,7 @@ impl Effects {
         let (probes, sweeps) = probes.split_at_mut(self.table.count(Effect::Collision));
         self.write_sweeps(controls, inputs, owners, sweeps);
         self.find_places(probes.len(), inputs.shortcuts);
+        (0..self.table.chunks.len()).for_each(|chunk| self.table.find_alike(chunk, inputs.shortcuts));
         let mut raw = std::mem::take(&mut self.table.raw);
         let (table, mut slots, mut casts) =
             (&self.table, PoseSlots::new(&mut raw), [Column::zeroed(); Cast::<f32>::FIELDS]);
@@ -102,13 +104,14 @@ fn cast<F: SimdLanes>(
     // Most views have the lens of their neighbours.
     let (mut lens, mut reach, columns) = ([lanes; 2], lanes, table.chunk(chunk));
     let all = batches(lanes, rows.count).prefetching(raw.after(rows.views[rows.count - 1]), size_of::<Output>());
-    let all = all.prefetching(next_widest, size_of::<f32>());
-    for batch in all.prefetching(table.ahead(chunk + 1), size_of::<CollisionRow<f32>>()) {
+    let Alike { fitting, promise, .. } = &rows.chunk.alike;
+    let all = all.prefetching(next_widest, if promise.is_some() { 0 } else { size_of::<f32>() });
+    for batch in all.prefetching(table.ahead(chunk + 1), if fitting.is_some() { 0 } else { size_of::<CollisionRow<f32>>() }) {
         let (CollisionRow { clearance, near, pull_in }, Adjustments { aspect, .. }) =
-            (batch.load(columns), rows.adjustments(batch));
+            (rows.collision(batch, columns), rows.adjustments(batch));
         let mut poses = raw.of(batch).poses();
         // The guard may yet open the lens.
-        poses.fov_deg = poses.fov_deg.greater(batch.load::<GuardRow<F>>(guards).promise.widest_deg);
+        poses.fov_deg = poses.fov_deg.greater(load_shared::<Promise<F>>(batch, *promise, guards).widest_deg);
         let differs = ((poses.fov_deg - lens[0]).abs() + (aspect - lens[1]).abs()).above(0.0);
         if batch.any(differs) || Batch::<F>::holds_every_guard(rows.inputs.shortcuts) {
             (lens, reach) = ([poses.fov_deg, aspect], corner_reach(poses.fov_deg, aspect));
@@ -141,20 +144,20 @@ fn fill_probes<F: SimdLanes>(
     let (views, subjects) = (rows.views, &rows.chunk.subjects);
     let (colliding, next) = (rows.chunk.has[Effect::Collision], Ahead::at(probes.as_ptr().wrapping_add(first + CHUNK)));
     for batch in batches(lanes, rows.count).prefetching(next, size_of::<Probe>()) {
+        let cast = batch.load::<Cast<F>>(casts).quads();
+        let in_order = probes.get_mut(first + batch.row(0)..).and_then(|rest| rest.get_mut(..F::WIDTH));
+        if let Some(in_order) = in_order.filter(|_| places.is_empty()) {
+            F::scatter_two(
+                cast,
+                #[inline(always)]
+                |lane, cast| owners.fill(&mut in_order[lane], &cast, views[batch.row(lane)], subjects[batch.row(lane)]),
+            );
+            continue;
+        }
         let by_lane = to_quads::<Cast<F>, 2>(lanes, batch.load(casts));
-        let fill =
-            |probe: &mut Probe, row: usize| owners.fill(probe, &by_lane[row % F::WIDTH], views[row], subjects[row]);
-        match probes
-            .get_mut(first + batch.row(0)..)
-            .and_then(|rest| rest.get_mut(..F::WIDTH))
-            .filter(|_| places.is_empty())
-        {
-            Some(in_order) => in_order.iter_mut().zip(0..).for_each(|(probe, lane)| fill(probe, batch.row(lane))),
-            None => {
-                for row in set_bits(colliding & batch.all_rows()) {
-                    fill(&mut probes[places.get(first + row).map_or(first + row, |&place| place.into())], row % CHUNK);
-                }
-            }
+        for row in set_bits(colliding & batch.all_rows()).map(|row| row % CHUNK) {
+            let probe = &mut probes[places.get(first + row).map_or(first + row, |&place| place.into())];
+            owners.fill(probe, &by_lane[row % F::WIDTH], views[row], subjects[row]);
         }
     }
 }

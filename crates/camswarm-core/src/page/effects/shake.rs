@@ -3,6 +3,7 @@
 use bytemuck::Zeroable;
 
 use super::Effects;
+use super::alike::{load_shared, next_unshared};
 use super::frame::{EffectFrame, EffectRows};
 use super::table::{CollisionRow, Effect, NoiseRow};
 use crate::kernel::pose_slots::poses_in;
@@ -61,8 +62,10 @@ pub(super) fn sway<F: SimdLanes>(
 ) {
     let (columns, noisy, still) =
         (&table.chunk(chunk)[..NoiseRow::<F>::FIELDS], rows.chunk.has[Effect::Noise], Vec3::zeroed(lanes));
-    for batch in batches(lanes, rows.count).prefetching(table.ahead(chunk + 1), size_of::<NoiseRow<f32>>()) {
-        let (NoiseRow { loudness, phases }, noisy) = (batch.load(columns), batch.mask(noisy));
+    let (next, bytes) = next_unshared::<NoiseRow<f32>, _>(rows.chunk.alike.loudness, table, chunk);
+    for batch in batches(lanes, rows.count).prefetching(next, bytes) {
+        let (NoiseRow { phases, .. }, noisy) = (batch.load(columns), batch.mask(noisy));
+        let loudness = load_shared(batch, rows.chunk.alike.loudness, columns);
         let offset = batch.load::<Quat<F>>(&frame.rotation).rotate(waves.position(phases, loudness));
         batch.store(&mut frame.offset, select(noisy, offset, still));
         batch.store(&mut frame.turn, select(noisy, waves.rotation(phases, loudness), still));
@@ -124,7 +127,7 @@ pub(super) fn shake<F: SimdLanes>(
         let Adjustments { shake_gain, .. } = rows.adjustments(batch);
         let mut offset = batch.load::<Vec3<F>>(&frame.offset) * shake_gain;
         if batch.any_of(has[Effect::Collision]) {
-            let CollisionRow { clearance, .. } = batch.load(clearances);
+            let CollisionRow { clearance, .. } = rows.collision(batch, clearances);
             offset = select(batch.mask(has[Effect::Collision]), clearance.limit_shake(offset), offset);
         }
         let turn = Quat::from_vector(batch.load::<Vec3<F>>(&frame.turn) * shake_gain);

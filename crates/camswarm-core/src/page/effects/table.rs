@@ -1,5 +1,6 @@
 //! The views of a page that have effects, and a table for each effect whose rows line up with theirs.
 
+use super::alike::Alike;
 use crate::base::reuse::reusing_clone;
 use crate::model::pose::Output;
 use crate::shared::targets::NO_TARGET;
@@ -35,8 +36,8 @@ impl From<Effect> for usize {
     }
 }
 
-columns! {
-    pub struct CollisionRow<F> in CollisionColumns {
+record! {
+    pub struct CollisionRow<F> {
         clearance: Clearance<F>,
         /// The view's near plane, in metres.
         near: F,
@@ -70,6 +71,7 @@ columns! {
 pub struct EffectChunk {
     /// All are off past the last row.
     pub has: Bits<Effect, 5>,
+    pub alike: Alike,
     /// The target that each row's collision casts from.
     pub subjects: [u32; CHUNK],
 }
@@ -103,7 +105,7 @@ impl EffectTable {
         }
         let row = self.members.ensure(view, ());
         if row / CHUNK == self.chunks.len() {
-            grow_by_one(&mut self.chunks, EffectChunk { has: Bits::default(), subjects: [NO_TARGET; CHUNK] });
+            grow_by_one(&mut self.chunks, EffectChunk { has: Bits::default(), alike: Alike::default(), subjects: [NO_TARGET; CHUNK] });
         }
         row
     }
@@ -133,8 +135,9 @@ impl EffectTable {
             ];
             self.columns.extend(fields.map(Columns::new));
         }
-        let (has, columns) = (&mut self.chunks[row / CHUNK].has, &mut self.columns[effect as usize]);
+        let (EffectChunk { has, alike, .. }, columns) = (&mut self.chunks[row / CHUNK], &mut self.columns[effect as usize]);
         if !has.has(row, effect) {
+            alike.is_known &= matches!(effect, Effect::Shake);
             has.set(row, effect, true);
             while columns.rows() <= row {
                 columns.push();
@@ -159,6 +162,7 @@ impl EffectTable {
     #[inline]
     pub fn set(&mut self, row: usize, effect: Effect, record: impl Record<Lanes = f32>) {
         self.columns[effect as usize].set(row, 0, record);
+        self.chunks[row / CHUNK].alike.is_known = false;
     }
 
     /// Removes the view's row by moving the last one into its place. Returns whether it had one.
@@ -171,6 +175,7 @@ impl EffectTable {
         }
         self.chunks[row / CHUNK].has.copy(row, (has, last));
         self.chunks[row / CHUNK].subjects[row % CHUNK] = subject;
+        self.chunks[row / CHUNK].alike.is_known = false;
 
         self.chunks[last / CHUNK].has.clear(last);
         self.chunks.truncate(last.div_ceil(CHUNK));

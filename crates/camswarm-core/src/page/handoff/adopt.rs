@@ -9,7 +9,7 @@ use crate::model::snapshot::SnapshotLanes;
 use crate::page::blends::Blends;
 use crate::page::cameras::{Cameras, Waking};
 use crate::page::report::{ReportKind, Reports};
-use crate::page::table::{Header, RowId};
+use crate::page::table::RowId;
 use crate::shared::catalog::Catalog;
 use crate::shared::tick::Tick;
 use crate::simd::columns::CHUNK;
@@ -37,13 +37,16 @@ pub fn get_snapshots(
 ) {
     let (Cameras { views, tables }, mut asked_a_plugin) = (cameras, false);
     // With many requests, the processor sees the pattern by itself.
-    let few = queue.requests.len() <= CHUNK;
+    let few = queue.views.len() <= CHUNK;
     for request in queue.requests.iter_mut().filter(|request| request.get) {
-        let Some((table, row)) = views[request.view].row.map(|id| tables.find_mut(id)) else { continue };
+        let leaving = request.among(&queue.views);
+        // The views of a run leave the same camera.
+        let Some(table) = views[leaving[0]].row.map(|id| &mut tables[id.table()]) else { continue };
         request.adopt = table.layout.body.publishes;
-        table.mark(row, Mark::Publishing, request.adopt);
-        if request.adopt && few {
-            table.prefetch_body(row);
+        if request.adopt {
+            let rows = leaving.iter().filter_map(|&view| Some(views[view].row?.row()));
+            table.change_marks(rows.clone(), |marks, rows| marks[Mark::Publishing] |= rows);
+            rows.filter(|_| few).for_each(|row| table.prefetch_body(row));
         }
     }
     for table in tables.iter_mut() {
@@ -68,13 +71,15 @@ pub fn take_shown_facings(queue: &mut HandoffQueue, shown: &[Output]) {
         return;
     }
     for request in queue.requests.iter_mut().filter(|request| request.takes_facing) {
-        let Pose { position, rotation, .. } = shown[usize::from(request.view)].0;
-        let forward = Quat::from(rotation).forward();
-        if !std::mem::replace(&mut request.adopt, true) {
-            let snapshot = SnapshotLanes { position: position.into(), forward, ..SnapshotLanes::default() };
-            queue.snapshots.store(request.view, snapshot);
-        } else {
-            queue.snapshots.set_forward(request.view, forward);
+        let has_snapshots = std::mem::replace(&mut request.adopt, true);
+        for &view in request.among(&queue.views) {
+            let Pose { position, rotation, .. } = shown[usize::from(view)].0;
+            let forward = Quat::from(rotation).forward();
+            if has_snapshots {
+                queue.snapshots.set_forward(view, forward);
+            } else {
+                queue.snapshots.store(view, SnapshotLanes { position: position.into(), forward, ..Default::default() });
+            }
         }
     }
 }
@@ -82,9 +87,11 @@ pub fn take_shown_facings(queue: &mut HandoffQueue, shown: &[Output]) {
 /// The handoff then goes on as if its source had published nothing.
 fn drop_unsound_snapshots(queue: &mut HandoffQueue, reports: &mut Reports) {
     for request in queue.requests.iter_mut().filter(|request| request.get && request.adopt) {
-        if let Some(camera) = request.from.filter(|_| !queue.snapshots.of(request.view).is_sound()) {
+        // A request that leaves a plug-in has one view.
+        let view = request.among(&queue.views)[0];
+        if let Some(camera) = request.from.filter(|_| !queue.snapshots.of(view).is_sound()) {
             request.adopt = false;
-            reports.push(request.view, ReportKind::Fault { camera });
+            reports.push(view, ReportKind::Fault { camera });
         }
     }
 }
@@ -99,10 +106,10 @@ pub fn adopt_snapshots(
     tick: &Tick<'_>,
 ) {
     let catalog = tick.catalog;
-    for run in queue.runs() {
-        let Request { view, change, to, adopt, in_run, snap, eases, rewinds, .. } = run[0];
+    for (request, run) in queue.runs() {
+        let (&Request { change, to, adopt, in_run, snap, eases, rewinds, .. }, view) = (request, run[0]);
         if in_run {
-            wake_run(run, cameras, catalog);
+            wake_run(request, run, cameras, catalog);
             continue;
         }
         match change {
@@ -145,18 +152,22 @@ pub fn adopt_snapshots(
 
 /// Wakes the same camera in each view of a run, with what follows from the camera looked up once.
 #[inline]
-fn wake_run(run: &[Request], cameras: &mut Cameras, catalog: &Catalog) {
-    run.iter().for_each(|request| cameras.leave(request.view, catalog));
-    let Request { to, adopt, .. } = run[0];
-    let (definition, index) = (catalog.entry(to).definition, catalog.current(to).table);
-    let table = &mut cameras.tables[usize::from(index)];
-    let adopting = adopt && table.layout.body.adopts;
-    for &Request { view, .. } in run {
-        let record = &mut cameras.views[view];
-        let row =
-            table.wake(Header { view, definition, body_target: record.target, aim_target: record.target }, adopting);
-        (record.row, record.live) = (Some(RowId::new(index, row)), to);
+fn wake_run(&Request { to, adopt, .. }: &Request, run: &[u16], Cameras { views, tables }: &mut Cameras, catalog: &Catalog) {
+    // These views are settled, so each has a live row and no source.
+    if let Some(left) = views[run[0]].row {
+        let rows = run.iter().filter_map(|&view| Some(views[view].row?.row()));
+        tables[left.table()].change_marks(rows, |marks, rows| {
+            marks[Mark::Source] |= rows;
+            marks[Mark::Destination] &= !rows;
+        });
     }
+    let (definition, index) = (catalog.entry(to).definition, catalog.current(to).table);
+    let table = &mut tables[usize::from(index)];
+    table.wake_each(run, definition, adopt && table.layout.body.adopts, |view, row| {
+        let record = &mut views[view];
+        (record.source, record.row, record.live) = (record.row, Some(RowId::new(index, row)), to);
+        record.target
+    });
 }
 
 /// In mid-blend any body goes on from where it is. A track that went back to its start would throw the view about.

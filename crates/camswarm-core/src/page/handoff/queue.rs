@@ -26,9 +26,12 @@ pub enum Change {
     None,
 }
 
+/// What one view asks for, or each of a run of views.
 #[derive(Clone, Copy, Debug)]
 pub struct Request {
-    pub view: u16,
+    /// The place of its first view in the queue's list.
+    first: u16,
+    count: u16,
     pub change: Change,
     pub from: Option<u32>,
     pub to: u32,
@@ -57,13 +60,26 @@ pub struct Request {
     pub optics: [f32; 3],
 }
 
+impl Request {
+    /// Its part of the queue's `views`.
+    #[inline(always)]
+    pub fn among<'a>(&self, views: &'a [u16]) -> &'a [u16] {
+        &views[usize::from(self.first)..][..usize::from(self.count)]
+    }
+}
+
 #[derive(Debug, Default)]
 pub struct HandoffQueue {
     /// In the order of their views.
     pub(super) requests: Vec<Request>,
+    pub(super) views: Vec<u16>,
     pub(super) snapshots: SnapshotStore,
     /// The latest request that started a run.
     repeatable: Option<Request>,
+    /// Whether that is the last request, and may stand for more views.
+    run_is_open: bool,
+    /// Whether that leaves a plug-in, whose snapshot may be sound in one view and not in the next.
+    leaves_plugin: bool,
     /// Whether any request `takes_facing`.
     pub(super) any_takes_facing: bool,
     /// The views that it has room for.
@@ -77,6 +93,7 @@ impl HandoffQueue {
         if self.room < views {
             self.clear();
             self.requests.reserve_exact(views);
+            self.views.reserve_exact(views);
             self.snapshots.reserve(views);
             self.room = views;
         }
@@ -85,6 +102,7 @@ impl HandoffQueue {
     #[inline]
     pub fn clear(&mut self) {
         self.requests.clear();
+        self.views.clear();
         self.snapshots.clear();
         (self.repeatable, self.any_takes_facing) = (None, false);
     }
@@ -95,18 +113,20 @@ impl HandoffQueue {
 
     /// The views whose live camera starts or comes back in this tick.
     pub fn changed_views(&self) -> impl Iterator<Item = u16> {
-        self.requests.iter().filter(|request| request.change != Change::None).map(|request| request.view)
+        self.changes().map(|(view, _)| view)
     }
 
     /// The same, each with whether its blend is reversed.
     pub fn changes(&self) -> impl Iterator<Item = (u16, bool)> {
         let changed = self.requests.iter().filter(|request| request.change != Change::None);
-        changed.map(|request| (request.view, request.change == Change::Reversal))
+        changed.flat_map(|request| {
+            request.among(&self.views).iter().map(|&view| (view, request.change == Change::Reversal))
+        })
     }
 
     /// The views that the host asked to snap.
     pub fn snapped_views(&self) -> impl Iterator<Item = u16> {
-        self.requests.iter().filter(|request| request.snap).map(|request| request.view)
+        self.requests.iter().filter(|request| request.snap).flat_map(|request| request.among(&self.views)).copied()
     }
 
     /// Queues whatever it takes for a view to show the camera `to`. Every handoff is decided here.
@@ -174,8 +194,10 @@ impl HandoffQueue {
         let get = change == Change::Switch && outcome == Outcome::NoSnapshot && snapshot.is_none();
         let takes_facing = get && matches!(catalog.definition(version).camera.body, Body::ThirdPerson(_));
         self.any_takes_facing |= takes_facing;
+        self.run_is_open = false;
         self.requests.push(Request {
-            view,
+            first: self.views.len() as u16,
+            count: 1,
             change,
             from,
             to,
@@ -192,6 +214,7 @@ impl HandoffQueue {
             takes_facing,
             optics: if blends.has(view) { optics_of(view, cameras, blends, catalog) } else { [0.0; 3] },
         });
+        self.views.push(view);
     }
 
     /// Lets others [repeat](Self::repeat) the last request, which was the switch of a settled view in no blend.
@@ -209,6 +232,8 @@ impl HandoffQueue {
             || definition.camera.wake == Wake::Moving;
         request.in_run = request.blend.duration > 0.0 && !needs_more;
         self.repeatable = request.in_run.then_some(*request);
+        self.leaves_plugin = request.from.is_some_and(|from| catalog.layout(catalog.current(from)).body.identity.is_plugin);
+        self.run_is_open = !self.leaves_plugin;
     }
 
     /// Queues the switch of a settled view in no blend, if the latest run is of the same one. Returns whether it is.
@@ -218,14 +243,25 @@ impl HandoffQueue {
         else {
             return false;
         };
-        self.requests.push_mut(*request).view = view;
+        match self.requests.last_mut().filter(|_| self.run_is_open) {
+            Some(last) => last.count += 1,
+            None => {
+                self.requests.push(Request { first: self.views.len() as u16, ..*request });
+                self.run_is_open = !self.leaves_plugin;
+            }
+        }
+        self.views.push(view);
         true
     }
 
-    /// The requests, with neighbours that are alike in one slice.
+    /// Each request with its views. Neighbours that are alike count as one.
     #[inline(always)]
-    pub(super) fn runs(&self) -> impl Iterator<Item = &[Request]> {
-        self.requests.chunk_by(|a, b| a.in_run && b.in_run && (a.from, a.to, a.adopt) == (b.from, b.to, b.adopt))
+    pub(super) fn runs(&self) -> impl Iterator<Item = (&Request, &[u16])> {
+        let alike = |a: &Request, b: &Request| a.in_run && b.in_run && (a.from, a.to, a.adopt) == (b.from, b.to, b.adopt);
+        self.requests.chunk_by(alike).map(|run| {
+            let (first, last) = (&run[0], &run[run.len() - 1]);
+            (first, &self.views[usize::from(first.first)..usize::from(last.first + last.count)])
+        })
     }
 }
 

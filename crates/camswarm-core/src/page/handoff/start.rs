@@ -25,17 +25,16 @@ pub fn start_blends(
     output: &[Output],
     tick: &Tick<'_>,
 ) {
-    for run in queue.runs() {
-        let request = &run[0];
-        let Request { view, change, from, blend, cut_beyond, in_run, .. } = *request;
+    for (request, run) in queue.runs() {
+        let (&Request { change, from, blend, cut_beyond, in_run, .. }, view) = (request, run[0]);
         let Some(row) = cameras.views[view].row else { continue };
         let table = &cameras.tables[row.table()];
         let consumed = |view: u16| cameras.views[view].row.is_some_and(|id| table.is(id.row(), Mark::ConsumedAdoption));
         let adoption =
-            |view: u16| request.adopt.then(|| table.layout.body.outcome(queue.snapshots.of(view), consumed(view)));
+            |view: u16| request.adopt.then(|| table.layout.body.outcome(|| queue.snapshots.of(view), consumed(view)));
         if from != Some(request.to) {
             reports.extend_in_order(
-                run.iter().map(|&Request { view, .. }| Report { view, kind: handoff_report(request, adoption(view)) }),
+                run.iter().map(|&view| Report { view, kind: handoff_report(request, adoption(view)) }),
             );
             // A first handoff says only that, so a refusal gets an event of its own.
             let refusal = adoption(view).filter(|_| from.is_none() && !consumed(view));
@@ -64,8 +63,8 @@ pub fn start_blends(
             controls,
         };
         if in_run {
-            blends.start_each(run.iter().map(|request| request.view), start, output);
-            share_input(run, cameras);
+            blends.start_each(run.iter().copied(), start, output);
+            share_input(request, run, cameras);
         } else if change == Change::None {
             if consumed(view) {
                 reports.extend_in_order(cut);
@@ -84,26 +83,30 @@ pub fn start_blends(
                 Start { origin: if left_a_camera { Origin::Camera } else { Origin::Gone }, ..start },
                 output,
             );
-            share_input(run, cameras);
+            share_input(request, run, cameras);
         }
     }
 }
 
 /// In an inheriting blend between cameras that take input, both ends take it, also once it is reversed.
 #[inline(always)]
-fn share_input(run: &[Request], cameras: &mut Cameras) {
+fn share_input(request: &Request, run: &[u16], cameras: &mut Cameras) {
     let Cameras { views, tables } = cameras;
     let takes_input = |tables: &Tables, id: Option<RowId>| {
         id.is_some_and(|id| tables[id.table()].layout.body.steered || tables[id.table()].layout.body.identity.is_plugin)
     };
-    let View { row, source, .. } = views[run[0].view];
+    let View { row, source, .. } = views[run[0]];
     // Any other source never reads its mark, and a destination wakes without one.
     if takes_input(tables, source) {
-        let Request { blend, adopt, eases, change, .. } = run[0];
+        let Request { blend, adopt, eases, change, .. } = *request;
         let keeps_gaze = change == Change::Restart && row.is_some_and(|id| tables[id.table()].layout.traits.gazes);
         let shared = (blend.inherit_state || adopt || eases || keeps_gaze) && takes_input(tables, row);
-        for id in run.iter().flat_map(|request| [views[request.view].row, views[request.view].source]).flatten() {
-            tables[id.table()].mark(id.row(), Mark::Steered, shared);
+        // The views of a run have their rows in the same two tables.
+        for end in [|view: &View| view.row, |view: &View| view.source] {
+            let Some(id) = end(&views[run[0]]) else { continue };
+            tables[id.table()].change_marks(run.iter().filter_map(|&view| Some(end(&views[view])?.row())), |marks, rows| {
+                marks[Mark::Steered] = if shared { marks[Mark::Steered] | rows } else { marks[Mark::Steered] & !rows };
+            });
         }
     }
 }

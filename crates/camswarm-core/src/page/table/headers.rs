@@ -47,13 +47,37 @@ impl Headers {
 
     #[inline(always)]
     pub fn append(&mut self, row: usize, header: Header) -> &mut Marks {
-        if row == 0 {
-            self.start_with(header.definition);
-        }
-        if row.is_multiple_of(CHUNK) || self.sole_definition != header.definition && self.sole_definition != NONE {
-            self.make_room(row, header.definition);
-        }
+        self.prepare(row, header.definition);
         self.set(row, header)
+    }
+
+    /// Appends rows of one definition within one chunk. `target_of` gives the target of a view in a row.
+    #[inline(always)]
+    pub fn append_some(&mut self, first: usize, views: &[u16], definition: u32, mut target_of: impl FnMut(u16, usize) -> u32) -> &mut Marks {
+        self.prepare(first, definition);
+        let (chunk, places) = (first / CHUNK, first % CHUNK..first % CHUNK + views.len());
+        let head = &mut self.chunks[chunk];
+        let rows = head.views[places.clone()].iter_mut().zip(&mut head.body_targets[places.clone()]);
+        for ((own, target), (&view, row)) in rows.zip(views.iter().zip(first..)) {
+            (*own, *target) = (view, target_of(view, row));
+        }
+        if self.sole_definition == NONE {
+            self.definitions[chunk][places.clone()].fill(definition);
+        }
+        if self.two_targets {
+            self.aim_targets[chunk][places.clone()].copy_from_slice(&head.body_targets[places]);
+        }
+        &mut head.marks
+    }
+
+    #[inline(always)]
+    fn prepare(&mut self, row: usize, definition: u32) {
+        if row == 0 {
+            self.start_with(definition);
+        }
+        if row.is_multiple_of(CHUNK) || self.sole_definition != definition && self.sole_definition != NONE {
+            self.make_room(row, definition);
+        }
     }
 
     fn start_with(&mut self, definition: u32) {

@@ -14,7 +14,7 @@ use crate::kernel::chunk::{Chunk, Inputs, Traits};
 use crate::kernel::layout::Layout;
 use crate::kernel::marks::{Mark, Marks};
 use crate::model::input::Controls;
-use crate::simd::columns::{CHUNK, Column, Columns};
+use crate::simd::columns::{CHUNK, Column, Columns, bit_range};
 use crate::simd::prefetch::{Ahead, Prefetcher, hint};
 
 reusing_clone! {
@@ -54,6 +54,35 @@ impl Table {
         marks.set(row, Mark::Destination, true);
         marks.set(row, Mark::Adopting, adopting);
         row
+    }
+
+    /// [`wake`](Self::wake)s one definition in many views. `place` is told each view's row, and gives its target.
+    #[inline(always)]
+    pub fn wake_each(&mut self, mut views: &[u16], definition: u32, adopting: bool, mut place: impl FnMut(u16, usize) -> u32) {
+        while !views.is_empty() {
+            let (first, some);
+            (first, (some, views)) = (self.rows(), views.split_at(views.len().min(CHUNK - self.rows() % CHUNK)));
+            self.state.push_some(some.len());
+            let (marks, rows) = (self.headers.append_some(first, some, definition, &mut place), bit_range(first, some.len()));
+            marks[Mark::Activated] |= rows;
+            marks[Mark::Destination] |= rows;
+            marks[Mark::Adopting] |= if adopting { rows } else { 0 };
+        }
+    }
+
+    /// Calls `change` with the marks of each chunk that these rows are in, and a bit for each. Neighbours share a call.
+    #[inline(always)]
+    pub fn change_marks(&mut self, rows: impl Iterator<Item = usize>, change: impl Fn(&mut Marks, u64)) {
+        let (mut chunk, mut bits) = (0, 0);
+        for row in rows {
+            if row / CHUNK != chunk && bits != 0 {
+                change(self.marks_mut(chunk), std::mem::take(&mut bits));
+            }
+            (chunk, bits) = (row / CHUNK, bits | 1 << (row % CHUNK));
+        }
+        if bits != 0 {
+            change(self.marks_mut(chunk), bits);
+        }
     }
 
     /// Removes a row by moving the last one into its place.

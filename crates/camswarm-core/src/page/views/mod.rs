@@ -5,10 +5,12 @@ pub mod overrides;
 mod ranking;
 mod requests;
 pub mod view;
+mod waiting;
 
 use self::chains::Chains;
 use self::overrides::{GivenPose, Override};
 use self::view::View;
+use self::waiting::{Activation, SoleList};
 use super::table::Header;
 use crate::base::handle::NONE;
 use crate::base::reuse::reusing_clone;
@@ -31,6 +33,8 @@ reusing_clone! {
         /// A bit for each view that has had a request since the last step.
         requested: [u64; PAGE / 64],
         any_requested: bool,
+        waiting: Vec<Activation>,
+        sole_list: SoleList,
         pub overrides: Chains<Override>,
         pub given_poses: Chains<GivenPose>,
     }
@@ -43,6 +47,8 @@ impl Default for Views {
             followed: Vec::new(),
             requested: [0; PAGE / 64],
             any_requested: false,
+            waiting: Vec::new(),
+            sole_list: SoleList::Unknown,
             overrides: Chains::default(),
             given_poses: Chains::default(),
         }
@@ -138,15 +144,31 @@ impl Views {
     }
 
     pub fn prefetch_requested(&self) {
+        self.prefetch_waiting();
         for (word, &bits) in self.requested.iter().enumerate().filter(|_| self.any_requested) {
             // Where many views have requests, the processor sees the pattern by itself.
             set_bits(bits).take(4).for_each(|bit| hint_ends(&self.records[word * 64 + bit]));
         }
     }
 
-    /// Asks for what a request to a view will touch. Any place will do.
+    /// Asks for what activating a view's camera will touch. Any place will do.
     #[inline(always)]
     pub fn prefetch_request(&self, view: usize) {
+        if matches!(self.sole_list, SoleList::Is(_)) && self.overrides.count() == 0 {
+            hint(self.waiting.as_ptr_range().end);
+        } else {
+            self.prefetch_record(view);
+        }
+    }
+
+    #[inline(always)]
+    pub fn prefetch_removal(&self, view: usize) {
+        self.prefetch_record(view);
+        hint(self.followed.as_ptr().wrapping_add(view));
+    }
+
+    #[inline(always)]
+    fn prefetch_record(&self, view: usize) {
         hint_ends(self.records.as_ptr().wrapping_add(view));
         hint(self.requested.as_ptr().wrapping_add(view / 64));
     }

@@ -14,6 +14,7 @@ use crate::stages::blend::settings::Transition;
 impl Views {
     /// Leaves a hole, whose rows the next step drops.
     pub fn remove(&mut self, view: u16) {
+        self.drop_waiting(view);
         let mut record = self[view];
         self.overrides.remove(&mut record.overrides, |_, _| true);
         self.given_poses.remove(&mut record.given_poses, |_, _| true);
@@ -102,6 +103,7 @@ impl Views {
         catalog: &Catalog,
         shortcuts: bool,
     ) -> bool {
+        self.take_up_waiting();
         let record = &mut self[view];
         let list = catalog.lists.get(record.list);
         let Some(place) = list.iter().position(|&listed| listed == camera) else { return false };
@@ -156,6 +158,7 @@ impl Views {
 
     /// Gives the view the list without the cameras that are `unwanted` or removed, and with `added`.
     fn change_list(&mut self, view: u16, unwanted: Option<u32>, added: Option<u32>, catalog: &mut Catalog) {
+        self.take_up_waiting();
         let mut record = self[view];
         let mut list = catalog.lists.get(record.list).to_vec();
         for place in (0..list.len()).rev() {
@@ -169,7 +172,8 @@ impl Views {
             }
         }
         list.extend(added);
-        *self.request(view) = View { list: catalog.lists.intern(&list), ..record };
+        self[view] = record;
+        self.set_list(view, catalog.lists.intern(&list));
     }
 
     pub fn give_snapshot(&mut self, view: u16, camera: u32, snapshot: SnapshotLanes<f32>) {

@@ -12,6 +12,7 @@ use crate::kernel::passes::batch_context::BatchContext;
 use crate::kernel::passes::body::{BodyPasses, Evaluated, Upcoming, committed_context};
 use crate::kernel::passes::stage::{StageCall, StagePass};
 use crate::kernel::pose_slots::LastRotations;
+use crate::kernel::passes::preview::Previews;
 use crate::kernel::resolve::resolve_targets;
 use crate::kernel::snapshot_store::SnapshotStore;
 use crate::kernel::stage::StagePoint;
@@ -185,10 +186,13 @@ impl BodyPasses for CallbackPasses {
         cx.subject().point + cx.batch.load::<Kept<f32>>(state).arm
     }
 
-    fn preview(&self, _: Option<[f32; 2]>, cx: &BatchContext<'_, f32>) -> Vec3<f32> {
-        let mut camera = [CallbackCamera::new(numbers(cx).body(), numbers(cx).mount(BODY), cx)];
-        self.callback.update(0.0, &mut camera);
-        camera[0].pose.position
+    fn preview(&self, chunk: &Chunk<'_>, previews: &mut Previews) {
+        for one in (0..chunk.rows).map(Batch::single) {
+            let cx = &previews.context(one, chunk);
+            let mut camera = [CallbackCamera::new(numbers(cx).body(), numbers(cx).mount(BODY), cx)];
+            self.callback.update(0.0, &mut camera);
+            one.store(&mut previews.at_rest, camera[0].pose.position);
+        }
     }
 }
 

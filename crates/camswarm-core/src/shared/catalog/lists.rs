@@ -21,7 +21,8 @@ reusing_clone! {
 
 impl Lists {
     pub fn intern(&mut self, cameras: &[u32]) -> u32 {
-        if !(self.slots.in_use(self.latest) && self.get(self.latest) == cameras) {
+        // `==` would load the list whole, and so wait for all the stores that adding the last view made.
+        if !(self.slots.in_use(self.latest) && self.get(self.latest).iter().eq(cameras)) {
             self.latest = self.by_content.get(cameras).copied().unwrap_or_else(|| {
                 let (slot, list) = (self.slots.take(), Arc::<[u32]>::from(cameras));
                 Arc::make_mut(&mut self.by_content).insert(list.clone(), slot);

@@ -45,7 +45,7 @@ impl Replicas {
     pub(super) fn ask_batch_modes(&mut self, targets: &mut Targets, modes: &Modes) {
         for (page, window) in self.pages.iter_mut().zip(targets.windows(TARGETS_A_PAGE)) {
             let batched = page.tables.iter_mut().filter(|table| modes.is_batched(&table.methods));
-            batched.for_each(|table| table.fit_ahead(&self.clocks, &window));
+            batched.for_each(|table| table.fit_ahead(&self.clocks, &window, &mut page.report));
         }
         let (mut positions, mut rotations) =
             (std::mem::take(&mut self.position_call), std::mem::take(&mut self.rotation_call));

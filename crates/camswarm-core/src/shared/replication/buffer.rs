@@ -3,6 +3,7 @@
 use crate::base::reuse::reusing_clone;
 use crate::simd::lanes::Quad;
 use crate::simd::math::Vec3;
+use crate::simd::prefetch::hint_ends;
 
 /// Stamps that are closer than this many seconds are one packet's. It also bounds the speed between two.
 const SAME_STAMP: f64 = 1e-5;
@@ -77,6 +78,13 @@ impl<'a> Packets<'a> {
     #[inline]
     pub fn at(self, index: usize) -> &'a Keyframe {
         &self.planes[(self.ring.head as usize).wrapping_add(index) & (self.planes.len() - 1)][self.row]
+    }
+
+    /// Asks for a packet, or for a place that has none yet.
+    #[inline(always)]
+    pub fn prefetch(self, index: usize) {
+        let plane = &self.planes[(self.ring.head as usize).wrapping_add(index) & (self.planes.len() - 1)];
+        hint_ends(plane.as_ptr().wrapping_add(self.row));
     }
 
     #[inline]

@@ -5,6 +5,7 @@ use super::buffer::{Keyframe, follows};
 use super::clock::Clock;
 use super::{Feed, locate};
 use crate::base::handle::NONE;
+use crate::simd::prefetch::hint_ends;
 
 /// A target's latest packet from the far future. The next step may turn out long, or the link's clock wrong.
 #[derive(Clone, Copy, Debug)]
@@ -44,6 +45,20 @@ impl Replicas {
             hold(&mut self.held, Held { target, key, scale, newest: inbox.newest }, &mut inbox.held, clock);
         }
         true
+    }
+
+    /// Asks for what a packet reads of its target. Any slot will do.
+    #[inline(always)]
+    pub fn prefetch_inbox(&self, target: u32) {
+        self.row(target).inspect(|(table, row)| hint_ends(table.inboxes.as_ptr().wrapping_add(*row)));
+    }
+
+    /// Asks for the place that a target's next packet goes to, which its inbox says.
+    #[inline(always)]
+    pub fn prefetch_place(&self, target: u32) {
+        if let Some(packets) = self.row(target).map(|(table, row)| table.packets(row)) {
+            packets.prefetch(packets.ring.len());
+        }
     }
 
     /// Lets in the held packets that the clocks have caught up with, and drops those that others have outlived.

@@ -115,6 +115,7 @@ impl Replicas {
         self.feeds[target as usize] = feed;
     }
 
+    #[inline(always)]
     fn row(&self, target: u32) -> Option<(&ReplicaTable, usize)> {
         let Feed::Packets { table, row } = self.feed(target) else { return None };
         Some((&self.pages[locate(target).0].tables[usize::from(table)], row.into()))

@@ -13,9 +13,8 @@ use super::table::ReplicaTable;
 use crate::base::instruction_set::Level;
 use crate::base::reuse::reusing_clone;
 use crate::shared::targets::Window;
-use crate::simd::lanes::set_bits;
 use crate::simd::math::{Quat, Vec3};
-use crate::simd::prefetch::hint;
+use crate::simd::prefetch::{hint, hint_ends};
 
 /// What every page's step reads.
 #[derive(Clone, Copy)]
@@ -41,6 +40,8 @@ reusing_clone! {
         /// Places in the page.
         pub warped: Vec<u16>,
         pub faults: Vec<u16>,
+        /// The rows of one table that are to be fitted.
+        due: Vec<u16>,
         positions: Vec<Sample<[f32; 3]>>,
         rotations: Vec<Sample<[f32; 4]>>,
     }
@@ -65,48 +66,55 @@ fn stretch<'a>(method: &Method, moment: &'a Moment<'_>, from: &'a mut Keyframe) 
 impl ReplicaTable {
     pub fn step(&mut self, shared: PlayInputs<'_>, targets: &mut Window<'_>, report: &mut PageReport) {
         let (mut frame, is_fitted) = (PlayFrame::default(), shared.modes.is_batched(&self.methods));
+        let (mut due, mut fitted) = (std::mem::take(&mut report.due), 0);
+        let count = if is_fitted { 0 } else { self.list_due(shared.clocks, &mut due) };
         for first in (0..self.rows()).step_by(BATCH) {
             let rows = first..self.rows().min(first + BATCH);
-            if !is_fitted {
-                self.fit_due(rows.clone(), shared.clocks, targets);
-            }
+            fitted += self.fit_before(rows.end, &due[fitted..count], shared.clocks, targets);
             self.measure_progress(rows.clone(), shared.clocks, targets, &mut frame, &mut report.reads);
             segment::evaluate(shared.level, &self.segments[rows.clone()], &mut frame);
             let faults = self.ask_registered_modes(rows.clone(), shared, targets, &mut frame, report);
             self.write(rows, &frame, faults, targets, report);
         }
+        report.due = due;
     }
 
     /// Fits all rows ahead of [`step`](Self::step), because a batch mode must see them past this step's teleports.
-    pub fn fit_ahead(&mut self, clocks: &[Clock], targets: &Window<'_>) {
-        for first in (0..self.rows()).step_by(BATCH) {
-            self.fit_due(first..self.rows().min(first + BATCH), clocks, targets);
-        }
+    pub fn fit_ahead(&mut self, clocks: &[Clock], targets: &Window<'_>, report: &mut PageReport) {
+        let count = self.list_due(clocks, &mut report.due);
+        self.fit_before(self.rows(), &report.due[..count], clocks, targets);
     }
 
+    /// Starts `due` with the rows whose curve has run out or been overtaken by a packet, and returns how many they are.
+    fn list_due(&self, clocks: &[Clock], due: &mut Vec<u16>) -> usize {
+        due.resize(due.len().max(self.rows()), 0);
+        self.playheads.iter().zip(0..).fold(0, |count, (playhead, row)| {
+            hint(std::ptr::from_ref(playhead).wrapping_add(BATCH));
+            let clock = &clocks[playhead.link as usize];
+            due[count] = row;
+            count + usize::from(playhead.started & ((playhead.due <= clock.now + SLACK) | clock.jumped))
+        })
+    }
+
+    /// Fits those of the `due` rows that come before `end`, and returns how many they are.
     #[inline(always)]
-    fn fit_due(&mut self, rows: Range<usize>, clocks: &[Clock], targets: &Window<'_>) {
-        for row in set_bits(self.due(rows.clone(), clocks)).map(|lane| rows.start + lane) {
+    fn fit_before(&mut self, end: usize, due: &[u16], clocks: &[Clock], targets: &Window<'_>) -> usize {
+        /// Lost packets put the rings out of step, so each row's inbox and then its packets are asked for early.
+        const LEAD: usize = 16;
+        let mut count = 0;
+        for row in due.iter().map(|&row| usize::from(row)).take_while(|&row| row < end) {
+            if let Some(&later) = due.get(count + 2 * LEAD) {
+                hint_ends(self.inboxes.as_ptr().wrapping_add(later.into()));
+            }
+            if let Some(packets) = due.get(count + LEAD).map(|&soon| self.packets(soon.into())) {
+                (2..4).for_each(|ahead| packets.prefetch(packets.ring.reached() + ahead));
+            }
             if !self.fit_in_stride(row, clocks) {
                 self.fit(row, clocks, targets);
             }
+            count += 1;
         }
-    }
-
-    /// A bit for each row whose curve has run out or been overtaken by a packet.
-    #[inline(always)]
-    fn due(&self, rows: Range<usize>, clocks: &[Clock]) -> u64 {
-        let due = self.playheads[rows.clone()].iter().enumerate().fold(0, |due, (lane, playhead)| {
-            let clock = &clocks[playhead.link as usize];
-            due | u64::from(playhead.started & ((playhead.due <= clock.now + SLACK) | clock.jumped)) << lane
-        });
-        // Packets are seldom in the cache. Touching them all first lets their loads overlap, where a fit would wait.
-        let touched = set_bits(due).fold(0, |sum, lane| {
-            let packets = self.packets(rows.start + lane);
-            (2..4).fold(sum, |sum, ahead| sum ^ packets.at(packets.ring.reached() + ahead).stamp.to_bits())
-        });
-        std::hint::black_box(touched);
-        due
+        count
     }
 
     /// Moves a row on to the last packet at or before `now`. Returns whether it passed any, and whether it starts afresh.
@@ -140,9 +148,6 @@ impl ReplicaTable {
         else {
             return false;
         };
-        // Targets that send together are in step, so the next batch will want the same places.
-        [to, next].into_iter().for_each(|key| hint(std::ptr::from_ref(key).wrapping_add(BATCH)));
-        hint(std::ptr::from_ref(inbox).wrapping_add(BATCH));
         let is_in_stride = matches!(self.methods, [Method::Hermite, Method::Hermite])
             && playhead.due == inbox.aim
             && playhead.timings[0].rate > 0.0
@@ -278,7 +283,6 @@ impl ReplicaTable {
         let poses = frame.positions.iter().zip(&frame.rotations);
         for (lane, (playhead, (&[x, y, z, _], &rotation))) in self.playheads[rows].iter_mut().zip(poses).enumerate() {
             let (place, position) = (usize::from(playhead.target), Vec3::new(x, y, z));
-            hint(std::ptr::from_ref(playhead).wrapping_add(2 * BATCH));
             if faults >> lane & 1 == 1 {
                 report.faults.push(playhead.target);
             } else if playhead.leaps {

@@ -17,7 +17,7 @@ reusing_clone! {
     pub struct ReplicaPage {
         /// One for each choice of modes and buffer.
         pub tables: Vec<ReplicaTable>,
-        report: PageReport,
+        pub report: PageReport,
     }
 }
 

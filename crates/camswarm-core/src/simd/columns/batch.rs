@@ -126,6 +126,12 @@ impl<F: SimdLanes> Batch<F> {
         record.write(&mut Cursor { batch: self, columns: columns.holding_mut::<R>(), field: 0 });
     }
 
+    /// Stores as many of a record's fields as there are columns.
+    #[inline(always)]
+    pub fn store_first<R: Record<Lanes = F>>(self, columns: &mut [Column], record: R) {
+        record.write(&mut Cursor { batch: self, columns, field: 0 });
+    }
+
     /// Stores a record in the masked lanes only.
     #[inline(always)]
     pub fn store_where<R: Record<Lanes = F>>(self, mask: F::Mask, columns: &mut (impl ColumnSet + ?Sized), record: R) {
@@ -221,7 +227,9 @@ impl<F: SimdLanes> Source<F> for Cursor<F, &[Column]> {
 impl<F: SimdLanes> Sink<F> for Cursor<F, &mut [Column]> {
     #[inline(always)]
     fn put(&mut self, value: F) {
-        value.store(&mut self.columns[self.field].0[self.batch.first..]);
+        if let Some(column) = self.columns.get_mut(self.field) {
+            value.store(&mut column.0[self.batch.first..]);
+        }
         self.field += 1;
     }
 }

@@ -79,6 +79,20 @@ impl Columns {
         self.rows - 1
     }
 
+    /// Adds rows of zeros within one chunk.
+    #[inline(always)]
+    pub fn push_some(&mut self, count: usize) {
+        if self.rows.is_multiple_of(CHUNK) {
+            self.zero_next_row();
+        } else if !self.spare_is_zero {
+            (self.rows..self.rows + count).for_each(|row| self.zero(row));
+        }
+        self.rows += count;
+        if count > 8 {
+            self.ahead(self.chunks()).fetch(0, count, 4 * self.fields);
+        }
+    }
+
     fn zero_next_row(&mut self) {
         let row = self.rows;
         if row.is_multiple_of(CHUNK) {

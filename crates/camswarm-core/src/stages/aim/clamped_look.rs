@@ -42,6 +42,10 @@ impl AimVariant for ClampedLook {
         check.range("pitch_limit_deg", self.pitch_limit_deg, 0.0..=90.0);
     }
 
+    fn has_blind_side(&self) -> bool {
+        true
+    }
+
     fn can_show(&self, line: Vec3<f32>, half_size: ScreenPoint<f32>) -> bool {
         let Limits { heading, yaw_limit, pitch_limit, .. } = self.params(0.0);
         let yaw = wrap(line.heading() - heading).within(-yaw_limit, yaw_limit);

@@ -98,6 +98,10 @@ impl AimVariant for FixedAim {
         check.range("pitch_deg", self.pitch_deg, -90.0..=90.0);
     }
 
+    fn has_blind_side(&self) -> bool {
+        true
+    }
+
     fn can_show(&self, line: Vec3<f32>, half_size: ScreenPoint<f32>) -> bool {
         !Region::around_middle(half_size).hold(spot_of(self.rotation(), Sight::towards(line).direction)).1
     }

@@ -77,6 +77,11 @@ pub trait AimVariant: Tracker {
         true
     }
 
+    /// Whether [`can_show`](Self::can_show) is worth asking.
+    fn has_blind_side(&self) -> bool {
+        false
+    }
+
     /// Moves the world positions that it holds.
     fn shift(&mut self, _by: Vec3<f32>) {}
 }

@@ -1,11 +1,14 @@
 //! The order of the saved records. Each may refer only to those before it, so that it can be checked at once.
 
+use std::borrow::Cow;
+
 use crate::base::codec::{LoadError, Loaded, Reader, Writer, ensure};
 use crate::base::handle::Slots;
 use crate::base::limits::MAX_VIEWS;
 use crate::model::pose::{Output, Pose};
 use crate::page::Page;
 use crate::page::saved::Known;
+use crate::page::views::PAGE;
 use crate::plugin::registry::Plugins;
 use crate::shared::catalog::Catalog;
 use crate::shared::groups::Groups;
@@ -30,10 +33,15 @@ impl World {
         out.put(&self.scores);
         self.catalog.save(out);
         out.put(&self.views);
-        for slot in self.views.iter() {
-            let (page, view) = self.page(slot);
-            out.put(&self.output[slot as usize].0);
-            page.save_view(view, out);
+        for (page, first) in self.pages.iter().zip((0..).step_by(PAGE)) {
+            let mut page = Cow::Borrowed(page);
+            if page.cameras.views.any_waiting() {
+                page.to_mut().cameras.views.take_up_waiting();
+            }
+            for view in (0..page.cameras.views.span()).filter(|view| self.views.in_use((first + view) as u32)) {
+                out.put(&self.output[first + view].0);
+                page.save_view(view as u16, out);
+            }
         }
     }
 
@@ -70,7 +78,6 @@ impl World {
                 output.push(Output(Pose::HOLE));
             }
         }
-        let events = Vec::new();
         let world = Self {
             targets,
             replicas,
@@ -82,7 +89,7 @@ impl World {
             views,
             pages,
             output,
-            events,
+            events: Default::default(),
             time,
             waste_after_sweep,
         };

@@ -213,8 +213,9 @@ impl BodyKernel for TrackKernel<'_> {
         near
     }
 
-    fn settled(state: TrackState<f32>) -> TrackState<f32> {
-        TrackState { lag: 0.0, ..state }
+    #[inline(always)]
+    fn settled<F: Lanes>(state: TrackState<F>) -> TrackState<F> {
+        TrackState { lag: state.lag.zero(), ..state }
     }
 
     fn outcome(_: bool) -> Outcome {
