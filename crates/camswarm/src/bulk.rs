@@ -70,34 +70,53 @@ pub(crate) fn apply_to_views<T: Copy>(
     if refused.is_empty() { Ok(()) } else { Err(Rejected { items: refused }) }
 }
 
-/// [`apply_each`] for items that miss the cache twice in a row. Each is shown to `early`, some items later to `soon`,
-/// and as many after that it is applied.
+/// [`apply_each`] for items that may miss the cache twice in a row.
+///
+/// Once a sample of them fails to `follow_on` from the one before, each is shown to `early`, some items later to
+/// `soon`, and as many after that it is applied.
 #[inline]
 pub(crate) fn apply_in_stages<T: Copy>(
     engine: &mut Engine,
     items: impl IntoIterator<Item = T>,
+    follow_on: impl Fn(&Engine, &T, &T) -> bool,
     early: impl Fn(&Engine, &T),
     soon: impl Fn(&Engine, &T),
     mut apply: impl FnMut(&mut Engine, T) -> Result<(), Error>,
 ) -> Result<(), Rejected> {
     const LEAD: usize = 16;
-    let mut items = items.into_iter().fuse().peekable();
-    let Some(&first) = items.peek() else { return Ok(()) };
-    let (mut waiting, mut read, mut refused) = ([first; 2 * LEAD], 0, Vec::new());
-    for turn in 0_usize.. {
-        if let Some(index) = turn.checked_sub(2 * LEAD) {
-            if index == read {
+    const SAMPLE_EVERY: usize = 128;
+    let (mut items, mut refused, mut done) = (items.into_iter().fuse(), Vec::new(), 0);
+    let (mut sampled, mut scattered) = (None, None);
+    for item in &mut items {
+        if done % SAMPLE_EVERY < 2 {
+            if done % SAMPLE_EVERY == 1 && sampled.is_some_and(|last| !follow_on(engine, &last, &item)) {
+                scattered = Some(item);
                 break;
-            } else if let Err(error) = apply(engine, waiting[turn % (2 * LEAD)]) {
-                refused.push((index, error));
             }
+            sampled = Some(item);
         }
-        if let Some(item) = items.next() {
-            early(engine, &item);
-            (waiting[turn % (2 * LEAD)], read) = (item, read + 1);
+        if let Err(error) = apply(engine, item) {
+            refused.push((done, error));
         }
-        if turn.wrapping_sub(LEAD) < read {
-            soon(engine, &waiting[(turn + LEAD) % (2 * LEAD)]);
+        done += 1;
+    }
+    if let Some(first) = scattered {
+        let (mut waiting, mut read) = ([first; 2 * LEAD], 1);
+        for turn in 1_usize.. {
+            if let Some(index) = turn.checked_sub(2 * LEAD) {
+                if index == read {
+                    break;
+                } else if let Err(error) = apply(engine, waiting[turn % (2 * LEAD)]) {
+                    refused.push((done + index, error));
+                }
+            }
+            if let Some(item) = items.next() {
+                early(engine, &item);
+                (waiting[turn % (2 * LEAD)], read) = (item, read + 1);
+            }
+            if turn.wrapping_sub(LEAD) < read {
+                soon(engine, &waiting[(turn + LEAD) % (2 * LEAD)]);
+            }
         }
     }
     if refused.is_empty() { Ok(()) } else { Err(Rejected { items: refused }) }

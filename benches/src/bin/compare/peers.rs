@@ -38,7 +38,9 @@ impl Dolly {
     pub fn measure(&mut self, parallel: bool) -> Duration {
         self.walkers.walk(DT as f32);
         let follow = |(rig, target): &mut (CameraRig, u32)| update(rig, self.walkers.poses[*target as usize].0);
-        time(|| if parallel { self.rigs.par_iter_mut().for_each(follow) } else { self.rigs.iter_mut().for_each(follow) })
+        time(
+            || if parallel { self.rigs.par_iter_mut().for_each(follow) } else { self.rigs.iter_mut().for_each(follow) },
+        )
     }
 
     /// One tick of the first rig.

@@ -12,8 +12,8 @@ use crate::model::motion::MotionLanes;
 
 use crate::model::subject::Subject;
 use crate::simd::columns::{Batch, CHUNK, Column, batches, batches_with, columns, view_as};
-use crate::simd::lanes::{SimdLanes, WIDEST, set_bits, with_lanes};
 use crate::simd::lanes::select;
+use crate::simd::lanes::{SimdLanes, WIDEST, set_bits, with_lanes};
 use crate::simd::math::Vec3;
 
 columns! {
@@ -97,7 +97,11 @@ impl Frame {
     #[inline(always)]
     pub fn subject<F: SimdLanes>(&self, batch: Batch<F>) -> Vec3<F> {
         let point: Vec3<F> = batch.load(&self.watched[AIM].subject[..3]);
-        if batch.any_of(self.tugged) { select(batch.mask(self.tugged), point - batch.load(&self.tug), point) } else { point }
+        if batch.any_of(self.tugged) {
+            select(batch.mask(self.tugged), point - batch.load(&self.tug), point)
+        } else {
+            point
+        }
     }
 
     #[inline(always)]

@@ -2,7 +2,7 @@
 
 use crate::model::snapshot::SnapshotLanes;
 use crate::simd::columns::{Batch, CHUNK};
-use crate::simd::lanes::{Quad, SimdLanes, from_floats, set_bits, to_floats, to_quads};
+use crate::simd::lanes::{Quad, SimdLanes, from_floats, scatter_quads, set_bits, to_floats, to_quads};
 use crate::simd::math::Vec3;
 
 #[derive(Debug, Default)]
@@ -56,6 +56,13 @@ impl SnapshotStore {
         views: &[u16; CHUNK],
         snapshot: SnapshotLanes<F>,
     ) {
+        if (rows & batch.all_rows()).count_ones() as usize == F::WIDTH {
+            let first = self.snapshots.len();
+            self.snapshots.resize(first + F::WIDTH, [[0.0; 4]; 4]);
+            scatter_quads(batch.lanes, snapshot, &mut self.snapshots[first..]);
+            return (0..F::WIDTH)
+                .for_each(|lane| self.of_view[usize::from(views[batch.row(lane)])] = (first + lane) as u16);
+        }
         let by_lane = to_quads::<_, 4>(batch.lanes, snapshot);
         for row in set_bits(rows & batch.all_rows()) {
             self.push(views[row], by_lane[row % F::WIDTH]);

@@ -6,7 +6,7 @@
 use super::motion::MotionLanes;
 use crate::base::reuse::reusing_clone;
 use crate::simd::columns::{Batch, CHUNK, SparseSet};
-use crate::simd::lanes::{WIDEST, Lanes, Quad, SimdLanes, record, select};
+use crate::simd::lanes::{Lanes, Quad, SimdLanes, WIDEST, record, select};
 use crate::simd::math::Vec3;
 
 record! {

@@ -187,9 +187,13 @@ impl<'a> PoseWriter<'a> {
     #[inline(always)]
     fn write_all_rests<F: SimdLanes>(&self, lanes: F, frame: &Frame, leeway: f32) {
         for batch in batches(lanes, CHUNK) {
-            let (pivot, subject): (Vec3<F>, Vec3<F>) = (batch.load(&frame.pivot), batch.load(&frame.watched[AIM].subject[..3]));
+            let (pivot, subject): (Vec3<F>, Vec3<F>) =
+                (batch.load(&frame.pivot), batch.load(&frame.watched[AIM].subject[..3]));
             F::scatter_two(
-                [[pivot.x, pivot.y, pivot.z, batch.load(&frame.focus)], [subject.x, subject.y, subject.z, lanes.splat(leeway)]],
+                [
+                    [pivot.x, pivot.y, pivot.z, batch.load(&frame.focus)],
+                    [subject.x, subject.y, subject.z, lanes.splat(leeway)],
+                ],
                 #[inline(always)]
                 |lane, quads| self.rests[batch.row(lane)].set(quads),
             );

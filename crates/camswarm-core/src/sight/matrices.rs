@@ -4,7 +4,7 @@ use super::cone::Optics;
 use super::viewers::{Lenses, Viewers};
 use crate::model::pose::PoseLanes;
 use crate::simd::columns::{Batch, Batches, CHUNK};
-use crate::simd::lanes::{WIDEST, each_lane, Lanes, Quad, SimdLanes, select, with_lanes};
+use crate::simd::lanes::{Lanes, Quad, SimdLanes, WIDEST, each_lane, select, with_lanes};
 use crate::simd::math::{Vec3, half_height};
 use crate::simd::prefetch::Ahead;
 

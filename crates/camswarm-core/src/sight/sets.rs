@@ -132,7 +132,13 @@ impl Viewers<'_> {
                     None => with_lanes!(level, |lanes| tree.list(&cone_of(lanes.narrow(), cones, row), open, ids)),
                     Some(0) => ids.clear(),
                     Some(wanted) => {
-                        with_lanes!(level, |lanes| nearest.list(tree, &cone_of(lanes.narrow(), cones, row), wanted, open, ids))
+                        with_lanes!(level, |lanes| nearest.list(
+                            tree,
+                            &cone_of(lanes.narrow(), cones, row),
+                            wanted,
+                            open,
+                            ids
+                        ))
                     }
                 }
                 push_in_order(ids, marks, &mut seen.items);

@@ -53,7 +53,12 @@ impl Events {
 
 impl Clone for Events {
     fn clone(&self) -> Self {
-        Self { count: self.count, listed: self.listed.clone(), spare: Mutex::default(), replaced: self.replaced.clone() }
+        Self {
+            count: self.count,
+            listed: self.listed.clone(),
+            spare: Mutex::default(),
+            replaced: self.replaced.clone(),
+        }
     }
 
     fn clone_from(&mut self, source: &Self) {
@@ -106,7 +111,8 @@ impl World {
             let (page, place) = self.page(view.slot() as u32);
             let (reports, events) = (page.reports.all(), &mut events[page.first_event..]);
             let first = reports.partition_point(|report| report.view < place);
-            for (report, event) in reports.iter().zip(events).skip(first).take_while(|(report, _)| report.view == place) {
+            for (report, event) in reports.iter().zip(events).skip(first).take_while(|(report, _)| report.view == place)
+            {
                 *event = report.kind.event(*view, &self.catalog.cameras);
             }
         }

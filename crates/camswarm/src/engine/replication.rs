@@ -102,8 +102,10 @@ impl Engine {
         apply_in_stages(
             self,
             packets,
+            |engine, &(last, _), &(target, _)| engine.world.replicas.follows_on(slot(last), slot(target)),
             |engine, &(target, _)| engine.world.replicas.prefetch_inbox(slot(target)),
             |engine, &(target, _)| engine.world.replicas.prefetch_place(slot(target)),
+            #[inline(always)]
             |engine, (target, packet)| engine.receive(target, packet),
         )
     }

@@ -27,16 +27,21 @@ impl Engine {
     pub fn activate_many(&mut self, switches: impl IntoIterator<Item = (ViewId, CameraId)>) -> Result<(), Rejected> {
         // In a storm, neighbours switch to the same camera, which then needs no checking.
         let mut last = None;
-        apply_to_views(self, switches, #[inline(always)] |engine, view, camera| {
-            let (slot, this) = (engine.view_slot(view)?, Some((view.slot() / PAGE, camera)));
-            let (page, local, _) = engine.world.page_mut(slot);
-            if last != this || !page.cameras.views.activate_likewise(local) {
-                last = None;
-                engine.activate_checked(view, camera, Transition::Profile)?;
-                last = this;
-            }
-            Ok(())
-        })
+        apply_to_views(
+            self,
+            switches,
+            #[inline(always)]
+            |engine, view, camera| {
+                let (slot, this) = (engine.view_slot(view)?, Some((view.slot() / PAGE, camera)));
+                let (page, local, _) = engine.world.page_mut(slot);
+                if last != this || !page.cameras.views.activate_likewise(local) {
+                    last = None;
+                    engine.activate_checked(view, camera, Transition::Profile)?;
+                    last = this;
+                }
+                Ok(())
+            },
+        )
     }
 
     #[inline(always)]

@@ -87,7 +87,8 @@ impl Panel {
     #[inline(always)]
     pub fn add(&mut self, view: u16, record: &View, awake: Option<RowId>, director: &Director) {
         let row = self.rows % CHUNK;
-        (self.views[row], self.targets[row], self.live[row], self.awake[row]) = (view, record.target, record.live, awake);
+        (self.views[row], self.targets[row], self.live[row], self.awake[row]) =
+            (view, record.target, record.live, awake);
         (self.margins[0].0[row], self.ideal_distances[0].0[row]) = (director.margin, director.ideal_distance);
         self.awake_rows |= u64::from(awake.is_some()) << row;
         self.rows += 1;
@@ -103,14 +104,22 @@ impl Panel {
 impl Scorer {
     /// Lists the cameras of highest priority in each of a panel's views as candidates, and empties it.
     #[inline(never)]
-    pub fn score(&mut self, panel: &mut Panel, directors: &mut Directors, cameras: &Cameras, controls: &Controls, tick: &Tick<'_>) {
+    pub fn score(
+        &mut self,
+        panel: &mut Panel,
+        directors: &mut Directors,
+        cameras: &Cameras,
+        controls: &Controls,
+        tick: &Tick<'_>,
+    ) {
         let (record, catalog) = (&cameras.views[panel.views[0]], tick.catalog);
         let priority = |camera: &u32| cameras.views.priority_of(record, *camera, tick);
         let list = catalog.lists.get(record.list);
         let top = list.iter().filter_map(priority).max();
         let rivals = list.iter().filter(|camera| top.is_some() && priority(camera) == top);
         let level = if panel.rows < LEAST_FOR_LANES { Level::Scalar } else { tick.inputs.level };
-        let (inputs, first, each) = (Inputs { level, ..tick.inputs }, directors.candidates.len(), rivals.clone().count());
+        let (inputs, first, each) =
+            (Inputs { level, ..tick.inputs }, directors.candidates.len(), rivals.clone().count());
         let Directors { candidates, casts, .. } = directors;
         candidates.resize(first + panel.rows * each, Candidate::DROPPED);
         casts.resize(candidates.len(), Zeroable::zeroed());
@@ -120,9 +129,11 @@ impl Scorer {
             let Self { headers, stands, verdicts, .. } = self;
             let chunk = headers.would_stand((panel, camera), cameras, (catalog, controls, &inputs), stands);
             let definition = catalog.definition(chunk.sole_definition);
-            let (settings, half_height) = (&*definition.camera, *catalog.tuning(chunk.sole_definition).numbers.half_height());
+            let (settings, half_height) =
+                (&*definition.camera, *catalog.tuning(chunk.sole_definition).numbers.half_height());
             let judged = Judged { chunk: &chunk, panel, stands, camera: settings, half_height };
-            let (mut shown, unsound) = with_lanes!(level, |lanes| judged.measure(lanes, verdicts, &mut casts[place..], each));
+            let (mut shown, unsound) =
+                with_lanes!(level, |lanes| judged.measure(lanes, verdicts, &mut casts[place..], each));
             if settings.aim.variant().has_blind_side() {
                 shown = set_bits(shown).fold(0, |rows, row| rows | u64::from(judged.can_show(row, verdicts)) << row);
             }
@@ -131,7 +142,13 @@ impl Scorer {
             any_dropped |= listed != all;
             for row in set_bits(listed).map(|row| row % CHUNK) {
                 let (is_live, at) = (stands.live >> row & 1 == 1, place + row * each);
-                let standing = if shown >> row & 1 == 0 { LOST } else if is_live { panel.margins[0].0[row] } else { 0.0 };
+                let standing = if shown >> row & 1 == 0 {
+                    LOST
+                } else if is_live {
+                    panel.margins[0].0[row]
+                } else {
+                    0.0
+                };
                 let (score, subject) = (standing + verdicts.closeness[0].0[row], chunk.aim_targets[row]);
                 let (view, length) = (panel.views[row], verdicts.length[0].0[row]);
                 candidates[at] = Candidate { view, is_live, camera, subject, length, score };
@@ -156,12 +173,19 @@ struct Judged<'a> {
 impl Judged<'_> {
     /// Leaves a cast in every `stride`th place. Returns the rows whose subject is nearer than the far plane, and those that stand nowhere sound.
     #[inline(always)]
-    fn measure<F: SimdLanes>(&self, lanes: F, verdicts: &mut Verdicts, casts: &mut [[Quad; 2]], stride: usize) -> (u64, u64) {
+    fn measure<F: SimdLanes>(
+        &self,
+        lanes: F,
+        verdicts: &mut Verdicts,
+        casts: &mut [[Quad; 2]],
+        stride: usize,
+    ) -> (u64, u64) {
         const TAN_30_DEG: f32 = 0.577_350_26;
         let (Self { chunk, panel, stands, camera, half_height }, mut near, mut unsound) = (self, 0, 0);
         let (walls, far) = (camera.walls(), lanes.splat(camera.lens.far * camera.lens.far));
         for batch in batches(lanes, chunk.rows) {
-            let (subject, mut at_rest): (Vec3<F>, Vec3<F>) = (batch.load(&stands.subject), batch.load(&stands.previews.at_rest));
+            let (subject, mut at_rest): (Vec3<F>, Vec3<F>) =
+                (batch.load(&stands.subject), batch.load(&stands.previews.at_rest));
             let mut position = select(batch.mask(stands.own), batch.load(&stands.seen_from), at_rest);
             unsound |= batch.rows(!(at_rest.length() + position.length()).below(SOUND_BELOW));
             if let Some(walls) = walls {

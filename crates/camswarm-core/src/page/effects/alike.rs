@@ -55,11 +55,17 @@ impl EffectTable {
             (rows != 0).then(|| (self.columns[effect as usize].chunk(chunk), rows))
         };
         let carries_nothing = |&(columns, rows): &(&[Column], u64)| {
-            sole::<Vec3<f32>>(&columns[CARRIED..], rows).is_some_and(|by| [by.x, by.y, by.z].map(f32::to_bits) == [0; 3])
+            sole::<Vec3<f32>>(&columns[CARRIED..], rows)
+                .is_some_and(|by| [by.x, by.y, by.z].map(f32::to_bits) == [0; 3])
         };
         let fitting = of(Effect::Collision).and_then(|own| sole(own.0, own.1).filter(|_| carries_nothing(&own)));
         let promise = of(Effect::Guard).and_then(|(columns, rows)| sole(columns, rows));
-        Alike { is_known: true, fitting, promise, loudness: of(Effect::Noise).and_then(|(columns, rows)| sole(columns, rows)) }
+        Alike {
+            is_known: true,
+            fitting,
+            promise,
+            loudness: of(Effect::Noise).and_then(|(columns, rows)| sole(columns, rows)),
+        }
     }
 }
 
@@ -88,7 +94,11 @@ impl EffectRows<'_> {
 
 /// The record in the first of some columns, which are not read if it is `shared`.
 #[inline(always)]
-pub fn load_shared<R: Record<Lanes: SimdLanes>>(batch: Batch<R::Lanes>, shared: Option<impl Record<Lanes = f32>>, columns: &[Column]) -> R {
+pub fn load_shared<R: Record<Lanes: SimdLanes>>(
+    batch: Batch<R::Lanes>,
+    shared: Option<impl Record<Lanes = f32>>,
+    columns: &[Column],
+) -> R {
     match shared {
         Some(shared) => broadcast(batch.lanes, shared),
         None => batch.load(columns),
@@ -97,7 +107,11 @@ pub fn load_shared<R: Record<Lanes: SimdLanes>>(batch: Batch<R::Lanes>, shared: 
 
 /// The columns of the next chunk's `Row`s that come after any that are `shared`, and the bytes of those a row.
 #[inline(always)]
-pub fn next_unshared<Row: Record, Shared: Record>(shared: Option<Shared>, table: &Columns, chunk: usize) -> (Ahead, usize) {
+pub fn next_unshared<Row: Record, Shared: Record>(
+    shared: Option<Shared>,
+    table: &Columns,
+    chunk: usize,
+) -> (Ahead, usize) {
     let skipped = if shared.is_some() { Shared::FIELDS } else { 0 };
     (table.ahead(chunk + 1).after(skipped * size_of::<Column>()), (Row::FIELDS - skipped) * size_of::<f32>())
 }

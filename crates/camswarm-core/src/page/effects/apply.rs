@@ -210,7 +210,8 @@ fn pull_in<F: SimdLanes>(
         batch.store(&mut frame.obstruction, Obstruction::new(origin - end, batch.load(free)));
     }
     for batch in batches(lanes, rows.count) {
-        let (CollisionRow { clearance, pull_in: last, .. }, obstruction) = (rows.collision(batch, columns), batch.load(&frame.obstruction));
+        let (CollisionRow { clearance, pull_in: last, .. }, obstruction) =
+            (rows.collision(batch, columns), batch.load(&frame.obstruction));
         let any_easing = batch.any(last.is_easing(obstruction)) || Batch::<F>::holds_every_guard(rows.inputs.shortcuts);
         let mut next = last.step(obstruction, clearance, lanes.splat(rows.inputs.dt), any_easing);
         if let Some(detour) = rows.detour(batch) {

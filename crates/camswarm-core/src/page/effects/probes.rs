@@ -106,7 +106,9 @@ fn cast<F: SimdLanes>(
     let all = batches(lanes, rows.count).prefetching(raw.after(rows.views[rows.count - 1]), size_of::<Output>());
     let Alike { fitting, promise, .. } = &rows.chunk.alike;
     let all = all.prefetching(next_widest, if promise.is_some() { 0 } else { size_of::<f32>() });
-    for batch in all.prefetching(table.ahead(chunk + 1), if fitting.is_some() { 0 } else { size_of::<CollisionRow<f32>>() }) {
+    for batch in
+        all.prefetching(table.ahead(chunk + 1), if fitting.is_some() { 0 } else { size_of::<CollisionRow<f32>>() })
+    {
         let (CollisionRow { clearance, near, pull_in }, Adjustments { aspect, .. }) =
             (rows.collision(batch, columns), rows.adjustments(batch));
         let mut poses = raw.of(batch).poses();

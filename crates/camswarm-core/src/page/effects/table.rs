@@ -105,7 +105,10 @@ impl EffectTable {
         }
         let row = self.members.ensure(view, ());
         if row / CHUNK == self.chunks.len() {
-            grow_by_one(&mut self.chunks, EffectChunk { has: Bits::default(), alike: Alike::default(), subjects: [NO_TARGET; CHUNK] });
+            grow_by_one(
+                &mut self.chunks,
+                EffectChunk { has: Bits::default(), alike: Alike::default(), subjects: [NO_TARGET; CHUNK] },
+            );
         }
         row
     }
@@ -135,7 +138,8 @@ impl EffectTable {
             ];
             self.columns.extend(fields.map(Columns::new));
         }
-        let (EffectChunk { has, alike, .. }, columns) = (&mut self.chunks[row / CHUNK], &mut self.columns[effect as usize]);
+        let (EffectChunk { has, alike, .. }, columns) =
+            (&mut self.chunks[row / CHUNK], &mut self.columns[effect as usize]);
         if !has.has(row, effect) {
             alike.is_known &= matches!(effect, Effect::Shake);
             has.set(row, effect, true);

@@ -152,7 +152,12 @@ pub fn adopt_snapshots(
 
 /// Wakes the same camera in each view of a run, with what follows from the camera looked up once.
 #[inline]
-fn wake_run(&Request { to, adopt, .. }: &Request, run: &[u16], Cameras { views, tables }: &mut Cameras, catalog: &Catalog) {
+fn wake_run(
+    &Request { to, adopt, .. }: &Request,
+    run: &[u16],
+    Cameras { views, tables }: &mut Cameras,
+    catalog: &Catalog,
+) {
     // These views are settled, so each has a live row and no source.
     if let Some(left) = views[run[0]].row {
         let rows = run.iter().filter_map(|&view| Some(views[view].row?.row()));

@@ -232,7 +232,8 @@ impl HandoffQueue {
             || definition.camera.wake == Wake::Moving;
         request.in_run = request.blend.duration > 0.0 && !needs_more;
         self.repeatable = request.in_run.then_some(*request);
-        self.leaves_plugin = request.from.is_some_and(|from| catalog.layout(catalog.current(from)).body.identity.is_plugin);
+        self.leaves_plugin =
+            request.from.is_some_and(|from| catalog.layout(catalog.current(from)).body.identity.is_plugin);
         self.run_is_open = !self.leaves_plugin;
     }
 
@@ -257,7 +258,8 @@ impl HandoffQueue {
     /// Each request with its views. Neighbours that are alike count as one.
     #[inline(always)]
     pub(super) fn runs(&self) -> impl Iterator<Item = (&Request, &[u16])> {
-        let alike = |a: &Request, b: &Request| a.in_run && b.in_run && (a.from, a.to, a.adopt) == (b.from, b.to, b.adopt);
+        let alike =
+            |a: &Request, b: &Request| a.in_run && b.in_run && (a.from, a.to, a.adopt) == (b.from, b.to, b.adopt);
         self.requests.chunk_by(alike).map(|run| {
             let (first, last) = (&run[0], &run[run.len() - 1]);
             (first, &self.views[usize::from(first.first)..usize::from(last.first + last.count)])

@@ -104,9 +104,13 @@ fn share_input(request: &Request, run: &[u16], cameras: &mut Cameras) {
         // The views of a run have their rows in the same two tables.
         for end in [|view: &View| view.row, |view: &View| view.source] {
             let Some(id) = end(&views[run[0]]) else { continue };
-            tables[id.table()].change_marks(run.iter().filter_map(|&view| Some(end(&views[view])?.row())), |marks, rows| {
-                marks[Mark::Steered] = if shared { marks[Mark::Steered] | rows } else { marks[Mark::Steered] & !rows };
-            });
+            tables[id.table()].change_marks(
+                run.iter().filter_map(|&view| Some(end(&views[view])?.row())),
+                |marks, rows| {
+                    marks[Mark::Steered] =
+                        if shared { marks[Mark::Steered] | rows } else { marks[Mark::Steered] & !rows };
+                },
+            );
         }
     }
 }

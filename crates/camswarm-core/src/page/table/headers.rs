@@ -53,7 +53,13 @@ impl Headers {
 
     /// Appends rows of one definition within one chunk. `target_of` gives the target of a view in a row.
     #[inline(always)]
-    pub fn append_some(&mut self, first: usize, views: &[u16], definition: u32, mut target_of: impl FnMut(u16, usize) -> u32) -> &mut Marks {
+    pub fn append_some(
+        &mut self,
+        first: usize,
+        views: &[u16],
+        definition: u32,
+        mut target_of: impl FnMut(u16, usize) -> u32,
+    ) -> &mut Marks {
         self.prepare(first, definition);
         let (chunk, places) = (first / CHUNK, first % CHUNK..first % CHUNK + views.len());
         let head = &mut self.chunks[chunk];

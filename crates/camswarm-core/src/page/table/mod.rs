@@ -58,12 +58,19 @@ impl Table {
 
     /// [`wake`](Self::wake)s one definition in many views. `place` is told each view's row, and gives its target.
     #[inline(always)]
-    pub fn wake_each(&mut self, mut views: &[u16], definition: u32, adopting: bool, mut place: impl FnMut(u16, usize) -> u32) {
+    pub fn wake_each(
+        &mut self,
+        mut views: &[u16],
+        definition: u32,
+        adopting: bool,
+        mut place: impl FnMut(u16, usize) -> u32,
+    ) {
         while !views.is_empty() {
             let (first, some);
             (first, (some, views)) = (self.rows(), views.split_at(views.len().min(CHUNK - self.rows() % CHUNK)));
             self.state.push_some(some.len());
-            let (marks, rows) = (self.headers.append_some(first, some, definition, &mut place), bit_range(first, some.len()));
+            let (marks, rows) =
+                (self.headers.append_some(first, some, definition, &mut place), bit_range(first, some.len()));
             marks[Mark::Activated] |= rows;
             marks[Mark::Destination] |= rows;
             marks[Mark::Adopting] |= if adopting { rows } else { 0 };

@@ -37,6 +37,12 @@ impl Ring {
         self.reached as usize
     }
 
+    /// How many packets it has ever held, with wrapping. Rings with equal counts write to the same plane next.
+    #[inline]
+    pub fn end(self) -> u32 {
+        self.head.wrapping_add(self.len)
+    }
+
     /// Whether playback has passed every packet.
     #[inline]
     pub fn is_spent(self) -> bool {

@@ -47,6 +47,13 @@ impl Replicas {
         true
     }
 
+    /// Whether a packet for `target` would be stored close after the one that the `last` target has just had. Any slots will do.
+    pub fn follows_on(&self, last: u32, target: u32) -> bool {
+        const NEAR: u32 = 8;
+        let end = |target| self.row(target).map(|(table, row)| table.inboxes[row].ring.end());
+        target.wrapping_sub(last) < NEAR && end(last) == end(target).map(|end| end.wrapping_add(1))
+    }
+
     /// Asks for what a packet reads of its target. Any slot will do.
     #[inline(always)]
     pub fn prefetch_inbox(&self, target: u32) {

@@ -1,8 +1,9 @@
 //! Eight lanes for AVX2, and eight or sixteen for AVX-512.
 
 use std::arch::x86_64::{
-    _mm256_max_ps, _mm256_min_ps, _mm256_shuffle_ps, _mm256_unpackhi_ps, _mm256_unpacklo_ps, _mm512_max_ps,
-    _mm512_min_ps, _mm512_shuffle_ps, _mm512_unpackhi_ps, _mm512_unpacklo_ps, _mm512_shuffle_f32x4, _mm512_setr_epi32, _mm512_add_epi32, _mm512_set1_epi32, _mm512_permutex2var_ps,
+    _mm256_max_ps, _mm256_min_ps, _mm256_shuffle_ps, _mm256_unpackhi_ps, _mm256_unpacklo_ps, _mm512_add_epi32,
+    _mm512_max_ps, _mm512_min_ps, _mm512_permutex2var_ps, _mm512_set1_epi32, _mm512_setr_epi32, _mm512_shuffle_f32x4,
+    _mm512_shuffle_ps, _mm512_unpackhi_ps, _mm512_unpacklo_ps,
 };
 
 use fearless_simd::{
@@ -195,7 +196,10 @@ fearless_simd::kernel!(
     #[inline(always)]
     fn part_blocks(simd: Avx512, low: f32x16<Avx512>, high: f32x16<Avx512>) -> [f32x16<Avx512>; 2] {
         let (low, high) = (low.into(), high.into());
-        [_mm512_shuffle_f32x4::<0x88>(low, high).simd_into(simd), _mm512_shuffle_f32x4::<0xDD>(low, high).simd_into(simd)]
+        [
+            _mm512_shuffle_f32x4::<0x88>(low, high).simd_into(simd),
+            _mm512_shuffle_f32x4::<0xDD>(low, high).simd_into(simd),
+        ]
     }
 );
 
@@ -206,6 +210,9 @@ fearless_simd::kernel!(
         let (even, odd) = (even.into(), odd.into());
         let low = _mm512_setr_epi32(0, 1, 2, 3, 16, 17, 18, 19, 4, 5, 6, 7, 20, 21, 22, 23);
         let high = _mm512_add_epi32(low, _mm512_set1_epi32(8));
-        [_mm512_permutex2var_ps(even, low, odd).simd_into(simd), _mm512_permutex2var_ps(even, high, odd).simd_into(simd)]
+        [
+            _mm512_permutex2var_ps(even, low, odd).simd_into(simd),
+            _mm512_permutex2var_ps(even, high, odd).simd_into(simd),
+        ]
     }
 );

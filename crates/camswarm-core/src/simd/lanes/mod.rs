@@ -13,7 +13,9 @@ use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 
 pub(crate) use dispatch::{apart, with_lanes};
 pub(crate) use record::record;
-pub use record::{Both, Nothing, Record, Sink, Source, broadcast, from_floats, select, to_floats, to_quads};
+pub use record::{
+    Both, Nothing, Record, Sink, Source, broadcast, from_floats, scatter_quads, select, to_floats, to_quads,
+};
 
 /// Four floats of a record: the unit that is loaded whole and transposed.
 pub type Quad = [f32; 4];

@@ -186,16 +186,35 @@ impl<F> Sink<F> for Fields<F> {
 /// Each lane's fields, padded with zeros.
 #[inline(always)]
 pub fn to_quads<R: Record<Lanes: SimdLanes>, const N: usize>(lanes: R::Lanes, record: R) -> [[Quad; N]; WIDEST] {
-    let (mut fields, mut by_lane) = (Fields { values: [lanes.zero(); 16], count: 0 }, [[[0.0; 4]; N]; WIDEST]);
+    let mut by_lane = [[[0.0; 4]; N]; WIDEST];
+    scatter_quads(lanes, record, &mut by_lane);
+    by_lane
+}
+
+/// [`to_quads`], into the first places of a list.
+#[inline(always)]
+pub fn scatter_quads<R: Record<Lanes: SimdLanes>, const N: usize>(
+    lanes: R::Lanes,
+    record: R,
+    by_lane: &mut [[Quad; N]],
+) {
+    let (mut fields, by_lane) = (Fields { values: [lanes.zero(); 16], count: 0 }, &mut by_lane[..R::Lanes::WIDTH]);
     record.write(&mut fields);
-    for (quad, &fields) in fields.values.as_chunks::<4>().0[..N].iter().enumerate() {
+    let (pairs, last) = fields.values.as_chunks::<4>().0[..N].as_chunks::<2>();
+    for (pair, &fields) in pairs.iter().enumerate() {
+        R::Lanes::scatter_two(
+            fields,
+            #[inline(always)]
+            |lane, quads| by_lane[lane].as_chunks_mut().0[pair] = quads,
+        );
+    }
+    if let [fields] = *last {
         let transposed = R::Lanes::transpose(fields);
         each_lane::<R::Lanes>(
             #[inline(always)]
-            |lane| by_lane[lane][quad] = R::Lanes::quad(&transposed, lane),
+            |lane| by_lane[lane][N - 1] = R::Lanes::quad(&transposed, lane),
         );
     }
-    by_lane
 }
 
 /// Declares a struct of lanes, such as a kernel's `State` or `Params`.
