@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use crate::model::pose::{Output, PoseLanes};
 use crate::simd::columns::{Batch, CHUNK, Column};
-use crate::simd::lanes::{Quad, SimdLanes, WIDEST};
+use crate::simd::lanes::{Quad, SimdLanes, WIDEST, apart_in_debug};
 use crate::simd::math::{Quat, Vec3};
 use crate::simd::prefetch::{Ahead, hint};
 
@@ -100,29 +100,35 @@ impl<F: SimdLanes> BatchSlots<'_, F> {
 
     #[inline(always)]
     pub fn rotations(self) -> Quat<F> {
-        let [x, y, z, w] = self.batch.lanes.gather(
-            #[inline(always)]
-            |lane| self.slot(lane).as_array_of_cells()[1].get(),
-        );
-        Quat { axis: Vec3::new(x, y, z), w }
+        apart_in_debug!(self.batch.lanes, {
+            let [x, y, z, w] = self.batch.lanes.gather(
+                #[inline(always)]
+                |lane| self.slot(lane).as_array_of_cells()[1].get(),
+            );
+            Quat { axis: Vec3::new(x, y, z), w }
+        })
     }
 
     #[inline(always)]
     pub fn poses(self) -> PoseLanes<F> {
-        let [[x, y, z, fov_deg], [i, j, k, w]] = self.batch.lanes.gather_two(
-            #[inline(always)]
-            |lane| self.slot(lane).get(),
-        );
-        PoseLanes { position: Vec3::new(x, y, z), fov_deg, rotation: Quat { axis: Vec3::new(i, j, k), w } }
+        apart_in_debug!(self.batch.lanes, {
+            let [[x, y, z, fov_deg], [i, j, k, w]] = self.batch.lanes.gather_two(
+                #[inline(always)]
+                |lane| self.slot(lane).get(),
+            );
+            PoseLanes { position: Vec3::new(x, y, z), fov_deg, rotation: Quat { axis: Vec3::new(i, j, k), w } }
+        })
     }
 
     #[inline(always)]
     pub fn write(self, PoseLanes { position, fov_deg, rotation: Quat { axis, w } }: PoseLanes<F>) {
-        F::scatter_two(
-            [[position.x, position.y, position.z, fov_deg], [axis.x, axis.y, axis.z, w]],
-            #[inline(always)]
-            |lane, quads| self.slot(lane).set(quads),
-        );
+        apart_in_debug!(self.batch.lanes, {
+            F::scatter_two(
+                [[position.x, position.y, position.z, fov_deg], [axis.x, axis.y, axis.z, w]],
+                #[inline(always)]
+                |lane, quads| self.slot(lane).set(quads),
+            );
+        })
     }
 }
 

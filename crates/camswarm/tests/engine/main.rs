@@ -10,6 +10,7 @@ mod choosing;
 mod collision;
 mod composition;
 mod cut_scenes;
+mod deferred;
 mod determinism;
 mod director;
 mod easings;

@@ -36,6 +36,50 @@ fn film(seed: u64, shortcuts: bool) -> (Vec<u32>, Vec<Event>) {
     (poses, events)
 }
 
+/// Every probe and pose of a crowd whose directors look together. A few views differ from their neighbours.
+fn directed_film(seed: u64, shortcuts: bool) -> (Vec<Probe>, Vec<u32>) {
+    let (mut engine, mut player) = populated(seed, u32::MAX);
+    engine.set_shortcuts(shortcuts);
+    let guarded = every_body().map(|body| Camera::new(body).collision(Collision::new()).noise(Noise::new()));
+    let blind = side_on(Slide::new().place([0.3, 0.1]));
+    let others = [blind, over_shoulder(ThirdPerson::new().resume(true)), player.definition(), player.definition()];
+    let cameras =
+        Vec::from_iter(guarded.into_iter().chain(others).flat_map(|camera| engine.add_camera(camera.priority(0))));
+    let views = Vec::from_iter((0..150).map(|view| engine.add_view(player.targets[view % 4], &cameras).unwrap()));
+    for (&view, key) in views.iter().zip(0..) {
+        engine.set_view_key(view, key).unwrap();
+        engine.set_director(view, Director::new().min_shot(0.3).ideal_distance(1.0 + key as f32 * 0.1)).unwrap();
+    }
+    let (mut probes, mut poses) = (Vec::new(), Vec::new());
+    for _ in 0..16 {
+        let (target, position) = (pick(&mut player.rng, &player.targets), player.point());
+        engine.set_target(target, position, heading_rotation(player.signed(180.0))).unwrap();
+        let (view, camera) = (pick(&mut player.rng, &views), pick(&mut player.rng, &cameras));
+        match player.rng.u32(..5) {
+            0 => engine.set_priority(view, camera, -1).unwrap(),
+            1 => engine.set_up(view, [0.0, 0.6, 0.8]).unwrap(),
+            2 => engine.set_target_score(target, player.rng.f32()).unwrap(),
+            3 => _ = engine.edit_camera(camera, player.definition().priority(0)),
+            _ => engine.activate(view, camera).unwrap(),
+        }
+        let mut step = engine.begin_step(player.rng.f64() * 0.3).unwrap();
+        while step.round().is_some() {
+            probes.extend(step.probes());
+            step.answer(&Vec::from_iter(step.probes().iter().map(|probe| probe.length.min(4.0)))).unwrap();
+        }
+        drop(step);
+        poses.extend(bits(engine.poses()));
+    }
+    (probes, poses)
+}
+
+#[test]
+fn directors_that_look_together_choose_as_each_would_alone() {
+    for seed in 0..6 {
+        assert!(directed_film(seed, true) == directed_film(seed, false), "seed {seed}");
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: std::env::var("PROPTEST_CASES").map_or(24, |cases| cases.parse().unwrap()),

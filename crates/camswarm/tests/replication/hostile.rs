@@ -93,3 +93,25 @@ fn extreme_numbers_and_any_order_of_calls_leave_poses_finite() {
         }
     }
 }
+
+#[test]
+fn scattered_packets_in_one_call_do_what_they_do_in_many() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let [(mut bulk, targets), (mut single, _)] = [(); 2].map(|()| {
+        let mut engine = Engine::new();
+        let link = engine.add_link(Link::new()).unwrap();
+        let targets = Vec::from_iter((0..50).map(|_| engine.add_target([0.0; 3]).unwrap()));
+        targets[1..].iter().for_each(|&target| engine.replicate(target, link, &Replication::new()).unwrap());
+        (engine, targets)
+    });
+    // The lengths pass every stage of the call's look-ahead.
+    for count in 0..140 {
+        let packet = |_| (targets[random.usize(..50)], at(bulk.time() - random.f64() * 0.1, random.f64()));
+        let packets = Vec::from_iter((0..count).map(packet));
+        let each = packets.iter().map(|&(target, packet)| single.receive(target, packet));
+        let refused = Vec::from_iter(each.enumerate().filter_map(|(index, outcome)| Some((index, outcome.err()?))));
+        assert_eq!(bulk.receive_many(packets).err().map_or(Vec::new(), |rejected| rejected.items().to_vec()), refused);
+        [&mut bulk, &mut single].into_iter().for_each(|engine| engine.step(TICK).unwrap());
+        assert!(bulk.save(&[]) == single.save(&[]), "after {count} packets");
+    }
+}

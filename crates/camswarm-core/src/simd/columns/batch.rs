@@ -5,7 +5,7 @@ use std::sync::atomic::{Ordering, compiler_fence};
 use super::storage::{CHUNK, Column};
 use super::typed::ColumnSet;
 use crate::simd::lanes::Mask;
-use crate::simd::lanes::{Quad, Record, SimdLanes, Sink, Source, WIDEST, each_lane, select};
+use crate::simd::lanes::{Quad, Record, SimdLanes, Sink, Source, WIDEST, apart_in_debug, each_lane, select};
 use crate::simd::prefetch::Ahead;
 
 /// The rows of a chunk that one vector holds.
@@ -118,12 +118,14 @@ impl<F: SimdLanes> Batch<F> {
 
     #[inline(always)]
     pub fn load<R: Record<Lanes = F>>(self, columns: &(impl ColumnSet + ?Sized)) -> R {
-        R::read(&mut Cursor { batch: self, columns: columns.holding::<R>(), field: 0 })
+        apart_in_debug!(self.lanes, R::read(&mut Cursor { batch: self, columns: columns.holding::<R>(), field: 0 }))
     }
 
     #[inline(always)]
     pub fn store<R: Record<Lanes = F>>(self, columns: &mut (impl ColumnSet + ?Sized), record: R) {
-        record.write(&mut Cursor { batch: self, columns: columns.holding_mut::<R>(), field: 0 });
+        apart_in_debug!(self.lanes, {
+            record.write(&mut Cursor { batch: self, columns: columns.holding_mut::<R>(), field: 0 });
+        })
     }
 
     /// Stores as many of a record's fields as there are columns.
@@ -144,26 +146,34 @@ impl<F: SimdLanes> Batch<F> {
     /// Loads a record for each row, whole, and transposes them.
     #[inline(always)]
     pub fn gather<'a, R: Record<Lanes = F>>(self, quads_of_row: impl Fn(usize) -> &'a [Quad]) -> R {
-        let mut quads = [[self.lanes; 4]; 2];
-        if const { R::FIELDS <= 4 } {
-            quads[0] = self.lanes.gather(
-                #[inline(always)]
-                |lane| quads_of_row(self.row(lane))[0],
-            );
-        } else if const { R::FIELDS <= 8 } {
-            [quads[0], quads[1]] = self.gather_two(
-                #[inline(always)]
-                |lane| quads_of_row(self.row(lane)),
-            );
-        } else {
-            let mut records: [&[Quad]; WIDEST] = [&[]; WIDEST];
-            each_lane::<F>(
-                #[inline(always)]
-                |lane| records[lane] = &quads_of_row(self.row(lane))[..R::FIELDS.div_ceil(4)],
-            );
-            return R::read(&mut Gather { batch: self, records, quads: [quads[0]; 2], field: 0, fields: R::FIELDS });
-        }
-        R::read(&mut Loaded(quads.as_flattened()))
+        apart_in_debug!(self.lanes, {
+            let mut quads = [[self.lanes; 4]; 2];
+            if const { R::FIELDS <= 4 } {
+                quads[0] = self.lanes.gather(
+                    #[inline(always)]
+                    |lane| quads_of_row(self.row(lane))[0],
+                );
+            } else if const { R::FIELDS <= 8 } {
+                [quads[0], quads[1]] = self.gather_two(
+                    #[inline(always)]
+                    |lane| quads_of_row(self.row(lane)),
+                );
+            } else {
+                let mut records: [&[Quad]; WIDEST] = [&[]; WIDEST];
+                each_lane::<F>(
+                    #[inline(always)]
+                    |lane| records[lane] = &quads_of_row(self.row(lane))[..R::FIELDS.div_ceil(4)],
+                );
+                return R::read(&mut Gather {
+                    batch: self,
+                    records,
+                    quads: [quads[0]; 2],
+                    field: 0,
+                    fields: R::FIELDS,
+                });
+            }
+            R::read(&mut Loaded(quads.as_flattened()))
+        })
     }
 
     #[inline(always)]

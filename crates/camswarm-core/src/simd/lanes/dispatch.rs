@@ -47,3 +47,15 @@ macro_rules! apart {
     };
 }
 pub(crate) use apart;
+
+/// [`apart`] for a short formula that passes use many times. A release build must inline it.
+macro_rules! apart_in_debug {
+    ($lanes:expr, $work:expr) => {{
+        #[cfg(debug_assertions)]
+        let result = $crate::simd::lanes::apart!($lanes, $work);
+        #[cfg(not(debug_assertions))]
+        let result = $work;
+        result
+    }};
+}
+pub(crate) use apart_in_debug;

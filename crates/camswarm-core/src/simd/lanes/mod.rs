@@ -11,7 +11,7 @@ mod vector;
 
 use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 
-pub(crate) use dispatch::{apart, with_lanes};
+pub(crate) use dispatch::{apart, apart_in_debug, with_lanes};
 pub(crate) use record::record;
 pub use record::{
     Both, Nothing, Record, Sink, Source, broadcast, from_floats, scatter_quads, select, to_floats, to_quads,

@@ -3,7 +3,7 @@
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use super::TINY;
-use crate::simd::lanes::{Lanes, select};
+use crate::simd::lanes::{Lanes, apart_in_debug, select};
 
 /// The odd and the even terms are summed side by side, which halves the chain that the processor waits for.
 #[inline(always)]
@@ -47,9 +47,11 @@ pub fn sinc_cos<F: Lanes>(square: F) -> (F, F) {
 /// The sine and cosine of half the wrapped angle, as a quaternion needs them.
 #[inline(always)]
 pub fn half_sin_cos<F: Lanes>(angle: F) -> (F, F) {
-    let half = wrap(angle) * 0.5;
-    let (sinc, cos) = sinc_cos(half * half);
-    (half * sinc, cos)
+    apart_in_debug!(angle, {
+        let half = wrap(angle) * 0.5;
+        let (sinc, cos) = sinc_cos(half * half);
+        (half * sinc, cos)
+    })
 }
 
 /// The sine and the cosine of an angle in radians.
@@ -75,24 +77,26 @@ pub fn fov_of<F: Lanes>(half_height: F, depth: F) -> F {
 /// The angle of `(x, y)` in radians, and 0 at the origin.
 #[inline(always)]
 pub fn atan2<F: Lanes>(y: F, x: F) -> F {
-    // Abramowitz and Stegun, 4.4.49.
-    const ARCTANGENT: [f32; 9] = [
-        0.002_866_225_7,
-        -0.016_165_737,
-        0.042_909_615,
-        -0.075_289_64,
-        0.106_562_64,
-        -0.142_089,
-        0.199_935_51,
-        -0.333_331_47,
-        1.0,
-    ];
-    let (across, up) = (x.abs(), y.abs());
-    let ratio = across.lesser(up) / across.greater(up).at_least(TINY);
-    let octant = ratio * polynomial(ratio * ratio, ARCTANGENT);
-    let quadrant = select(across.less_than(up), -octant + FRAC_PI_2, octant);
-    let half = select(x.below(0.0), -quadrant + PI, quadrant);
-    select(y.below(0.0), -half, half)
+    apart_in_debug!(x, {
+        // Abramowitz and Stegun, 4.4.49.
+        const ARCTANGENT: [f32; 9] = [
+            0.002_866_225_7,
+            -0.016_165_737,
+            0.042_909_615,
+            -0.075_289_64,
+            0.106_562_64,
+            -0.142_089,
+            0.199_935_51,
+            -0.333_331_47,
+            1.0,
+        ];
+        let (across, up) = (x.abs(), y.abs());
+        let ratio = across.lesser(up) / across.greater(up).at_least(TINY);
+        let octant = ratio * polynomial(ratio * ratio, ARCTANGENT);
+        let quadrant = select(across.less_than(up), -octant + FRAC_PI_2, octant);
+        let half = select(x.below(0.0), -quadrant + PI, quadrant);
+        select(y.below(0.0), -half, half)
+    })
 }
 
 #[cfg(test)]

@@ -7,7 +7,7 @@ use super::TINY;
 use super::angle::{atan2, half_sin_cos, sinc_cos};
 use super::vec3::Vec3;
 use crate::simd::lanes::Mask;
-use crate::simd::lanes::{Lanes, record, select};
+use crate::simd::lanes::{Lanes, apart_in_debug, record, select};
 
 record! {
     /// A rotation in each lane. Unrotated, a thing faces +Y. `a * b` is `a`, and then `b` about the axes that `a` left.
@@ -119,8 +119,10 @@ impl<F: Lanes> Quat<F> {
     /// A vector, turned by this.
     #[inline(always)]
     pub fn rotate(self, vector: Vec3<F>) -> Vec3<F> {
-        let twice = self.axis.cross(vector) * self.w.splat(2.0);
-        vector + twice * self.w + self.axis.cross(twice)
+        apart_in_debug!(self.w, {
+            let twice = self.axis.cross(vector) * self.w.splat(2.0);
+            vector + twice * self.w + self.axis.cross(twice)
+        })
     }
 
     /// The unit direction that this faces.
@@ -157,8 +159,10 @@ impl<F: Lanes> Mul for Quat<F> {
 
     #[inline(always)]
     fn mul(self, other: Self) -> Self {
-        let axis = other.axis * self.w + self.axis * other.w + self.axis.cross(other.axis);
-        Self { axis, w: self.w * other.w - self.axis.dot(other.axis) }
+        apart_in_debug!(self.w, {
+            let axis = other.axis * self.w + self.axis * other.w + self.axis.cross(other.axis);
+            Self { axis, w: self.w * other.w - self.axis.dot(other.axis) }
+        })
     }
 }
 

@@ -5,7 +5,7 @@ use std::ops::{Add, Mul, Neg, Sub};
 use super::TINY;
 use super::angle::{atan2, sin_cos};
 use crate::base::limits::MAX_METRES;
-use crate::simd::lanes::{Lanes, record, select};
+use crate::simd::lanes::{Lanes, apart_in_debug, record, select};
 
 record! {
     /// A point or direction in each lane. +Z is up; "flat" means without Z.
@@ -36,16 +36,19 @@ impl<F: Lanes> Vec3<F> {
     /// The dot product.
     #[inline(always)]
     pub fn dot(self, other: Self) -> F {
-        self.x * other.x + self.y * other.y + self.z * other.z
+        apart_in_debug!(self.x, self.x * other.x + self.y * other.y + self.z * other.z)
     }
 
     /// The cross product.
     #[inline(always)]
     pub fn cross(self, other: Self) -> Self {
-        Self::new(
-            self.y * other.z - self.z * other.y,
-            self.z * other.x - self.x * other.z,
-            self.x * other.y - self.y * other.x,
+        apart_in_debug!(
+            self.x,
+            Self::new(
+                self.y * other.z - self.z * other.y,
+                self.z * other.x - self.x * other.z,
+                self.x * other.y - self.y * other.x,
+            )
         )
     }
 
@@ -104,7 +107,7 @@ impl<F: Lanes> Add for Vec3<F> {
 
     #[inline(always)]
     fn add(self, other: Self) -> Self {
-        Self::new(self.x + other.x, self.y + other.y, self.z + other.z)
+        apart_in_debug!(self.x, Self::new(self.x + other.x, self.y + other.y, self.z + other.z))
     }
 }
 
@@ -113,7 +116,7 @@ impl<F: Lanes> Sub for Vec3<F> {
 
     #[inline(always)]
     fn sub(self, other: Self) -> Self {
-        Self::new(self.x - other.x, self.y - other.y, self.z - other.z)
+        apart_in_debug!(self.x, Self::new(self.x - other.x, self.y - other.y, self.z - other.z))
     }
 }
 
@@ -122,7 +125,7 @@ impl<F: Lanes> Mul<F> for Vec3<F> {
 
     #[inline(always)]
     fn mul(self, scale: F) -> Self {
-        Self::new(self.x * scale, self.y * scale, self.z * scale)
+        apart_in_debug!(self.x, Self::new(self.x * scale, self.y * scale, self.z * scale))
     }
 }
 
