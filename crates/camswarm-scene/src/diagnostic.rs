@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
 use crate::characters::hidden_difference;
 
@@ -81,6 +81,25 @@ impl Source {
         self.locate(Level::HELP.with_name("hint"), mistake)
     }
 
+    /// Adds the line that `marked` is within.
+    fn quote<'a>(&'a self, group: Group<'a>, name: &'a str, marked: Span) -> Group<'a> {
+        /// Generated JSON can be one line of megabytes, and rendering all of that for each warning would take minutes.
+        const LONGEST_LINE: usize = 4000;
+        const AROUND: usize = 60;
+        let (text, before) = (&self.text, &self.text[..marked.start]);
+        let start = before.rfind('\n').map_or(0, |end| end + 1);
+        let end = text[marked.end..].find('\n').map_or(text.len(), |end| marked.end + end);
+        if end - start <= LONGEST_LINE {
+            return group.element(Snippet::source(text).path(name).annotation(AnnotationKind::Primary.span(marked)));
+        }
+        let from = text.floor_char_boundary(marked.start.saturating_sub(AROUND).max(start));
+        let to = text.floor_char_boundary((marked.start + AROUND).min(end));
+        let (line, column) = (before.matches('\n').count() + 1, before[start..].chars().count() + 1);
+        let mark = AnnotationKind::Primary.span(marked.start - from..marked.end.min(to) - from);
+        let snippet = Snippet::source(&text[from..to]).line_start(line).annotation(mark);
+        group.element(Origin::path(name).line(line).char_column(column)).element(snippet)
+    }
+
     fn locate(&self, level: Level<'_>, mistake: &Mistake) -> Diagnostic {
         let span = mistake.span.clone().filter(|span| self.text.get(span.clone()).is_some());
         let one_line = |text: &str| text.replace(char::is_control, "\u{fffd}");
@@ -99,8 +118,7 @@ impl Source {
         if let Some(span) = &span {
             // The first line of a long table or array is enough to find it by.
             let first_line = span.start..self.text[span.clone()].find('\n').map_or(span.end, |end| span.start + end);
-            let mark = AnnotationKind::Primary.span(first_line);
-            group = group.element(Snippet::source(&self.text).path(&name).annotation(mark));
+            group = self.quote(group, &name, first_line);
         }
         if let Some(help) = &mistake.help {
             group = group.element(Level::HELP.message(one_line(help)));

@@ -158,7 +158,7 @@ impl Controls {
         self.adjustments.reset(view);
         self.calms.reset(view);
         self.horizons.reset(view);
-        self.own.remove(view, |_, _| true);
+        self.own.remove(view, |_| true);
         self.set_key(view, 0);
         self.set_age(view, None);
     }

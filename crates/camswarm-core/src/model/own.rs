@@ -3,10 +3,9 @@
 use std::ops::RangeInclusive;
 
 use super::pose::FOV_RANGE_DEG;
-use crate::base::handle::NONE;
 use crate::base::reuse::reusing_clone;
 use crate::base::settings::choices;
-use crate::simd::columns::grow;
+use crate::simd::columns::{Chain, Chains, grow};
 
 choices! {
     /// A number that one view can have of its own for one of its cameras.
@@ -35,23 +34,40 @@ impl OwnNumber {
     }
 }
 
+/// An [`OwnNumber`] with its value. Chains tell their items apart by variant.
 #[derive(Clone, Copy, Debug)]
-struct Entry {
-    /// The view's next entry, or `NONE`.
-    next: u32,
-    camera: u32,
-    number: OwnNumber,
-    value: f32,
+enum Entry {
+    FovDeg(f32),
+    Zoom(f32),
+    TrackProgress(f32),
+}
+
+impl Entry {
+    #[inline]
+    fn new(number: OwnNumber, value: f32) -> Self {
+        match number {
+            OwnNumber::FovDeg => Self::FovDeg(value),
+            OwnNumber::Zoom => Self::Zoom(value),
+            OwnNumber::TrackProgress => Self::TrackProgress(value),
+        }
+    }
+
+    #[inline]
+    fn parts(self) -> (OwnNumber, f32) {
+        match self {
+            Self::FovDeg(value) => (OwnNumber::FovDeg, value),
+            Self::Zoom(value) => (OwnNumber::Zoom, value),
+            Self::TrackProgress(value) => (OwnNumber::TrackProgress, value),
+        }
+    }
 }
 
 reusing_clone! {
-    /// A linked list for each view, all in one buffer.
     #[derive(Debug, Default)]
     pub struct OwnNumbers {
-        /// Each view's first entry. It ends with the last view that has had one.
-        firsts: Vec<u32>,
-        entries: Vec<Entry>,
-        free: Vec<u32>,
+        /// By view. It ends with the last view that has had an entry.
+        chains: Vec<Chain>,
+        entries: Chains<Entry>,
         /// By [`OwnNumber`], how many entries there are.
         counts: [u32; 3],
     }
@@ -67,41 +83,39 @@ impl OwnNumbers {
     /// A view's cameras, numbers and values, the newest first.
     #[inline]
     pub fn of(&self, view: u16) -> impl Iterator<Item = (u32, OwnNumber, f32)> {
-        let first = self.firsts.get(usize::from(view)).and_then(|&first| self.entries.get(first as usize));
-        std::iter::successors(first, |entry| self.entries.get(entry.next as usize))
-            .map(|entry| (entry.camera, entry.number, entry.value))
+        self.entries.iter(self.chain(view)).map(|(camera, entry)| (camera, entry.parts().0, entry.parts().1))
+    }
+
+    #[inline]
+    fn chain(&self, view: u16) -> Chain {
+        self.chains.get(usize::from(view)).copied().unwrap_or(Chain::EMPTY)
     }
 
     #[inline]
     pub fn get(&self, view: u16, camera: u32, number: OwnNumber) -> Option<f32> {
-        self.of(view).find(|own| (own.0, own.1) == (camera, number)).map(|own| own.2)
+        self.entries.get(self.chain(view), camera, Entry::new(number, 0.0)).map(|entry| entry.parts().1)
     }
 
     pub fn set(&mut self, view: u16, camera: u32, number: OwnNumber, value: Option<f32>) {
-        self.remove(view, |own, its| (own, its) == (camera, number));
-        let Some(value) = value else { return };
-        let missing = (usize::from(view) + 1).saturating_sub(self.firsts.len());
-        grow(&mut self.firsts, missing, NONE);
-        let index = self.free.pop().unwrap_or(self.entries.len() as u32);
-        let next = std::mem::replace(&mut self.firsts[usize::from(view)], index);
-        crate::base::handle::put(&mut self.entries, index, Entry { next, camera, number, value });
-        self.counts[number as usize] += 1;
+        let had_one = self.get(view, camera, number).is_some();
+        self.counts[number as usize] = self.counts[number as usize] + u32::from(value.is_some()) - u32::from(had_one);
+        if let Some(value) = value {
+            let missing = (usize::from(view) + 1).saturating_sub(self.chains.len());
+            grow(&mut self.chains, missing, Chain::EMPTY);
+            self.entries.set(&mut self.chains[usize::from(view)], camera, Entry::new(number, value));
+        } else if had_one {
+            self.entries.unset(&mut self.chains[usize::from(view)], camera, Entry::new(number, 0.0));
+        }
     }
 
-    /// Removes a view's entries for the cameras and numbers that are `unwanted`.
+    /// Removes a view's entries for the cameras that are `unwanted`.
     #[inline]
-    pub fn remove(&mut self, view: u16, unwanted: impl Fn(u32, OwnNumber) -> bool) {
-        let Some(first) = self.firsts.get_mut(usize::from(view)) else { return };
-        let (mut before, mut index) = (NONE, *first);
-        while let Some(&Entry { next, camera, number, .. }) = self.entries.get(index as usize) {
-            if unwanted(camera, number) {
-                *self.entries.get_mut(before as usize).map_or(&mut *first, |entry| &mut entry.next) = next;
-                self.free.push(index);
-                self.counts[number as usize] -= 1;
-            } else {
-                before = index;
-            }
-            index = next;
-        }
+    pub fn remove(&mut self, view: u16, unwanted: impl Fn(u32) -> bool) {
+        let Some(chain) = self.chains.get_mut(usize::from(view)) else { return };
+        self.entries.remove(chain, |camera, entry| {
+            let goes = unwanted(camera);
+            self.counts[entry.parts().0 as usize] -= u32::from(goes);
+            goes
+        });
     }
 }

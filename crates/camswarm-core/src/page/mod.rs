@@ -73,7 +73,7 @@ impl Page {
 
     pub fn remove_view(&mut self, view: u16) {
         self.forget_motion(view);
-        self.controls.own.remove(view, |_, _| true);
+        self.controls.own.remove(view, |_| true);
         self.directors.set(view, None, 0.0);
         self.cameras.views.remove(view);
     }
@@ -98,9 +98,11 @@ impl Page {
     /// Gives a view a number of its own for a camera, and drops those of removed cameras that it no longer shows.
     pub fn set_own(&mut self, view: u16, camera: u32, number: OwnNumber, value: Option<f32>, catalog: &Catalog) {
         let cameras = &self.cameras;
-        self.controls.own.remove(view, |other, _| {
-            catalog.entry(other).removed && cameras.rows_of(view, other, catalog) == [None; 2]
-        });
+        if catalog.cameras.retired() > 0 {
+            self.controls.own.remove(view, |other| {
+                catalog.entry(other).removed && cameras.rows_of(view, other, catalog) == [None; 2]
+            });
+        }
         self.controls.set_own(view, camera, number, value);
     }
 

@@ -2,7 +2,6 @@
 
 use super::Page;
 use super::table::{Header, RowId};
-use super::views::chains::{Chain, Chains};
 use super::views::overrides::{GivenPose, Override};
 use super::views::view::{Recency, View};
 use crate::base::codec::Occupied;
@@ -15,7 +14,7 @@ use crate::model::input::{Adjustments, Calm, Steering};
 use crate::model::own::OwnNumber;
 use crate::model::snapshot::SnapshotLanes;
 use crate::shared::catalog::Catalog;
-use crate::simd::columns::{Batch, CHUNK};
+use crate::simd::columns::{Batch, CHUNK, Chain, Chains};
 use crate::simd::lanes::to_floats;
 use crate::simd::math::Quat;
 use crate::simd::saved::{is_place, is_rotation, records};

@@ -19,14 +19,14 @@ const ROW: u64 = 110;
 const ROW_PART: u64 = 40;
 const ROW_PLUGIN: u64 = 100;
 /// A blend with its handoff, its request and its events.
-const SWITCH: u64 = 340;
+const SWITCH: u64 = 350;
 /// One thing that a view remembers about one camera, with the slack of the buffer that holds it.
 const OVERRIDE: u64 = 64;
 /// A view with more overrides than this has an index of them, which takes as much again.
 const UNINDEXED_OVERRIDES: usize = 24;
 /// A view keeps the order of this many cameras without overrides.
 const SHORT_LIST: usize = 16;
-const COLLISION: u64 = 260;
+const COLLISION: u64 = 280;
 const SHAKE: u64 = 80;
 const DIRECTOR: u64 = 100;
 const INPUT: u64 = 60;

@@ -222,9 +222,9 @@ impl<'s> Runner<'s> {
             Action::Impulse(impulse) => self.engine.add_impulse(impulse),
             Action::Score(target, score) => targets.score(&mut self.engine, target, score),
             Action::RemoveTarget(target) => {
-                targets.remove(target);
+                let turnover = targets.remove(&mut self.engine, target)?;
                 self.samples.retake(self.scene, targets, target, time);
-                self.turn_over(time)
+                audience.respond(self.scene, &mut self.engine, targets, &turnover, time)
             }
         }
     }

@@ -133,9 +133,15 @@ impl LiveTargets {
         Ok(turnover)
     }
 
-    /// From now on the target is absent. It leaves the engine at the next turnover.
-    pub fn remove(&mut self, target: usize) {
+    /// From now on the target is absent.
+    pub fn remove(&mut self, engine: &mut Engine, target: usize) -> Result<Turnover, Error> {
         self.removed.insert(target);
+        let Some(gone) = self.handles[target].take() else { return Ok(Turnover::default()) };
+        engine.remove_target(gone)?;
+        if let Ok(place) = self.present.binary_search(&(target as u32)) {
+            self.present.remove(place);
+        }
+        Ok(Turnover { left: vec![target], ..Turnover::default() })
     }
 
     pub fn is_removed(&self, target: usize) -> bool {

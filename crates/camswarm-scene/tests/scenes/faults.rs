@@ -247,3 +247,15 @@ fn a_large_scene_is_held_to_its_limits_exactly() {
     assert_eq!((keys(&events), events.diagnostics()[0].line()), (vec!["event"], Some(limits::MAX_EVENTS + 1)));
     assert!(refusal(&"[[camera]]\n".repeat(2000)).to_string().contains("stopped after 1000 mistakes"));
 }
+
+#[test]
+fn a_mistake_in_a_very_long_line_is_shown_with_its_neighbourhood_and_its_true_column() {
+    let start = format!(
+        "{{ \"target\": [{{ \"name\": \"{}\", \"size\": [1, 1, 1] }}], \"run\": {{ \"rate\": ",
+        "é".repeat(5000)
+    );
+    let text = format!("\n{start}-3 }} }}");
+    let shown = Scene::parse("long.json", &text, &Overrides::new()).unwrap_err().to_string();
+    assert!(shown.contains(&format!("long.json:2:{}", start.chars().count() + 1)), "{shown}");
+    assert!(shown.contains("\"rate\": -3") && shown.contains("^^") && shown.len() < 1000, "{shown}");
+}

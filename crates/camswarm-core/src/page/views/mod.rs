@@ -1,13 +1,11 @@
 //! A page's views: what each lists and follows, what it overrides, and which have had a request.
 
-pub mod chains;
 pub mod overrides;
 mod ranking;
 mod requests;
 pub mod view;
 mod waiting;
 
-use self::chains::Chains;
 use self::overrides::{GivenPose, Override};
 use self::view::View;
 use self::waiting::{Activation, SoleList};
@@ -16,7 +14,7 @@ use crate::base::handle::NONE;
 use crate::base::reuse::reusing_clone;
 use crate::model::snapshot::SnapshotLanes;
 use crate::shared::catalog::{Catalog, Definition};
-use crate::simd::columns::bit_range;
+use crate::simd::columns::{Chains, bit_range};
 use crate::simd::lanes::set_bits;
 use crate::simd::prefetch::{hint, hint_ends};
 use crate::stages::blend::settings::Transition;

@@ -1,10 +1,10 @@
 //! Which of a view's cameras should be live.
 
 use super::Views;
-use super::chains::Chain;
 use super::overrides::Override;
 use super::view::{Recency, View};
 use crate::shared::tick::Tick;
+use crate::simd::columns::Chain;
 
 impl Views {
     /// The enabled camera of highest priority; among equals, the one activated last.

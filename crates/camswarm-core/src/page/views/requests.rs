@@ -1,7 +1,6 @@
 //! What the host asks of a view between steps. Only the net result counts, so requests just edit the view.
 
 use super::Views;
-use super::chains::Chain;
 use super::overrides::{GivenPose, Override};
 use super::view::{Recency, View};
 use crate::base::error::{Error, room_for_one};
@@ -9,6 +8,7 @@ use crate::base::handle::NONE;
 use crate::base::limits::MAX_VIEW_CAMERAS;
 use crate::model::snapshot::SnapshotLanes;
 use crate::shared::catalog::Catalog;
+use crate::simd::columns::Chain;
 use crate::stages::blend::settings::Transition;
 
 impl Views {

@@ -1,8 +1,8 @@
 //! What a view stores. Only requests and handoffs read it; a steady step does not.
 
-use super::chains::Chain;
 use crate::base::handle::NONE;
 use crate::page::table::RowId;
+use crate::simd::columns::Chain;
 
 /// The order in which the first 16 cameras of a list were last activated: four bits each, the latest lowest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

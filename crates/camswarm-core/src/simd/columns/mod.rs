@@ -2,6 +2,7 @@
 
 mod batch;
 mod bits;
+mod chains;
 mod fan;
 mod sparse_set;
 mod spill;
@@ -10,6 +11,7 @@ mod typed;
 
 pub use batch::{Batch, Batches, batches, batches_with};
 pub use bits::{Bits, bit_range};
+pub use chains::{Chain, Chains};
 pub use fan::{FAN, Fan};
 pub use sparse_set::SparseSet;
 pub use storage::{CHUNK, Column, Columns, copy_rows, grow, grow_by_one, trim};
