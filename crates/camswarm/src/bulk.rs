@@ -27,18 +27,33 @@ impl fmt::Display for Rejected {
 
 impl std::error::Error for Rejected {}
 
+#[derive(Default)]
+struct Refusals(Vec<(usize, Error)>);
+
+impl Refusals {
+    #[inline(always)]
+    fn note(&mut self, index: usize, outcome: Result<(), Error>) {
+        if let Err(error) = outcome {
+            self.0.push((index, error));
+        }
+    }
+
+    #[inline]
+    fn outcome(self) -> Result<(), Rejected> {
+        if self.0.is_empty() { Ok(()) } else { Err(Rejected { items: self.0 }) }
+    }
+}
+
 #[inline]
 pub(crate) fn apply_each<T>(
     items: impl IntoIterator<Item = T>,
     mut apply: impl FnMut(T) -> Result<(), Error>,
 ) -> Result<(), Rejected> {
-    let mut refused = Vec::new();
+    let mut refused = Refusals::default();
     for (index, item) in items.into_iter().enumerate() {
-        if let Err(error) = apply(item) {
-            refused.push((index, error));
-        }
+        refused.note(index, apply(item));
     }
-    if refused.is_empty() { Ok(()) } else { Err(Rejected { items: refused }) }
+    refused.outcome()
 }
 
 /// [`apply_each`] for items about scattered views. They are read some at a time, so that their cache misses overlap.
@@ -49,7 +64,7 @@ pub(crate) fn apply_to_views<T: Copy>(
     mut apply: impl FnMut(&mut Engine, ViewId, T) -> Result<(), Error>,
 ) -> Result<(), Rejected> {
     const AT_ONCE: usize = 16;
-    let (mut items, mut refused, mut done) = (items.into_iter().fuse(), Vec::new(), 0);
+    let (mut items, mut refused, mut done) = (items.into_iter().fuse(), Refusals::default(), 0);
     while let Some(first) = items.next() {
         let (mut some, mut count) = ([first; AT_ONCE], 1);
         for (place, item) in some[1..].iter_mut().zip(&mut items) {
@@ -61,13 +76,11 @@ pub(crate) fn apply_to_views<T: Copy>(
             some.iter().for_each(|item| engine.prefetch_view(item.0));
         }
         for (index, &(view, item)) in (done..).zip(some) {
-            if let Err(error) = apply(engine, view, item) {
-                refused.push((index, error));
-            }
+            refused.note(index, apply(engine, view, item));
         }
         done += count;
     }
-    if refused.is_empty() { Ok(()) } else { Err(Rejected { items: refused }) }
+    refused.outcome()
 }
 
 /// [`apply_each`] for items that may miss the cache twice in a row.
@@ -85,7 +98,7 @@ pub(crate) fn apply_in_stages<T: Copy>(
 ) -> Result<(), Rejected> {
     const LEAD: usize = 16;
     const SAMPLE_EVERY: usize = 128;
-    let (mut items, mut refused, mut done) = (items.into_iter().fuse(), Vec::new(), 0);
+    let (mut items, mut refused, mut done) = (items.into_iter().fuse(), Refusals::default(), 0);
     let (mut sampled, mut scattered) = (None, None);
     for item in &mut items {
         if done % SAMPLE_EVERY < 2 {
@@ -95,9 +108,7 @@ pub(crate) fn apply_in_stages<T: Copy>(
             }
             sampled = Some(item);
         }
-        if let Err(error) = apply(engine, item) {
-            refused.push((done, error));
-        }
+        refused.note(done, apply(engine, item));
         done += 1;
     }
     if let Some(first) = scattered {
@@ -106,9 +117,8 @@ pub(crate) fn apply_in_stages<T: Copy>(
             if let Some(index) = turn.checked_sub(2 * LEAD) {
                 if index == read {
                     break;
-                } else if let Err(error) = apply(engine, waiting[turn % (2 * LEAD)]) {
-                    refused.push((done + index, error));
                 }
+                refused.note(done + index, apply(engine, waiting[turn % (2 * LEAD)]));
             }
             if let Some(item) = items.next() {
                 early(engine, &item);
@@ -119,5 +129,5 @@ pub(crate) fn apply_in_stages<T: Copy>(
             }
         }
     }
-    if refused.is_empty() { Ok(()) } else { Err(Rejected { items: refused }) }
+    refused.outcome()
 }

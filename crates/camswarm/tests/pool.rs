@@ -29,7 +29,14 @@ fn step_a_crowd(views: usize) -> Result<(), Error> {
 #[test]
 fn the_global_pool_waits_for_16_384_views_outside_a_hosts_own() -> Result<(), Error> {
     step_a_crowd(16_383)?;
-    ThreadPoolBuilder::new().num_threads(2).build().unwrap().install(|| step_a_crowd(16_384))?;
+    let pool = ThreadPoolBuilder::new().num_threads(2).build().unwrap();
+    pool.install(|| step_a_crowd(16_384))?;
+
+    let mut engine = Engine::new();
+    let camera = engine.add_camera(Camera::new(Orbit::new()))?;
+    (0..16_384).try_for_each(|_| engine.add_view(None, &[camera]).map(drop))?;
+    pool.install(|| engine.step(0.1))?;
+    assert!(engine.events().len() >= 16_384, "and they are read outside it");
     assert!(ThreadPoolBuilder::new().build_global().is_ok(), "a step has started it");
     Ok(())
 }

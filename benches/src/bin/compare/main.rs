@@ -180,7 +180,12 @@ fn main() -> Fallible<()> {
     comparison.mixed(&mut dolly)?;
     for (kind, rounds) in [(Kind::ManyTargets, 10), (Kind::Storm, 4)] {
         if comparison.wants(kind.name()) {
-            comparison.against_dolly(kind, rounds, &mut Workload::new(kind, VIEWS)?, &mut dolly)?;
+            let mut workload = Workload::new(kind, VIEWS)?;
+            comparison.against_dolly(kind, rounds, &mut workload, &mut dolly)?;
+            if kind == Kind::Storm {
+                let with_events = || Ok(workload.measure()? + time(|| _ = black_box(workload.engine.events())));
+                comparison.add(("storm and events", "dolly"), rounds, with_events, || Ok(dolly.measure(true)))?;
+            }
         }
     }
     println!("\n{} threads, {}", rayon::current_num_threads(), camswarm::Engine::new().simd());

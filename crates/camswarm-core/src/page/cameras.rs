@@ -209,7 +209,8 @@ impl Cameras {
         false
     }
 
-    /// Ends what a removed view has left. Its rows are only marked spent, unless dropping them would remember them.
+    /// Ends the cameras of a view that was removed or reset. A spent row of one that resumes would be remembered for the
+    /// view's new life when it is dropped, so those go at once.
     pub fn retire_leftovers(&mut self, view: u16, blends: &mut Blends, catalog: &Catalog) {
         let View { row, source, .. } = self.views[view];
         if [row, source].into_iter().flatten().any(|id| self.definition_of(id, catalog).resumes) {

@@ -22,6 +22,9 @@ pub struct Events {
     spare: Mutex<Vec<Event>>,
     /// The view that had each slot, of those that have been given out again since the step.
     replaced: Vec<ViewId>,
+    /// Whether the step ran in a pool of the host's, which may not want the global one started.
+    #[cfg(feature = "rayon")]
+    of_hosts_pool: bool,
 }
 
 impl Events {
@@ -53,12 +56,7 @@ impl Events {
 
 impl Clone for Events {
     fn clone(&self) -> Self {
-        Self {
-            count: self.count,
-            listed: self.listed.clone(),
-            spare: Mutex::default(),
-            replaced: self.replaced.clone(),
-        }
+        Self { listed: self.listed.clone(), spare: Mutex::default(), replaced: self.replaced.clone(), ..*self }
     }
 
     fn clone_from(&mut self, source: &Self) {
@@ -69,11 +67,17 @@ impl Clone for Events {
         }
         self.count = source.count;
         self.replaced.clone_from(&source.replaced);
+        #[cfg(feature = "rayon")]
+        self.of_hosts_pool.clone_from(&source.of_hosts_pool);
     }
 }
 
 impl World {
     pub(super) fn count_events(&mut self) {
+        #[cfg(feature = "rayon")]
+        {
+            self.events.of_hosts_pool = rayon::current_thread_index().is_some();
+        }
         for page in &mut self.pages {
             page.first_event = self.events.count;
             self.events.count += page.reports.all().len();
@@ -90,7 +94,7 @@ impl World {
         }
     }
 
-    /// Reports name slots, so this must be asked before a camera's slot is given out again.
+    /// The last step's events. The first call makes the list.
     #[inline]
     pub fn events(&self, execution: Execution) -> &[Event] {
         match self.events.listed.get() {
@@ -123,7 +127,9 @@ impl World {
         let mut events = std::mem::take(&mut *self.events.spare.lock().unwrap_or_else(PoisonError::into_inner));
         // A view can report several events, which must not start threads for an engine whose step needs none.
         #[cfg(feature = "rayon")]
-        if let Some(pool) = pool_for_views(execution, count.min(self.output.len())) {
+        if (!self.events.of_hosts_pool || rayon::current_thread_index().is_some())
+            && let Some(pool) = pool_for_views(execution, count.min(self.output.len()))
+        {
             use rayon::prelude::*;
             // A task's events come in order, so it seldom has to look for their page.
             let each = (0..count).into_par_iter().with_min_len(PAGE).map_with(0, |index: &mut usize, place| {

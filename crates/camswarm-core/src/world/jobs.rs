@@ -8,7 +8,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 /// Threads beyond these reserve nothing.
 const MOST_RESERVED: usize = 64;
 
-/// It fills a cache line, since each has a thread of its own.
+/// One thread's next job. It fills a cache line, so that threads do not contend for their neighbours'.
 #[repr(align(64))]
 struct Reserved<Job>(Mutex<Option<Job>>);
 

@@ -94,7 +94,7 @@ impl World {
         let slot = self.views.take();
         let (page, view) = locate(slot);
         if page == self.pages.len() {
-            self.pages.push(Page::default());
+            self.pages.push(Page { first_event: self.events.count(), ..Page::default() });
         }
         self.pages[page].add_view(view, self.catalog.lists.intern(cameras), target.unwrap_or(NO_TARGET));
         put(&mut self.output, slot, Output::default());
@@ -114,7 +114,10 @@ impl World {
     }
 
     pub fn add_camera(&mut self, camera: Camera, workers: &Workers) -> Result<u32, Error> {
-        self.events(workers.execution);
+        if self.catalog.cameras.next_reused().is_some() {
+            // Reports name slots, so the events are listed while this one still stands for the camera that had it.
+            self.events(workers.execution);
+        }
         self.catalog.add(camera, &workers.plugins)
     }
 

@@ -44,6 +44,14 @@ fn unread_events_name_the_views_that_had_them() {
 }
 
 #[test]
+fn unread_events_of_full_pages_outlast_the_opening_of_another() {
+    let (mut engine, cameras, views) = crowd(16_384);
+    engine.add_view(None, &cameras).unwrap();
+    let handoffs = engine.events().iter().filter(|event| matches!(event, Event::Handoff(_)));
+    assert!(handoffs.map(Event::view).eq(views));
+}
+
+#[test]
 fn unread_events_name_a_camera_whose_slot_is_given_out_again() {
     let (mut engine, cameras, views) = crowd(1);
     engine.remove_camera(cameras[0]).unwrap();

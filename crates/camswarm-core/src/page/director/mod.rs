@@ -27,7 +27,7 @@ use crate::stages::blend::settings::Transition;
 /// How many candidates ahead their lists are prefetched.
 const LEAD: usize = 48;
 
-/// It lies within one cache line.
+/// A view's director. It is aligned so that a look fetches one cache line of it.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(32))]
 struct DirectorState {

@@ -134,7 +134,7 @@ impl Scorer {
             let judged = Judged { chunk: &chunk, panel, stands, camera: settings, half_height };
             let (mut shown, unsound) =
                 with_lanes!(level, |lanes| judged.measure(lanes, verdicts, &mut casts[place..], each));
-            if settings.aim.variant().has_blind_side() {
+            if settings.aim.variant().has_blind_side() || !inputs.shortcuts {
                 shown = set_bits(shown).fold(0, |rows, row| rows | u64::from(judged.can_show(row, verdicts)) << row);
             }
             let faulty = if catalog.layout(definition).body.identity.is_plugin { unsound } else { 0 };

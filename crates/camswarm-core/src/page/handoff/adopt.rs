@@ -87,8 +87,8 @@ pub fn take_shown_facings(queue: &mut HandoffQueue, shown: &[Output]) {
 /// The handoff then goes on as if its source had published nothing.
 fn drop_unsound_snapshots(queue: &mut HandoffQueue, reports: &mut Reports) {
     for request in queue.requests.iter_mut().filter(|request| request.get && request.adopt) {
-        // A request that leaves a plug-in has one view.
-        let view = request.among(&queue.views)[0];
+        // Only built-in bodies are left in runs, and their snapshots are sound.
+        let [view] = *request.among(&queue.views) else { continue };
         if let Some(camera) = request.from.filter(|_| !queue.snapshots.of(view).is_sound()) {
             request.adopt = false;
             reports.push(view, ReportKind::Fault { camera });

@@ -76,9 +76,9 @@ pub struct HandoffQueue {
     pub(super) snapshots: SnapshotStore,
     /// The latest request that started a run.
     repeatable: Option<Request>,
-    /// Whether that is the last request, and may stand for more views.
+    /// Whether the last request is of the `repeatable` run, and may stand for more views.
     run_is_open: bool,
-    /// Whether that leaves a plug-in, whose snapshot may be sound in one view and not in the next.
+    /// Whether the `repeatable` run leaves a plug-in, whose snapshot may be sound in one view and not in the next.
     leaves_plugin: bool,
     /// Whether any request `takes_facing`.
     pub(super) any_takes_facing: bool,
@@ -104,7 +104,7 @@ impl HandoffQueue {
         self.requests.clear();
         self.views.clear();
         self.snapshots.clear();
-        (self.repeatable, self.any_takes_facing) = (None, false);
+        (self.repeatable, self.run_is_open, self.any_takes_facing) = (None, false, false);
     }
 
     pub fn is_empty(&self) -> bool {

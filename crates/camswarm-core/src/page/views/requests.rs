@@ -14,7 +14,7 @@ use crate::stages::blend::settings::Transition;
 impl Views {
     /// Leaves a hole, whose rows the next step drops.
     pub fn remove(&mut self, view: u16) {
-        self.drop_waiting(view);
+        self.take_up_before_removing(view);
         let mut record = self[view];
         self.overrides.remove(&mut record.overrides, |_, _| true);
         self.given_poses.remove(&mut record.given_poses, |_, _| true);

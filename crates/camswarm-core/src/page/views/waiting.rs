@@ -42,6 +42,8 @@ impl Views {
     }
 
     /// Has the last activation that waits do so for another view as well, and returns whether it can.
+    ///
+    /// It cannot after an activation that did not wait, since that takes up all the others.
     #[inline(always)]
     pub fn activate_likewise(&mut self, view: u16) -> bool {
         let last = self.waiting.last().copied().filter(|_| self.waiting.len() < PAGE);
@@ -62,7 +64,7 @@ impl Views {
 
     /// Makes sure that no activation waits for a view that leaves.
     #[inline]
-    pub(super) fn drop_waiting(&mut self, view: u16) {
+    pub(super) fn take_up_before_removing(&mut self, view: u16) {
         // Searching a long list for each view that leaves would take the square of the time.
         if self.waiting.len() > 2 * CHUNK || self.waiting.iter().fold(false, |any, other| any | (other.view == view)) {
             self.apply_waiting();

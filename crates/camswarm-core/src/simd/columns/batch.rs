@@ -131,7 +131,7 @@ impl<F: SimdLanes> Batch<F> {
     /// Stores as many of a record's fields as there are columns.
     #[inline(always)]
     pub fn store_first<R: Record<Lanes = F>>(self, columns: &mut [Column], record: R) {
-        record.write(&mut Cursor { batch: self, columns, field: 0 });
+        record.write(&mut UntilFull(Cursor { batch: self, columns, field: 0 }));
     }
 
     /// Stores a record in the masked lanes only.
@@ -237,10 +237,19 @@ impl<F: SimdLanes> Source<F> for Cursor<F, &[Column]> {
 impl<F: SimdLanes> Sink<F> for Cursor<F, &mut [Column]> {
     #[inline(always)]
     fn put(&mut self, value: F) {
-        if let Some(column) = self.columns.get_mut(self.field) {
-            value.store(&mut column.0[self.batch.first..]);
-        }
+        value.store(&mut self.columns[self.field].0[self.batch.first..]);
         self.field += 1;
+    }
+}
+
+struct UntilFull<'a, F>(Cursor<F, &'a mut [Column]>);
+
+impl<F: SimdLanes> Sink<F> for UntilFull<'_, F> {
+    #[inline(always)]
+    fn put(&mut self, value: F) {
+        if self.0.field < self.0.columns.len() {
+            self.0.put(value);
+        }
     }
 }
 
