@@ -17,9 +17,10 @@ use crate::simd::prefetch::{hint, hint_all};
 #[derive(Debug, Default)]
 pub struct Events {
     count: usize,
-    listed: OnceLock<Vec<Event>>,
+    /// This and the next are boxed so that an engine has no cell in itself, which programs can tell by its auto traits.
+    listed: Box<OnceLock<Vec<Event>>>,
     /// The list's room while there is none.
-    spare: Mutex<Vec<Event>>,
+    spare: Box<Mutex<Vec<Event>>>,
     /// The view that had each slot, of those that have been given out again since the step.
     replaced: Vec<ViewId>,
     /// Whether the step ran in a pool of the host's, which may not want the global one started.
@@ -56,14 +57,14 @@ impl Events {
 
 impl Clone for Events {
     fn clone(&self) -> Self {
-        Self { listed: self.listed.clone(), spare: Mutex::default(), replaced: self.replaced.clone(), ..*self }
+        Self { listed: self.listed.clone(), spare: Box::default(), replaced: self.replaced.clone(), ..*self }
     }
 
     fn clone_from(&mut self, source: &Self) {
         let room = self.forget();
         if let Some(listed) = source.listed.get() {
             room.extend_from_slice(listed);
-            self.listed = std::mem::take(room).into();
+            *self.listed = std::mem::take(room).into();
         }
         self.count = source.count;
         self.replaced.clone_from(&source.replaced);
