@@ -91,9 +91,15 @@ impl OwnNumbers {
         self.chains.get(usize::from(view)).copied().unwrap_or(Chain::EMPTY)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, view: u16, camera: u32, number: OwnNumber) -> Option<f32> {
         self.entries.get(self.chain(view), camera, Entry::new(number, 0.0)).map(|entry| entry.parts().1)
+    }
+
+    /// Any view will do.
+    #[inline(always)]
+    pub fn prefetch(&self, view: u16) {
+        self.chains.get(usize::from(view)).into_iter().for_each(|&chain| self.entries.prefetch(chain));
     }
 
     pub fn set(&mut self, view: u16, camera: u32, number: OwnNumber, value: Option<f32>) {

@@ -6,6 +6,7 @@ use std::mem::{Discriminant, discriminant};
 
 use crate::base::handle::{NONE, put};
 use crate::base::reuse::reusing_clone;
+use crate::simd::prefetch::hint;
 
 /// A list with more items than this is quicker to look up than to walk.
 const MOST_WALKED: usize = 24;
@@ -64,8 +65,18 @@ impl<T: Copy> Chains<T> {
     /// The item of the same kind as `like`.
     #[inline(always)]
     pub fn get(&self, chain: Chain, about: u32, like: T) -> Option<T> {
-        let place = (chain != Chain::EMPTY).then(|| self.locate(chain, about, discriminant(&like)))??;
+        // Most lists have one item or none, and passes look in each row's.
+        let first = (chain != Chain::EMPTY).then(|| &self.nodes[chain.0 as usize])?;
+        if first.about == about && discriminant(&first.item) == discriminant(&like) {
+            return Some(first.item);
+        }
+        let place = (first.next != NONE).then(|| self.locate(chain, about, discriminant(&like)))??;
         Some(self.nodes[place.node as usize].item)
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, chain: Chain) {
+        hint(self.nodes.as_ptr().wrapping_add(chain.0 as usize));
     }
 
     fn locate(&self, chain: Chain, about: u32, kind: Discriminant<T>) -> Option<Place> {
