@@ -1,6 +1,6 @@
 //! The rows that are measured against dolly, as a bar chart.
 
-use camswarm_workloads::median;
+use camswarm_workloads::{Kind, median};
 
 use crate::Row;
 
@@ -11,8 +11,8 @@ const PITCH: usize = 32;
 pub fn svg(rows: &[Row]) -> String {
     let against = |peer: &'static str| rows.iter().filter(move |row| row.against == peer);
     let floor = against("the memory floor").map(|row| ("memory floor", row.theirs, "#b6bec9", String::new()));
-    let ours =
-        against("dolly").map(|row| (row.name, row.ours, "#2563eb", format!(", {:.1} × dolly's speed", row.speed_up())));
+    let workloads = against("dolly").filter(|row| row.name.parse::<Kind>().is_ok());
+    let ours = workloads.map(|row| (row.name, row.ours, "#2563eb", format!(", {:.1} × dolly's speed", row.speed_up())));
     let dolly = ("dolly", median(against("dolly").map(|row| row.theirs)), "#6b7280", String::new());
     let bars: Vec<_> = floor.chain(ours).chain([dolly]).collect();
     let slowest = bars.iter().map(|bar| bar.1).max().unwrap_or_default();
