@@ -190,7 +190,6 @@ impl<'a> Chunk<'a> {
     fn own_values(&self, first: usize, count: usize, number: OwnNumber) -> [f32; WIDEST] {
         let mut values = [-1.0; WIDEST];
         for (value, row) in values.iter_mut().zip(first..self.rows.min(first + count)) {
-            self.controls.own.prefetch(self.views[row] + CHUNK as u16);
             let camera = self.inputs.tunings.owner(self.definitions[row]);
             *value = self.controls.own.get(self.views[row], camera, number).unwrap_or(-1.0);
         }

@@ -96,12 +96,6 @@ impl OwnNumbers {
         self.entries.get(self.chain(view), camera, Entry::new(number, 0.0)).map(|entry| entry.parts().1)
     }
 
-    /// Any view will do.
-    #[inline(always)]
-    pub fn prefetch(&self, view: u16) {
-        self.chains.get(usize::from(view)).into_iter().for_each(|&chain| self.entries.prefetch(chain));
-    }
-
     pub fn set(&mut self, view: u16, camera: u32, number: OwnNumber, value: Option<f32>) {
         let had_one = self.get(view, camera, number).is_some();
         self.counts[number as usize] = self.counts[number as usize] + u32::from(value.is_some()) - u32::from(had_one);

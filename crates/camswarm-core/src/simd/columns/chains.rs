@@ -6,7 +6,6 @@ use std::mem::{Discriminant, discriminant};
 
 use crate::base::handle::{NONE, put};
 use crate::base::reuse::reusing_clone;
-use crate::simd::prefetch::hint;
 
 /// A list with more items than this is quicker to look up than to walk.
 const MOST_WALKED: usize = 24;
@@ -72,11 +71,6 @@ impl<T: Copy> Chains<T> {
         }
         let place = (first.next != NONE).then(|| self.locate(chain, about, discriminant(&like)))??;
         Some(self.nodes[place.node as usize].item)
-    }
-
-    #[inline(always)]
-    pub fn prefetch(&self, chain: Chain) {
-        hint(self.nodes.as_ptr().wrapping_add(chain.0 as usize));
     }
 
     fn locate(&self, chain: Chain, about: u32, kind: Discriminant<T>) -> Option<Place> {
