@@ -1,6 +1,7 @@
 //! Structs of lanes that load, store and select as one value.
 
 use super::{Lanes, Quad, SimdLanes, WIDEST, each_lane};
+use crate::base::limits::MAX_STATE_FLOATS;
 
 /// Yields a record's fields in order.
 pub trait Source<F> {
@@ -167,7 +168,7 @@ pub fn to_floats<R: Record<Lanes = f32>, const N: usize>(record: R) -> [f32; N] 
 #[inline(always)]
 pub fn broadcast<One: Record<Lanes = f32>, Many: Record>(lanes: Many::Lanes, record: One) -> Many {
     const { assert!(One::FIELDS == Many::FIELDS) };
-    from_floats(lanes, &to_floats::<_, 16>(record))
+    from_floats(lanes, &to_floats::<_, MAX_STATE_FLOATS>(record))
 }
 
 struct Fields<F> {

@@ -249,3 +249,44 @@ impl AimKernel for FirstSight {
         Facing::rotation(*kept)
     }
 }
+
+settings! {
+    pub struct Hoarder: Body = "hoarder" {}
+}
+
+record! {
+    pub struct Hoard<F> { first: Sprung<F>, second: Sprung<F>, turn: Quat<F>, spare: F, arm: Vec3<F> }
+}
+
+impl BodyKernel for Hoarder {
+    type Params<F: Lanes> = Nothing<F>;
+    type State<F: Lanes> = Hoard<F>;
+
+    fn params(&self, _: f64) -> Nothing<f32> {
+        Nothing::default()
+    }
+
+    #[inline(always)]
+    fn snap<F: Lanes>(state: &mut Hoard<F>, _: Nothing<F>, cx: &impl Context<F>) {
+        state.arm.z = state.arm.z + cx.splat(7.0);
+    }
+
+    #[inline(always)]
+    fn place<F: Lanes>(state: Hoard<F>, _: Nothing<F>, cx: &impl Context<F>) -> Placement<F> {
+        Placement { position: cx.subject().point + state.arm, pivot: cx.target_position() }
+    }
+}
+
+#[test]
+fn a_director_judges_a_body_with_the_most_state_that_is_allowed() {
+    assert_eq!(<Hoard<f32> as Record>::FIELDS, camswarm::limits::MAX_STATE_FLOATS);
+    let mut engine = Engine::new();
+    engine.register_plugin(Plugin::body::<Hoarder>()).unwrap();
+    let camera = engine.add_camera(camswarm::Camera::new(Hoarder::new())).unwrap();
+    for _ in 0..20 {
+        let view = engine.add_view(None, &[camera]).unwrap();
+        engine.set_director(view, camswarm::Director::new()).unwrap();
+    }
+    let step = engine.begin_step(0.1).unwrap();
+    assert_eq!(Vec::from_iter(step.probes().iter().map(|probe| probe.length)), [7.0; 20]);
+}
