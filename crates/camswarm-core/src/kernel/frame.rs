@@ -12,8 +12,7 @@ use crate::model::motion::MotionLanes;
 
 use crate::model::subject::Subject;
 use crate::simd::columns::{Batch, CHUNK, Column, batches, batches_with, columns, view_as};
-use crate::simd::lanes::select;
-use crate::simd::lanes::{SimdLanes, WIDEST, set_bits, with_lanes};
+use crate::simd::lanes::{SimdLanes, WIDEST, select, set_bits, with_lanes};
 use crate::simd::math::Vec3;
 
 columns! {

@@ -94,7 +94,7 @@ pub struct BatchSlots<'a, F> {
 
 impl<F: SimdLanes> BatchSlots<'_, F> {
     #[inline(always)]
-    fn slot(&self, lane: usize) -> &Cell<[Quad; 2]> {
+    fn slot(&self, lane: usize) -> &PoseSlot {
         self.by_row[self.batch.row(lane)]
     }
 

@@ -8,7 +8,7 @@ use crate::model::motion::{MotionLanes, Rotations};
 use crate::model::subject::{Mount, Subject};
 use crate::simd::columns::{Batch, batches_with};
 use crate::simd::lanes::{Lanes, Record, SimdLanes, select, with_lanes};
-use crate::simd::math::Vec3;
+use crate::simd::math::{Quat, Vec3};
 
 /// Whether both target points simply move with the body's target, so that one gather gives them.
 #[inline]
@@ -96,17 +96,32 @@ fn resolve_any<F: SimdLanes>(lanes: F, chunk: &Chunk<'_>, rows: u64, frame: &mut
 /// The body's target point as the last step saw it.
 #[inline(always)]
 pub fn committed_point<F: SimdLanes>(batch: Batch<F>, chunk: &Chunk<'_>, target: Vec3<F>) -> Vec3<F> {
-    let mount: Mount<F> = chunk.tuned(batch, |tuning| &tuning.previous_mounts);
+    let mount = chunk.tuned(batch, |tuning| &tuning.previous_mounts);
+    mounted(
+        batch,
+        chunk,
+        mount,
+        target,
+        #[inline(always)]
+        || chunk.rotations(batch, chunk.body_targets).previous,
+    )
+}
+
+/// Each row's target point. Its target's `rotation` is only fetched if an offset turns with that.
+#[inline(always)]
+pub fn mounted<F: SimdLanes>(
+    batch: Batch<F>,
+    chunk: &Chunk<'_>,
+    mount: Mount<F>,
+    target: Vec3<F>,
+    rotation: impl FnOnce() -> Quat<F>,
+) -> Vec3<F> {
     let mut offset = mount.offset;
     if batch.any_of(chunk.tilted) {
         offset = chunk.to_world(batch, chunk.tilted, target).vector(offset);
     }
     if batch.any(mount.relative.is_set()) {
-        offset = select(
-            mount.relative.is_set(),
-            chunk.rotations(batch, chunk.body_targets).previous.rotate(mount.offset),
-            offset,
-        );
+        offset = select(mount.relative.is_set(), rotation().rotate(mount.offset), offset);
     }
     target + offset
 }

@@ -98,7 +98,7 @@ impl Engine {
 
     /// [`receive`](Self::receive) for each target and packet.
     pub fn receive_many(&mut self, packets: impl IntoIterator<Item = (TargetId, Packet)>) -> Result<(), Rejected> {
-        let slot = |target: TargetId| u64::from(target) as u32;
+        let slot = |target: TargetId| target.slot() as u32;
         apply_in_stages(
             self,
             packets,

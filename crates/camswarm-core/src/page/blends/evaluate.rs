@@ -75,7 +75,8 @@ impl Blends {
             }
             // A chunk's first batch reads every column, so those that were asked for last would come too late for it.
             let next_chunk = self.columns.ahead((chunk + CHUNKS_AHEAD).min(self.columns.chunks() - 1));
-            let next_page = if self.entries.len() > SHOTS_IN_CACHE {
+            let streams_shots = self.entries.len() > SHOTS_IN_CACHE;
+            let next_page = if streams_shots {
                 Ahead::at(self.shots.as_ptr().wrapping_add((chunk + 1) * CHUNK))
             } else {
                 prefetcher.take(CHUNK * SPARE_BYTES)
@@ -95,7 +96,7 @@ impl Blends {
                 dt,
                 per_second,
                 shortcuts,
-                streams_shots: self.entries.len() > SHOTS_IN_CACHE,
+                streams_shots,
             };
             match controls.tilted(&clocks.views, rows) {
                 0 => blends.mix(level, self.columns.chunk_mut(chunk), upcoming),

@@ -7,9 +7,9 @@ use crate::base::handle::NONE;
 use crate::kernel::chunk::{Chunk, Inputs};
 use crate::kernel::marks::{Mark, Marks};
 use crate::kernel::passes::preview::Previews;
+use crate::kernel::resolve::mounted;
 use crate::kernel::tuning::{AIM, BODY};
 use crate::model::input::Controls;
-use crate::model::subject::Mount;
 use crate::page::cameras::Cameras;
 use crate::shared::catalog::Catalog;
 use crate::simd::columns::{Batch, CHUNK, Column, batches, bit_range};
@@ -115,23 +115,25 @@ fn find_points<F: SimdLanes>(lanes: F, chunk: &Chunk<'_>, stands: &mut Stands) {
     for batch in batches(lanes, chunk.rows) {
         let mut target = chunk.inputs.motions.gather(batch, chunk.body_targets).position;
         batch.store(&mut stands.previews.target, target);
-        batch.store(&mut stands.previews.point, target + offset(batch, chunk, BODY, chunk.body_targets));
+        batch.store(&mut stands.previews.point, target_point(batch, chunk, BODY, target));
         if !std::ptr::eq(chunk.aim_targets, chunk.body_targets) {
             target = chunk.inputs.motions.gather(batch, chunk.aim_targets).position;
         }
-        batch.store(&mut stands.subject, target + offset(batch, chunk, AIM, chunk.aim_targets));
+        batch.store(&mut stands.subject, target_point(batch, chunk, AIM, target));
     }
 }
 
-/// From each row's target to the target point of the [`BODY`] or the [`AIM`].
+/// Each row's target point for the [`BODY`] or the [`AIM`], whose target stands at `target`.
 #[inline(always)]
-fn offset<F: SimdLanes>(batch: Batch<F>, chunk: &Chunk<'_>, watcher: usize, targets: &[u32; CHUNK]) -> Vec3<F> {
-    let mount: Mount<F> = chunk.tuned(batch, |tuning| std::slice::from_ref(tuning.numbers.mount(watcher)));
-    if batch.any(mount.relative.is_set()) {
-        chunk.rotations(batch, targets).rotation.rotate(mount.offset)
-    } else if batch.any_of(chunk.tilted) {
-        chunk.to_world(batch, chunk.tilted, mount.offset).vector(mount.offset)
-    } else {
-        mount.offset
-    }
+fn target_point<F: SimdLanes>(batch: Batch<F>, chunk: &Chunk<'_>, watcher: usize, target: Vec3<F>) -> Vec3<F> {
+    let mount = chunk.tuned(batch, |tuning| std::slice::from_ref(tuning.numbers.mount(watcher)));
+    let targets = if watcher == BODY { chunk.body_targets } else { chunk.aim_targets };
+    mounted(
+        batch,
+        chunk,
+        mount,
+        target,
+        #[inline(always)]
+        || chunk.rotations(batch, targets).rotation,
+    )
 }

@@ -89,8 +89,7 @@ impl<'a> Packets<'a> {
     /// Asks for a packet, or for a place that has none yet.
     #[inline(always)]
     pub fn prefetch(self, index: usize) {
-        let plane = &self.planes[(self.ring.head as usize).wrapping_add(index) & (self.planes.len() - 1)];
-        hint_ends(plane.as_ptr().wrapping_add(self.row));
+        hint_ends(self.at(index));
     }
 
     #[inline]

@@ -8,7 +8,7 @@ use bytemuck::{Pod, Zeroable};
 use crate::base::instruction_set::Level;
 use crate::base::limits::MAX_METRES;
 use crate::simd::lanes::Mask;
-use crate::simd::lanes::{Quad, SimdLanes, each_lane, select, with_lanes};
+use crate::simd::lanes::{Quad, SimdLanes, scatter_quads, select, with_lanes};
 use crate::simd::math::{Quat, Vec3, add_scaled};
 use crate::simd::prefetch::Ahead;
 
@@ -116,16 +116,6 @@ fn gather<F: SimdLanes>(lanes: F, segments: &[Segment], first: usize, quad: usiz
 }
 
 #[inline(always)]
-fn scatter<F: SimdLanes>(fields: [F; 4], quads: &mut [Quad]) {
-    let transposed = F::transpose(fields);
-    let quads = &mut quads[..F::WIDTH];
-    each_lane::<F>(
-        #[inline(always)]
-        |lane| quads[lane] = F::quad(&transposed, lane),
-    );
-}
-
-#[inline(always)]
 fn rotations<F: SimdLanes>([x, y, z, w]: [F; 4]) -> Quat<F> {
     Quat { axis: Vec3::new(x, y, z), w }
 }
@@ -145,13 +135,11 @@ fn evaluate_batches<F: SimdLanes>(lanes: F, segments: &[Segment], frame: &mut Pl
         let moved = (to - from + (leaving * left + arriving * done) * left) * done;
         let Vec3 { x, y, z } = select(done.below(1.0), from + moved, to);
         let (low, high) = (-MAX_METRES, MAX_METRES);
-        scatter(
-            [x.between(low, high), y.between(low, high), z.between(low, high), lanes],
-            &mut frame.positions[first..],
-        );
+        let position = Vec3::new(x.between(low, high), y.between(low, high), z.between(low, high));
+        scatter_quads(lanes, position, frame.positions[first..].as_chunks_mut::<1>().0);
 
         let (from, to) = (rotations(gather(lanes, segments, first, 3)), rotations(gather(lanes, segments, first, 4)));
-        let Quat { axis, w } = slerp(from, to, lanes.load(&frame.progress[1][first..]).between(0.0, 1.0));
-        scatter([axis.x, axis.y, axis.z, w], &mut frame.rotations[first..]);
+        let rotation = slerp(from, to, lanes.load(&frame.progress[1][first..]).between(0.0, 1.0));
+        scatter_quads(lanes, rotation, frame.rotations[first..].as_chunks_mut::<1>().0);
     }
 }
