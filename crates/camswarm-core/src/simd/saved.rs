@@ -25,7 +25,7 @@ macro_rules! records {
 }
 pub(crate) use records;
 
-records!(Vec3<f32>);
+records!(Vec3<f32>, Quat<f32>);
 
 impl Sink<f32> for Writer {
     fn put(&mut self, value: f32) {

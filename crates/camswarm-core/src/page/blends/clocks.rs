@@ -2,7 +2,7 @@
 
 use bytemuck::Zeroable;
 
-use crate::simd::columns::{Bits, CHUNK, Column, SparseSet, batches, bit_range};
+use crate::simd::columns::{Bits, CHUNK, Column, SparseSet, batches, bit_range, rows_where};
 use crate::simd::lanes::{SimdLanes, WIDEST, set_bits};
 use crate::stages::blend::anchor::{Anchor, BARELY_BEGUN};
 use crate::stages::blend::context::BlendFlag;
@@ -103,7 +103,7 @@ impl Clocks {
     #[inline(always)]
     pub fn advance(&mut self, dt: f64) -> u64 {
         self.remaining.iter_mut().for_each(|remaining| *remaining -= dt);
-        (0..CHUNK).fold(0, |places, at| places | u64::from(has_ended(self.remaining[at], self.durations[at])) << at)
+        rows_where(|at| has_ended(self.remaining[at], self.durations[at]))
     }
 
     /// Works out this tick's weights, and moves the anchors on.

@@ -14,7 +14,7 @@ use crate::page::cameras::Cameras;
 use crate::page::table::RowId;
 use crate::page::views::view::View;
 use crate::shared::tick::Tick;
-use crate::simd::columns::{Batch, CHUNK, Column, batches, bit_range, columns};
+use crate::simd::columns::{Batch, CHUNK, Column, batches, bit_range, columns, rows_where};
 use crate::simd::lanes::{Quad, SimdLanes, broadcast, select, set_bits, with_lanes};
 use crate::simd::math::{SOUND_BELOW, Vec3};
 use crate::stages::camera::Camera;
@@ -97,7 +97,7 @@ impl Panel {
     /// The rows whose live camera this is.
     #[inline(always)]
     pub fn showing(&self, camera: u32) -> u64 {
-        (0..CHUNK).fold(0, |rows, row| rows | u64::from(self.live[row] == camera) << row) & bit_range(0, self.rows)
+        rows_where(|row| self.live[row] == camera) & bit_range(0, self.rows)
     }
 }
 

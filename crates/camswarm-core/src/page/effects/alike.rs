@@ -2,7 +2,7 @@
 
 use super::frame::EffectRows;
 use super::table::{CollisionRow, Effect, EffectTable};
-use crate::simd::columns::{Batch, CHUNK, Column, Columns};
+use crate::simd::columns::{Batch, CHUNK, Column, Columns, rows_where};
 use crate::simd::lanes::{Record, SimdLanes, broadcast, record};
 use crate::simd::math::Vec3;
 use crate::simd::prefetch::Ahead;
@@ -33,9 +33,7 @@ pub struct Alike {
 /// The record that all these rows have in the first of some columns, bit for bit.
 fn sole<R: Record<Lanes = f32>>(columns: &[Column], rows: u64) -> Option<R> {
     let first = rows.trailing_zeros() as usize % CHUNK;
-    let others = |Column(values): &Column| {
-        (0..CHUNK).fold(0, |others, row| others | u64::from(values[row].to_bits() != values[first].to_bits()) << row)
-    };
+    let others = |Column(values): &Column| rows_where(|row| values[row].to_bits() != values[first].to_bits());
     columns[..R::FIELDS].iter().all(|column| others(column) & rows == 0).then(|| Batch::single(first).load(columns))
 }
 

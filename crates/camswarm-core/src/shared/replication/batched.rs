@@ -3,12 +3,14 @@
 
 use std::ops::Range;
 
+use super::fit::shown;
 use super::interpolator::{BatchInterpolator, Reading, Sample};
 use super::modes::{Method, Modes};
-use super::play::shown;
+use super::refit::FitInputs;
 use super::user::Value;
 use super::{Feed, Replicas, TARGETS_A_PAGE, locate};
 use crate::base::handle::TargetId;
+use crate::base::instruction_set::Level;
 use crate::base::reuse::reusing_clone;
 use crate::shared::targets::Targets;
 
@@ -42,10 +44,11 @@ reusing_clone! {
 
 impl Replicas {
     #[inline(never)]
-    pub(super) fn ask_batch_modes(&mut self, targets: &mut Targets, modes: &Modes) {
+    pub(super) fn ask_batch_modes(&mut self, targets: &mut Targets, modes: &Modes, level: Level) {
+        let inputs = FitInputs { clocks: &self.clocks, level };
         for (page, window) in self.pages.iter_mut().zip(targets.windows(TARGETS_A_PAGE)) {
             let batched = page.tables.iter_mut().filter(|table| modes.is_batched(&table.methods));
-            batched.for_each(|table| table.fit_ahead(&self.clocks, &window, &mut page.report));
+            batched.for_each(|table| table.fit_ahead(inputs, &window, &mut page.report));
         }
         let (mut positions, mut rotations) =
             (std::mem::take(&mut self.position_call), std::mem::take(&mut self.rotation_call));
@@ -91,10 +94,10 @@ impl Replicas {
         for slot in 0..self.feeds.len() as u32 {
             let Feed::Packets { table, row } = self.feed(slot) else { continue };
             let (table, row) = (&mut self.pages[locate(slot).0].tables[usize::from(table)], usize::from(row));
-            if !table.playheads[row].started || table.methods[V::CHANNEL] != *method {
+            if !table.playheads.has_started(row) || table.methods[V::CHANNEL] != *method {
                 continue;
             }
-            let (clock, first) = (&self.clocks[table.playheads[row].link as usize], call.samples.len());
+            let (clock, first) = (&self.clocks[table.inboxes[row].link as usize], call.samples.len());
             let given =
                 (table.buffers.packets(row, table.inboxes[row].ring), clock, &shown(targets.committed(slot), clock));
             let states = if V::CHANNEL == 0 { &mut table.position_states } else { &mut table.rotation_states };

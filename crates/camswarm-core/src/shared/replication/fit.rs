@@ -2,16 +2,15 @@
 
 use super::buffer::{Keyframe, Packets};
 use super::clock::{Clock, SLACK};
-use super::segment::Cubic;
-use crate::simd::lanes::Lanes;
-use crate::simd::math::Vec3;
+use super::segment::{Cubic, Segment};
+use crate::simd::lanes::{Lanes, Mask, record, select};
+use crate::simd::math::{Quat, Vec3};
 
 /// Stretches count as this many seconds or more, which keeps their speeds finite.
 const SHORTEST: f32 = 1e-6;
 
 /// When a stretch is played.
 #[derive(Clone, Copy, Debug, Default)]
-#[repr(C, packed(4))]
 pub struct SegmentTiming {
     pub start: f64,
     /// Progress a second; 0 at rest.
@@ -47,6 +46,11 @@ impl<'a> Stretch<'a> {
             rate: if seconds > 0.0 { 1.0 / seconds.at_least(SHORTEST) } else { 0.0 },
         }
     }
+}
+
+/// A target's last pose, at the stamp that it was read for.
+pub fn shown((position, rotation): (Vec3<f32>, Quat<f32>), clock: &Clock) -> Keyframe {
+    Keyframe { stamp: clock.last_read, position, rotation: rotation.into(), teleport: false }
 }
 
 /// Where playback is among a target's packets.
@@ -104,7 +108,7 @@ impl<'a> Moment<'a> {
 
     /// The cubic of a `hermite` stretch. It leaves at the velocity of the old one, which was heading for the stamp `aim`.
     #[inline]
-    pub fn cubic(&self, stretch: Stretch<'_>, old: &Cubic, old_timing: SegmentTiming, aim: f64) -> Cubic {
+    pub fn cubic(&self, stretch: Stretch<'_>, old: &Cubic<f32>, old_timing: SegmentTiming, aim: f64) -> Cubic<f32> {
         let Stretch { from, to } = stretch;
         if from.stamp >= to.stamp {
             return Cubic::line(to.position, to.position);
@@ -135,56 +139,69 @@ impl<'a> Moment<'a> {
     }
 }
 
-/// The `hermite` stretch after one that ran to its end on time, given the next two packets: what [`Moment::cubic`]
-/// comes to on a healthy link, without its other cases.
-#[inline(always)]
-pub fn next_cubic(
-    old: &Cubic,
-    old_timing: SegmentTiming,
-    start: f64,
-    to: &Keyframe,
-    next: &Keyframe,
-) -> (Cubic, SegmentTiming) {
-    let from = Keyframe { stamp: start, position: old.to.into(), ..Keyframe::default() };
-    let leaving = (from.position - old.from.into() - old.arriving.into()) * old_timing.rate;
-    let leg = Leg::new(&from, to);
-    let cubic = bent(from.position, to.position, leg, leaving, leg.velocity_into(Leg::new(to, next)));
-    (cubic, SegmentTiming { start, rate: 1.0 / leg.seconds })
+record! {
+    /// The two packets after the one that a target has come to, each with the seconds from the one before.
+    pub struct Onward<F> { to: Vec3<F>, seconds: F, next: Vec3<F>, next_seconds: F, rotation: Quat<F> }
+}
+
+impl<F: Lanes> Onward<F> {
+    /// The `hermite` segment after one that ran to its end on time, and its rate: what [`Moment::cubic`] comes to on a
+    /// healthy link, without its other cases.
+    #[inline(always)]
+    pub fn after(self, old: Segment<F>, old_rate: F) -> (Segment<F>, F) {
+        let (from, leaving) = (old.path.to, (old.path.to - old.path.from - old.path.arriving) * old_rate);
+        let leg = Leg::over(from, self.to, self.seconds);
+        let path =
+            bent(from, self.to, leg, leaving, leg.velocity_into(Leg::over(self.to, self.next, self.next_seconds)));
+        (Segment { path, facing: old.turning_to, turning_to: self.rotation }, leg.seconds.inverse())
+    }
 }
 
 /// The cubic along a leg with these velocities at its ends.
 #[inline(always)]
-fn bent(from: Vec3<f32>, to: Vec3<f32>, leg: Leg, leaving: Vec3<f32>, arriving: Vec3<f32>) -> Cubic {
+fn bent<F: Lanes>(from: Vec3<F>, to: Vec3<F>, leg: Leg<F>, leaving: Vec3<F>, arriving: Vec3<F>) -> Cubic<F> {
     let leaving = without_overshoot(leaving, leg.velocity) * leg.seconds - (to - from);
-    let arriving = to - from - without_overshoot(arriving, leg.velocity) * leg.seconds;
-    Cubic { leaving: leaving.into(), arriving: arriving.into(), ..Cubic::line(from, to) }
+    Cubic { from, to, leaving, arriving: to - from - without_overshoot(arriving, leg.velocity) * leg.seconds }
+}
+
+#[inline(always)]
+pub fn seconds_between(stamp: f64, to: &Keyframe) -> f32 {
+    (to.stamp - stamp) as f32
 }
 
 /// The straight way from one packet to the next.
 #[derive(Clone, Copy)]
-struct Leg {
-    seconds: f32,
-    velocity: Vec3<f32>,
+struct Leg<F> {
+    seconds: F,
+    velocity: Vec3<F>,
 }
 
-impl Leg {
+impl Leg<f32> {
     #[inline]
     fn new(from: &Keyframe, to: &Keyframe) -> Self {
-        let seconds = ((to.stamp - from.stamp) as f32).at_least(SHORTEST);
-        Self { seconds, velocity: (to.position - from.position) * (1.0 / seconds) }
+        Self::over(from.position, to.position, seconds_between(from.stamp, to))
+    }
+}
+
+impl<F: Lanes> Leg<F> {
+    #[inline(always)]
+    fn over(from: Vec3<F>, to: Vec3<F>, seconds: F) -> Self {
+        let seconds = seconds.at_least(SHORTEST);
+        Self { seconds, velocity: (to - from) * seconds.inverse() }
     }
 
     /// The velocity where two legs meet: that of the parabola through their three packets.
-    #[inline]
-    fn velocity_into(self, next: Self) -> Vec3<f32> {
+    #[inline(always)]
+    fn velocity_into(self, next: Self) -> Vec3<F> {
         let share = self.seconds / (self.seconds + next.seconds);
         without_overshoot(self.velocity + (next.velocity - self.velocity) * share, next.velocity)
     }
 }
 
 /// A cubic stays between its ends if neither is more than three times as fast as its mean (Fritsch and Carlson, 1980).
-#[inline]
-fn without_overshoot(velocity: Vec3<f32>, mean: Vec3<f32>) -> Vec3<f32> {
-    let (square, most) = (velocity.dot(velocity), 9.0 * mean.dot(mean));
-    if square > most { velocity * (most / square).sqrt() } else { velocity }
+#[inline(always)]
+fn without_overshoot<F: Lanes>(velocity: Vec3<F>, mean: Vec3<F>) -> Vec3<F> {
+    let (square, most) = (velocity.dot(velocity), mean.dot(mean) * 9.0);
+    let is_too_fast = most.less_than(square);
+    if is_too_fast.bits() == 0 { velocity } else { select(is_too_fast, velocity * (most / square).sqrt(), velocity) }
 }

@@ -1,7 +1,8 @@
 //! Targets that are fed by timestamped packets, and targets that replay another's motion.
 //!
 //! A packet goes into its target's ring (`ingest`, `table`, `buffer`). A step (`step`) moves each link's `clock`, and
-//! then each table (`play`) fits the segments that have run out (`fit`) and evaluates them all in batches (`segment`).
+//! then each table (`play`) fits the segments that have run out (`refit`, `fit`) and evaluates them all in lanes
+//! (`playheads`, `segment`).
 //! Registered modes are asked a row at a time (`user`), or once for all their rows (`batched`).
 
 mod batched;
@@ -13,6 +14,8 @@ mod ingest;
 mod interpolator;
 mod modes;
 mod play;
+mod playheads;
+mod refit;
 mod report;
 #[cfg(feature = "save")]
 mod saved;
@@ -137,7 +140,7 @@ impl Replicas {
 
     /// The newest packet and its scale.
     pub fn newest(&self, target: u32) -> Option<(Keyframe, [f32; 3])> {
-        let (table, row) = self.row(target).filter(|&(table, row)| table.playheads[row].started)?;
+        let (table, row) = self.row(target).filter(|&(table, row)| table.playheads.has_started(row))?;
         Some((*table.packets(row).newest(), table.inboxes[row].scale))
     }
 
@@ -174,7 +177,8 @@ impl Replicas {
         let Some((table, row)) = self.row_mut(target) else { return };
         let link = table.inboxes[row].link;
         table.swap_remove(row);
-        if let Some(moved) = table.playheads.get(row).map(|moved| usize::from(moved.target)) {
+        if row < table.rows() {
+            let moved = usize::from(table.playheads.owners(row).0);
             self.feeds[locate(target).0 * TARGETS_A_PAGE + moved] = feed;
         }
         self.feeds[target as usize] = Feed::Host;
@@ -254,9 +258,8 @@ impl Replicas {
                 return Err(format!("removed target {target} is still fed"));
             }
             let Some((table, row)) = self.row(target) else { continue };
-            let (playhead, inbox, packets) = (table.playheads[row], table.inboxes[row], table.packets(row));
-            let is_sound = playhead.target == locate(target).1
-                && playhead.link == inbox.link
+            let (playhead, inbox, packets) = (table.playheads.get(row), table.inboxes[row], table.packets(row));
+            let is_sound = table.playheads.owners(row) == (locate(target).1, inbox.link)
                 && self.links.in_use(inbox.link)
                 && playhead.started == (inbox.ring.reached() < inbox.ring.len())
                 && inbox.ring.len() <= table.buffers.capacity()

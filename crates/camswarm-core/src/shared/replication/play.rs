@@ -1,27 +1,26 @@
-//! A table's step: fit the segments that are due, evaluate them all, ask registered modes, and write the poses.
+//! A table's step, a chunk at a time: fit the segments that are due, evaluate them all, ask registered modes, and write
+//! the poses.
 
-use std::ops::Range;
-
-use super::buffer::Keyframe;
 use super::clock::{Clock, SLACK};
-use super::fit::{Moment, Stretch, next_cubic};
+use super::fit::shown;
 use super::interpolator::Sample;
-use super::modes::{Method, Modes};
-use super::segment;
-use super::segment::{BATCH, Cubic, PlayFrame};
+use super::modes::Modes;
+use super::playheads::PlayChunk;
+use super::refit::FitInputs;
+use super::segment::Segment;
 use super::table::ReplicaTable;
-use crate::base::instruction_set::Level;
 use crate::base::reuse::reusing_clone;
+use crate::model::motion::Motion;
 use crate::shared::targets::Window;
-use crate::simd::math::{Quat, Vec3};
-use crate::simd::prefetch::{hint, hint_ends};
+use crate::simd::columns::{Batches, CHUNK, Column, batches, rows_where};
+use crate::simd::lanes::{Quad, SimdLanes, scatter_quads, set_bits, with_lanes};
+use crate::simd::prefetch::Ahead;
 
 /// What every page's step reads.
 #[derive(Clone, Copy)]
 pub struct PlayInputs<'a> {
-    pub clocks: &'a [Clock],
+    pub fit: FitInputs<'a>,
     pub modes: &'a Modes,
-    pub level: Level,
 }
 
 /// The reads of a run of rows on one link.
@@ -47,217 +46,72 @@ reusing_clone! {
     }
 }
 
-/// A target's last pose, at the stamp that it was read for.
-pub(super) fn shown((position, rotation): (Vec3<f32>, Quat<f32>), clock: &Clock) -> Keyframe {
-    Keyframe { stamp: clock.last_read, position, rotation: rotation.into(), teleport: false }
-}
-
-/// `None` for a registered mode, which has no curve.
-#[inline(always)]
-fn stretch<'a>(method: &Method, moment: &'a Moment<'_>, from: &'a mut Keyframe) -> Option<Stretch<'a>> {
-    match method {
-        Method::None => Some(moment.newest()),
-        Method::Linear => Some(moment.linear(from)),
-        Method::Hermite => Some(moment.hermite(from)),
-        Method::User { .. } => None,
-    }
-}
+/// A chunk's poses: each row's position and rotation.
+type Poses = [[Quad; 2]; CHUNK];
 
 impl ReplicaTable {
     pub fn step(&mut self, shared: PlayInputs<'_>, targets: &mut Window<'_>, report: &mut PageReport) {
-        let (mut frame, is_fitted) = (PlayFrame::default(), shared.modes.is_batched(&self.methods));
-        let (mut due, mut fitted) = (std::mem::take(&mut report.due), 0);
-        let count = if is_fitted { 0 } else { self.list_due(shared.clocks, &mut due) };
-        for first in (0..self.rows()).step_by(BATCH) {
-            let rows = first..self.rows().min(first + BATCH);
-            fitted += self.fit_before(rows.end, &due[fitted..count], shared.clocks, targets);
-            self.measure_progress(rows.clone(), shared.clocks, targets, &mut frame, &mut report.reads);
-            segment::evaluate(shared.level, &self.segments[rows.clone()], &mut frame);
-            let faults = self.ask_registered_modes(rows.clone(), shared, targets, &mut frame, report);
-            self.write(rows, &frame, faults, targets, report);
+        let (mut poses, FitInputs { clocks, level }) = ([[[0.0; 4]; 2]; CHUNK], shared.fit);
+        let mut room = std::mem::take(&mut report.due);
+        let mut due = (!shared.modes.is_batched(&self.methods)).then(|| self.list_due(shared.fit, &mut room));
+        for index in 0..self.playheads.chunks.len() {
+            if let Some(due) = &mut due {
+                self.fit_chunk(index, due, shared.fit, targets);
+            }
+            let chunk = &self.playheads.chunks[index];
+            let unending = with_lanes!(level, |lanes| {
+                evaluate(lanes, chunk, clocks, targets, &mut poses);
+                chunk.started & rows_where(|row| chunk.due[row] == f64::INFINITY)
+            });
+            self.count_reads(index, unending, clocks, &mut report.reads);
+            let faults = self.ask_registered_modes(index, shared, targets, &mut poses, report);
+            write(&mut self.playheads.chunks[index], &poses, faults, targets, report);
         }
-        report.due = due;
+        report.due = room;
     }
 
     /// Fits all rows ahead of [`step`](Self::step), because a batch mode must see them past this step's teleports.
-    pub fn fit_ahead(&mut self, clocks: &[Clock], targets: &Window<'_>, report: &mut PageReport) {
-        let count = self.list_due(clocks, &mut report.due);
-        self.fit_before(self.rows(), &report.due[..count], clocks, targets);
+    pub fn fit_ahead(&mut self, inputs: FitInputs<'_>, targets: &Window<'_>, report: &mut PageReport) {
+        let mut due = self.list_due(inputs, &mut report.due);
+        (0..self.playheads.chunks.len()).for_each(|chunk| self.fit_chunk(chunk, &mut due, inputs, targets));
     }
 
-    /// Starts `due` with the rows whose curve has run out or been overtaken by a packet, and returns how many they are.
-    fn list_due(&self, clocks: &[Clock], due: &mut Vec<u16>) -> usize {
-        due.resize(due.len().max(self.rows()), 0);
-        self.playheads.iter().zip(0..).fold(0, |count, (playhead, row)| {
-            hint(std::ptr::from_ref(playhead).wrapping_add(BATCH));
-            let clock = &clocks[playhead.link as usize];
-            due[count] = row;
-            count + usize::from(playhead.started & ((playhead.due <= clock.now + SLACK) | clock.jumped))
-        })
-    }
-
-    /// Fits those of the `due` rows that come before `end`, and returns how many they are.
-    #[inline(always)]
-    fn fit_before(&mut self, end: usize, due: &[u16], clocks: &[Clock], targets: &Window<'_>) -> usize {
-        /// Lost packets put the rings out of step, so each row's inbox and then its packets are asked for early.
-        const LEAD: usize = 16;
-        let mut count = 0;
-        for row in due.iter().map(|&row| usize::from(row)).take_while(|&row| row < end) {
-            if let Some(&later) = due.get(count + 2 * LEAD) {
-                hint_ends(self.inboxes.as_ptr().wrapping_add(later.into()));
+    /// Only the rows that are `unending`, having no packet to head for, can be dry.
+    fn count_reads(&self, index: usize, unending: u64, clocks: &[Clock], reads: &mut Vec<Reads>) {
+        let chunk = &self.playheads.chunks[index];
+        let mut count = |link: u32, rows: u64| {
+            let is_dry = |row: &usize| clocks[link as usize].now > self.inboxes[index * CHUNK + row].newest + SLACK;
+            let (all, dry) = (rows.count_ones(), set_bits(rows & unending).filter(is_dry).count() as u32);
+            match reads.last_mut().filter(|run| run.link == link) {
+                Some(run) => (run.all, run.dry) = (run.all + all, run.dry + dry),
+                None => reads.push(Reads { link, all, dry }),
             }
-            if let Some(packets) = due.get(count + LEAD).map(|&soon| self.packets(soon.into())) {
-                (2..4).for_each(|ahead| packets.prefetch(packets.ring.reached() + ahead));
-            }
-            if !self.fit_in_stride(row, clocks) {
-                self.fit(row, clocks, targets);
-            }
-            count += 1;
-        }
-        count
-    }
-
-    /// Moves a row on to the last packet at or before `now`. Returns whether it passed any, and whether it starts afresh.
-    #[inline]
-    fn advance(&mut self, row: usize, now: f64) -> (bool, bool) {
-        let inbox = &mut self.inboxes[row];
-        let (mut advanced, mut restarted) = (false, std::mem::take(&mut inbox.is_fresh));
-        let mut ring = inbox.ring;
-        while let Some(next) = self.buffers.packets(row, ring).get(ring.reached() + 1)
-            && next.stamp <= now + SLACK
-        {
-            ring.pass_one();
-            advanced = true;
-            if next.teleport {
-                ring.forget(ring.reached());
-                restarted = true;
-            }
-        }
-        inbox.ring = ring;
-        (advanced, restarted)
-    }
-
-    /// Nearly every fit on a healthy link: a `hermite` row has come to the packet that it was heading for, and has
-    /// two more. Returns whether that was so.
-    #[inline(always)]
-    fn fit_in_stride(&mut self, row: usize, clocks: &[Clock]) -> bool {
-        let (playhead, inbox, curve) = (&mut self.playheads[row], &mut self.inboxes[row], &mut self.segments[row]);
-        let (clock, packets) = (&clocks[playhead.link as usize], self.buffers.packets(row, inbox.ring));
-        let (Some(to), Some(next)) =
-            (packets.joined(inbox.ring.reached() + 2), packets.joined(inbox.ring.reached() + 3))
-        else {
-            return false;
         };
-        let is_in_stride = matches!(self.methods, [Method::Hermite, Method::Hermite])
-            && playhead.due == inbox.aim
-            && playhead.timings[0].rate > 0.0
-            && to.stamp > clock.now + SLACK
-            && !clock.jumped;
-        if is_in_stride {
-            let (path, timing) = next_cubic(&curve.path, playhead.timings[0], inbox.aim, to, next);
-            (curve.path, curve.arc) = (path, [curve.arc[1], to.rotation]);
-            (playhead.timings, playhead.due, inbox.aim) = ([timing; 2], to.stamp, to.stamp);
-            inbox.ring.pass_one();
+        match chunk.sole_link() {
+            Some(link) => count(link, chunk.started),
+            None => set_bits(chunk.started).for_each(|row| count(chunk.links[row % CHUNK], 1 << row)),
         }
-        is_in_stride
     }
 
-    #[inline(never)]
-    fn fit(&mut self, row: usize, clocks: &[Clock], targets: &Window<'_>) {
-        let clock = &clocks[self.playheads[row].link as usize];
-        let is_first = self.inboxes[row].is_fresh;
-        let (advanced, restarted) = self.advance(row, clock.now);
-        if restarted {
-            self.position_states.restart(row);
-            self.rotation_states.restart(row);
-        }
-        let (playhead, inbox, curve) = (&mut self.playheads[row], &mut self.inboxes[row], &mut self.segments[row]);
-        let (packets, reached) = (self.buffers.packets(row, inbox.ring), inbox.ring.reached());
-        let moment = Moment {
-            packets,
-            clock,
-            shown: shown(targets.committed(playhead.target.into()), clock),
-            advanced,
-            restarted,
-        };
-
-        // `none` reaches a teleport when it arrives, and the other modes when its stamp is played.
-        let teleports = if matches!(self.methods[0], Method::None) {
-            let keys = (0..packets.ring.len()).rev().map(|index| packets.at(index));
-            keys.take_while(|key| key.stamp > inbox.aim).any(|key| key.teleport)
-        } else {
-            restarted
-        };
-        playhead.leaps |= is_first || teleports || clock.jumped;
-
-        let mut from = Keyframe::default();
-        if let Some(stretch) = stretch(&self.methods[0], &moment, &mut from) {
-            curve.path = match self.methods[0] {
-                Method::Hermite => moment.cubic(stretch, &curve.path, playhead.timings[0], inbox.aim),
-                _ => Cubic::line(stretch.from.position, stretch.to.position),
-            };
-            (playhead.timings[0], inbox.aim) = (stretch.timing(), stretch.to.stamp);
-        }
-        if let Some(stretch) = stretch(&self.methods[1], &moment, &mut from) {
-            (curve.arc, playhead.timings[1]) = ([stretch.from.rotation, stretch.to.rotation], stretch.timing());
-        }
-
-        // A first packet is shown ahead of its stamp, and by then there are more to shape the curve.
-        let is_early = packets.at(reached).stamp > clock.now + SLACK;
-        playhead.due = packets.get(reached + usize::from(!is_early)).map_or(f64::INFINITY, |next| next.stamp);
-    }
-
-    /// It also asks for the targets that [`ReplicaTable::write`] will set.
-    fn measure_progress(
-        &self,
-        rows: Range<usize>,
-        clocks: &[Clock],
-        targets: &Window<'_>,
-        frame: &mut PlayFrame,
-        reads: &mut Vec<Reads>,
-    ) {
-        let (motions, turns) = targets.addresses();
-        let mut run = reads.pop().unwrap_or_default();
-        let [along_path, along_arc] = &mut frame.progress;
-        let playheads = self.playheads[rows.clone()].iter().zip(&self.inboxes[rows]);
-        for ((playhead, inbox), progress) in playheads.zip(along_path.iter_mut().zip(along_arc)) {
-            if !playhead.started {
-                continue;
-            }
-            hint(motions.wrapping_add(playhead.target.into()));
-            hint(turns.wrapping_add(playhead.target.into()));
-            let now = clocks[playhead.link as usize].now;
-            (*progress.0, *progress.1) = (playhead.timings[0].progress(now), playhead.timings[1].progress(now));
-            if playhead.link != run.link {
-                reads.push(std::mem::replace(&mut run, Reads { link: playhead.link, all: 0, dry: 0 }));
-            }
-            run.all += 1;
-            if playhead.due == f64::INFINITY {
-                run.dry += u32::from(now > inbox.newest + SLACK);
-            }
-        }
-        reads.push(run);
-    }
-
-    /// Overwrites the frame's poses with those of registered modes. Returns a bit for each row with a fault.
+    /// Overwrites a chunk's poses with those of registered modes. Returns a bit for each row with a fault.
     fn ask_registered_modes(
         &mut self,
-        rows: Range<usize>,
+        index: usize,
         shared: PlayInputs<'_>,
         targets: &Window<'_>,
-        frame: &mut PlayFrame,
+        poses: &mut Poses,
         report: &mut PageReport,
     ) -> u64 {
         if !self.position_states.in_use() && !self.rotation_states.in_use() {
             return 0;
         }
         let codes = (shared.modes.position_code(&self.methods[0]), shared.modes.rotation_code(&self.methods[1]));
-        let mut faults = 0;
-        for (lane, row) in rows.enumerate().filter(|&(_, row)| self.playheads[row].started) {
-            let clock = &shared.clocks[self.playheads[row].link as usize];
-            let shown = shown(targets.committed(self.playheads[row].target.into()), clock);
+        let (chunk, mut faults) = (&self.playheads.chunks[index], 0);
+        for (at, row) in set_bits(chunk.started).map(|at| (at, index * CHUNK + at)) {
+            let clock = &shared.fit.clocks[chunk.links[at] as usize];
+            let shown = shown(targets.committed(chunk.targets[at].into()), clock);
             let given = (self.buffers.packets(row, self.inboxes[row].ring), clock, &shown);
-            let (mut position, mut rotation) = (Some(frame.positions[lane]), Some(frame.rotations[lane]));
+            let [mut position, mut rotation] = poses[at].map(Some);
             if self.position_states.in_use() {
                 position = codes.0.and_then(|code| self.position_states.read(row, code, given, &mut report.positions));
             }
@@ -265,33 +119,43 @@ impl ReplicaTable {
                 rotation = codes.1.and_then(|code| self.rotation_states.read(row, code, given, &mut report.rotations));
             }
             match position.zip(rotation) {
-                Some(pose) => (frame.positions[lane], frame.rotations[lane]) = pose,
-                None => faults |= 1 << lane,
+                Some(pose) => poses[at] = pose.into(),
+                None => faults |= 1 << at,
             }
         }
         faults
     }
+}
 
-    fn write(
-        &mut self,
-        rows: Range<usize>,
-        frame: &PlayFrame,
-        faults: u64,
-        targets: &mut Window<'_>,
-        report: &mut PageReport,
-    ) {
-        let poses = frame.positions.iter().zip(&frame.rotations);
-        for (lane, (playhead, (&[x, y, z, _], &rotation))) in self.playheads[rows].iter_mut().zip(poses).enumerate() {
-            let (place, position) = (usize::from(playhead.target), Vec3::new(x, y, z));
-            if faults >> lane & 1 == 1 {
-                report.faults.push(playhead.target);
-            } else if playhead.leaps {
-                playhead.leaps = false;
-                targets.leap(place, position, rotation.into());
-                report.warped.push(playhead.target);
-            } else if playhead.started {
-                targets.set(place, position, rotation.into());
-            }
-        }
+/// Works out a chunk's poses. Meanwhile it asks for the next chunk, and for the targets that follow this one's.
+#[inline(always)]
+fn evaluate<F: SimdLanes>(lanes: F, chunk: &PlayChunk, clocks: &[Clock], targets: &Window<'_>, poses: &mut Poses) {
+    let mut now = [clocks[chunk.links[0] as usize].now; CHUNK];
+    if chunk.sole_link().is_none() {
+        now.iter_mut().zip(&chunk.links).for_each(|(now, &link)| *now = clocks[link as usize].now);
     }
+    let mut elapsed = [[Column([0.0; CHUNK])]; 2];
+    for ([Column(elapsed)], starts) in elapsed.iter_mut().zip(&chunk.starts) {
+        (0..CHUNK).for_each(|row| elapsed[row] = (now[row] - starts[row]) as f32);
+    }
+    let (motions, turns) = targets.ahead(usize::from(chunk.targets[chunk.rows - 1]) + 1);
+    let next = Ahead::at(std::ptr::from_ref(chunk).wrapping_add(1));
+    let all = batches(lanes, chunk.rows).prefetching(next, std::mem::offset_of!(PlayChunk, due) / CHUNK);
+    for batch in all.prefetching(motions, size_of::<Motion>()).prefetching(turns, size_of::<[Quad; 2]>()) {
+        let along_path = batch.load::<F>(&elapsed[0]) * batch.load::<F>(&chunk.rates[0]);
+        let along_arc = batch.load::<F>(&elapsed[1]) * batch.load::<F>(&chunk.rates[1]);
+        let pose = batch.load::<Segment<F>>(&chunk.segments).pose_at(along_path, along_arc);
+        scatter_quads(lanes, pose, &mut poses[batch.row(0)..]);
+    }
+}
+
+fn write(chunk: &mut PlayChunk, poses: &Poses, faults: u64, targets: &mut Window<'_>, report: &mut PageReport) {
+    let leaping = chunk.leaps & !faults;
+    targets.set_each(&chunk.targets, poses, chunk.started & !faults);
+    for place in set_bits(leaping).map(|row| chunk.targets[row % CHUNK]) {
+        targets.hide_motion(place.into());
+        report.warped.push(place);
+    }
+    report.faults.extend(set_bits(faults).map(|row| chunk.targets[row % CHUNK]));
+    chunk.leaps &= faults;
 }

@@ -8,23 +8,26 @@ use super::delayed::CopyState;
 use super::fit::SegmentTiming;
 use super::ingest::Held;
 use super::modes::{Method, Modes};
+use super::playheads::Playhead;
 use super::report::LinkStatus;
-use super::segment::{Cubic, Segment};
 use super::settings::Replication;
-use super::table::{Inbox, Playhead, ReplicaTable};
+use super::table::{Inbox, ReplicaTable};
 use crate::base::codec::{Endless, LoadError, Loaded, Reader, Saved, Writer, ensure, fields};
 use crate::base::handle::{NONE, Slots};
 use crate::base::limits::{MAX_BUFFERED_PACKETS, MAX_LINKS};
 use crate::shared::targets::Targets;
 use crate::simd::saved::{is_place, is_rotation};
 
+type Cubic = super::segment::Cubic<f32>;
+type Segment = super::segment::Segment<f32>;
+
 fields!(Keyframe { stamp, position, rotation, teleport } if |key| {
     key.stamp.abs() <= 1e30 && is_place(key.position) && is_rotation(key.rotation)
 });
 fields!(Cubic { from, to, leaving, arriving } if |cubic| {
-    [cubic.from, cubic.to, cubic.leaving, cubic.arriving].as_flattened().iter().all(|part| part.abs() <= 1e15)
+    [cubic.from, cubic.to, cubic.leaving, cubic.arriving].map(<[f32; 3]>::from).as_flattened().iter().all(|part| part.abs() <= 1e15)
 });
-fields!(Segment { path, arc } if |curve| curve.arc.into_iter().all(is_rotation));
+fields!(Segment { path, facing, turning_to } if |it| is_rotation(it.facing.into()) && is_rotation(it.turning_to.into()));
 fields!(LinkStatus { delay, received, late, dropped, reads, dry_reads } if |status| {
     [status.received, status.late, status.dropped, status.reads, status.dry_reads].iter().all(|count| *count < 1 << 62)
         && status.delay.is_none_or(|delay| delay.abs() <= 1e30)
@@ -107,9 +110,9 @@ impl Replicas {
         let (next_held, has_clock) = (self.held.len() as u32, self.clocks[link as usize].has_begun());
         let (table, row) = self.row_mut(target).expect("it has just been replicated");
         table.load_row(row, input)?;
-        ensure(has_clock || !table.playheads[row].started, "a target has packets that its link never saw")?;
+        ensure(has_clock || !table.playheads.has_started(row), "a target has packets that its link never saw")?;
         if let Some(held) = input.get::<Option<Held>>()? {
-            ensure(table.playheads[row].started, "a target holds a packet back before its first")?;
+            ensure(table.playheads.has_started(row), "a target holds a packet back before its first")?;
             table.inboxes[row].held = next_held;
             self.held.push(held.for_target(target));
         }
@@ -119,10 +122,10 @@ impl Replicas {
 
 impl ReplicaTable {
     fn save_row(&self, row: usize, out: &mut Writer) {
-        let (playhead, inbox, packets) = (self.playheads[row], self.inboxes[row], self.packets(row));
+        let (playhead, inbox, packets) = (self.playheads.get(row), self.inboxes[row], self.packets(row));
         out.each(0..packets.ring.len(), |out, index| out.put(packets.at(index)));
         out.put(&(packets.ring.reached(), inbox.aim, inbox.scale, inbox.is_fresh));
-        out.put(&(Endless(playhead.due), playhead.timings, playhead.leaps, self.segments[row]));
+        out.put(&(Endless(playhead.due), playhead.timings, playhead.leaps, playhead.segment));
         self.position_states.save_row(row, out);
         self.rotation_states.save_row(row, out);
     }
@@ -140,10 +143,10 @@ impl ReplicaTable {
         let newest = packets.last().map_or(0.0, |key| key.stamp);
         self.inboxes[row] = Inbox { newest, aim, scale, link, held: NONE, ring, is_fresh };
 
-        let (Endless(due), timings, leaps, curve): (_, _, bool, _) = input.get()?;
-        let (target, started) = (self.playheads[row].target, !packets.is_empty());
+        let (Endless(due), timings, leaps, segment): (_, _, bool, _) = input.get()?;
+        let started = !packets.is_empty();
         ensure(started || !leaps, "a target leaps before its first packet")?;
-        (self.playheads[row], self.segments[row]) = (Playhead { due, timings, link, target, started, leaps }, curve);
+        self.playheads.set(row, &Playhead { segment, timings, due, started, leaps });
         self.position_states.load_row(row, input)?;
         self.rotation_states.load_row(row, input)
     }

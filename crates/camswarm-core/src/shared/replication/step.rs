@@ -3,6 +3,7 @@
 use super::Replicas;
 use super::modes::Modes;
 use super::play::{PageReport, PlayInputs};
+use super::refit::FitInputs;
 use super::report::ReplicationEvent;
 use super::table::ReplicaTable;
 use super::{Feed, TARGETS_A_PAGE};
@@ -38,7 +39,7 @@ impl Replicas {
             self.advance_clocks(time, dt);
             self.judge_held();
             if modes.has_batches() {
-                self.ask_batch_modes(targets, modes);
+                self.ask_batch_modes(targets, modes, execution.effective_level());
             }
             self.play_pages(targets, modes, execution);
             self.collect_reports(targets);
@@ -59,7 +60,7 @@ impl Replicas {
     }
 
     fn play_pages(&mut self, targets: &mut Targets, modes: &Modes, execution: Execution) {
-        let shared = PlayInputs { clocks: &self.clocks, modes, level: execution.effective_level() };
+        let shared = PlayInputs { fit: FitInputs { clocks: &self.clocks, level: execution.effective_level() }, modes };
         // With fewer targets, waking a thread costs more than it saves.
         #[cfg(feature = "rayon")]
         if let Some(pool) = execution.pool(self.replicated, 8192) {

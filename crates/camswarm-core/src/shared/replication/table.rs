@@ -4,29 +4,12 @@ use std::ops::Range;
 
 use super::buffer::{Buffers, Keyframe, Packets, Ring, follows};
 use super::clock::Clock;
-use super::fit::SegmentTiming;
 use super::modes::Method;
-use super::segment::Segment;
+use super::playheads::Playheads;
 use super::user::States;
 use crate::base::handle::NONE;
 use crate::base::reuse::reusing_clone;
 use crate::simd::math::Vec3;
-
-/// What every step reads of a row, beside its curve.
-#[derive(Clone, Copy, Debug)]
-pub struct Playhead {
-    /// The stamp at which its curve must be fitted again.
-    pub due: f64,
-    /// Of its path and of its arc.
-    pub timings: [SegmentTiming; 2],
-    pub link: u32,
-    /// Its target's place in the page.
-    pub target: u16,
-    /// Whether it has had a packet.
-    pub started: bool,
-    /// Whether its next move is a jump, which warps its cameras.
-    pub leaps: bool,
-}
 
 /// What a packet reads of a row.
 #[derive(Clone, Copy, Debug)]
@@ -49,8 +32,7 @@ reusing_clone! {
     pub struct ReplicaTable {
         /// For position and for rotation.
         pub methods: [Method; 2],
-        pub playheads: Vec<Playhead>,
-        pub segments: Vec<Segment>,
+        pub playheads: Playheads,
         pub inboxes: Vec<Inbox>,
         pub buffers: Buffers,
         pub position_states: States,
@@ -63,8 +45,7 @@ reusing_clone! {
 impl ReplicaTable {
     pub fn new(methods: [Method; 2], capacity: usize) -> Self {
         Self {
-            playheads: Vec::new(),
-            segments: Vec::new(),
+            playheads: Playheads::default(),
             inboxes: Vec::new(),
             buffers: Buffers::new(capacity),
             position_states: States::new(methods[0].state_size()),
@@ -75,13 +56,11 @@ impl ReplicaTable {
     }
 
     pub fn rows(&self) -> usize {
-        self.playheads.len()
+        self.inboxes.len()
     }
 
     pub fn push(&mut self, target: u16, link: u32) -> usize {
-        let timings = [SegmentTiming::default(); 2];
-        self.playheads.push(Playhead { due: f64::INFINITY, timings, link, target, started: false, leaps: false });
-        self.segments.push(Segment::default());
+        self.playheads.push(target, link);
         let ring = Ring::default();
         self.inboxes.push(Inbox { newest: 0.0, aim: 0.0, scale: [1.0; 3], link, held: NONE, ring, is_fresh: false });
         self.buffers.push_row();
@@ -92,8 +71,7 @@ impl ReplicaTable {
 
     /// Removes a row by moving the last one into its place.
     pub fn swap_remove(&mut self, row: usize) {
-        self.playheads.swap_remove(row);
-        self.segments.swap_remove(row);
+        self.playheads.swap_remove(row, self.rows() - 1);
         self.inboxes.swap_remove(row);
         self.buffers.swap_remove(row);
         self.position_states.swap_remove(row);
@@ -108,7 +86,9 @@ impl ReplicaTable {
     pub fn shift(&mut self, rows: Range<usize>, by: Vec3<f32>) {
         self.buffers.shift(rows.clone(), by);
         for row in rows {
-            self.segments[row].path.shift(by);
+            let mut playhead = self.playheads.get(row);
+            playhead.segment.path.shift(by);
+            self.playheads.set(row, &playhead);
             self.position_states.shift(row, by);
             self.rotation_states.shift(row, by);
         }
@@ -142,14 +122,14 @@ impl ReplicaTable {
         let inbox = &mut self.inboxes[row];
         *inbox = Inbox { newest: key.stamp, scale, ring: Ring::default(), is_fresh: true, ..*inbox };
         self.buffers.append(row, &mut inbox.ring, key);
-        self.playheads[row] = Playhead { due: f64::NEG_INFINITY, started: true, ..self.playheads[row] };
+        self.playheads.start(row);
     }
 
     #[inline(always)]
     pub fn append(&mut self, row: usize, key: Keyframe, scale: [f32; 3], clock: &mut Clock) {
         let inbox = &mut self.inboxes[row];
         if self.follows_newest || inbox.ring.is_spent() {
-            self.playheads[row].due = f64::NEG_INFINITY;
+            self.playheads.make_due(row);
         }
         let mut ring = inbox.ring;
         clock.status.dropped += u64::from(self.buffers.make_room(row, &mut ring));
@@ -171,6 +151,6 @@ impl ReplicaTable {
         let ring = &mut self.inboxes[row].ring;
         clock.status.dropped += u64::from(self.buffers.make_room(row, ring));
         self.buffers.insert(row, ring, key);
-        self.playheads[row].due = f64::NEG_INFINITY;
+        self.playheads.make_due(row);
     }
 }

@@ -2,8 +2,10 @@
 
 use super::Targets;
 use crate::model::motion::Motion;
-use crate::simd::lanes::Quad;
+use crate::simd::columns::CHUNK;
+use crate::simd::lanes::{Quad, set_bits};
 use crate::simd::math::{Quat, Vec3};
+use crate::simd::prefetch::Ahead;
 
 pub struct Window<'a> {
     motions: &'a mut [Motion],
@@ -39,15 +41,28 @@ impl<'a> Window<'a> {
         (motion.position, turn[0]) = (position.into(), rotation.into());
     }
 
-    /// Sets a target without its cameras seeing motion. A [`Targets::warp`] by nothing must follow, to report it.
-    pub fn leap(&mut self, place: usize, position: Vec3<f32>, rotation: Quat<f32>) {
-        self.set(place, position, rotation);
-        self.motions[place].previous = position.into();
+    /// Sets the targets at these `rows` of `places`, each to a position and a rotation.
+    #[inline(never)]
+    pub fn set_each(&mut self, places: &[u16; CHUNK], poses: &[[Quad; 2]; CHUNK], rows: u64) {
+        // A copy of the window stays in registers.
+        let mut own = Window::new(self.motions, self.turns, self.tick);
+        for row in set_bits(rows).map(|row| row % CHUNK) {
+            let [[x, y, z, _], rotation] = poses[row];
+            own.set(places[row].into(), Vec3::new(x, y, z), rotation.into());
+        }
+        self.newly_set += own.newly_set;
     }
 
-    /// Where its two kinds of record start, for prefetching.
-    pub fn addresses(&self) -> (*const Motion, *const [Quad; 2]) {
-        (self.motions.as_ptr(), self.turns.as_ptr())
+    /// Keeps cameras from seeing the motion of a target that has been set. A [`Targets::warp`] by nothing must follow,
+    /// to report it.
+    pub fn hide_motion(&mut self, place: usize) {
+        self.motions[place].previous = self.motions[place].position;
+    }
+
+    /// Where its two kinds of record are from a place on.
+    #[inline(always)]
+    pub fn ahead(&self, place: usize) -> (Ahead, Ahead) {
+        (Ahead::at(self.motions.as_ptr().wrapping_add(place)), Ahead::at(self.turns.as_ptr().wrapping_add(place)))
     }
 
     /// As [`Targets::committed`].

@@ -61,3 +61,13 @@ impl<Key: Into<usize> + Copy, const N: usize> Bits<Key, N> {
 pub fn bit_range(first: usize, count: usize) -> u64 {
     u64::MAX >> (CHUNK - count) << (first % CHUNK)
 }
+
+/// A bit for each row of a chunk that passes a test. A plain test of columns becomes vector code.
+#[inline(always)]
+pub fn rows_where(test: impl Fn(usize) -> bool) -> u64 {
+    let mut rows = 0;
+    for row in 0..CHUNK {
+        rows |= u64::from(test(row)) << row;
+    }
+    rows
+}

@@ -10,7 +10,7 @@ mod storage;
 mod typed;
 
 pub use batch::{Batch, Batches, batches, batches_with};
-pub use bits::{Bits, bit_range};
+pub use bits::{Bits, bit_range, rows_where};
 pub use chains::{Chain, Chains};
 pub use fan::{FAN, Fan};
 pub use sparse_set::SparseSet;
