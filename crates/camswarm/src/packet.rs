@@ -19,7 +19,7 @@ pub struct Packet {
     /// Whether the target jumped here. Nothing interpolates up to it, and reaching it warps the cameras.
     pub teleport: bool,
     /// Whether `stamp` comes from a 32-bit count of milliseconds.
-    wraps: bool,
+    pub(crate) wraps: bool,
 }
 
 impl Packet {
@@ -68,11 +68,5 @@ impl Packet {
             teleport: self.teleport,
         };
         Ok(key)
-    }
-
-    /// Its count of milliseconds, if that has yet to be unwrapped.
-    #[inline(always)]
-    pub(crate) fn millis(&self) -> Option<u32> {
-        self.wraps.then_some((self.stamp * 1e3 + 0.5) as i64 as u32)
     }
 }

@@ -89,7 +89,7 @@ impl Engine {
     #[inline(always)]
     pub fn receive(&mut self, target: TargetId, packet: Packet) -> Result<(), Error> {
         let (slot, key) = (self.target_slot(target)?, packet.checked()?);
-        if self.world.replicas.receive(slot, key, packet.millis(), packet.scale) {
+        if self.world.replicas.receive(slot, key, packet.wraps, packet.scale) {
             Ok(())
         } else {
             Err(rare(Error::NotReplicated(target)))

@@ -119,14 +119,17 @@ impl Clock {
             arrivals.newest_stray = Some(arrivals.newest_stray.map_or(stamp, |newest| newest.max(stamp)));
             return;
         }
-        self.supply.arrived = Some(self.supply.arrived.map_or(stamp, |newest| newest.max(stamp)));
+        if self.supply.arrived < Some(stamp) {
+            self.supply.arrived = Some(stamp);
+        }
         arrivals.count += 1.0;
         arrivals.sum += lead;
         arrivals.sum_of_squares += lead * lead;
         let settled = measured.intervals >= FIRST_INTERVALS;
         if settled || gap > 0.0 {
             // A sender that was idle has not slowed down, and an overtaken packet splits a gap that was counted.
-            arrivals.sum_of_gaps += if settled { gap.min(3.0 * measured.interval + 0.01) } else { gap };
+            let longest = 3.0 * measured.interval + 0.01;
+            arrivals.sum_of_gaps += if settled && longest < gap { longest } else { gap };
             arrivals.gaps += 1.0;
         }
     }

@@ -31,14 +31,16 @@ fn hold(all: &mut Vec<Held>, packet: Held, place: &mut u32, clock: &mut Clock) {
 }
 
 impl Replicas {
-    /// Takes a packet whose stamp is `millis`, if that is given. Returns whether the target is replicated.
+    /// Takes a packet whose stamp `wraps` if it is from a 32-bit count of milliseconds. Returns whether the target is replicated.
     #[inline(always)]
     #[must_use]
-    pub fn receive(&mut self, target: u32, mut key: Keyframe, millis: Option<u32>, scale: [f32; 3]) -> bool {
+    pub fn receive(&mut self, target: u32, mut key: Keyframe, wraps: bool, scale: [f32; 3]) -> bool {
         let Feed::Packets { table, row } = self.feed(target) else { return false };
         let (table, row) = (&mut self.pages[locate(target).0].tables[usize::from(table)], usize::from(row));
         let clock = &mut self.clocks[table.inboxes[row].link as usize];
-        key.stamp = millis.map_or(key.stamp, |millis| clock.unwrapped(millis));
+        if wraps {
+            key.stamp = clock.unwrapped((key.stamp * 1e3 + 0.5) as i64 as u32);
+        }
         clock.status.received += 1;
         if !table.offer(row, key, scale, clock) {
             let inbox = &mut table.inboxes[row];

@@ -5,16 +5,15 @@ use super::clock::{Clock, SLACK};
 use super::fit::shown;
 use super::interpolator::Sample;
 use super::modes::Modes;
-use super::playheads::PlayChunk;
+use super::playheads::{PlayChunk, STREAMED_BYTES};
 use super::refit::FitInputs;
 use super::segment::Segment;
 use super::table::ReplicaTable;
 use crate::base::reuse::reusing_clone;
-use crate::model::motion::Motion;
 use crate::shared::targets::Window;
 use crate::simd::columns::{Batches, CHUNK, Column, batches, rows_where};
 use crate::simd::lanes::{Quad, SimdLanes, scatter_quads, set_bits, with_lanes};
-use crate::simd::prefetch::Ahead;
+use crate::simd::math::Vec3;
 
 /// What every page's step reads.
 #[derive(Clone, Copy)]
@@ -60,7 +59,7 @@ impl ReplicaTable {
             }
             let chunk = &self.playheads.chunks[index];
             let unending = with_lanes!(level, |lanes| {
-                evaluate(lanes, chunk, clocks, targets, &mut poses);
+                evaluate(lanes, chunk, clocks, &mut poses);
                 chunk.started & rows_where(|row| chunk.due[row] == f64::INFINITY)
             });
             self.count_reads(index, unending, clocks, &mut report.reads);
@@ -127,9 +126,9 @@ impl ReplicaTable {
     }
 }
 
-/// Works out a chunk's poses. Meanwhile it asks for the next chunk, and for the targets that follow this one's.
+/// Works out a chunk's poses. Meanwhile it asks for the next chunk.
 #[inline(always)]
-fn evaluate<F: SimdLanes>(lanes: F, chunk: &PlayChunk, clocks: &[Clock], targets: &Window<'_>, poses: &mut Poses) {
+fn evaluate<F: SimdLanes>(lanes: F, chunk: &PlayChunk, clocks: &[Clock], poses: &mut Poses) {
     let mut now = [clocks[chunk.links[0] as usize].now; CHUNK];
     if chunk.sole_link().is_none() {
         now.iter_mut().zip(&chunk.links).for_each(|(now, &link)| *now = clocks[link as usize].now);
@@ -138,10 +137,7 @@ fn evaluate<F: SimdLanes>(lanes: F, chunk: &PlayChunk, clocks: &[Clock], targets
     for ([Column(elapsed)], starts) in elapsed.iter_mut().zip(&chunk.starts) {
         (0..CHUNK).for_each(|row| elapsed[row] = (now[row] - starts[row]) as f32);
     }
-    let (motions, turns) = targets.ahead(usize::from(chunk.targets[chunk.rows - 1]) + 1);
-    let next = Ahead::at(std::ptr::from_ref(chunk).wrapping_add(1));
-    let all = batches(lanes, chunk.rows).prefetching(next, std::mem::offset_of!(PlayChunk, due) / CHUNK);
-    for batch in all.prefetching(motions, size_of::<Motion>()).prefetching(turns, size_of::<[Quad; 2]>()) {
+    for batch in batches(lanes, chunk.rows).prefetching(chunk.next(), STREAMED_BYTES) {
         let along_path = batch.load::<F>(&elapsed[0]) * batch.load::<F>(&chunk.rates[0]);
         let along_arc = batch.load::<F>(&elapsed[1]) * batch.load::<F>(&chunk.rates[1]);
         let pose = batch.load::<Segment<F>>(&chunk.segments).pose_at(along_path, along_arc);
@@ -149,9 +145,18 @@ fn evaluate<F: SimdLanes>(lanes: F, chunk: &PlayChunk, clocks: &[Clock], targets
     }
 }
 
+#[inline(never)]
 fn write(chunk: &mut PlayChunk, poses: &Poses, faults: u64, targets: &mut Window<'_>, report: &mut PageReport) {
     let leaping = chunk.leaps & !faults;
-    targets.set_each(&chunk.targets, poses, chunk.started & !faults);
+    let (next, mut own) = (chunk.next(), targets.reborrow());
+    for row in set_bits(chunk.started & !faults).map(|row| row % CHUNK) {
+        // Memory must be kept busy all the time, and the processor drops some of a batch's hints.
+        (0..2).for_each(|line| next.after(row * 128 + line * 64).fetch_line());
+        let ([[x, y, z, _], rotation], place) = (poses[row], usize::from(chunk.targets[row]));
+        own.prefetch(place + CHUNK);
+        own.set(place, Vec3::new(x, y, z), rotation.into());
+    }
+    targets.newly_set += own.newly_set;
     for place in set_bits(leaping).map(|row| chunk.targets[row % CHUNK]) {
         targets.hide_motion(place.into());
         report.warped.push(place);

@@ -9,6 +9,7 @@ use crate::base::handle::NONE;
 use crate::base::reuse::reusing_clone;
 use crate::simd::columns::{Batch, CHUNK, Column, bit_range, grow_by_one, rows_where};
 use crate::simd::lanes::Record;
+use crate::simd::prefetch::Ahead;
 
 /// One row, for the code that takes them one at a time.
 #[derive(Clone, Copy, Debug)]
@@ -42,7 +43,23 @@ pub struct PlayChunk {
     pub links: [u32; CHUNK],
 }
 
+/// The bytes of a row that only its own chunk's pass reads. The rest is read first, to list the rows that are due.
+pub const STREAMED_BYTES: usize = std::mem::offset_of!(PlayChunk, due) / CHUNK;
+
 impl PlayChunk {
+    /// Where the table's next chunk is, if it has one.
+    #[inline(always)]
+    pub fn next(&self) -> Ahead {
+        Ahead::at(std::ptr::from_ref(self).wrapping_add(1))
+    }
+
+    /// Asks for what [`due_rows`](Self::due_rows) reads of the chunk after the next.
+    #[inline(always)]
+    pub fn prefetch_later_dues(&self) {
+        let dues = self.next().after(size_of::<Self>() + STREAMED_BYTES * CHUNK);
+        dues.fetch(0, CHUNK, (std::mem::offset_of!(Self, links) - STREAMED_BYTES * CHUNK).div_ceil(CHUNK));
+    }
+
     #[inline(always)]
     pub fn sole_link(&self) -> Option<u32> {
         (self.sole_link != NONE).then_some(self.sole_link)

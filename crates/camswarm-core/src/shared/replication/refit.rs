@@ -13,7 +13,7 @@ use crate::base::instruction_set::Level;
 use crate::shared::targets::Window;
 use crate::simd::columns::{CHUNK, batches_with};
 use crate::simd::lanes::{Quad, SimdLanes, set_bits, with_lanes};
-use crate::simd::prefetch::{hint_all, hint_ends};
+use crate::simd::prefetch::hint_ends;
 
 /// What a table's fitting reads.
 #[derive(Clone, Copy)]
@@ -44,8 +44,7 @@ impl ReplicaTable {
     pub fn list_due<'a>(&self, FitInputs { clocks, level }: FitInputs<'_>, room: &'a mut Vec<u16>) -> DueRows<'a> {
         room.clear();
         for (chunk, first) in self.playheads.chunks.iter().zip((0_u16..).step_by(CHUNK)) {
-            let later = std::ptr::from_ref(chunk).wrapping_add(2);
-            hint_all(later.wrapping_byte_add(std::mem::offset_of!(PlayChunk, due)).cast::<[f64; CHUNK + 24]>());
+            chunk.prefetch_later_dues();
             match with_lanes!(level, |_lanes| chunk.due_rows(clocks)) {
                 u64::MAX => room.extend(first..first + CHUNK as u16),
                 rows => room.extend(set_bits(rows).map(|row| first + row as u16)),

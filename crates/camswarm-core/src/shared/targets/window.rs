@@ -2,10 +2,9 @@
 
 use super::Targets;
 use crate::model::motion::Motion;
-use crate::simd::columns::CHUNK;
-use crate::simd::lanes::{Quad, set_bits};
+use crate::simd::lanes::Quad;
 use crate::simd::math::{Quat, Vec3};
-use crate::simd::prefetch::Ahead;
+use crate::simd::prefetch::hint;
 
 pub struct Window<'a> {
     motions: &'a mut [Motion],
@@ -41,16 +40,10 @@ impl<'a> Window<'a> {
         (motion.position, turn[0]) = (position.into(), rotation.into());
     }
 
-    /// Sets the targets at these `rows` of `places`, each to a position and a rotation.
-    #[inline(never)]
-    pub fn set_each(&mut self, places: &[u16; CHUNK], poses: &[[Quad; 2]; CHUNK], rows: u64) {
-        // A copy of the window stays in registers.
-        let mut own = Window::new(self.motions, self.turns, self.tick);
-        for row in set_bits(rows).map(|row| row % CHUNK) {
-            let [[x, y, z, _], rotation] = poses[row];
-            own.set(places[row].into(), Vec3::new(x, y, z), rotation.into());
-        }
-        self.newly_set += own.newly_set;
+    /// The same targets, with a count of its own. A loop keeps it in registers.
+    #[inline(always)]
+    pub fn reborrow(&mut self) -> Window<'_> {
+        Window::new(self.motions, self.turns, self.tick)
     }
 
     /// Keeps cameras from seeing the motion of a target that has been set. A [`Targets::warp`] by nothing must follow,
@@ -59,10 +52,11 @@ impl<'a> Window<'a> {
         self.motions[place].previous = self.motions[place].position;
     }
 
-    /// Where its two kinds of record are from a place on.
+    /// Asks for a target's records. Any place will do.
     #[inline(always)]
-    pub fn ahead(&self, place: usize) -> (Ahead, Ahead) {
-        (Ahead::at(self.motions.as_ptr().wrapping_add(place)), Ahead::at(self.turns.as_ptr().wrapping_add(place)))
+    pub fn prefetch(&self, place: usize) {
+        hint(self.motions.as_ptr().wrapping_add(place));
+        hint(self.turns.as_ptr().wrapping_add(place));
     }
 
     /// As [`Targets::committed`].
