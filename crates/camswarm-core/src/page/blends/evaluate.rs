@@ -12,7 +12,7 @@ use crate::kernel::pose_slots::PoseSlots;
 use crate::model::input::Controls;
 use crate::model::pose::{Output, Shot};
 use crate::simd::columns::Batches;
-use crate::simd::columns::{Batch, CHUNK, Column, SparseSet, batches, bit_range};
+use crate::simd::columns::{Batch, CHUNK, Column, SparseSet, batches, batches_with, bit_range};
 use crate::simd::lanes::{Record, SimdLanes, apart, set_bits, with_lanes};
 use crate::simd::math::Vec3;
 use crate::simd::prefetch::{Ahead, Prefetcher};
@@ -70,6 +70,10 @@ impl Blends {
             });
 
             slots.prefetch();
+            let begun = clocks.flags[BlendFlag::Begun];
+            if begun != 0 {
+                with_lanes!(level, |lanes| begin(lanes, rows, begun, &slots, self.columns.chunk_mut(chunk)));
+            }
             for row in set_bits(clocks.flags[BlendFlag::Confined]) {
                 Batch::single(row).store(&mut bounds, bounds_of(clocks.views[row]).unwrap_or(Bounds::ENDLESS));
             }
@@ -207,6 +211,20 @@ impl<F: SimdLanes> BlendContext<F> for BlendBatch<'_, F> {
     #[inline(always)]
     fn any(&self, mask: F::Mask) -> bool {
         self.batch.any(mask) || Batch::<F>::holds_every_guard(self.chunk.shortcuts)
+    }
+}
+
+/// Sets the running state of the blends that have `begun` in this tick. Their views still have their last poses.
+#[inline(always)]
+fn begin<F: SimdLanes>(lanes: F, rows: usize, begun: u64, slots: &PoseSlots<'_>, columns: &mut [Column]) {
+    for batch in batches_with(lanes, rows, begun).filter(|batch| batch.any_of(begun)) {
+        let first = Running { rotation: slots.of(batch).rotations(), ..Running::zeroed(lanes) };
+        // A plain store does not wait for memory.
+        if batch.all_rows() & !begun == 0 {
+            batch.store(columns, first);
+        } else {
+            batch.store_where(batch.mask(begun), columns, first);
+        }
     }
 }
 

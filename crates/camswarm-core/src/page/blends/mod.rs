@@ -14,7 +14,7 @@ use crate::kernel::pose_slots::{PoseSlot, cells};
 use crate::model::horizon::Swivel;
 use crate::model::input::Controls;
 use crate::model::pose::{Output, Pose, Shot};
-use crate::simd::columns::{Batch, CHUNK, Columns, SparseSet, bit_range, grow, grow_by_one, trim};
+use crate::simd::columns::{CHUNK, Columns, Refillable, SparseSet, bit_range, grow, grow_by_one, trim};
 use crate::simd::lanes::{Quad, Record, from_floats};
 use crate::simd::math::{Quat, Vec3, mix};
 use crate::simd::prefetch::{Prefetcher, hint, hint_all};
@@ -57,8 +57,8 @@ reusing_clone! {
         clocks: Vec<Clocks>,
         /// Both cameras write here in blend order, so that mixing never gathers from their tables. The list is
         /// padded to whole chunks.
-        shots: Vec<[StoredShot; 2]>,
-        /// Each blend's [`Running`] state.
+        shots: Refillable<[StoredShot; 2]>,
+        /// Each blend's [`Running`] state. That of one which has just begun is unset until [`Blends::evaluate`] comes to it.
         columns: Columns,
         /// What each interruption has [`Carried`] over. It is only as long as the last row that has had one.
         offsets: Columns,
@@ -96,7 +96,7 @@ impl Default for Blends {
         Self {
             entries: Vec::new(),
             clocks: Vec::new(),
-            shots: Vec::new(),
+            shots: Refillable::default(),
             columns,
             offsets,
             row_of_view: Vec::new(),
@@ -231,13 +231,11 @@ impl Blends {
             self.add_rows(count, (timing, anchor));
             let (clocks, shots) = (&mut self.clocks[first / CHUNK], &mut self.shots[first..first + count]);
             clocks.flags[BlendFlag::Begun] |= bit_range(first, count);
-            let running = &mut self.columns.chunk_mut(first / CHUNK)[..Quat::<f32>::FIELDS];
             for ((row, shots), view) in (first..).zip(shots).zip(&mut views) {
                 let shown = &output[usize::from(view)];
                 hint(std::ptr::from_ref(shown).wrapping_add(CHUNK));
                 hint_all(std::ptr::from_ref(shots).wrapping_add(CHUNK));
                 shots.iter_mut().for_each(|shot| hold(shot, shown));
-                Batch::single(row).store(running, Quat::from(shown.0.rotation));
                 (clocks.views[row % CHUNK], self.row_of_view[usize::from(view)]) = (view, row as u16);
             }
             if blend.curve.is_some() {
@@ -247,11 +245,11 @@ impl Blends {
         }
     }
 
-    /// Adds rows within one chunk. Their views and shots are still to be filled.
+    /// Adds rows within one chunk. Their views, shots and running states are still to be filled.
     #[inline(always)]
     fn add_rows(&mut self, count: usize, (timing, anchor): (Timing, Anchor)) {
         let first = self.entries.len();
-        self.columns.push_some(count);
+        self.columns.push_unset(count);
         if first == self.shots.len() {
             self.add_chunk();
         }
@@ -259,7 +257,7 @@ impl Blends {
     }
 
     fn add_chunk(&mut self) {
-        grow(&mut self.shots, CHUNK, Default::default());
+        self.shots.extend_unset(CHUNK);
         grow_by_one(&mut self.clocks, Clocks::default());
     }
 
@@ -380,7 +378,7 @@ impl Blends {
     pub fn trim(&mut self) {
         trim(&mut self.entries);
         trim(&mut self.clocks);
-        trim(&mut self.shots);
+        self.shots.trim();
         self.columns.trim();
     }
 

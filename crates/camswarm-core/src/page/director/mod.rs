@@ -19,7 +19,7 @@ use crate::base::handle::NONE;
 use crate::base::reuse::reusing_clone;
 use crate::model::probe::{Probe, ProbeOwners};
 use crate::shared::tick::Tick;
-use crate::simd::columns::{SparseSet, grow_by_one};
+use crate::simd::columns::{Refillable, SparseSet, grow_by_one};
 use crate::simd::lanes::Quad;
 use crate::simd::prefetch::{Prefetcher, hint, hint_run};
 use crate::stages::blend::settings::Transition;
@@ -62,7 +62,7 @@ reusing_clone! {
         /// In the order of their views and of each view's list. It is empty between steps.
         candidates: Vec<Candidate>,
         /// For each candidate, the `Cast` from its subject to the camera.
-        casts: Vec<[Quad; 2]>,
+        casts: Refillable<[Quad; 2]>,
     }
 }
 
@@ -112,7 +112,7 @@ impl Directors {
 
     fn forget_candidates(&mut self) {
         self.candidates.clear();
-        self.casts.clear();
+        self.casts.truncate(0);
     }
 
     /// Removes the candidates from `first` on that were dropped.
@@ -141,7 +141,7 @@ impl Directors {
 
     pub fn write_probes(&self, owners: ProbeOwners<'_>, probes: &mut [Probe]) {
         let mut later = self.candidates.iter().skip(LEAD);
-        for (probe, (candidate, cast)) in probes.iter_mut().zip(self.candidates.iter().zip(&self.casts)) {
+        for (probe, (candidate, cast)) in probes.iter_mut().zip(self.candidates.iter().zip(self.casts.iter())) {
             hint(std::ptr::from_ref(probe).wrapping_add(LEAD));
             hint(std::ptr::from_ref(cast).wrapping_add(2 * LEAD));
             hint(std::ptr::from_ref(candidate).wrapping_add(3 * LEAD));

@@ -122,7 +122,7 @@ impl Scorer {
             (Inputs { level, ..tick.inputs }, directors.candidates.len(), rivals.clone().count());
         let Directors { candidates, casts, .. } = directors;
         candidates.resize(first + panel.rows * each, Candidate::DROPPED);
-        casts.resize(candidates.len(), Zeroable::zeroed());
+        casts.extend_unset(panel.rows * each);
 
         let (all, mut any_dropped) = (bit_range(0, panel.rows), false);
         for (place, &camera) in (first..).zip(rivals) {

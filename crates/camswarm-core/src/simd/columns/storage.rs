@@ -3,6 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::batch::Batch;
+use super::refillable::Refillable;
 use crate::base::reuse::reusing_clone;
 use crate::simd::lanes::{Record, set_bits};
 use crate::simd::prefetch::{Ahead, Prefetcher};
@@ -21,7 +22,7 @@ reusing_clone! {
     pub struct Columns {
         fields: usize,
         rows: usize,
-        columns: Vec<Column>,
+        columns: Refillable<Column>,
         /// Whether the last chunk is still all zeros past its rows.
         spare_is_zero: bool,
     }
@@ -93,10 +94,19 @@ impl Columns {
         }
     }
 
+    /// Adds rows within one chunk, which hold anything until they are written.
+    #[inline(always)]
+    pub fn push_unset(&mut self, count: usize) {
+        if self.rows.is_multiple_of(CHUNK) {
+            self.columns.extend_unset(self.fields);
+        }
+        (self.rows, self.spare_is_zero) = (self.rows + count, false);
+    }
+
     fn zero_next_row(&mut self) {
         let row = self.rows;
         if row.is_multiple_of(CHUNK) {
-            grow(&mut self.columns, self.fields, Column::zeroed());
+            self.columns.extend_unset(self.fields).fill(Column::zeroed());
             self.spare_is_zero = true;
         } else {
             self.zero(row);
@@ -130,7 +140,7 @@ impl Columns {
     }
 
     pub fn trim(&mut self) {
-        trim(&mut self.columns);
+        self.columns.trim();
     }
 
     /// Reads the record that starts at `field` of a row.
