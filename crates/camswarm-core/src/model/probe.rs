@@ -89,10 +89,10 @@ impl<'a> ProbeOwners<'a> {
         }
     }
 
-    /// Asks for the generations of a chunk's worth of views after this one.
+    /// Asks for the generations of a chunk's worth of views, a chunk after this one.
     #[inline]
     pub fn prefetch_after(self, view: u16) {
-        hint_all(self.views.as_ptr().wrapping_add(usize::from(view) + 1).cast::<[u32; CHUNK]>());
+        hint_all(self.views.as_ptr().wrapping_add(usize::from(view) + 1 + CHUNK).cast::<[u32; CHUNK]>());
     }
 
     #[inline(always)]
@@ -126,7 +126,7 @@ impl Hits<'_> {
     pub fn fill(self, hits: &mut [f32], first: usize, places: &[u16]) {
         if let Some(in_order) = self.0.get(first..first + hits.len()).filter(|_| places.is_empty()) {
             hits.copy_from_slice(in_order);
-            hint_all(in_order.as_ptr_range().end.cast::<[f32; CHUNK]>());
+            hint_all(in_order.as_ptr_range().end.wrapping_add(CHUNK).cast::<[f32; CHUNK]>());
         } else if !self.0.is_empty() {
             hits.iter_mut().zip(&places[first..]).for_each(|(hit, &place)| *hit = self.get(usize::from(place)));
         }

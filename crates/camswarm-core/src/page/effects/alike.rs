@@ -28,6 +28,8 @@ pub struct Alike {
     pub promise: Option<Promise<f32>>,
     /// The loudness of every row with noise.
     pub loudness: Option<Loudness<f32>>,
+    /// Whether every guard is known to have neither turned nor widened its view. The guard's pass keeps this true.
+    pub are_guards_idle: bool,
 }
 
 /// The record that all these rows have in the first of some columns, bit for bit.
@@ -35,6 +37,12 @@ fn sole<R: Record<Lanes = f32>>(columns: &[Column], rows: u64) -> Option<R> {
     let first = rows.trailing_zeros() as usize % CHUNK;
     let others = |Column(values): &Column| rows_where(|row| values[row].to_bits() != values[first].to_bits());
     columns[..R::FIELDS].iter().all(|column| others(column) & rows == 0).then(|| Batch::single(first).load(columns))
+}
+
+/// Whether these rows have nothing but zero bits in some columns.
+#[inline(always)]
+pub fn are_zero(columns: &[Column], rows: u64) -> bool {
+    columns.iter().all(|Column(values)| rows_where(|row| values[row].to_bits() != 0) & rows == 0)
 }
 
 impl EffectTable {
@@ -52,10 +60,7 @@ impl EffectTable {
             let rows = self.chunks[chunk].has[effect];
             (rows != 0).then(|| (self.columns[effect as usize].chunk(chunk), rows))
         };
-        let carries_nothing = |&(columns, rows): &(&[Column], u64)| {
-            sole::<Vec3<f32>>(&columns[CARRIED..], rows)
-                .is_some_and(|by| [by.x, by.y, by.z].map(f32::to_bits) == [0; 3])
-        };
+        let carries_nothing = |&(columns, rows): &(&[Column], u64)| are_zero(&columns[CARRIED..], rows);
         let fitting = of(Effect::Collision).and_then(|own| sole(own.0, own.1).filter(|_| carries_nothing(&own)));
         let promise = of(Effect::Guard).and_then(|(columns, rows)| sole(columns, rows));
         Alike {
@@ -63,6 +68,7 @@ impl EffectTable {
             fitting,
             promise,
             loudness: of(Effect::Noise).and_then(|(columns, rows)| sole(columns, rows)),
+            are_guards_idle: false,
         }
     }
 }

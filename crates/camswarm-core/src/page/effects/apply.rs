@@ -1,6 +1,6 @@
 //! Putting the effects on the raw poses, a chunk at a time: collision, the guard, the Dutch angle, and shake.
 
-use super::alike::{load_shared, next_unshared};
+use super::alike::{are_zero, load_shared, next_unshared};
 use super::frame::{EffectFrame, EffectRows};
 use super::shake::{shake, sway, sway_by_age};
 use super::table::{CollisionRow, Effect, GuardColumns, GuardRow, RollRow};
@@ -14,7 +14,7 @@ use crate::page::blends::Blends;
 use crate::shared::tick::Tick;
 use crate::simd::columns::Batches;
 use crate::simd::columns::{Batch, CHUNK, Column, Columns, batches, bit_range, view_as};
-use crate::simd::lanes::{Quad, SimdLanes, select, set_bits, with_lanes};
+use crate::simd::lanes::{Quad, Record, SimdLanes, select, set_bits, with_lanes};
 use crate::simd::math::{Quat, Vec3};
 use crate::simd::prefetch::Ahead;
 use crate::stages::effects::collision::Obstruction;
@@ -97,7 +97,7 @@ fn run_passes(
     let (mut from, mut to) = (PoseSlots::new(&mut raw), output.map(PoseSlots::new));
     let (mut frame, mut waves) = (EffectFrame::default(), None);
     for chunk in 0..table.chunks.len() {
-        table.prefetch(chunk + 1);
+        table.prefetch_after(chunk);
         table.find_alike(chunk, tick.inputs.shortcuts);
         let ((views, count), has) = (table.views(chunk), table.chunks[chunk].has);
         let (tilted, gentle) = (controls.tilted(&views, count), &effects.gentle);
@@ -126,14 +126,14 @@ fn run_passes(
             with_lanes!(level, |lanes| pull_in(lanes, &rows, &free, collisions, chunk, &mut frame));
         }
         let Some(to) = &mut to else { continue };
-        let (mut silent, mut correcting) = (0, 0);
+        let (mut silent, mut correcting, mut are_guards_idle) = (0, 0, false);
         if let [collisions, rolls, _, noises, guards] = &mut table.columns[..] {
             if has[Effect::Collision] != 0 {
                 with_lanes!(level, |lanes| displace(lanes, &rows, collisions.chunk(chunk), &mut frame));
             }
             if has[Effect::Guard] != 0 {
                 let rolls = if has[Effect::Roll] == 0 { &[] } else { rolls.chunk(chunk) };
-                correcting =
+                (correcting, are_guards_idle) =
                     with_lanes!(level, |lanes| guard(lanes, &rows, &effects.guarded, rolls, guards, chunk, &mut frame));
             }
             if has[Effect::Roll] != 0 {
@@ -156,6 +156,7 @@ fn run_passes(
             to.assign(&views, count);
             write_poses(lanes, &rows, &frame, to);
         });
+        table.chunks[chunk].alike.are_guards_idle = are_guards_idle;
         table.chunks[chunk].has[Effect::Shake] &= !silent;
         table.chunks[chunk].has[Effect::Guard] &= correcting | has[Effect::Collision] | has[Effect::Roll];
     }
@@ -229,7 +230,8 @@ fn displace<F: SimdLanes>(lanes: F, rows: &EffectRows<'_>, collisions: &[Column]
     }
 }
 
-/// `subjects` is by view. `rolls` is empty if no row has one. Returns the rows that it has turned.
+/// `subjects` is by view. `rolls` is empty if no row has one. Returns the rows that it has turned, and whether
+/// all are idle.
 #[inline(always)]
 fn guard<F: SimdLanes>(
     lanes: F,
@@ -239,10 +241,13 @@ fn guard<F: SimdLanes>(
     table: &mut Columns,
     chunk: usize,
     frame: &mut EffectFrame,
-) -> u64 {
+) -> (u64, bool) {
+    let were_idle = rows.chunk.alike.are_guards_idle;
+    let mut are_idle = were_idle;
     let next_subjects = Ahead::at(subjects.as_ptr().wrapping_add(usize::from(rows.views[rows.count - 1]) + 1));
     let (next, bytes) = next_unshared::<GuardRow<f32>, _>(rows.chunk.alike.promise, table, chunk);
-    let all = batches(lanes, rows.count).prefetching(next, bytes);
+    let all = batches(lanes, rows.count)
+        .prefetching(next, if were_idle && rows.chunk.alike.promise.is_some() { 0 } else { bytes });
     let (GuardColumns { promise, correction, fov_deg }, has) = (view_as(table.chunk_mut(chunk)), rows.chunk.has);
     let (always, mut correcting) = (Batch::<F>::holds_every_guard(rows.inputs.shortcuts), 0);
     for batch in all.prefetching(next_subjects, size_of::<Quad>()) {
@@ -263,10 +268,13 @@ fn guard<F: SimdLanes>(
             widened = select(crowded, guard.widened(), widened);
             guard.pose.fov_deg = guard.pose.fov_deg.greater(widened);
             batch.store(&mut frame.fov_deg, guard.pose.fov_deg);
+            are_idle = false;
         }
-        batch.store(fov_deg, widened);
+        if !are_idle {
+            batch.store(fov_deg, widened);
+        }
 
-        let last = batch.load(correction);
+        let last = if were_idle { Record::zeroed(lanes) } else { batch.load(correction) };
         let needed = guarded & guard.is_needed(last, is_rolled);
         if batch.any(needed) || always {
             let level = Roll { sin: lanes.zero(), cos: lanes.splat(1.0) };
@@ -287,9 +295,14 @@ fn guard<F: SimdLanes>(
             batch.store(&mut frame.rotation, select(needed, turned, rotation));
             batch.store(correction, select(needed, next, last));
             correcting |= batch.rows(needed & next.turn.dot(next.turn).above(0.0));
+            are_idle = false;
         }
     }
-    correcting
+    (
+        correcting,
+        are_idle
+            || correcting == 0 && are_zero(correction, has[Effect::Guard]) && are_zero(fov_deg, has[Effect::Guard]),
+    )
 }
 
 #[inline(always)]

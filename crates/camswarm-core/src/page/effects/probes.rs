@@ -55,7 +55,7 @@ impl Effects {
         let (table, mut slots, mut casts) =
             (&self.table, PoseSlots::new(&mut raw), [Column::zeroed(); Cast::<f32>::FIELDS]);
         for (index, chunk) in table.chunks.iter().enumerate().filter(|(_, chunk)| chunk.has[Effect::Collision] != 0) {
-            table.prefetch(index + 1);
+            table.prefetch_after(index);
             let (views, count) = table.views(index);
             owners.prefetch_after(views[count - 1]);
             let rows = EffectRows {

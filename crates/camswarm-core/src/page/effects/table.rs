@@ -203,9 +203,10 @@ impl EffectTable {
         (padded, views.len())
     }
 
-    /// Asks for a chunk's views and its [`EffectChunk`]. Any chunk will do.
+    /// Asks for the views and the [`EffectChunk`] two chunks on, since the next ones end in a line that those start in.
     #[inline(always)]
-    pub fn prefetch(&self, chunk: usize) {
+    pub fn prefetch_after(&self, chunk: usize) {
+        let chunk = chunk + 2;
         hint_all(self.chunks.as_ptr().wrapping_add(chunk));
         hint_all(self.members.views().as_ptr().cast::<[u16; CHUNK]>().wrapping_add(chunk));
     }
