@@ -19,7 +19,7 @@ pub struct Bench {
     /// The number of views
     #[arg(long, value_name = "N", default_value_t = 100_000, value_parser = value_parser!(u32).range(1..=10_000_000))]
     views: u32,
-    /// Any of steady, mixed, storm, many-targets, many-definitions, long-path and churn
+    /// Any of steady, mixed, storm, many-targets, many-definitions, long-path, churn and bulk-churn
     #[arg(long, value_name = "NAMES", value_delimiter = ',', default_value = "steady,mixed,storm")]
     workload: Vec<Kind>,
     /// Thread counts [default: 1, and one a core]

@@ -94,7 +94,7 @@ pub mod views {
     fn remove(py: Python<'_>, engine: &Engine, ids: Ids<'_>) -> PyResult<()> {
         let mut engine = engine.lock(py)?;
         // From the last, so that views that take their slots get them in order. One that is named twice is gone by then.
-        ids.as_slice()?.iter().rev().for_each(|&view| _ = engine.remove_view(view.into()));
+        _ = engine.remove_views(ids.as_slice()?.iter().rev().map(|&view| view.into()));
         Ok(())
     }
 

@@ -1,5 +1,6 @@
 //! An engine full of views, and the requests that each tick brings.
 
+use std::collections::HashSet;
 use std::error::Error;
 use std::time::Duration;
 
@@ -37,12 +38,22 @@ pub enum Kind {
     LongPath,
     /// Mixed, with 1% of the views leaving and joining, and orbit input for all, in every tick.
     Churn,
+    /// Churn, with one call for all who leave and one for the newcomers' cameras.
+    BulkChurn,
 }
 
 impl Kind {
     /// Every workload.
-    pub const ALL: [Self; 7] =
-        [Self::Steady, Self::Mixed, Self::Storm, Self::ManyTargets, Self::ManyDefinitions, Self::LongPath, Self::Churn];
+    pub const ALL: [Self; 8] = [
+        Self::Steady,
+        Self::Mixed,
+        Self::Storm,
+        Self::ManyTargets,
+        Self::ManyDefinitions,
+        Self::LongPath,
+        Self::Churn,
+        Self::BulkChurn,
+    ];
 
     /// What commands and tables call it.
     pub fn name(self) -> &'static str {
@@ -54,6 +65,7 @@ impl Kind {
             Self::ManyDefinitions => "many-definitions",
             Self::LongPath => "long-path",
             Self::Churn => "churn",
+            Self::BulkChurn => "bulk-churn",
         }
     }
 }
@@ -182,12 +194,12 @@ impl Workload {
             self.switches.extend(self.views.iter().map(|&view| (view, camera)));
         }
         self.leaving.clear();
-        if self.kind == Kind::Churn {
-            for _ in 0..self.views.len() / 100 {
-                self.leaving.push((
-                    self.random.usize(..self.views.len()),
-                    self.targets[self.random.usize(..self.targets.len())],
-                ));
+        let mut drawn = HashSet::new();
+        while self.churns() && self.leaving.len() < self.views.len() / 100 {
+            let view = self.random.usize(..self.views.len());
+            // One call cannot remove a view and then its successor.
+            if self.kind == Kind::Churn || drawn.insert(view) {
+                self.leaving.push((view, self.targets[self.random.usize(..self.targets.len())]));
             }
         }
     }
@@ -208,17 +220,37 @@ impl Workload {
                 .map(|(&target, &(position, rotation))| (target, position, rotation)),
         )?;
         engine.activate_many(self.switches.iter().copied())?;
+        match self.kind {
+            Kind::Churn => self.replace_one_by_one()?,
+            Kind::BulkChurn => self.replace_in_bulk()?,
+            _ => return Ok(()),
+        }
+        Ok(self.engine.orbit_many(self.views.iter().map(|&view| (view, 0.5, 0.01)))?)
+    }
+
+    fn churns(&self) -> bool {
+        matches!(self.kind, Kind::Churn | Kind::BulkChurn)
+    }
+
+    /// Each newcomer takes the slot and the camera of the one who left, which keeps the mix even.
+    fn replace_one_by_one(&mut self) -> Fallible<()> {
+        let (engine, list) = (&mut self.engine, &self.lists[0]);
         for &(view, target) in &self.leaving {
-            let list = &self.lists[0];
             engine.remove_view(self.views[view])?;
             self.views[view] = engine.add_view(target, list)?;
-            // The newcomer takes the camera of the one who left, which keeps the mix even.
             engine.activate(self.views[view], list[usize::from(self.live[view])])?;
         }
-        if self.kind == Kind::Churn {
-            engine.orbit_many(self.views.iter().map(|&view| (view, 0.5, 0.01)))?;
-        }
         Ok(())
+    }
+
+    fn replace_in_bulk(&mut self) -> Fallible<()> {
+        let (engine, list) = (&mut self.engine, &self.lists[0]);
+        engine.remove_views(self.leaving.iter().rev().map(|&(view, _)| self.views[view]))?;
+        for &(view, target) in &self.leaving {
+            self.views[view] = engine.add_view(target, list)?;
+        }
+        let cameras = self.leaving.iter().map(|&(view, _)| (self.views[view], list[usize::from(self.live[view])]));
+        Ok(engine.activate_many(cameras)?)
     }
 }
 

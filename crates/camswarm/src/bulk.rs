@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use camswarm_core::world::World;
+
 use crate::{Engine, Error, ViewId};
 
 /// The items of a bulk call that were refused. All the others were applied.
@@ -56,27 +58,39 @@ pub(crate) fn apply_each<T>(
     refused.outcome()
 }
 
-/// [`apply_each`] for items about scattered views. They are read some at a time, so that their cache misses overlap.
+/// How many items [`apply_to_views`] reads at a time.
+pub(crate) const AT_ONCE: usize = 16;
+
+/// [`apply_each`] for items about views. They are read some at a time, so that their cache misses overlap:
+/// `prefetch` is told the slots of those that are scattered.
+///
+/// Each full group is offered to `repeat` first, with the last item if that was applied. It may apply them all.
 #[inline]
 pub(crate) fn apply_to_views<T: Copy>(
     engine: &mut Engine,
     items: impl IntoIterator<Item = (ViewId, T)>,
-    mut apply: impl FnMut(&mut Engine, ViewId, T) -> Result<(), Error>,
+    prefetch: impl Fn(&World, usize),
+    repeat: impl Fn(&mut Engine, (ViewId, T), &[(ViewId, T); AT_ONCE]) -> bool,
+    apply: impl Fn(&mut Engine, ViewId, T) -> Result<(), Error>,
 ) -> Result<(), Rejected> {
-    const AT_ONCE: usize = 16;
     let (mut items, mut refused, mut done) = (items.into_iter().fuse(), Refusals::default(), 0);
+    let mut last = None;
     while let Some(first) = items.next() {
         let (mut some, mut count) = ([first; AT_ONCE], 1);
         for (place, item) in some[1..].iter_mut().zip(&mut items) {
             (*place, count) = (item, count + 1);
         }
-        let some = &some[..count];
-        // Neighbours need no help.
-        if some[count - 1].0.slot().abs_diff(first.0.slot()) > 4 * AT_ONCE {
-            some.iter().for_each(|item| engine.prefetch_view(item.0));
-        }
-        for (index, &(view, item)) in (done..).zip(some) {
-            refused.note(index, apply(engine, view, item));
+        if !last.is_some_and(|last| count == AT_ONCE && repeat(engine, last, &some)) {
+            let some = &some[..count];
+            // Neighbours need no help.
+            if some[count - 1].0.slot().abs_diff(first.0.slot()) > 4 * AT_ONCE {
+                some.iter().for_each(|item| prefetch(engine.world(), item.0.slot()));
+            }
+            for (index, &(view, item)) in (done..).zip(some) {
+                let outcome = apply(engine, view, item);
+                last = outcome.is_ok().then_some((view, item));
+                refused.note(index, outcome);
+            }
         }
         done += count;
     }

@@ -130,7 +130,7 @@ impl Comparison {
     }
 
     fn mixed(&mut self, dolly: &mut Dolly) -> Fallible<()> {
-        let variants = [Kind::ManyDefinitions, Kind::LongPath, Kind::Churn];
+        let variants = [Kind::ManyDefinitions, Kind::LongPath, Kind::Churn, Kind::BulkChurn];
         if !self.wants("mixed") && !variants.iter().any(|kind| self.wants(kind.name())) {
             return Ok(());
         }

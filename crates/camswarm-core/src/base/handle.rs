@@ -124,6 +124,12 @@ impl Slots {
         self.free.last().copied()
     }
 
+    /// The freed slot that would be given out after this many others.
+    #[inline]
+    pub fn later_reused(&self, others: usize) -> Option<u32> {
+        self.free.iter().nth_back(others).copied()
+    }
+
     pub fn release(&mut self, slot: u32) {
         self.next_generation(slot);
         self.free.push(slot);

@@ -91,6 +91,8 @@ impl World {
         if let Some(slot) = self.views.next_reused() {
             self.note_reuse(slot, execution);
         }
+        // Newcomers tend to come in numbers, and the slots that they take are scattered.
+        self.views.later_reused(8).inspect(|&later| self.prefetch_removal(later as usize));
         let slot = self.views.take();
         let (page, view) = locate(slot);
         if page == self.pages.len() {

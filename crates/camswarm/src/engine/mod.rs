@@ -105,8 +105,8 @@ impl Engine {
     }
 
     #[inline]
-    pub(crate) fn prefetch_view(&self, view: ViewId) {
-        self.world.prefetch_view(view.slot());
+    pub(crate) fn world(&self) -> &World {
+        &self.world
     }
 
     #[inline]

@@ -1,9 +1,10 @@
 use camswarm_core::base::settings::refuse;
 use camswarm_core::model::snapshot::SnapshotLanes;
 use camswarm_core::page::views::PAGE;
+use camswarm_core::world::World;
 
 use super::rare;
-use crate::bulk::apply_to_views;
+use crate::bulk::{AT_ONCE, apply_to_views};
 use crate::{CameraId, Engine, Error, Rejected, Snapshot, Transition, ViewId};
 
 /// Choosing the live camera, and inheritance.
@@ -25,23 +26,19 @@ impl Engine {
 
     /// [`activate`](Self::activate) for each view and camera.
     pub fn activate_many(&mut self, switches: impl IntoIterator<Item = (ViewId, CameraId)>) -> Result<(), Rejected> {
-        // In a storm, neighbours switch to the same camera, which then needs no checking.
-        let mut last = None;
-        apply_to_views(
-            self,
-            switches,
-            #[inline(always)]
-            |engine, view, camera| {
-                let (slot, this) = (engine.view_slot(view)?, Some((view.slot() / PAGE, camera)));
-                let (page, local, _) = engine.world.page_mut(slot);
-                if last != this || !page.cameras.views.activate_likewise(local) {
-                    last = None;
-                    engine.activate_checked(view, camera, Transition::Profile)?;
-                    last = this;
-                }
-                Ok(())
-            },
-        )
+        apply_to_views(self, switches, World::prefetch_view, Self::activate_likewise, Self::activate)
+    }
+
+    /// Repeats the `last` activation for some views, if they are of its page and ask the same. In a storm they are.
+    #[inline(always)]
+    fn activate_likewise(&mut self, last: (ViewId, CameraId), some: &[(ViewId, CameraId); AT_ONCE]) -> bool {
+        let is_like = |&(view, camera): &(ViewId, CameraId)| {
+            view.slot() / PAGE == last.0.slot() / PAGE && camera == last.1 && self.world.views.resolve(view).is_some()
+        };
+        some.iter().all(is_like) && {
+            let (page, ..) = self.world.page_mut(last.0.slot() as u32);
+            page.cameras.views.activate_likewise(some.map(|(view, _)| (view.slot() % PAGE) as u16))
+        }
     }
 
     #[inline(always)]

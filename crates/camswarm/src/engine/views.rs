@@ -1,7 +1,9 @@
 use camswarm_core::base::handle::NONE;
 use camswarm_core::base::settings::refuse;
+use camswarm_core::world::World;
 
-use crate::{CameraId, Engine, Error, TargetId, Transition, ViewId};
+use crate::bulk::apply_to_views;
+use crate::{CameraId, Engine, Error, Rejected, TargetId, Transition, ViewId};
 
 /// Views, and what they watch.
 impl Engine {
@@ -31,6 +33,12 @@ impl Engine {
         self.world.prefetch_removal(view.slot());
         self.world.remove_view(self.view_slot(view)?);
         Ok(())
+    }
+
+    /// [`remove_view`](Self::remove_view) for each view. It is quicker where they are many and scattered.
+    pub fn remove_views(&mut self, views: impl IntoIterator<Item = ViewId>) -> Result<(), Rejected> {
+        let remove = |engine: &mut Self, view, ()| engine.view_slot(view).map(|slot| engine.world.remove_view(slot));
+        apply_to_views(self, views.into_iter().map(|view| (view, ())), World::prefetch_removal, |_, _, _| false, remove)
     }
 
     /// How many views there are.

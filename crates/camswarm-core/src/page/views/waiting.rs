@@ -41,13 +41,13 @@ impl Views {
         true
     }
 
-    /// Has the last activation that waits do so for another view as well, and returns whether it can.
+    /// Has the last activation that waits do so for other views as well, and returns whether it can.
     ///
     /// It cannot after an activation that did not wait, since that takes up all the others.
     #[inline(always)]
-    pub fn activate_likewise(&mut self, view: u16) -> bool {
-        let last = self.waiting.last().copied().filter(|_| self.waiting.len() < PAGE);
-        last.map(|last| self.waiting.push(Activation { view, ..last })).is_some()
+    pub fn activate_likewise<const N: usize>(&mut self, views: [u16; N]) -> bool {
+        let last = self.waiting.last().copied().filter(|_| self.waiting.len() + N <= PAGE);
+        last.map(|last| self.waiting.extend(views.map(|view| Activation { view, ..last }))).is_some()
     }
 
     #[inline]
