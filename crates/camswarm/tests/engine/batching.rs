@@ -17,7 +17,10 @@ fn assert_same_as_alone(lists: &[Vec<Camera>], act: impl Fn(&mut Engine, ViewId,
         let frames = (0..30).map(|tick| {
             engine.set_target_position(hero, polar(9.0 * tick as f32, 3.0, 0.0)).unwrap();
             views.iter().for_each(|(view, cameras, index)| act(&mut engine, *view, cameras, *index, tick));
-            engine.step(TICK).unwrap();
+            // Walls close in and draw back, at another time in each direction.
+            let wall =
+                |probe: &Probe| probe.length * (0.8 + 0.7 * (0.4 * tick as f32 + 3.0 * probe.direction[0]).sin());
+            engine.step_with_collision(TICK, |_, probe| wall(probe)).unwrap();
             engine.validate().unwrap();
             engine.poses().to_vec()
         });
@@ -63,6 +66,40 @@ fn effects_do_not_depend_on_how_many_views_have_them() {
     assert_same_as_alone(&vec![vec![plain, shaken]; 80], |engine, view, cameras, index, tick| {
         if let Some(camera) = [15 + index % 6, 1 + index % 10].iter().position(|&due| due == tick) {
             engine.activate(view, cameras[camera]).unwrap();
+        }
+    });
+}
+
+#[test]
+fn shoulders_patience_and_guards_do_not_depend_on_who_else_has_them() {
+    let (quick, patient) = (Collision::new().hold(0.0), Collision::new().hold(0.0).ignore_for(0.03).min_distance(1.0));
+    let shoulder = |right: f32| over_shoulder(ThirdPerson::new().shoulder([right, 0.2, 1.5]));
+    let off_centre = Camera::new(orbit(30.0, 20.0, 6.0)).aim(Composer::new().place([0.3, 0.2]));
+    let cameras = [
+        shoulder(1.0).collision(quick),
+        shoulder(-0.5).collision(patient),
+        off_centre.collision(quick.height(2.0)),
+        rigid(0.0, -8.0, 1.0),
+    ];
+    // A whole chunk starts alike, and the rest are of every kind.
+    let list =
+        |index: usize| [0, 1 + index % 3].map(|next| cameras[(index.saturating_sub(64) + next) % 4].clone()).to_vec();
+    assert_same_as_alone(&Vec::from_iter((0..90).map(list)), |engine, view, cameras, index, tick| {
+        if tick == 5 && index % 11 == 0 {
+            engine.set_up(view, [0.0, 0.6, 0.8]).unwrap();
+        } else if tick == 10 + index % 7 && index % 2 == 0 {
+            engine.activate(view, cameras[1]).unwrap();
+        }
+    });
+}
+
+#[test]
+fn a_storm_takes_nothing_from_the_blends_that_had_its_rows() {
+    let list = |index: usize| vec![rigid(index as f32, -8.0, 1.0), Camera::new(orbit(3.0 * index as f32, 80.0, 6.0))];
+    assert_same_as_alone(&Vec::from_iter((0..80).map(list)), |engine, view, cameras, index, tick| {
+        // A few sit one storm out, so that rows change hands.
+        if tick % 9 == 1 && index > tick {
+            engine.activate(view, cameras[(tick / 9 + 1) % 2]).unwrap();
         }
     });
 }

@@ -101,6 +101,46 @@ fn a_run_of_activations_refuses_each_bad_item() {
 }
 
 #[test]
+fn one_odd_item_anywhere_in_a_storm_is_not_taken_for_its_neighbours() {
+    // The storm crosses from one page to the next.
+    let (mut engine, cameras, all) = crowd(8_230);
+    let (views, mut before) = (&all[8_160..], Checkpoint::new());
+    engine.checkpoint(&mut before);
+    for odd in 0..views.len() - 1 {
+        engine.restore(&before);
+        let gone = (odd + 40) % views.len();
+        engine.remove_view(views[gone]).unwrap();
+        let wanted = |place: usize| cameras[1 + usize::from(place == odd)];
+        let rejected = engine.activate_many(views.iter().enumerate().map(|(place, &view)| (view, wanted(place))));
+        assert_eq!(rejected.unwrap_err().items(), [(gone, Error::NoSuchView(views[gone]))]);
+        engine.step(TICK).unwrap();
+        let switches = engine.events().iter().filter_map(|event| match event {
+            Event::Handoff(handoff) => Some((handoff.view, handoff.to)),
+            _ => None,
+        });
+        let asked = (0..views.len()).filter(|&place| place != gone).map(|place| (views[place], wanted(place)));
+        assert!(switches.eq(asked), "the odd one is item {odd}");
+    }
+}
+
+#[test]
+fn views_that_leave_in_one_call_free_their_slots_in_order() {
+    let (mut engine, cameras, views) = crowd(400);
+    let mut leaving = Vec::from_iter((0..40).map(|turn| views[turn * 139 % 400]));
+    engine.activate_many(leaving.iter().map(|&view| (view, cameras[1]))).unwrap();
+    leaving.insert(20, leaving[3]);
+    let rejected = engine.remove_views(leaving.iter().copied()).unwrap_err();
+    assert_eq!(rejected.items(), [(20, Error::NoSuchView(leaving.remove(20)))]);
+    assert_eq!(engine.view_count(), 360);
+    for gone in leaving.iter().rev() {
+        assert!(engine.poses()[gone.slot()].is_hole());
+        assert_eq!(engine.add_view(None, &cameras).unwrap().slot(), gone.slot());
+    }
+    let newcomer = engine.view_at(leaving[0].slot()).unwrap();
+    assert_eq!(live_after_a_step(&mut engine, newcomer), Some(cameras[0]));
+}
+
+#[test]
 fn a_saved_state_has_the_activations_that_wait() {
     let (mut engine, cameras, views) = crowd(2);
     engine.activate(views[1], cameras[2]).unwrap();

@@ -2,6 +2,7 @@
 
 mod batch_modes;
 mod copies;
+mod crowds;
 mod hostile;
 mod links;
 mod modes;

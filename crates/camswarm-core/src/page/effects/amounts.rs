@@ -1,8 +1,6 @@
 //! Reading and setting how much of each effect one view has.
 
 use super::Effects;
-use super::bounds::Confined;
-use super::gentle::Gentle;
 use super::table::{CollisionRow, Effect, GuardRow, NoiseRow, RollRow};
 use crate::model::pose::Output;
 use crate::simd::columns::{CHUNK, grow};
@@ -33,7 +31,7 @@ impl Effects {
             roll: self.table.get(view, Effect::Roll).map_or(0.0, |row: RollRow<f32>| row.angle),
             noise: self.table.get(view, Effect::Noise).map(|row: NoiseRow<f32>| row.loudness).unwrap_or_default(),
             clearance: self.table.get(view, Effect::Collision).map(|row: CollisionRow<f32>| row.clearance),
-            gentleness: self.gentle.get(view).map(|gentle| gentle.amounts).unwrap_or_default(),
+            gentleness: self.gentleness(view),
         }
     }
 
@@ -116,10 +114,9 @@ impl Effects {
                 // The new subject's probe goes to where the view is, and from there back to its cameras.
                 let carried = pull_in.moved * (f32::from(share < 1.0) / clearance.strength.max(1e-3));
                 pull_in = PullIn { carried, ..PullIn::default() };
-                self.confined.get_mut(view).into_iter().for_each(Confined::start_afresh);
-                self.gentle.get_mut(view).into_iter().for_each(Gentle::start_afresh);
+                self.forget_ways(view);
             }
         }
-        table.set(row, Effect::Collision, CollisionRow { clearance, near: metres(near), pull_in });
+        self.table.set(row, Effect::Collision, CollisionRow { clearance, near: metres(near), pull_in });
     }
 }

@@ -34,8 +34,7 @@ pub fn begin_effects(
     if effects.is_empty() {
         return;
     }
-    effects.forget_detours();
-    effects.waiting = if effects.shoulder_count() > 0 { Waiting::ForShoulders } else { Waiting::ForWalls };
+    effects.waiting = if effects.table.count(Effect::Shoulder) > 0 { Waiting::ForShoulders } else { Waiting::ForWalls };
     if tick.sight_lines.is_none() || effects.table.count(Effect::Collision) == 0 {
         while effects.waiting != Waiting::No {
             finish_effects(effects, blends, controls, Hits::default(), output, tick);
@@ -58,7 +57,7 @@ pub fn finish_effects(
     match std::mem::take(&mut effects.waiting) {
         Waiting::No => return,
         Waiting::ForShoulders => {
-            effects.tuck_shoulders(hits, controls, tick.inputs.dt);
+            effects.tuck_shoulders(hits, controls, &tick.inputs);
             effects.waiting = Waiting::ForWalls;
             return;
         }
@@ -100,23 +99,19 @@ fn run_passes(
         table.prefetch_after(chunk);
         table.find_alike(chunk, tick.inputs.shortcuts);
         let ((views, count), has) = (table.views(chunk), table.chunks[chunk].has);
-        let (tilted, gentle) = (controls.tilted(&views, count), &effects.gentle);
-        let rows = EffectRows {
-            count,
-            views: &views,
-            chunk: &table.chunks[chunk],
-            tilted,
-            gentle,
-            controls,
-            inputs: &tick.inputs,
+        // A table gets its columns with its first effect.
+        let (shoulders, columns) = match table.columns.split_last_mut() {
+            Some((shoulders, others)) => (Some(&*shoulders).filter(|_| has[Effect::Shoulder] != 0), others),
+            None => (None, &mut [][..]),
         };
+        let (detours, gentle) = (shoulders.map_or(&[][..], |shoulders| shoulders.chunk(chunk)), &effects.gentle);
+        let rows = EffectRows::new((&views, count), &table.chunks[chunk], detours, controls, &tick.inputs);
         with_lanes!(level, |lanes| {
             from.assign(&views, count);
             read_poses(lanes, &rows, &from, &mut frame);
         });
         if let Some(hits) = hits.filter(|_| has[Effect::Collision] != 0) {
-            let (mut free, collisions) =
-                ([Column([Probe::CLEAR; CHUNK])], &mut table.columns[Effect::Collision as usize]);
+            let (mut free, collisions) = ([Column([Probe::CLEAR; CHUNK])], &mut columns[Effect::Collision as usize]);
             hits.fill(&mut free[0].0[..count], chunk * CHUNK, &effects.places);
             if !gentle.is_empty() {
                 for (free, &view) in free[0].0.iter_mut().zip(&views[..count]) {
@@ -127,7 +122,7 @@ fn run_passes(
         }
         let Some(to) = &mut to else { continue };
         let (mut silent, mut correcting, mut are_guards_idle) = (0, 0, false);
-        if let [collisions, rolls, _, noises, guards] = &mut table.columns[..] {
+        if let [collisions, rolls, _, noises, guards] = columns {
             if has[Effect::Collision] != 0 {
                 with_lanes!(level, |lanes| displace(lanes, &rows, collisions.chunk(chunk), &mut frame));
             }
@@ -210,7 +205,8 @@ fn pull_in<F: SimdLanes>(
         }
         batch.store(&mut frame.obstruction, Obstruction::new(origin - end, batch.load(free)));
     }
-    for batch in batches(lanes, rows.count) {
+    let (next, bytes) = rows.next_detours();
+    for batch in batches(lanes, rows.count).prefetching(next, bytes) {
         let (CollisionRow { clearance, pull_in: last, .. }, obstruction) =
             (rows.collision(batch, columns), batch.load(&frame.obstruction));
         let any_easing = batch.any(last.is_easing(obstruction)) || Batch::<F>::holds_every_guard(rows.inputs.shortcuts);

@@ -128,7 +128,7 @@ impl Effects {
     /// A stray's subject, the nearest point to that within bounds, and where it should be, from its raw position.
     fn way_back(&self, view: u16, controls: &Controls, inputs: &Inputs<'_>) -> [Vec3<f32>; 3] {
         let room = self.confined.get(view).map_or(Bounds::ENDLESS, |confined| confined.room);
-        let shoulder = self.gentle.get(view).map_or_else(Vec3::default, |gentle| gentle.detour.origin);
+        let shoulder = self.shoulder_of(view).detour.origin;
         let subject = self.origin(view, controls, inputs).unwrap_or_default() + shoulder - self.raw_position(view);
         [subject, room.hold(subject), room.hold(self.moved(view))]
     }

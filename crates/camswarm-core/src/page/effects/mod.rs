@@ -15,18 +15,19 @@ mod raw;
 #[cfg(feature = "save")]
 mod saved;
 pub mod shake;
+mod shoulders;
 mod table;
 
 use self::bounds::Confined;
 use self::fade::Fade;
 use self::gentle::Gentle;
-use self::table::{CollisionRow, Effect, EffectTable, GuardRow, RollRow};
+use self::table::{CollisionRow, Effect, EffectTable, GuardRow, Has, RollRow, ShoulderRow};
 use super::blends::Blends;
 use super::views::Views;
 use crate::base::error::verify;
 use crate::base::reuse::reusing_clone;
 use crate::model::pose::{Output, Pose};
-use crate::simd::columns::{Bits, SparseSet};
+use crate::simd::columns::SparseSet;
 use crate::simd::lanes::{Quad, set_bits};
 use crate::simd::math::{Quat, Vec3};
 use crate::simd::prefetch::Prefetcher;
@@ -73,6 +74,7 @@ impl Effects {
 
     fn take_collision(&mut self, view: u16) {
         self.table.take(view, Effect::Collision);
+        self.table.take(view, Effect::Shoulder);
         self.gentle.remove(view);
     }
 
@@ -86,6 +88,12 @@ impl Effects {
             let own: GuardRow<f32> = self.table.columns[Effect::Guard as usize].get(row, 0);
             self.table.set(row, Effect::Guard, GuardRow { correction: Default::default(), ..own });
         }
+        self.forget_ways(view);
+    }
+
+    /// Starts afresh what a view has besides its own pull: its shoulder, its patience and its way back into bounds.
+    fn forget_ways(&mut self, view: u16) {
+        self.set_shoulder(view, ShoulderRow { offset: self.shoulder_of(view).offset, ..ShoulderRow::default() });
         self.confined.get_mut(view).into_iter().for_each(Confined::start_afresh);
         self.gentle.get_mut(view).into_iter().for_each(Gentle::start_afresh);
     }
@@ -104,7 +112,7 @@ impl Effects {
     /// Whether any view's guard may still be turning back, though its camera has no effect that needs one.
     #[inline]
     pub fn any_guard_lingers(&self) -> bool {
-        let lingering = |has: &Bits<Effect, 5>| has[Effect::Guard] & !has[Effect::Collision] & !has[Effect::Roll];
+        let lingering = |has: &Has| has[Effect::Guard] & !has[Effect::Collision] & !has[Effect::Roll];
         // A fade that ends in this step takes its effects off only after the cameras have run.
         !self.fades.is_empty() || self.table.chunks.iter().any(|chunk| lingering(&chunk.has) != 0)
     }
@@ -191,6 +199,7 @@ impl Effects {
         let has_a_camera = |view| table.row(view, Effect::Collision).is_none() || views[view].row.is_some();
         let sound = table.is_sound(|view| views.has(view) && has_a_camera(view))
             && confined.is_sound(|view| table.members.row(view).is_some())
+            && table.chunks.iter().all(|chunk| chunk.has[Effect::Shoulder] & !chunk.has[Effect::Collision] == 0)
             && self.gentle.is_sound(|view| table.row(view, Effect::Collision).is_some())
             && fades.is_sound(|view| table.members.row(view).is_some() && blends.has(view));
         verify(sound, "the effects' tables disagree with the views, or are not finite")

@@ -1,21 +1,40 @@
 //! A view's effects.
 
 use super::Effects;
-use super::table::{CollisionRow, Effect, GuardRow, RollRow};
+use super::gentle::Gentle;
+use super::table::{CollisionRow, Effect, GuardRow, RollRow, ShoulderRow};
 use crate::base::codec::Occupied;
-use crate::base::codec::{Loaded, Reader, Writer, ensure};
+use crate::base::codec::{Loaded, Reader, Writer, ensure, fields};
 use crate::model::pose::{FOV_RANGE_DEG, Output, Pose};
 use crate::simd::columns::CHUNK;
 use crate::simd::lanes::{Quad, Record};
+use crate::simd::math::Vec3;
 use crate::simd::saved::records;
 use crate::stages::camera::Camera;
+use crate::stages::effects::collision::PullIn;
+use crate::stages::effects::gentle::{Gentleness, Tuck};
 
 /// The later fields start as zeros.
 const COLLISION_FIELDS_IN_VERSION_1: usize = 13;
 
 records!(GuardRow<f32>);
 
+struct SavedGentleness {
+    amounts: Gentleness<f32>,
+    tuck: PullIn<f32>,
+    blocked_for: f32,
+    stood_at: Option<Vec3<f32>>,
+}
+
+fields!(SavedGentleness { amounts, tuck, blocked_for, stood_at });
+
 impl Effects {
+    fn saved_gentleness(&self, view: u16) -> Option<SavedGentleness> {
+        let (amounts, tuck) = (self.gentleness(view), self.shoulder_of(view).tuck.pull_in());
+        let Gentle { blocked_for, stood_at, .. } = self.gentle.get(view).copied().unwrap_or_default();
+        (amounts != Gentleness::default()).then_some(SavedGentleness { amounts, tuck, blocked_for, stood_at })
+    }
+
     pub(crate) fn save_view(&self, view: u16, out: &mut Writer) {
         let table = &self.table;
         out.maybe(table.members.row(view), |out, row| {
@@ -28,7 +47,7 @@ impl Effects {
             out.put(&table.get(view, Effect::Roll).map(|row: RollRow<f32>| row.angle));
             out.put(&table.row(view, Effect::Shake).map(|_| (self.unshaken(view, raw), self.amounts(view).noise)));
             out.put(&table.get::<GuardRow<f32>>(view, Effect::Guard).map(|row| (row, self.guarded[usize::from(view)])));
-            out.put(&(self.confined.get(view).copied(), self.gentle.get(view).copied()));
+            out.put(&(self.confined.get(view).copied(), self.saved_gentleness(view)));
         });
     }
 
@@ -79,8 +98,13 @@ impl Effects {
         if let Some(confined) = input.since(2)? {
             self.confined.ensure(view, confined);
         }
-        if let Some(gentle) = input.since(2)? {
-            self.gentle.ensure(view, gentle);
+        if let Some(SavedGentleness { amounts, tuck, blocked_for, stood_at }) = input.since(2)? {
+            self.set_gentleness(view, amounts);
+            self.set_shoulder(view, ShoulderRow { tuck: Tuck::of(tuck), ..self.shoulder_of(view) });
+            self.gentle
+                .get_mut(view)
+                .into_iter()
+                .for_each(|own| (own.blocked_for, own.stood_at) = (blocked_for, stood_at));
         }
         Ok(())
     }

@@ -6,9 +6,11 @@ use crate::model::pose::Output;
 use crate::shared::targets::NO_TARGET;
 use crate::simd::columns::{Bits, CHUNK, Column, Columns, SparseSet, columns, grow, grow_by_one};
 use crate::simd::lanes::{Record, record};
+use crate::simd::math::Vec3;
 use crate::simd::prefetch::hint_all;
 use crate::stages::effects::collision::{Clearance, PullIn};
 use crate::stages::effects::dutch::Roll;
+use crate::stages::effects::gentle::{Detour, Tuck};
 use crate::stages::effects::guard::{Correction, Promise};
 use crate::stages::effects::noise::{Loudness, Phases};
 
@@ -23,10 +25,12 @@ pub enum Effect {
     /// Every row that has `Collision` or `Roll` has this, but for those that hold their pose. It outlasts them until
     /// its correction is gone.
     Guard,
+    /// A row that has this has `Collision` too.
+    Shoulder,
 }
 
 impl Effect {
-    pub const ALL: [Self; 5] = [Self::Collision, Self::Roll, Self::Shake, Self::Noise, Self::Guard];
+    pub const ALL: [Self; 6] = [Self::Collision, Self::Roll, Self::Shake, Self::Noise, Self::Guard, Self::Shoulder];
 }
 
 impl From<Effect> for usize {
@@ -66,11 +70,24 @@ columns! {
     }
 }
 
+record! {
+    pub struct ShoulderRow<F> {
+        /// From the point that collision casts from, in metres: to the view's right, its level forward and its up.
+        offset: Vec3<F>,
+        tuck: Tuck<F>,
+        /// Of this step, once the shoulders are tucked in.
+        detour: Detour<F>,
+    }
+}
+
+/// The rows of a chunk that have each effect.
+pub type Has = Bits<Effect, { Effect::ALL.len() }>;
+
 /// What a chunk's rows have besides their columns.
 #[derive(Clone, Copy, Debug)]
 pub struct EffectChunk {
     /// All are off past the last row.
-    pub has: Bits<Effect, 5>,
+    pub has: Has,
     pub alike: Alike,
     /// The target that each row's collision casts from.
     pub subjects: [u32; CHUNK],
@@ -135,6 +152,7 @@ impl EffectTable {
                 0,
                 NoiseRow::<f32>::FIELDS,
                 GuardRow::<f32>::FIELDS,
+                ShoulderRow::<f32>::FIELDS,
             ];
             self.columns.extend(fields.map(Columns::new));
         }
@@ -201,6 +219,12 @@ impl EffectTable {
         let mut padded = [0; CHUNK];
         padded[..views.len()].copy_from_slice(views);
         (padded, views.len())
+    }
+
+    /// A chunk's columns of an effect, or none if no row of it has that.
+    #[inline(always)]
+    pub fn columns_of(&self, chunk: usize, effect: Effect) -> &[Column] {
+        if self.chunks[chunk].has[effect] == 0 { &[] } else { self.columns[effect as usize].chunk(chunk) }
     }
 
     /// Asks for the views and the [`EffectChunk`] two chunks on, since the next ones end in a line that those start in.

@@ -1,8 +1,8 @@
-//! What few cameras ask of collision: a way round by a shoulder, a least distance, and patience with what passes by.
+//! What some cameras ask of collision: a way round by a shoulder, a least distance, and patience with what passes by.
 
 use super::collision::PullIn;
-use crate::simd::lanes::record;
-use crate::simd::math::Vec3;
+use crate::simd::lanes::{Lanes, Record, record};
+use crate::simd::math::{Quat, Vec3};
 
 record! {
     pub struct Gentleness<F> {
@@ -11,6 +11,37 @@ record! {
         min_distance: F,
         ignore_for: F,
     }
+}
+
+/// A shoulder's offset, turned with the heading of a view whose up is +Z.
+#[inline(always)]
+pub fn level_shoulder<F: Lanes>(Vec3 { x, y, z }: Vec3<F>, rotation: Quat<F>) -> Vec3<F> {
+    // The picture's right is level however far it looks down, and shrinks smoothly if it rolls.
+    let right = rotation.axes()[0];
+    Vec3::new(right.x * x - right.y * y, right.y * x + right.x * y, z)
+}
+
+record! {
+    /// What a shoulder keeps of its [`PullIn`] from step to step.
+    pub struct Tuck<F> { pull: F, speed: F, wait: F, length: F }
+}
+
+impl<F: Lanes> Tuck<F> {
+    #[inline(always)]
+    pub fn of(PullIn { pull, speed, wait, length, .. }: PullIn<F>) -> Self {
+        Self { pull, speed, wait, length }
+    }
+
+    #[inline(always)]
+    pub fn pull_in(self) -> PullIn<F> {
+        let Self { pull, speed, wait, length } = self;
+        PullIn { pull, speed, wait, length, ..PullIn::zeroed(pull) }
+    }
+}
+
+record! {
+    /// What a shoulder adds to the two ends of a view's way.
+    pub struct Detour<F> { origin: Vec3<F>, end: Vec3<F> }
 }
 
 /// What the host said of a view's way in one step.
