@@ -23,6 +23,24 @@ fn a_wall_beside_the_shoulder_moves_the_view_aside_and_not_in() {
 }
 
 #[test]
+fn a_shoulder_that_returns_has_forgotten_the_wall_that_tucked_it_in() {
+    for collision in [Collision::new(), Collision::new().min_distance(0.5), Collision::new().ignore_for(0.2)] {
+        let way_back = |walls: &[Solid]| {
+            let cameras = [over_shoulder(ThirdPerson::new().shoulder([1.0, 0.0, 1.5])), rigid(0.0, -4.0, 1.5)];
+            let mut scene = Scene::new(cameras.map(|camera| camera.collision(collision))).blending(linear(0.1));
+            scene.step_among(TICK, walls);
+            scene.activate(1);
+            scene.run(300, TICK);
+            scene.activate(0);
+            scene.film(10, TICK)
+        };
+        for (pose, expected) in way_back(&[Solid::Beyond(Vec3::X, 0.6)]).into_iter().zip(way_back(&[])) {
+            assert_at(pose, expected.position);
+        }
+    }
+}
+
+#[test]
 fn a_wall_behind_pulls_the_view_along_its_line_of_sight() {
     let mut scene = Scene::new([over_shoulder(ThirdPerson::new()).collision(Collision::new())]);
     assert_at(scene.step_among(TICK, &wall_behind(2.0)), [0.5, RADIUS - 2.0, 1.5]);
