@@ -32,6 +32,17 @@ fn a_far_future_first_packet_does_not_stall_a_target() {
 }
 
 #[test]
+fn a_duplicate_is_dropped_however_large_its_stamp() {
+    // Among these are Unix time in seconds, and in milliseconds that are mistaken for seconds.
+    for newest in [2.0, 1.8e9, 1.8e12, 1e15] {
+        let mut rig = Rig::new("hermite", None);
+        [-2.0, -1.0, 0.0, 0.0, -1.0].into_iter().for_each(|before| rig.send(newest + before, before));
+        rig.step(TICK);
+        assert_eq!(rig.status().dropped, 2, "at {newest}");
+    }
+}
+
+#[test]
 fn bad_packets_are_refused_by_index_and_the_rest_are_taken() {
     let mut rig = Rig::new("none", 0.0);
     let direct = rig.engine.add_target([0.0; 3]).unwrap();

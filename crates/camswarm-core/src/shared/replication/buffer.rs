@@ -114,7 +114,7 @@ impl<'a> Packets<'a> {
 
     /// Where a stamp belongs, unless it is there already.
     pub fn place_of(self, stamp: f64) -> Option<usize> {
-        let earlier = (0..self.ring.len()).rfind(|&index| self.at(index).stamp < stamp + SAME_STAMP);
+        let earlier = (0..self.ring.len()).rfind(|&index| !follows(self.at(index).stamp, stamp));
         earlier.map_or(Some(0), |index| follows(stamp, self.at(index).stamp).then_some(index + 1))
     }
 
