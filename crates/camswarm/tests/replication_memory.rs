@@ -42,8 +42,26 @@ fn play(engine: &mut Engine, targets: &[TargetId], ticks: u32, floods: u32) {
     }
 }
 
+/// A sixth of a crowd is due at each tick, until one long step makes them all so.
+fn allocations_in_a_hitch() -> Result<usize, Error> {
+    let mut engine = Engine::new();
+    let link = engine.add_link(Link::new().delay(0.2))?;
+    let targets: Vec<_> = (0..600).map(|_| engine.add_target([0.0; 3])).collect::<Result<_, _>>()?;
+    targets.iter().try_for_each(|&target| engine.replicate(target, link, &Replication::new()))?;
+    for tick in 0..60 {
+        let packet = Packet::new(engine.time(), [tick as f32; 3]);
+        targets.iter().skip(tick % 6).step_by(6).try_for_each(|&target| engine.receive(target, packet))?;
+        engine.step(1.0 / 60.0)?;
+    }
+    let region = Region::new(ALLOCATOR);
+    engine.step(0.1)?;
+    Ok(region.change().allocations + region.change().reallocations)
+}
+
 #[test]
-fn a_flood_of_packets_allocates_nothing() -> Result<(), Error> {
+fn neither_a_hitch_nor_a_flood_of_packets_allocates() -> Result<(), Error> {
+    assert_eq!(allocations_in_a_hitch()?, 0);
+
     let (region, mut engine) = (Region::new(ALLOCATOR), Engine::new());
     engine.register_mode(Mode::new("oldest", "Oldest").position(Oldest))?;
     engine.register_mode(Mode::new("batch", "Batch").batch_position(Oldest))?;

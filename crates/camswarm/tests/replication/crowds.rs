@@ -10,8 +10,9 @@ use super::*;
 const COUNT: usize = 200;
 
 /// Each tick's poses of some of a crowd, and each link's reads and dry reads. Some leave for a while, and packets are lost.
-fn film(members: Range<usize>) -> (Vec<Vec<TargetPose>>, [[u64; 2]; 2]) {
+fn film(members: Range<usize>, shortcuts: bool) -> (Vec<Vec<TargetPose>>, [[u64; 2]; 2]) {
     let mut engine = Engine::new();
+    engine.set_shortcuts(shortcuts);
     let links = [0.2, 0.06].map(|delay| engine.add_link(Link::new().delay(delay)).unwrap());
     let link_of = |member: usize| links[usize::from(member >= 130 && member % 2 == 1)];
     let mut crowd =
@@ -24,7 +25,10 @@ fn film(members: Range<usize>) -> (Vec<Vec<TargetPose>>, [[u64; 2]; 2]) {
             } else if tick == leaves_at {
                 engine.stop_replicating(*target).unwrap();
             }
-            if engine.target_link(*target).unwrap().is_some() && (tick + *member / 100) % 3 == 0 && dice() > 0.1 {
+            if engine.target_link(*target).unwrap().is_some()
+                && (tick + *member / 100).is_multiple_of(3)
+                && dice() > 0.1
+            {
                 let packet = at(stamp, 5.0 * stamp + dice()).rotation(heading_rotation(40.0 * dice() as f32));
                 engine.receive(*target, packet.teleport(dice() < 0.03)).unwrap();
             }
@@ -39,10 +43,10 @@ fn film(members: Range<usize>) -> (Vec<Vec<TargetPose>>, [[u64; 2]; 2]) {
 
 #[test]
 fn a_crowd_that_comes_and_goes_on_two_links_is_played_and_counted_as_its_members_are() {
-    let (together, counts) = film(0..COUNT);
+    let (together, counts) = film(0..COUNT, true);
     let mut sums = [[0; 2]; 2];
     for member in 0..COUNT {
-        let (alone, own) = film(member..member + 1);
+        let (alone, own) = film(member..member + 1, true);
         for (tick, (alone, all)) in alone.iter().zip(&together).enumerate() {
             assert_eq!(alone[0], all[member], "target {member}, tick {tick}");
         }
@@ -50,4 +54,9 @@ fn a_crowd_that_comes_and_goes_on_two_links_is_played_and_counted_as_its_members
     }
     assert_eq!(counts, sums);
     assert!(counts[1][1] > 0, "the short delay should run dry");
+}
+
+#[test]
+fn the_shortcuts_change_nothing() {
+    assert!(film(0..COUNT, true) == film(0..COUNT, false));
 }

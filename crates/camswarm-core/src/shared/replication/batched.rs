@@ -10,8 +10,8 @@ use super::refit::FitInputs;
 use super::user::Value;
 use super::{Feed, Replicas, TARGETS_A_PAGE, locate};
 use crate::base::handle::TargetId;
-use crate::base::instruction_set::Level;
 use crate::base::reuse::reusing_clone;
+use crate::shared::execution::Execution;
 use crate::shared::targets::Targets;
 
 /// One target's reading, with its samples as a range of those of all.
@@ -44,8 +44,8 @@ reusing_clone! {
 
 impl Replicas {
     #[inline(never)]
-    pub(super) fn ask_batch_modes(&mut self, targets: &mut Targets, modes: &Modes, level: Level) {
-        let inputs = FitInputs { clocks: &self.clocks, level };
+    pub(super) fn ask_batch_modes(&mut self, targets: &mut Targets, modes: &Modes, execution: Execution) {
+        let inputs = FitInputs::new(&self.clocks, execution);
         for (page, window) in self.pages.iter_mut().zip(targets.windows(TARGETS_A_PAGE)) {
             let batched = page.tables.iter_mut().filter(|table| modes.is_batched(&table.methods));
             batched.for_each(|table| table.fit_ahead(inputs, &window, &mut page.report));

@@ -1,7 +1,7 @@
 //! A table's step, a chunk at a time: fit the segments that are due, evaluate them all, ask registered modes, and write
 //! the poses.
 
-use super::clock::{Clock, SLACK};
+use super::clock::SLACK;
 use super::fit::shown;
 use super::interpolator::Sample;
 use super::modes::Modes;
@@ -50,7 +50,7 @@ type Poses = [[Quad; 2]; CHUNK];
 
 impl ReplicaTable {
     pub fn step(&mut self, shared: PlayInputs<'_>, targets: &mut Window<'_>, report: &mut PageReport) {
-        let (mut poses, FitInputs { clocks, level }) = ([[[0.0; 4]; 2]; CHUNK], shared.fit);
+        let (mut poses, FitInputs { level, .. }) = ([[[0.0; 4]; 2]; CHUNK], shared.fit);
         let mut room = std::mem::take(&mut report.due);
         let mut due = (!shared.modes.is_batched(&self.methods)).then(|| self.list_due(shared.fit, &mut room));
         for index in 0..self.playheads.chunks.len() {
@@ -59,10 +59,10 @@ impl ReplicaTable {
             }
             let chunk = &self.playheads.chunks[index];
             let unending = with_lanes!(level, |lanes| {
-                evaluate(lanes, chunk, clocks, &mut poses);
+                evaluate(lanes, chunk, shared.fit, &mut poses);
                 chunk.started & rows_where(|row| chunk.due[row] == f64::INFINITY)
             });
-            self.count_reads(index, unending, clocks, &mut report.reads);
+            self.count_reads(index, unending, shared.fit, &mut report.reads);
             let faults = self.ask_registered_modes(index, shared, targets, &mut poses, report);
             write(&mut self.playheads.chunks[index], &poses, faults, targets, report);
         }
@@ -76,8 +76,8 @@ impl ReplicaTable {
     }
 
     /// Only the rows that are `unending`, having no packet to head for, can be dry.
-    fn count_reads(&self, index: usize, unending: u64, clocks: &[Clock], reads: &mut Vec<Reads>) {
-        let chunk = &self.playheads.chunks[index];
+    fn count_reads(&self, index: usize, unending: u64, inputs: FitInputs<'_>, reads: &mut Vec<Reads>) {
+        let (chunk, clocks) = (&self.playheads.chunks[index], inputs.clocks);
         let mut count = |link: u32, rows: u64| {
             let is_dry = |row: &usize| clocks[link as usize].now > self.inboxes[index * CHUNK + row].newest + SLACK;
             let (all, dry) = (rows.count_ones(), set_bits(rows & unending).filter(is_dry).count() as u32);
@@ -86,7 +86,7 @@ impl ReplicaTable {
                 None => reads.push(Reads { link, all, dry }),
             }
         };
-        match chunk.sole_link() {
+        match chunk.sole_link(inputs.shortcuts) {
             Some(link) => count(link, chunk.started),
             None => set_bits(chunk.started).for_each(|row| count(chunk.links[row % CHUNK], 1 << row)),
         }
@@ -128,9 +128,10 @@ impl ReplicaTable {
 
 /// Works out a chunk's poses. Meanwhile it asks for the next chunk.
 #[inline(always)]
-fn evaluate<F: SimdLanes>(lanes: F, chunk: &PlayChunk, clocks: &[Clock], poses: &mut Poses) {
+fn evaluate<F: SimdLanes>(lanes: F, chunk: &PlayChunk, inputs: FitInputs<'_>, poses: &mut Poses) {
+    let FitInputs { clocks, shortcuts, .. } = inputs;
     let mut now = [clocks[chunk.links[0] as usize].now; CHUNK];
-    if chunk.sole_link().is_none() {
+    if chunk.sole_link(shortcuts).is_none() {
         now.iter_mut().zip(&chunk.links).for_each(|(now, &link)| *now = clocks[link as usize].now);
     }
     let mut elapsed = [[Column([0.0; CHUNK])]; 2];

@@ -61,16 +61,16 @@ impl PlayChunk {
     }
 
     #[inline(always)]
-    pub fn sole_link(&self) -> Option<u32> {
-        (self.sole_link != NONE).then_some(self.sole_link)
+    pub fn sole_link(&self, shortcuts: bool) -> Option<u32> {
+        (shortcuts && self.sole_link != NONE).then_some(self.sole_link)
     }
 
     /// The rows whose curve has run out or been overtaken by a packet.
     #[inline(always)]
-    pub fn due_rows(&self, clocks: &[Clock]) -> u64 {
+    pub fn due_rows(&self, clocks: &[Clock], shortcuts: bool) -> u64 {
         let is_due = |row: usize, clock: &Clock| (self.due[row] <= clock.now + SLACK) | clock.jumped;
         self.started
-            & match self.sole_link().map(|link| &clocks[link as usize]) {
+            & match self.sole_link(shortcuts).map(|link| &clocks[link as usize]) {
                 Some(clock) => rows_where(|row| is_due(row, clock)),
                 None => rows_where(|row| is_due(row, &clocks[self.links[row] as usize])),
             }

@@ -10,6 +10,7 @@ use super::playheads::PlayChunk;
 use super::segment::{Cubic, Segment};
 use super::table::ReplicaTable;
 use crate::base::instruction_set::Level;
+use crate::shared::execution::Execution;
 use crate::shared::targets::Window;
 use crate::simd::columns::{CHUNK, batches_with};
 use crate::simd::lanes::{Quad, SimdLanes, set_bits, with_lanes};
@@ -20,6 +21,13 @@ use crate::simd::prefetch::hint_ends;
 pub struct FitInputs<'a> {
     pub clocks: &'a [Clock],
     pub level: Level,
+    pub shortcuts: bool,
+}
+
+impl<'a> FitInputs<'a> {
+    pub fn new(clocks: &'a [Clock], execution: Execution) -> Self {
+        Self { clocks, level: execution.effective_level(), shortcuts: execution.shortcuts }
+    }
 }
 
 /// A table's rows that are still to be fitted in this step, in order.
@@ -41,11 +49,13 @@ fn stretch<'a>(method: &Method, moment: &'a Moment<'_>, from: &'a mut Keyframe) 
 }
 
 impl ReplicaTable {
-    pub fn list_due<'a>(&self, FitInputs { clocks, level }: FitInputs<'_>, room: &'a mut Vec<u16>) -> DueRows<'a> {
+    pub fn list_due<'a>(&self, inputs: FitInputs<'_>, room: &'a mut Vec<u16>) -> DueRows<'a> {
+        // A long step makes every row due, and must not allocate.
         room.clear();
+        room.reserve(self.rows());
         for (chunk, first) in self.playheads.chunks.iter().zip((0_u16..).step_by(CHUNK)) {
             chunk.prefetch_later_dues();
-            match with_lanes!(level, |_lanes| chunk.due_rows(clocks)) {
+            match with_lanes!(inputs.level, |_lanes| chunk.due_rows(inputs.clocks, inputs.shortcuts)) {
                 u64::MAX => room.extend(first..first + CHUNK as u16),
                 rows => room.extend(set_bits(rows).map(|row| first + row as u16)),
             }
@@ -59,7 +69,7 @@ impl ReplicaTable {
         if due.rows.first().is_none_or(|&row| usize::from(row) / CHUNK != chunk) {
             return;
         }
-        let (in_stride, others) = self.pass_packets(chunk, due, inputs.clocks);
+        let (in_stride, others) = self.pass_packets(chunk, due, inputs);
         if in_stride != 0 {
             with_lanes!(inputs.level, |lanes| stride(lanes, in_stride, &due.onward, &mut self.playheads.chunks[chunk]));
         }
@@ -69,11 +79,11 @@ impl ReplicaTable {
     /// Nearly every row that is due on a healthy link is *in stride*: a `hermite` row that has come to the packet that
     /// it was heading for, and has two more. This moves those on, but for their curves. Returns them, and the others.
     #[inline(never)]
-    fn pass_packets(&mut self, chunk: usize, due: &mut DueRows<'_>, clocks: &[Clock]) -> (u64, u64) {
+    fn pass_packets(&mut self, chunk: usize, due: &mut DueRows<'_>, inputs: FitInputs<'_>) -> (u64, u64) {
         /// Lost packets put the rings out of step, so each row's inbox and then its packets are asked for early.
         const LEAD: usize = 16;
         let (heads, inboxes, buffers) = (&mut self.playheads.chunks[chunk], &mut self.inboxes[..], &self.buffers);
-        let is_hermite = matches!(self.methods, [Method::Hermite, Method::Hermite]);
+        let may_stride = inputs.shortcuts && matches!(self.methods, [Method::Hermite, Method::Hermite]);
         let (mut rows, mut in_stride, mut all) = (due.rows, 0, 0);
         while let [row, rest @ ..] = rows
             && usize::from(*row) / CHUNK == chunk
@@ -87,10 +97,10 @@ impl ReplicaTable {
                 (2..4).for_each(|ahead| packets.prefetch(packets.ring.reached() + ahead));
             }
             let inbox = &mut inboxes[row];
-            let (clock, packets) = (&clocks[inbox.link as usize], buffers.packets(row, inbox.ring));
+            let (clock, packets) = (&inputs.clocks[inbox.link as usize], buffers.packets(row, inbox.ring));
             if let Some(next) = packets.joined(inbox.ring.reached() + 3)
                 && let Some(to) = packets.joined(inbox.ring.reached() + 2)
-                && is_hermite
+                && may_stride
                 && heads.due[at] == inbox.aim
                 && heads.rates[0][0].0[at] > 0.0
                 && to.stamp > clock.now + SLACK

@@ -39,7 +39,7 @@ impl Replicas {
             self.advance_clocks(time, dt);
             self.judge_held();
             if modes.has_batches() {
-                self.ask_batch_modes(targets, modes, execution.effective_level());
+                self.ask_batch_modes(targets, modes, execution);
             }
             self.play_pages(targets, modes, execution);
             self.collect_reports(targets);
@@ -60,7 +60,7 @@ impl Replicas {
     }
 
     fn play_pages(&mut self, targets: &mut Targets, modes: &Modes, execution: Execution) {
-        let shared = PlayInputs { fit: FitInputs { clocks: &self.clocks, level: execution.effective_level() }, modes };
+        let shared = PlayInputs { fit: FitInputs::new(&self.clocks, execution), modes };
         // With fewer targets, waking a thread costs more than it saves.
         #[cfg(feature = "rayon")]
         if let Some(pool) = execution.pool(self.replicated, 8192) {
