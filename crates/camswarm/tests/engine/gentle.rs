@@ -27,14 +27,14 @@ fn a_shoulder_that_returns_has_forgotten_the_wall_that_tucked_it_in() {
     for collision in [Collision::new(), Collision::new().min_distance(0.5), Collision::new().ignore_for(0.2)] {
         let way_back = |walls: &[Solid]| {
             let cameras = [over_shoulder(ThirdPerson::new().shoulder([1.0, 0.0, 1.5])), rigid(0.0, -4.0, 1.5)];
-            let mut scene = Scene::new(cameras.map(|camera| camera.collision(collision))).blending(linear(0.1));
+            let mut scene = Scene::new(cameras.map(|camera| camera.collision(collision))).blending(linear(0.04));
             scene.step_among(TICK, walls);
             scene.activate(1);
             scene.run(300, TICK);
             scene.activate(0);
             scene.film(10, TICK)
         };
-        for (pose, expected) in way_back(&[Solid::Beyond(Vec3::X, 0.6)]).into_iter().zip(way_back(&[])) {
+        for (pose, expected) in way_back(&[Solid::Beyond(Vec3::X, 0.3)]).into_iter().zip(way_back(&[])) {
             assert_at(pose, expected.position);
         }
     }

@@ -111,6 +111,7 @@ const CALLS: &[(&str, usize, Call)] = &[
         engine.add_view(player.maybe(Player::target), &listed).map(|new| player.views.push(new))
     }),
     ("remove_view", 1, |engine, player| engine.remove_view(player.view())),
+    ("remove_views", 1, |engine, player| in_part(engine.remove_views([(); 2].map(|()| player.view())))),
     ("set_view_key", 1, |engine, player| engine.set_view_key(player.view(), player.rng.u64(..))),
     ("add_view_camera", 3, |engine, player| engine.add_view_camera(player.view(), player.camera())),
     ("remove_view_camera", 1, |engine, player| engine.remove_view_camera(player.view(), player.camera())),
@@ -122,6 +123,10 @@ const CALLS: &[(&str, usize, Call)] = &[
     ("activate_with", 4, |engine, player| engine.activate_with(player.view(), player.camera(), player.transition())),
     ("activate_many", 3, |engine, player| {
         in_part(engine.activate_many([(); 4].map(|()| (player.view(), player.camera()))))
+    }),
+    ("activate_many, all to one camera", 1, |engine, player| {
+        let camera = player.camera();
+        in_part(engine.activate_many([(); 40].map(|()| (player.view(), camera))))
     }),
     ("enable", 1, |engine, player| engine.enable(player.view(), player.camera())),
     ("disable", 3, |engine, player| engine.disable(player.view(), player.camera())),

@@ -227,7 +227,7 @@ impl EffectTable {
         if self.chunks[chunk].has[effect] == 0 { &[] } else { self.columns[effect as usize].chunk(chunk) }
     }
 
-    /// Asks for the views and the [`EffectChunk`] two chunks on, since the next ones end in a line that those start in.
+    /// Asks for the views and the [`EffectChunk`] two chunks on, since those of the next chunk would come too late.
     #[inline(always)]
     pub fn prefetch_after(&self, chunk: usize) {
         let chunk = chunk + 2;
