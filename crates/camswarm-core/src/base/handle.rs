@@ -119,14 +119,9 @@ impl Slots {
         slot
     }
 
-    /// The freed slot that [`take`](Self::take) would give out.
-    pub fn next_reused(&self) -> Option<u32> {
-        self.free.last().copied()
-    }
-
-    /// The freed slot that would be given out after this many others.
+    /// The freed slot that [`take`](Self::take) would give out after this many others.
     #[inline]
-    pub fn later_reused(&self, others: usize) -> Option<u32> {
+    pub fn reused_after(&self, others: usize) -> Option<u32> {
         self.free.iter().nth_back(others).copied()
     }
 

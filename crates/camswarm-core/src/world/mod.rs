@@ -88,11 +88,11 @@ impl World {
             return Err(Error::invalid("cameras", format!("lists {camera:?} twice")));
         }
         room_for_one("views", self.views.count(), MAX_VIEWS)?;
-        if let Some(slot) = self.views.next_reused() {
+        if let Some(slot) = self.views.reused_after(0) {
             self.note_reuse(slot, execution);
         }
         // Newcomers tend to come in numbers, and the slots that they take are scattered.
-        self.views.later_reused(8).inspect(|&later| self.prefetch_removal(later as usize));
+        self.views.reused_after(8).inspect(|&later| self.prefetch_removal(later as usize));
         let slot = self.views.take();
         let (page, view) = locate(slot);
         if page == self.pages.len() {
@@ -116,7 +116,7 @@ impl World {
     }
 
     pub fn add_camera(&mut self, camera: Camera, workers: &Workers) -> Result<u32, Error> {
-        if self.catalog.cameras.next_reused().is_some() {
+        if self.catalog.cameras.reused_after(0).is_some() {
             // Reports name slots, so the events are listed while this one still stands for the camera that had it.
             self.events(workers.execution);
         }

@@ -50,7 +50,7 @@ type Poses = [[Quad; 2]; CHUNK];
 
 impl ReplicaTable {
     pub fn step(&mut self, shared: PlayInputs<'_>, targets: &mut Window<'_>, report: &mut PageReport) {
-        let (mut poses, FitInputs { level, .. }) = ([[[0.0; 4]; 2]; CHUNK], shared.fit);
+        let mut poses = [[[0.0; 4]; 2]; CHUNK];
         let mut room = std::mem::take(&mut report.due);
         let mut due = (!shared.modes.is_batched(&self.methods)).then(|| self.list_due(shared.fit, &mut room));
         for index in 0..self.playheads.chunks.len() {
@@ -58,7 +58,7 @@ impl ReplicaTable {
                 self.fit_chunk(index, due, shared.fit, targets);
             }
             let chunk = &self.playheads.chunks[index];
-            let unending = with_lanes!(level, |lanes| {
+            let unending = with_lanes!(shared.fit.level, |lanes| {
                 evaluate(lanes, chunk, shared.fit, &mut poses);
                 chunk.started & rows_where(|row| chunk.due[row] == f64::INFINITY)
             });
